@@ -12,11 +12,11 @@ import statistics
 import sys
 import tempfile
 
-from tests.process.conditions import slow_disk
-from tests.process.tables import audited, is_success, laid
-from tests.standin.answers import ACKNOWLEDGE_SECONDS, Answer
-from tests.standin.process import BotProcess
-from tests.standin.server import StandIn
+from tests.support.counted_game import audited, is_success, laid
+from tests.support.process_patches import slow_disk
+from tests.support.standin.answers import ACKNOWLEDGE_SECONDS, Answer
+from tests.support.standin.process import BotProcess
+from tests.support.standin.server import StandIn
 
 CHANNELS, COMMANDS_IN_EACH = 100, 5
 PATIENCE_SECONDS = 120
@@ -42,7 +42,7 @@ async def measure(url: str) -> bool:
 
 
 def report(kind: str, answers: list[Answer]) -> bool:
-    """Print how soon these were acknowledged, and give whether all were."""
+    """Print how soon these were acknowledged, and return whether all were."""
     seconds = [each.seconds_to_acknowledge for each in answers if each.acknowledged] or [0]
     count = sum(each.acknowledged for each in answers)
     print(

@@ -1,4 +1,4 @@
-"""What `/attack` costs beside a bare transaction, and how that grows with a database.
+"""Time `/attack` against a bare transaction, and as the database grows.
 
     python -m benchmarks.commands
 
@@ -19,8 +19,10 @@ from pathlib import Path
 from sqlalchemy import Column, Integer, MetaData, Table, Text, select
 
 from benchmarks.rig import Fight, Rig, open_rig
-from turnkeeper.store import agenda, tables
-from turnkeeper.store.database import Database
+from turnkeeper.store import tables
+from turnkeeper.store.connection.database import Database
+from turnkeeper.store.queries import schedule
+from turnkeeper.store.shards import Shards
 
 ROUNDS = 1000
 HISTORY = 100_000
@@ -50,12 +52,12 @@ async def bare_transaction(database: Database) -> float:
 
 
 async def check_timers(database: Database) -> float:
-    """All the queries that the courier makes when nothing is due."""
-    shards, now, started = agenda.Shards(), int(time.time()), time.perf_counter()
+    """Time all the queries that the scheduler makes when nothing is due."""
+    shards, now, started = Shards(), int(time.time()), time.perf_counter()
     async with database.reading() as connection:
-        due = await agenda.due_encounters(connection, shards, now)
-        due += await agenda.due_notices(connection, shards, now)
-        await agenda.next_due(connection, shards)
+        due = await schedule.due_encounters(connection, shards, now)
+        due += await schedule.due_notices(connection, shards, now)
+        await schedule.next_due(connection, shards)
     assert not due
     return time.perf_counter() - started
 

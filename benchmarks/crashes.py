@@ -3,16 +3,16 @@
     python -m benchmarks.crashes [--kills 200] [--seed 0] [--database-url EMPTY_DATABASE]
 
 After every kill the database must pass its integrity check, hold every answered action, and equal
-its saved actions applied once each. By the end every saved action must have been told. Anything
-else stops the run with a failed assertion. A kill is not a power cut: the system's cache survives.
+its saved actions applied once each. By the end every saved action must have been announced.
+Anything else fails an assertion. A kill is not a power cut: the system's cache survives.
 """
 
 import argparse
 import asyncio
 import tempfile
 
-from tests.process.crashes import TABLES, crash_repeatedly
-from tests.standin.server import StandIn
+from tests.support.crashes import TABLES, crash_repeatedly
+from tests.support.standin.server import StandIn
 
 
 async def measure(url: str, kills: int, seed: int) -> None:

@@ -19,7 +19,7 @@ from turnkeeper_rules.dice import roll
 
 ROUNDS = 15
 ROLLS_IN_A_ROUND = 2_000
-# Forms that both read alike. The number is varied to make an expression that neither has seen.
+# Forms that both parse alike. The number is varied to make expressions that neither has cached.
 EVERYDAY = (
     "1d20+{}",
     "1d20-{}",

@@ -1,4 +1,4 @@
-"""Whether memory stays flat over 50,000 commands.
+"""Check that memory use stays flat over 50,000 commands.
 
     python -m benchmarks.memory
 

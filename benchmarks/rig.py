@@ -1,4 +1,4 @@
-"""The real bot in this process, with the network cut away, so that only its own work is timed."""
+"""Run the real bot in this process with no network, so that only its own work is timed."""
 
 import asyncio
 import json
@@ -12,11 +12,11 @@ from typing import Any
 import discord
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
-from tests.standin import inputs
-from tests.standin.answers import Answer
-from tests.standin.world import BOT, Channel, Guild, User, World, snowflake
+from tests.support.standin import inputs
+from tests.support.standin.answers import Answer
+from tests.support.standin.world import BOT, Channel, Guild, User, World, snowflake
 from turnkeeper.client import Turnkeeper
-from turnkeeper.store.migrate import migrate
+from turnkeeper.store.admin.migrate import migrate
 
 _EPHEMERAL = 64
 
@@ -39,6 +39,13 @@ class Rig:
         self._guild = Guild("guild", snowflake())
         self._world, self._wire = World(), _Wire()
         self._commands = [each.to_dict(bot.tree) | {"id": "1"} for each in bot.tree.get_commands()]
+        self._posted = False
+        bot.http.request = self._take_post
+
+    async def _take_post(self, *_: Any, **__: Any) -> dict[str, Any]:
+        """Take an ordinary message, or its edit, where discord.py would put it on the network."""
+        self._posted = True
+        return {"id": str(snowflake()), "type": 0, "content": ""}
 
     def channel(self) -> Channel:
         return Channel("table", self._guild)
@@ -50,12 +57,13 @@ class Rig:
         event = Answer(self._world, kind, user, channel, data).payload()
         async_context.set(self._wire)
         self._wire.replied = asyncio.get_running_loop().create_future()
-        others = asyncio.all_tasks()
+        others, self._posted = asyncio.all_tasks(), False
         started = time.perf_counter()
         self.bot._connection.parse_interaction_create(event)
         replied, message = await self._wire.replied
         await asyncio.gather(*(asyncio.all_tasks() - others))
-        if message.get("flags", 0) & _EPHEMERAL:
+        # A command with secret options is answered in private too, but is then posted.
+        if message.get("flags", 0) & _EPHEMERAL and not self._posted:
             raise RuntimeError(f"/{command} was refused: {message['content']}")
         return replied - started
 

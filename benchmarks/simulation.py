@@ -1,4 +1,4 @@
-"""How many fights of four against four `/odds encounter` plays in its two seconds.
+"""Count the fights of four against four that `/odds encounter` plays in its two seconds.
 
     python benchmarks/simulation.py
 
@@ -12,13 +12,14 @@ import sys
 import time
 from itertools import cycle, islice
 
-from turnkeeper.play import sampling
+from turnkeeper.play.odds import sampling
 from turnkeeper_rules.catalog import RULESETS
-from turnkeeper_rules.core import fights, sheets
-from turnkeeper_rules.core.rolls import Dice
-from turnkeeper_rules.core.ruleset import AnyRuleset
-from turnkeeper_rules.core.state import FOES, PARTY, Fight
-from turnkeeper_rules.core.table import AnyTable, Table
+from turnkeeper_rules.core.combat import fights
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.model import sheets
+from turnkeeper_rules.core.model.dice_source import DiceSource
+from turnkeeper_rules.core.model.state import FOES, PARTY, Fight
+from turnkeeper_rules.core.model.table import AnyTable, Table
 
 GOAL = 500
 RUNS = 3
@@ -26,7 +27,7 @@ MONSTERS = ("Goblin", "Bandit", "Bandit", "Ogre")
 
 
 def four_against_four(rules: AnyRuleset) -> AnyTable:
-    table = Table(rules=rules, dice=Dice(sampling.quick_die), fight=Fight())
+    table = Table(rules=rules, dice=DiceSource(sampling.quick_die), fight=Fight())
     party = [(PARTY, stats) for stats in islice(cycle(rules.examples.values()), 4)]
     foes = [(FOES, rules.samples[name]) for name in MONSTERS]
     for number, (side, stats) in enumerate(party + foes):

@@ -1,12 +1,16 @@
+import asyncio
 import logging
+import shutil
 
 import pytest
 from hypothesis import settings
 
-from tests.club import open_club
-from tests.standin.server import StandIn
-from tests.store import postgres
-from turnkeeper.ui import respond
+from tests.support import postgres
+from tests.support.server import open_server
+from tests.support.standin.server import StandIn
+from turnkeeper.store.admin.migrate import migrate
+from turnkeeper.store.connection.database import Database
+from turnkeeper.ui.transport import respond
 from turnkeeper_rules.refusal import Refused
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -61,18 +65,41 @@ async def discord():
         yield discord
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """A SQLite file with no data, which is quicker to copy than to migrate for each test."""
+    file = tmp_path_factory.mktemp("migrated") / "turnkeeper.db"
+
+    async def make():
+        async with Database(f"sqlite:///{file}") as database:
+            await migrate(database)
+
+    asyncio.run(make())
+    return file
+
+
 @pytest.fixture
-async def club(database_url, caplog, monkeypatch):
+async def server(database_url, migrated_file, caplog, monkeypatch):
     """A running bot. An error in its log fails the test, unless the test clears the log."""
-    async with open_club(database_url) as club:
+    if (file := Database(database_url).file) and not file.exists():
+        shutil.copy(migrated_file, file)
+    # Each idle look at the database costs the simulator a real pause, and tests pass whole weeks.
+    monkeypatch.setattr("turnkeeper.scheduler.loop._LONGEST_SLEEP", 6 * 3600)
+    async with open_server(database_url) as server:
         explain = respond.explain
 
         def noting(error):
             if isinstance(error, Refused):
-                club.refusals.append(error)
+                server.refusals.append(error)
             return explain(error)
 
         monkeypatch.setattr(respond, "explain", noting)
-        yield club
+        yield server
     errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
     assert not errors, logging.Formatter().format(errors[0])
+
+
+@pytest.fixture
+def lenient_deadline(monkeypatch):
+    """Gives the real process 30 seconds to acknowledge, since no test is about its speed."""
+    monkeypatch.setattr("tests.support.standin.answers.ACKNOWLEDGE_SECONDS", 30)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from turnkeeper.client import Turnkeeper
-from turnkeeper.play.settings import options_of
+from turnkeeper.play.campaign.campaign_options import options_of
 from turnkeeper_rules.catalog import RULESETS
-from turnkeeper_rules.core.options import show
+from turnkeeper_rules.core.model.options import show
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 

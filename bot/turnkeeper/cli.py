@@ -1,4 +1,4 @@
-"""The `turnkeeper` command. It imports late, so that it handles signals from its first moments."""
+"""The `turnkeeper` command. Slow imports are put off, so that signals are handled early."""
 
 import argparse
 import asyncio
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from turnkeeper_rules.refusal import Refused
 
-# From sysexits.h, so that a supervisor can tell what a restart might mend from what it cannot.
+# Exit codes from sysexits.h, so that a supervisor can tell whether a restart might help.
 UNREACHABLE, MISCONFIGURED = 69, 78
 INTERRUPTED = 130
 
@@ -21,9 +21,10 @@ log = logging.getLogger(__name__)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line, and return the exit code."""
     arguments = _parser().parse_args(argv)
     try:
-        asyncio.run(_perform(arguments))
+        asyncio.run(_run_command(arguments))
     except Refused as refusal:
         return _fail(str(refusal), MISCONFIGURED)
     except ConnectionError as error:
@@ -41,28 +42,37 @@ def _fail(explanation: str, code: int) -> int:
     return code
 
 
-async def _perform(arguments: argparse.Namespace) -> None:
+async def _run_command(arguments: argparse.Namespace) -> None:
     with _cancelled_by_signals():
         _start_logging()
-        from .operations import serving, upkeep
+        from turnkeeper.operations import admin, purge, serving
 
         match arguments.command:
             case "run":
                 await serving.run(or_demo=arguments.or_demo)
             case "demo":
                 browser = not arguments.no_browser
-                await serving.demo(arguments.ruleset, arguments.port, open_browser=browser)
+                await serving.demo(
+                    arguments.ruleset,
+                    arguments.port,
+                    open_browser=browser,
+                    opening=arguments.opening,
+                )
             case "backup":
-                await upkeep.backup(arguments.destination)
+                await admin.backup(arguments.destination)
             case "copy":
-                await upkeep.copy(arguments.url)
+                await admin.copy(arguments.url)
             case "check":
-                await upkeep.check()
+                await admin.check()
+            case "purge" if arguments.user:
+                await purge.user(arguments.user, asks=not arguments.yes)
+            case "purge":
+                await purge.server(arguments.server, asks=not arguments.yes)
 
 
 @contextmanager
 def _cancelled_by_signals() -> Iterator[None]:
-    """Cancel the running task once. A repeat must not cut its tidying up short."""
+    """Cancel the running task on SIGINT or SIGTERM. Ignore repeats, so that clean-up finishes."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     cancelled = False
 
@@ -107,6 +117,15 @@ def _parser() -> argparse.ArgumentParser:
 
     demo = command("demo", "play in a browser, on a simulator of Discord")
     demo.add_argument("--ruleset", choices=RULESETS, default=next(iter(RULESETS)), help="the game")
+    demo.set_defaults(opening="fight")
+    openings = demo.add_mutually_exclusive_group()
+    for name, purpose in (
+        ("welcome", "start as the bot joins a new server"),
+        ("expedition", "start with a party about to set out, in the game that has travel"),
+    ):
+        openings.add_argument(
+            f"--{name}", dest="opening", action="store_const", const=name, help=purpose
+        )
     demo.add_argument("--port", type=_port, metavar="N", help="by default, any that is free")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
 
@@ -119,7 +138,35 @@ def _parser() -> argparse.ArgumentParser:
     copy.add_argument("url", help="such as postgresql://user@host/turnkeeper")
 
     command("check", "check the settings and the database")
+
+    purge = command("purge", "remove a user's or a server's data, even while the bot runs")
+    whose = purge.add_mutually_exclusive_group(required=True)
+    for flags, meaning in (
+        (["--user"], "forget this person, as /forget-me does"),
+        (["--server", "--guild"], "delete every campaign of this server"),
+    ):
+        whose.add_argument(*flags, type=_discord_id, action=_Once, metavar="ID", help=meaning)
+    purge.add_argument("--yes", action="store_true", help="do not ask first")
     return parser
+
+
+class _Once(argparse.Action):
+    """Refuse a second id, where argparse would drop the first without a word."""
+
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, value: object, flag: object = None
+    ) -> None:
+        if getattr(namespace, self.dest) is not None:
+            raise argparse.ArgumentError(self, "give one id at a time")
+        setattr(namespace, self.dest, value)
+
+
+def _discord_id(typed: str) -> int:
+    if not (typed.isascii() and typed.isdigit() and 0 < int(typed) < 2**63):
+        raise argparse.ArgumentTypeError(
+            "give a Discord id, which is a long number: turn on Developer Mode, and use Copy ID"
+        )
+    return int(typed)
 
 
 def _destination(typed: str) -> Path:

@@ -3,27 +3,31 @@
 import logging
 import pkgutil
 import sys
+from functools import partial
 from importlib import import_module
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from turnkeeper_rules.core.rolls import Die
+from turnkeeper.cogs.tree import game_commands, shared_commands
+from turnkeeper.play.engine.outbox import Outbox
+from turnkeeper.play.engine.pipeline import Pipeline
+from turnkeeper.scheduler.loop import Scheduler
+from turnkeeper.store.admin.migrate import migrate
+from turnkeeper.store.connection.database import Database
+from turnkeeper.store.shards import Shards
+from turnkeeper.ui.reply import Reply
+from turnkeeper.ui.transport import controls
+from turnkeeper.ui.transport.admission import Admission
+from turnkeeper.ui.transport.failures import explain
+from turnkeeper.ui.transport.respond import respond
+from turnkeeper.ui.transport.services import Services
+from turnkeeper_rules.core.model.dice_source import Die
 from turnkeeper_rules.refusal import Refused
 
-from . import cogs
-from .play.host import Host
-from .play.outbox import Outbox
-from .store.agenda import Shards
-from .store.database import Database
-from .store.migrate import migrate
-from .ui import controls
-from .ui.courier import Courier
-from .ui.desk import Desk
-from .ui.gate import Gate
-from .ui.reply import Reply
-from .ui.respond import answer, explain
+from . import cogs, command_sync, logins
+from .workers import Workers
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -47,6 +51,7 @@ class Turnkeeper(commands.AutoShardedBot):
         die: Die | None = None,
         shards: Shards | None = None,
         commands_per_minute: int | None = None,
+        counts_logins: bool = False,
     ) -> None:
         shards = shards or Shards()
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # We use no voice.
@@ -63,27 +68,38 @@ class Turnkeeper(commands.AutoShardedBot):
             shard_ids=list(shards.ids),
         )
         self.database = Database(database_url)
-        host = Host(self.database, die)
-        self.desk = Desk(host, Outbox(host), Gate(commands_per_minute))
-        self.courier = Courier(self, self.desk, shards)
+        pipeline = Pipeline(self.database, die)
+        self.services = Services(
+            pipeline, Outbox(pipeline), Admission(commands_per_minute), Workers()
+        )
+        self.scheduler = Scheduler(self, self.services, shards)
         self._registers_commands = 0 in shards.ids
+        self._counts_logins = counts_logins
 
     async def setup_hook(self) -> None:
         await migrate(self.database)
+        await self.services.pipeline.gms.load(self.database)
         await self.load_cogs()
-        if self._registers_commands:
-            await self.tree.sync()
-        self.courier.start()
+        find_ids = command_sync.sync if self._registers_commands else command_sync.look_up
+        self.services.command_ids.update(await find_ids(self))
+        # Before the scheduler starts, so that no turn is played for someone who cannot act.
+        if self._counts_logins:
+            await logins.wait_for_enough(self)
+        self.scheduler.start()
 
     async def load_cogs(self) -> None:
-        for found in pkgutil.iter_modules(cogs.__path__, f"{cogs.__name__}."):
+        """Build the command tree: the shared commands, and then what each game adds."""
+        for found in pkgutil.walk_packages(cogs.__path__, f"{cogs.__name__}."):
             if setup := getattr(import_module(found.name), "setup", None):
                 await setup(self)
+        shared_commands.extend(self.tree)
+        game_commands.add(self.tree)
 
     async def close(self) -> None:
-        await self.desk.gate.drain(_DRAIN_SECONDS)
-        await self.courier.stop()
-        await self.desk.outbox.flush()
+        await self.services.admission.drain(_DRAIN_SECONDS)
+        await self.scheduler.stop()
+        await self.services.outbox.flush()
+        self.services.workers.close()
         await super().close()
         await self.database.close()
 
@@ -94,12 +110,9 @@ class Turnkeeper(commands.AutoShardedBot):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in _CONTROLS:
             return
-        if routed := controls.route(interaction):
+        if routed := controls.route(controls.id_of(interaction)):
             handler, arguments = routed
-            try:
-                await handler(interaction, *arguments)
-            except Exception as error:
-                await _fail(interaction, error)
+            await respond(interaction, partial(handler, interaction, *arguments))
         else:
             await _fail(interaction, Refused("This button is from another version of the bot."))
 
@@ -111,20 +124,20 @@ class Turnkeeper(commands.AutoShardedBot):
         log.info("Shard %s is connected to Discord.", shard_id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.courier.lose(guild.id)
+        await self.scheduler.give_up_on(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.courier.lose(channel.guild.id, channel.id)
+        await self.scheduler.give_up_on(channel.guild.id, channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self.courier.lose(event.guild_id, event.thread_id)
+        await self.scheduler.give_up_on(event.guild_id, event.thread_id)
 
 
 class _Tree(app_commands.CommandTree[discord.Client]):
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
-        """What goes wrong before a command's own code runs."""
+        """Handle what goes wrong before a command's own code runs."""
         if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
             await _fail(interaction, Refused("That command has changed. Reload Discord and retry."))
         elif isinstance(error, app_commands.TransformerError):
@@ -136,8 +149,8 @@ class _Tree(app_commands.CommandTree[discord.Client]):
 
 
 async def _fail(interaction: discord.Interaction, error: Exception) -> None:
-    async def work() -> Reply:
+    async def handler() -> Reply:
         raise error
 
     if interaction.type is not discord.InteractionType.autocomplete:
-        await answer(interaction, work, private=True)
+        await respond(interaction, handler)

@@ -1,17 +1,16 @@
-"""What the host sets, in the environment or in a `.env` file."""
+"""The bot's settings, read from the environment or a `.env` file."""
 
 from typing import Annotated, Self
 
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from turnkeeper.store.shards import Shards
 from turnkeeper_rules.refusal import Refused
-
-from .store.agenda import Shards
 
 
 class Settings(BaseSettings):
-    """Each field's description finishes the sentence "It must be ..."."""
+    """The settings. A field's description ends its error message: "SHARD_COUNT must be ..."."""
 
     model_config = SettingsConfigDict(
         env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
@@ -33,12 +32,14 @@ class Settings(BaseSettings):
 
     @property
     def shards(self) -> Shards:
+        """The shards that this process runs: all of them, unless SHARD_IDS is set."""
         ids = set(self.shard_ids) or range(self.shard_count)
         return Shards(self.shard_count, tuple(sorted(ids)))
 
     @field_validator("discord_token", mode="before")
     @classmethod
-    def _fit_for_a_header(cls, token: object) -> object:
+    def _check_token(cls, token: object) -> object:
+        """Strip the token, and reject characters that cannot go in an HTTP header."""
         if isinstance(token, str):
             token = token.strip()
             if not all("!" <= character <= "~" for character in token):
@@ -47,11 +48,11 @@ class Settings(BaseSettings):
 
     @field_validator("shard_ids", mode="before")
     @classmethod
-    def _split(cls, ids: object) -> object:
+    def _split_shard_ids(cls, ids: object) -> object:
         return ids.split(",") if isinstance(ids, str) else ids
 
     @model_validator(mode="after")
-    def _shards_exist(self) -> Self:
+    def _check_shard_ids(self) -> Self:
         if not all(0 <= each < self.shard_count for each in self.shard_ids):
             raise ValueError(
                 f"SHARD_IDS must be from 0 to {self.shard_count - 1}, "
@@ -61,19 +62,19 @@ class Settings(BaseSettings):
 
 
 def load() -> Settings:
-    """The settings, or a refusal that repeats no value: one may be a secret in the wrong place."""
+    """Read the settings. A refusal never repeats a value, which may be a misplaced secret."""
     try:
         return Settings()
     except ValidationError as error:
-        raise Refused(" ".join(dict.fromkeys(_complaints(error)))) from None
+        raise Refused(" ".join(dict.fromkeys(_error_messages(error)))) from None
     except (OSError, UnicodeError):
         raise Refused("The .env file cannot be read. It must be readable text, in UTF-8.") from None
 
 
-def _complaints(error: ValidationError) -> list[str]:
+def _error_messages(error: ValidationError) -> list[str]:
     return [
-        f"{str(place[0]).upper()} must be {Settings.model_fields[str(place[0])].description}."
-        if (place := each["loc"])
+        f"{str(location[0]).upper()} must be {Settings.model_fields[str(location[0])].description}."
+        if (location := each["loc"])
         else str(each["ctx"]["error"])
         for each in error.errors()
     ]

@@ -1,7 +1,17 @@
-"""Every game that the bot can run."""
+"""Every game that the bot can run: the `RULESET` of each package in `games`."""
 
-from .core.ruleset import AnyRuleset
-from .dance.ruleset import Dance
-from .dummies.ruleset import Dummies
+import pkgutil
+from importlib import import_module
 
-RULESETS: dict[str, AnyRuleset] = {rules.key: rules for rules in (Dance(), Dummies())}
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+
+from . import games
+
+
+def _discover() -> dict[str, AnyRuleset]:
+    packages = pkgutil.iter_modules(games.__path__, f"{games.__name__}.")
+    found: list[AnyRuleset] = [import_module(f"{each.name}.ruleset").RULESET for each in packages]
+    return {rules.key: rules for rules in sorted(found, key=lambda rules: rules.position)}
+
+
+RULESETS = _discover()

@@ -1,13 +1,14 @@
-"""Chat markdown in which people's own words stay words.
+"""Build chat markdown in which text that people typed is always escaped.
 
-A plain `str` is always text. Only `Markup` may format, and the usual string operations on it give
-a plain `str` back, so a slip shows as stray asterisks and never as an injection.
+A plain `str` is always treated as text. Only `Markup` may format, and the usual string operations
+on it return a plain `str`, so a mistake shows as stray asterisks and never as an injection.
 """
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-_BREAK = "\u200b"
+_ZERO_WIDTH_SPACE = "\u200b"
 _SYNTAX = re.compile(
     r"""
       [\\*~|`\[\]]
@@ -17,13 +18,13 @@ _SYNTAX = re.compile(
 )
 _BLOCK = re.compile(r"^([ \t]*)(>|\#|[-+](?=[ #]))", re.MULTILINE)
 # Mentions, emoji, timestamps and links take no backslash, so an invisible space breaks them.
-_LIVE = re.compile(
+_MENTION_OR_LINK = re.compile(
     r"@(?=everyone|here)|<(?=[@#/:]|[a-z]+:)|:(?=//)|discord(?=\.gg/|(?:app)?\.com/invite)",
     re.IGNORECASE,
 )
-_SUSPECT = re.compile(r"[\\*~|`\[\]_>#+@<:/-]")
-_DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069]")
-_FORMATTING = re.compile(rf"\\(.)|~~|[*`{_BREAK}]|^-\# |^> ", re.MULTILINE)
+_MAY_NEED_ESCAPING = re.compile(r"[\\*~|`\[\]_>#+@<:/-]")
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_FORMATTING = re.compile(rf"\\(.)|~~|[*`{_ZERO_WIDTH_SPACE}]|^-\# |^> ", re.MULTILINE)
 
 
 class Markup(str):
@@ -34,31 +35,34 @@ class Markup(str):
 
 def escape(value: object) -> Markup:
     """Make a value show exactly as it was typed, unless it is already `Markup`."""
-    if isinstance(value, Markup):
-        return value
-    text = str(value)
+    return value if isinstance(value, Markup) else _escape_text(str(value))
+
+
+@lru_cache(maxsize=1024)  # A tracker is mostly the same names and health bars as the last one.
+def _escape_text(text: str) -> Markup:
     if not text.isascii():
-        text = _DIRECTION.sub("", text)
-    if _SUSPECT.search(text):
+        text = _DIRECTION_CONTROLS.sub("", text)
+    if _MAY_NEED_ESCAPING.search(text):
         text = _BLOCK.sub(r"\1\\\2", _SYNTAX.sub(r"\\\g<0>", text))
-        text = _LIVE.sub(rf"\g<0>{_BREAK}", text)
+        text = _MENTION_OR_LINK.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
     return Markup(text)
 
 
 def md(template: str, *values: object) -> Markup:
-    """Fill the `{}` of a template of ours with escaped values."""
+    """Fill each `{}` of a trusted markdown template with an escaped value."""
     return Markup(template.format(*map(escape, values)))
 
 
 def join(separator: str, parts: Iterable[object]) -> Markup:
     """Join the parts that are not empty or None, escaping each."""
-    return Markup(separator.join(escape(part) for part in parts if part not in (None, "")))
+    return Markup(separator.join([escape(part) for part in parts if part not in (None, "")]))
 
 
 def lines(parts: Iterable[object]) -> Markup:
+    """Join the parts that are not empty or None as lines, escaping each."""
     return join("\n", parts)
 
 
 def plain(text: Markup) -> str:
-    """The words alone, for a transcript or a label."""
+    """Remove the formatting and escapes, for a transcript or a label."""
     return _FORMATTING.sub(lambda match: match[1] or "", text)

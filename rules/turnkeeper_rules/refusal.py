@@ -1,4 +1,6 @@
-"""The one way to tell a person no."""
+"""The exception that refuses a request, with a message for the person who made it."""
+
+from collections.abc import Iterable
 
 
 class Refused(Exception):
@@ -7,3 +9,15 @@ class Refused(Exception):
     The message is plain text for the player, and says what to do instead. It is escaped on its
     way out, so it may quote anything that they typed.
     """
+
+
+class Unclear(Refused):
+    """Some `typed` text cannot be used as it is. `readings` are texts that could take its place.
+
+    If it came from an option of a command, the bot offers a button for each reading.
+    """
+
+    def __init__(self, message: str, readings: Iterable[str] = (), typed: str = "") -> None:
+        super().__init__(message)
+        self.readings = tuple(readings)
+        self.typed = typed

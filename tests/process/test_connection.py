@@ -1,4 +1,4 @@
-"""One bot, through all that a network and a database can do to it."""
+"""One bot process under network faults, database faults, duplicate events and rate limits."""
 
 import asyncio
 import math
@@ -10,10 +10,10 @@ from contextlib import closing, contextmanager
 import pytest
 import pytest_asyncio
 
-from tests.process.conditions import brisk_courier, never_deferring
-from tests.process.tables import Table, audited, is_success
-from tests.standin.process import BotProcess
-from tests.standin.server import StandIn
+from tests.support.counted_game import Table, audited, is_success, until_all_is_told
+from tests.support.process_patches import fast_scheduler, never_deferring
+from tests.support.standin.process import BotProcess
+from tests.support.standin.server import StandIn
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 shared = pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -39,7 +39,7 @@ def url(file):
 
 @shared
 async def bot(discord, url):
-    settings, set_up = {"COMMANDS_PER_MINUTE": RATE}, [brisk_courier, never_deferring]
+    settings, set_up = {"COMMANDS_PER_MINUTE": RATE}, [fast_scheduler, never_deferring]
     async with BotProcess(discord, url, environment=settings, set_up=set_up) as bot:
         yield bot
 
@@ -52,14 +52,8 @@ async def table(discord, bot, settled):
 
 
 @pytest.fixture
-def settled(discord, file):
-    """Waits until the bot owes no table anything."""
-
-    def nothing_owed():
-        with closing(sqlite3.connect(file)) as database:
-            return not database.execute("SELECT 1 FROM steps WHERE tell_at IS NOT NULL").fetchall()
-
-    return lambda: discord.until(nothing_owed)
+def settled(url):
+    return lambda: until_all_is_told(url)
 
 
 async def logged(discord, bot, answer):
@@ -127,14 +121,18 @@ async def test_an_interaction_delivered_twice_acts_once(discord, table, url, set
     discord.deliver(at_once)
     later = await table.give()
     await settled()
-    discord.deliver(later)
-    await discord.until(lambda: len(later.calls) == 2)
+
+    def answered_again():
+        # A repeat is dropped unanswered while the bot is still finishing the first, so keep on.
+        return len(later.calls) > 1 or discord.deliver(later)
+
+    await discord.until(answered_again)
     assert await audited(url, table) == [at_once, later]
     assert [len(table.tellings(each)) for each in (at_once, later)] == [1, 1]
 
 
 async def test_one_person_over_the_rate_holds_up_nobody_else(table, url):
-    # The minute may turn over in the middle, which lets the first of them through twice.
+    # A new minute may start during the burst, which lets a second minute's worth through.
     gifts = await asyncio.gather(*(table.give().wait() for _ in range(2 * RATE + 1)))
     refused = [each for each in gifts if each.ephemeral]
     assert 0 < len(refused) <= RATE + 3

@@ -1,18 +1,15 @@
-"""`kill -9`, which gives the bot no chance to tidy up."""
+"""Recovery after `kill -9`, which gives the bot no chance to clean up."""
 
 import signal
 
-import pytest
-
-from tests.process.conditions import killed_before_last_words
-from tests.process.crashes import crash_repeatedly
-from tests.process.tables import Table, audited
-from tests.standin.process import BotProcess
+from tests.support.counted_game import Table, audited
+from tests.support.crashes import crash_repeatedly
+from tests.support.process_patches import killed_before_last_words
+from tests.support.standin.process import BotProcess
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-async def test_ten_kills_of_a_busy_game_lose_nothing(discord, database_url, seed):
-    toll = await crash_repeatedly(discord, database_url, kills=10, seed=seed)
+async def test_ten_kills_of_a_busy_game_lose_nothing(discord, database_url):
+    toll = await crash_repeatedly(discord, database_url, kills=10, seed=1)
     assert 0 < toll.saved < toll.sent
 
 

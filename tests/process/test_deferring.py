@@ -1,10 +1,10 @@
-"""Who sees what when the answer comes after a deferral."""
+"""Replies keep the right visibility when they come after a deferral."""
 
 import asyncio
 
-from tests.process.conditions import always_deferring, commits_in_doubt, slow_disk
-from tests.process.tables import STATS, Table, audited, is_success, laid
-from tests.standin.process import BotProcess
+from tests.support.counted_game import STATS, Table, audited, is_success, laid
+from tests.support.process_patches import always_deferring, commits_in_doubt, slow_disk
+from tests.support.standin.process import BotProcess
 
 
 async def test_deferring_changes_neither_who_sees_a_reply_nor_who_is_pinged(discord, sqlite_url):
@@ -20,14 +20,17 @@ async def test_deferring_changes_neither_who_sees_a_reply_nor_who_is_pinged(disc
         assert (reason.ephemeral, "GM" in reason.text) == (True, True)
         assert public[-1].text == "Nothing changed."
 
-        await table.do(gm, "encounter start")
+        started = table.send(gm, "encounter start")
+        [call] = await discord.until(lambda: started.follow_ups)
+        assert ann.id in call.pings
         shown = list(public)
         await table.send(gm, "encounter add", name="Lurker", stats=STATS, hidden=True)
-        # Only the work shows that this one is private, and by then it is deferred in public.
-        secret = table.send(gm, "damage", target="Lurker", amount="1")
-        await discord.until(lambda: secret.ephemeral)
-        assert (secret.deferred, "Lurker" in secret.text) == (True, True)
+        secret = await table.send(gm, "damage", target="Lurker", amount="1")
+        assert (secret.deferred, secret.ephemeral, "Lurker" in secret.text) == (True, True, True)
         assert public == shown
+        secret = await table.send(gm, "damage", target="Lurker", amount="1", say="A thud")
+        await discord.until(lambda: len(public) > len(shown))
+        assert (public[-1].text, secret.ephemeral, secret.follow_ups) == ("> A thud", True, [])
 
         await table.do(ann, "encounter join")
         begun = table.send(gm, "encounter begin")

@@ -1,13 +1,13 @@
-"""Several processes on one database."""
+"""Several bot processes that share one database."""
 
 import asyncio
 from contextlib import AsyncExitStack
 
 import pytest
 
-from tests.process.conditions import brisk_courier, movable_clock
-from tests.process.tables import Table, audited, laid
-from tests.standin.process import BotProcess
+from tests.support.counted_game import Table, audited, laid, until_all_is_told
+from tests.support.process_patches import fast_scheduler, movable_clock
+from tests.support.standin.process import BotProcess
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ async def start_together(discord, database_url, tmp_path):
     clock.write_text("0")
 
     async def start(*settings):
-        set_up = [brisk_courier, movable_clock]
+        set_up = [fast_scheduler, movable_clock]
         bots = [
             BotProcess(
                 discord, database_url, environment=each | {"CLOCK_FILE": clock}, set_up=set_up
@@ -50,6 +50,7 @@ async def test_each_shard_plays_and_reminds_its_own_servers_once(
     assert await audited(database_url, *tables) == gifts
 
     await asyncio.gather(*map(wait_on_ann, tables))
+    await until_all_is_told(database_url)
     (tmp_path / "later").write_text(str(50 * 60))
     (tmp_path / "later").replace(tmp_path / "clock")
     await discord.until(lambda: len(discord.calls_to("send_message")) >= len(tables))

@@ -1,4 +1,4 @@
-"""`turnkeeper run`, from its first line to its exit code."""
+"""Starting and stopping `turnkeeper run`: its output and its exit codes."""
 
 import asyncio
 import socket
@@ -7,13 +7,13 @@ from contextlib import closing
 
 import pytest
 
-from tests.process.conditions import slow_disk
-from tests.process.tables import Table, audited, is_success
-from tests.standin.process import BotProcess
-from tests.standin.world import BOT
+from tests.support.counted_game import Table, audited, is_success
+from tests.support.process_patches import slow_disk
+from tests.support.standin.process import BotProcess
+from tests.support.standin.world import BOT
 from turnkeeper.client import PERMISSIONS
-from turnkeeper.store.database import Database
-from turnkeeper.store.migrate import migrate
+from turnkeeper.store.admin.migrate import migrate
+from turnkeeper.store.connection.database import Database
 
 
 async def failure(discord, url, **environment):
@@ -80,6 +80,24 @@ async def test_an_unreachable_discord_is_explained(discord, sqlite_url, deaf_por
     code, line = await failure(discord, sqlite_url)
     assert code == 69
     assert line.startswith("Discord cannot be reached")
+
+
+async def test_commands_that_discord_refuses_are_not_blamed_on_the_network(discord, sqlite_url):
+    discord.world.creations_left = 0
+    code, line = await failure(discord, sqlite_url)
+    assert (code, "200 new commands a day" in line, "network" in line) == (78, True, False)
+
+
+async def test_it_waits_rather_than_use_the_last_logins(discord, sqlite_url):
+    discord.world.logins_left, discord.world.logins_reset_ms = 1, 0
+    bot = await BotProcess(discord, sqlite_url).spawn()
+    try:
+        await discord.until(lambda: "1 of its 1,000 logins" in bot.output or not bot.running)
+        assert discord.gateway.identifies == 0
+        discord.world.logins_left = 1000
+        await discord.until(lambda: discord.gateway.identifies)
+    finally:
+        await bot.kill()
 
 
 async def test_a_bad_database_is_explained_before_discord_is_contacted(

@@ -2,35 +2,37 @@
 
 from contextlib import suppress
 
-from discord import Interaction, app_commands
+from discord import Interaction
 from discord.ext import commands
 
-from ..play.host import NoCampaign
-from ..ui import guide
-from ..ui.flow import reading
-from ..ui.reply import Reply
-from ..ui.respond import answer
-from ..ui.suggest import Topic
-from .options import anywhere
+from turnkeeper.play.engine.pipeline import NoCampaign
+from turnkeeper.ui.autocomplete.suggest import Topic
+from turnkeeper.ui.flow import reading
+from turnkeeper.ui.reply import Reply
+from turnkeeper.ui.transport import permissions
+from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.views import help
+
+from .declare import command
+from .parameters import anywhere
 
 
 class Help(commands.Cog):
-    @app_commands.command()
+    @command()
     @anywhere
-    async def help(self, interaction: Interaction, topic: Topic | None = None) -> None:
+    async def help(self, interaction: Interaction, topic: Topic | None = None) -> Reply:
         """See what to do next, or read up on the rules.
 
         Args:
             topic: Such as playing, running, rules or rulings.
         """
-
-        async def work() -> Reply:
-            with suppress(NoCampaign):
-                async with reading(interaction) as game:
-                    return guide.help_page(game, topic, in_server=True)
-            return guide.help_page(None, topic, in_server=interaction.guild_id is not None)
-
-        await answer(interaction, work, private=True)
+        defer_privately(interaction)
+        if not permissions.is_in_its_server(interaction):
+            return help.outside_servers(topic)
+        with suppress(NoCampaign):
+            async with reading(interaction) as context:
+                return help.help_page(context, topic)
+        return help.help_page(None, topic)
 
 
 async def setup(bot: commands.Bot) -> None:

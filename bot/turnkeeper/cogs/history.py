@@ -1,79 +1,91 @@
 """Looking back, and taking back."""
 
-from discord import ButtonStyle, Interaction, app_commands
+from discord import ButtonStyle, Interaction
 from discord.app_commands import Range
 from discord.ext import commands
 
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.outbox import read_report
+from turnkeeper.play.history import undo
+from turnkeeper.store.queries.steps import UNDO_DEPTH
+from turnkeeper.ui.flow import play, play_once, reading, show
+from turnkeeper.ui.reply import Button, Reply, Response
+from turnkeeper.ui.transport.controls import control
+from turnkeeper.ui.views import log, reports
 from turnkeeper_rules.markup import lines, md
+from turnkeeper_rules.refusal import Refused
 
-from ..play import history
-from ..play.game import Game
-from ..store.steps import UNDO_DEPTH
-from ..ui import logbook
-from ..ui.controls import control
-from ..ui.flow import play, played, show
-from ..ui.reply import Button, Reply
-from ..ui.respond import answer
+from .declare import command
 
 
 class History(commands.Cog):
-    @app_commands.command()
-    async def undo(self, interaction: Interaction, steps: Range[int, 1, UNDO_DEPTH] = 1) -> None:
+    @command()
+    async def undo(
+        self, interaction: Interaction, steps: Range[int, 1, UNDO_DEPTH] = 1
+    ) -> Response:
         """Take back this channel's latest change. Players: only your own, if it rolled no dice.
 
         Args:
             steps: How many changes. Several are shown to you first.
         """
         if steps == 1:
-            await play(interaction, history.undo)
-        else:
-            await show(interaction, _preview, steps)
+            return await play(interaction, undo.undo)
+        return await show(interaction, _preview, steps)
 
-    @app_commands.command()
-    async def redo(self, interaction: Interaction) -> None:
+    @command()
+    async def redo(self, interaction: Interaction) -> Reply:
         """Put back what was just undone, with the same dice."""
-        await play(interaction, history.redo)
+        return await play(interaction, undo.redo)
 
-    @app_commands.command()
-    async def log(self, interaction: Interaction, everywhere: bool = False) -> None:
+    @command()
+    async def log(self, interaction: Interaction, everywhere: bool = False) -> Response:
         """Read all that has happened in this channel, or download it.
 
         Args:
             everywhere: GM: include the campaign's other channels and threads.
         """
-        await show(interaction, logbook.page, everywhere)
+        return await show(interaction, log.page, everywhere)
 
-    @app_commands.command()
-    async def recap(self, interaction: Interaction) -> None:
+    @command()
+    async def recap(self, interaction: Interaction) -> Response:
         """See what has happened since your last turn, and where you stand."""
-        await show(interaction, logbook.recap)
+        return await show(interaction, log.recap)
 
 
-async def _preview(game: Game, count: int) -> Reply:
-    steps = await history.latest(game, count)
-    told = (line for step in reversed(steps) for line in game.sight.tell(step.events))
+async def _preview(context: PlayContext, count: int) -> Reply:
+    steps = await undo.latest(context, count)
+    described = (line for step in reversed(steps) for line in context.viewer.describe(step.events))
     confirm = Button(f"Undo {count} steps", "undo", (count, steps[0].id), ButtonStyle.danger)
-    return Reply(lines((md("**This would take back:**"), *told)), rows=[[confirm]], private=True)
+    return Reply(
+        lines((md("**This would take back:**"), *described)), rows=[[confirm]], private=True
+    )
 
 
 @control("undo")
-async def undo_confirmed(interaction: Interaction, count: str, newest: str) -> None:
-    async def use_case(game: Game) -> None:
-        await history.undo(game, int(count), int(newest))
+async def undo_confirmed(interaction: Interaction, count: str, newest: str) -> Reply:
+    return await play_once(interaction, undo.undo, int(count), int(newest))
 
-    await answer(interaction, lambda: played(interaction, use_case, once=True))
+
+@control("post")
+async def post_unsent(interaction: Interaction, first: str, last: str) -> Reply:
+    """Post the public part of a secret command, in a channel where the bot can only reply."""
+    async with reading(interaction) as context:
+        report = await read_report(context, int(first), int(last))
+    if not report.steps or any(step.message_id or step.undone for step in report.steps):
+        raise Refused("That has already been posted, or undone. /log has it.")
+    return reports.to_reply(report)
 
 
 @control("log")
-async def log_page(interaction: Interaction, everywhere: str, beyond: str, older: str) -> None:
-    await show(
-        interaction, logbook.page, everywhere == "1", beyond=int(beyond), backwards=older == "1"
+async def log_page(interaction: Interaction, everywhere: str, beyond: str, older: str) -> Response:
+    return await show(
+        interaction, log.page, everywhere == "1", beyond=int(beyond), backwards=older == "1"
     )
 
 
 @control("transcript")
-async def transcript(interaction: Interaction, everywhere: str) -> None:
-    await show(interaction, logbook.transcript, everywhere == "1")
+async def transcript(interaction: Interaction, everywhere: str) -> Response:
+    return await show(interaction, log.transcript, everywhere == "1")
 
 
 async def setup(bot: commands.Bot) -> None:

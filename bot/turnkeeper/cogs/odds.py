@@ -1,62 +1,50 @@
-"""The chances of a roll, an attack or a whole fight. The sums wait on no database connection."""
+"""`/odds`. The work is done in a worker process, with no database connection held."""
 
-from typing import cast
+from typing import Any
 
-from discord import Interaction, app_commands
+from discord import Interaction
+from discord.app_commands import Range
 from discord.ext import commands
 
-from turnkeeper_rules.core.forecast import forecasts
-from turnkeeper_rules.core.ruleset import Attack
+from turnkeeper.play.odds import matchups, sampling
+from turnkeeper.play.rolls import button_rolls, free_rolls
+from turnkeeper.ui.autocomplete.suggest import Ability, Actor, Foe, Skill, Weapon
+from turnkeeper.ui.autocomplete.suggest_dice import DiceText
+from turnkeeper.ui.flow import reading
+from turnkeeper.ui.reply import Reply
+from turnkeeper.ui.transport.controls import control
+from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.services import caller_of, services_of
+from turnkeeper.ui.views import chart, rolls
+from turnkeeper.ui.views import odds as views
+from turnkeeper_rules.core.interface.values import Attack, Check
+from turnkeeper_rules.core.odds.checks import check_odds
+from turnkeeper_rules.core.odds.forecast import forecasts
 from turnkeeper_rules.dice import DiceError
 
-from ..play import odds, rolls, sampling
-from ..ui import chart, rolling
-from ..ui import odds as wording
-from ..ui.controls import control
-from ..ui.desk import caller_of, desk_of
-from ..ui.flow import reading
-from ..ui.reply import Reply
-from ..ui.respond import answer
-from ..ui.suggest import Actor, Foe, Weapon
-from ..ui.suggest_dice import DiceText
-from ..worker import Workers
-from .options import Feet, anywhere, as_option
+from .declare import command
+from .parameters import Feet, anywhere, as_option
 
 
-# Discord sets this for a whole command. With no campaign, `attack` and `encounter` say so.
+# Discord sets this for a whole command. With no campaign, all but `roll` say so.
 @anywhere
 class Odds(commands.GroupCog, name="odds"):
-    """Work out the chances of a roll, an attack or a fight."""
+    """Work out the chances of a roll, an attack, a check or a fight."""
 
-    def __init__(self) -> None:
-        self.workers = Workers()
-
-    async def cog_unload(self) -> None:
-        self.workers.close()
-
-    async def of_roll(self, interaction: Interaction, dice: str, at_least: int | None) -> Reply:
-        """A roll's odds, or a button for each thing that it may have meant."""
-        try:
-            text = await rolls.written_out(desk_of(interaction).host, caller_of(interaction), dice)
-            survey = await self.workers.run(interaction.user.id, chart.survey, text, at_least)
-        except DiceError as error:
-            option = "" if at_least is None else at_least
-            return await rolling.readings(interaction, error, "odds", option)
-        return wording.of_roll(survey, at_least)
-
-    @app_commands.command()
+    @command()
     async def roll(
         self, interaction: Interaction, dice: DiceText, at_least: int | None = None
-    ) -> None:
+    ) -> Reply:
         """See a roll's mean, range and chances, with a chart.
 
         Args:
             dice: One roll, as you would type it in /roll.
             at_least: Also give the chance of this total or more.
         """
-        await answer(interaction, lambda: self.of_roll(interaction, dice, at_least), private=True)
+        defer_privately(interaction)
+        return await _of_roll(interaction, dice, at_least)
 
-    @app_commands.command()
+    @command()
     @as_option
     async def attack(
         self,
@@ -65,46 +53,79 @@ class Odds(commands.GroupCog, name="odds"):
         weapon: Weapon | None = None,
         distance: Feet | None = None,
         as_: Actor | None = None,
-    ) -> None:
+        **extras: Any,
+    ) -> Reply:
         """See an attack's exact chance to hit and to drop its target. Only you see the answer.
 
         Args:
             target: Whom you would attack.
             weapon: By default, the one in hand.
-            distance: Dungeons & Dummies: feet to the target, for a shot.
+            distance: Feet to the target, for a shot.
         """
+        defer_privately(interaction)
+        attack = Attack(weapon=weapon, distance=distance, extras=extras)
+        async with reading(interaction) as context:
+            matchup = matchups.matchup(context, target, as_, attack)
+        asked = matchup.table, matchup.viewer, matchup.attacker, matchup.target, attack
+        found = await services_of(interaction).workers.run(interaction.user.id, forecasts, *asked)
+        return views.of_attack(matchup, attack, found)
 
-        async def work() -> Reply:
-            async with reading(interaction) as game:
-                matchup = odds.matchup(game, target, as_)
-            how = Attack(weapon=weapon, distance=distance)
-            question = matchup.table, matchup.sight, matchup.attacker, matchup.target, how
-            found = await self.workers.run(interaction.user.id, forecasts, *question)
-            return wording.of_attack(matchup, how, found)
+    @command()
+    @as_option
+    async def check(
+        self,
+        interaction: Interaction,
+        ability: Ability,
+        skill: Skill | None = None,
+        difficulty: Range[int, -100, 200] | None = None,
+        as_: Actor | None = None,
+        **extras: Any,
+    ) -> Reply:
+        """See a check's exact chance to succeed. Only you see the answer.
 
-        await answer(interaction, work, private=True)
+        Args:
+            ability: The ability to test.
+            skill: A Skill that helps.
+            difficulty: How hard it is.
+        """
+        defer_privately(interaction)
+        check = Check(ability=ability, skill=skill, difficulty=difficulty, extras=extras)
+        async with reading(interaction) as context:
+            table, creature = matchups.checker(context, as_, check)
+        workers = services_of(interaction).workers
+        odds = await workers.run(interaction.user.id, check_odds, table, creature, check)
+        return views.of_check(creature, odds)
 
-    @app_commands.command()
-    async def encounter(self, interaction: Interaction) -> None:
+    @command()
+    async def encounter(self, interaction: Interaction) -> Reply:
         """GM: play this fight out hundreds of times, to see who is likely to win."""
-
-        async def work() -> Reply:
-            async with reading(interaction) as game:
-                table = odds.fight(game)
-            tally = await self.workers.run(interaction.user.id, sampling.play_out, table)
-            return wording.of_fight(table, tally)
-
-        await answer(interaction, work, private=True)
+        defer_privately(interaction)
+        async with reading(interaction) as context:
+            table = matchups.fight(context)
+        tally = await services_of(interaction).workers.run(
+            interaction.user.id, sampling.play_out, table
+        )
+        return views.of_fight(table, tally)
 
 
 @control("odds")
-async def reading_pressed(interaction: Interaction, at_least: str, ticket: str) -> None:
-    async def work() -> Reply:
-        cog = cast(Odds, cast(commands.Bot, interaction.client).get_cog(Odds.__cog_name__))
-        text = await rolls.redeem(desk_of(interaction).host, ticket)
-        return await cog.of_roll(interaction, text, int(at_least) if at_least else None)
+async def reading_pressed(interaction: Interaction, at_least: str, argument: str) -> Reply:
+    defer_privately(interaction)
+    text = await button_rolls.from_argument(services_of(interaction).pipeline, argument)
+    return await _of_roll(interaction, text, int(at_least) if at_least else None)
 
-    await answer(interaction, work, private=True)
+
+async def _of_roll(interaction: Interaction, dice: str, at_least: int | None) -> Reply:
+    """Return a roll's odds, or a button for each thing that it may have meant."""
+    services = services_of(interaction)
+    try:
+        text = await free_rolls.written_out(services.pipeline, caller_of(interaction), dice)
+        summary = await services.workers.run(interaction.user.id, chart.summarize, text, at_least)
+    except DiceError as error:
+        return await rolls.readings(
+            interaction, error, "odds", "" if at_least is None else at_least
+        )
+    return views.of_roll(summary, at_least)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -1,14 +1,13 @@
-"""Opening a database for the host, whose every trouble with it gets a plain explanation."""
+"""Open a database for the `turnkeeper` command, and explain its failures in plain words."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from sqlalchemy.exc import DBAPIError
 
+from turnkeeper.store.connection import faults
+from turnkeeper.store.connection.database import Database, Unavailable
 from turnkeeper_rules.refusal import Refused
-
-from ..store import faults
-from ..store.database import Database, Unavailable
 
 RESTORE = "Restore a backup, as docs/hosting.md describes."
 
@@ -18,12 +17,13 @@ _FILE_ADVICE = (
 )
 _SERVER_ADVICE = (
     "Check that the server is running, that the database exists, "
-    "and that the user and password are right and may write to it."
+    "that the URL's user, password and options are right, and that the user may write to it."
 )
 
 
 @asynccontextmanager
 async def opened(url: str) -> AsyncIterator[Database]:
+    """Yield the database. Turn a database error in the block into a refusal with advice."""
     async with Database(url, patient=True) as database:
         try:
             yield database

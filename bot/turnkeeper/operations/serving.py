@@ -1,5 +1,6 @@
 """`turnkeeper run` and `turnkeeper demo`, which go on until they are cancelled."""
 
+import gc
 import logging
 import socket
 from importlib.util import find_spec
@@ -7,14 +8,14 @@ from importlib.util import find_spec
 import aiohttp
 import discord
 
+from turnkeeper import settings
+from turnkeeper.client import Turnkeeper
+from turnkeeper.store.admin import check
+from turnkeeper.store.admin.migrate import migrate
+from turnkeeper.store.connection.database import Database
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.refusal import Refused
 
-from .. import settings
-from ..client import Turnkeeper
-from ..store import check
-from ..store.database import Database
-from ..store.migrate import migrate
 from .databases import RESTORE, opened
 
 _WHERE = (
@@ -42,23 +43,32 @@ async def run(*, or_demo: bool) -> None:
     async with opened(url) as database:
         await _prepare(database)
         await database.close()
-        bot = Turnkeeper(url, shards=given.shards, commands_per_minute=given.commands_per_minute)
+        bot = Turnkeeper(
+            url,
+            shards=given.shards,
+            commands_per_minute=given.commands_per_minute,
+            counts_logins=True,
+        )
         await _serve(bot, token)
 
 
-async def demo(ruleset: str, port: int | None, *, open_browser: bool) -> None:
+async def demo(
+    ruleset: str, port: int | None, *, open_browser: bool, opening: str = "fight"
+) -> None:
     if find_spec("simcord") is None:
         raise Refused(
             "The demo needs its simulator of Discord. In Turnkeeper's folder, run: "
             "pip install -c constraints.txt -e '.[demo]'"
         )
+    if RULESETS[ruleset].demo_foe is None:
+        raise Refused(f"{RULESETS[ruleset].title} has no demo. Choose another --ruleset.")
     if port is not None:
         _require_free(port)
     for name in ("discord", "turnkeeper"):  # What they say of connecting is not true here.
         logging.getLogger(name).setLevel(logging.ERROR)
-    from ..demo import serve
+    from turnkeeper.demo import serve
 
-    await serve(ruleset, port, open_browser)
+    await serve(ruleset, port, open_browser, opening)
 
 
 def _require_free(port: int) -> None:
@@ -80,6 +90,8 @@ async def _serve(bot: Turnkeeper, token: str) -> None:
     try:
         async with bot:
             await bot.login(token)
+            # A full collection would stop every table while it walks all the loaded code.
+            gc.freeze()
             print(f"Invite {bot.user} to a server: {bot.invite_link}", flush=True)
             await bot.connect()
     except discord.LoginFailure:
@@ -88,11 +100,13 @@ async def _serve(bot: Turnkeeper, token: str) -> None:
         if error.code in _BY_CLOSE_CODE:
             raise Refused(_BY_CLOSE_CODE[error.code]) from None
         raise _unreachable(error) from None
+    except discord.GatewayNotFound as error:
+        raise _unreachable(error.__cause__ or error) from None
     except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
         raise _unreachable(error) from None
 
 
-def _unreachable(error: Exception) -> ConnectionError:
+def _unreachable(error: BaseException) -> ConnectionError:
     reason = str(error).partition("\n")[0][:200] or type(error).__name__
     return ConnectionError(
         f"Discord cannot be reached: {reason}. "

@@ -1,1 +1,1 @@
-"""Internal: use cases. Each checks who may, and applies the rules to a `Game`."""
+"""Internal: use cases. Each checks who may, finds who is meant, and applies the rules."""

@@ -1,16 +1,26 @@
-"""Frozen dataclasses to versioned JSON and back, validated on the way in."""
+"""Documents: frozen dataclasses as versioned JSON, validated when they are read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from pydantic import TypeAdapter
 
-from turnkeeper_rules.core.events import Event
-from turnkeeper_rules.core.ruleset import AnyRuleset
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 
-from .records import Campaign, Character, Encounter, Link, Member, Monster, Pile, Record
+from .records import (
+    Ask,
+    Campaign,
+    Character,
+    Encounter,
+    Link,
+    Member,
+    Monster,
+    Pile,
+    Record,
+    SavedTable,
+)
 
 T = TypeVar("T")
 
@@ -38,7 +48,7 @@ CAMPAIGN = Codec(Campaign)
 
 @cache
 def shapes(rules: AnyRuleset) -> Mapping[str, type[Record]]:
-    """The record that each table holds in a campaign of this game, parents before children."""
+    """Return the record type of each table, for a campaign of this game. Parents come first."""
     sheet, item = rules.sheet_type, rules.item_type
     character, pile = Character[sheet, item], Pile[item]  # type: ignore[valid-type]
     records: tuple[type[Record], ...] = (
@@ -49,6 +59,8 @@ def shapes(rules: AnyRuleset) -> Mapping[str, type[Record]]:
         character,
         pile,
         Monster,
+        Ask,
+        SavedTable,
     )
     return {record.table.name: record for record in records}
 
@@ -56,19 +68,3 @@ def shapes(rules: AnyRuleset) -> Mapping[str, type[Record]]:
 @cache
 def codecs(rules: AnyRuleset) -> Mapping[str, Codec[Record]]:
     return {table: Codec(shape) for table, shape in shapes(rules).items()}
-
-
-def write_events(events: Iterable[Event]) -> list[dict[str, Any]]:
-    return [
-        {"kind": each.kind, "data": _event_adapter(each.kind).dump_python(each, mode="json")}
-        for each in events
-    ]
-
-
-def read_events(stored: Iterable[Mapping[str, Any]]) -> tuple[Event, ...]:
-    return tuple(_event_adapter(each["kind"]).validate_python(each["data"]) for each in stored)
-
-
-@cache
-def _event_adapter(kind: str) -> TypeAdapter[Event]:
-    return TypeAdapter(Event.kinds[kind])

@@ -7,16 +7,18 @@ from typing import Any, ClassVar, Generic, Literal
 
 from sqlalchemy import Table
 
-from turnkeeper_rules.core.names import fold
-from turnkeeper_rules.core.options import Options
-from turnkeeper_rules.core.state import Creature, Fight, ItemT, Name, SheetT
-from turnkeeper_rules.core.stats import Stats
+from turnkeeper_rules.core.interface.values import Check
+from turnkeeper_rules.core.model.options import Options
+from turnkeeper_rules.core.model.state import Creature, Fight, ItemT, Name, SheetT
+from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.core.random_tables.model import RandomTable
 
 from . import tables
 
 
 def new_id() -> str:
-    """Made here and not by the database, so that rules can name a thing before it is saved."""
+    """Make an id. The database does not, so that rules can name a thing before it is saved."""
     return secrets.token_hex(8)
 
 
@@ -26,7 +28,7 @@ class Record:
     id: str = field(default_factory=new_id)
 
     def lookups(self) -> dict[str, object]:
-        """The columns by which it is found."""
+        """Return the values of the columns by which it is looked up."""
         return {}
 
 
@@ -87,22 +89,66 @@ class Encounter(Record):
         return {"channel_id": self.channel_id}
 
 
+@dataclass(frozen=True)
+class AskResult:
+    """How one creature did. It has the name too, since a monster may be gone by the summary."""
+
+    id: str
+    name: Name
+    hidden: bool
+    passed: bool | None
+    """None if the check has no verdict without a difficulty."""
+    total: int | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
-class Clock:
-    """What an encounter is waiting for, and until when."""
+class Ask(Record):
+    """A check that the GM has called for. It is deleted once nobody is left to roll."""
+
+    table = tables.asks
+    channel_id: int
+    parent_id: int | None = None
+    """The channel that its thread is under, so that unlinking that channel finds it."""
+    ability: str
+    skill: str | None = None
+    difficulty: int | None = None
+    extras: Mapping[str, bool | int | str] = field(default_factory=dict)
+    tested: str
+    """The game's full name for the ability and the skill."""
+    secret: bool = False
+    waiting: tuple[str, ...]
+    """The creatures that have not rolled."""
+    results: tuple[AskResult, ...] = ()
+
+    @property
+    def check(self) -> Check:
+        return Check(
+            ability=self.ability, skill=self.skill, difficulty=self.difficulty, extras=self.extras
+        )
+
+    def lookups(self) -> dict[str, object]:
+        return {"channel_id": self.channel_id}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timer:
+    """The reminder and deadline of an ask, or of a fight's wait. `deadlines` owns its changes."""
 
     token: str = field(default_factory=new_id)
-    """Names this wait on buttons and notices. It is never used again, not even after undo."""
+    """Identifies this wait on buttons and notices. It is never used again, not even after undo."""
     terms: str = ""
-    """What the times below were worked out from."""
+    """What the times below were worked out from. If that changes, they are worked out again."""
     remind_at: int | None = None
     deadline_at: int | None = None
     overdue: bool = False
     held: bool = False
-    """After an undo, nothing is played for anyone until the turn passes."""
+    """A turn that the bot played was undone, so it plays for nobody until the turn passes."""
+    missed_in_a_row: Mapping[str, int] = field(default_factory=dict)
+    """By member id, the deadlines missed since they last acted. Each new wait takes it over."""
 
     @property
     def wake_at(self) -> int | None:
+        """When the scheduler should next look at it."""
         return self.remind_at or (None if self.overdue else self.deadline_at)
 
 
@@ -121,11 +167,17 @@ class Character(Record, Generic[SheetT, ItemT]):
     def on_roster(self) -> bool:
         return not self.retired and not self.creature.is_monster
 
+    @property
+    def is_captive(self) -> bool:
+        return self.creature.is_monster and not self.retired and self.encounter_id is None
+
     def lookups(self) -> dict[str, object]:
+        # Every command loads the rows that have a roster name. A captive's must clash with none.
+        captive = f"captive {self.id}" if self.is_captive else None
         return {
             "encounter_id": self.encounter_id,
             "member_id": self.creature.player,
-            "roster_name": fold(self.creature.name) if self.on_roster else None,
+            "roster_name": fold(self.creature.name) if self.on_roster else captive,
         }
 
 
@@ -154,3 +206,14 @@ class Monster(Record):
 
     def lookups(self) -> dict[str, object]:
         return {"folded_name": fold(self.name)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedTable(Record):
+    """One of the GM's random tables."""
+
+    table = tables.random_tables
+    random_table: RandomTable
+
+    def lookups(self) -> dict[str, object]:
+        return {"folded_name": fold(self.random_table.name)}

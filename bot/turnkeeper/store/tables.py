@@ -1,6 +1,6 @@
-"""The schema. What is looked up is a column; the rest of a row is one versioned JSON document.
+"""The schema. Values that queries look up are columns; the rest is one versioned JSON document.
 
-No document holds a Discord user id, which lets /forget-me find them all. Times are Unix seconds.
+Discord user ids are never in a document, so /forget-me can find them all. Times are Unix seconds.
 """
 
 from typing import Any
@@ -30,8 +30,8 @@ metadata = MetaData(
 )
 
 
-def _records(name: str, *lookups: SchemaItem) -> Table:
-    """A table whose rows undo can put back. `revision` changes with every write."""
+def _record_table(name: str, *lookups: SchemaItem) -> Table:
+    """Define a table whose rows undo can restore. `revision` changes with every write."""
     return Table(
         name,
         metadata,
@@ -47,37 +47,46 @@ def _campaign_id(*, index: bool = False) -> Column[str]:
     return Column("campaign_id", Text, owner, nullable=False, index=index)
 
 
-def _only(condition: str) -> dict[str, Any]:
-    """Make an index partial."""
+def _partial_index(condition: str) -> dict[str, Any]:
+    """Return the arguments that limit an index to the rows that meet `condition`."""
     return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
 
 
-campaigns = _records("campaigns", Column("guild_id", BigInteger, nullable=False, index=True))
+campaigns = _record_table("campaigns", Column("guild_id", BigInteger, nullable=False, index=True))
 
-channels = _records(
+channels = _record_table(
     "channels",
     _campaign_id(index=True),
     Column("channel_id", BigInteger, nullable=False, unique=True),
 )
 
-members = _records(
+members = _record_table(
     "members",
     _campaign_id(),
     Column("user_id", BigInteger, index=True),
     UniqueConstraint("campaign_id", "user_id"),
 )
 
-encounters = _records(
+encounters = _record_table(
     "encounters",
     _campaign_id(),
     Column("channel_id", BigInteger, index=True),
-    # The clock is outside the document because undo never turns it back.
+    # The turn timer. It is outside the document because undo never restores it.
     Column("clock", Text),
     Column("wake_at", BigInteger, index=True),
     UniqueConstraint("campaign_id", "channel_id"),
 )
 
-characters = _records(
+asks = _record_table(
+    "asks",
+    _campaign_id(index=True),
+    Column("channel_id", BigInteger, nullable=False),
+    # A timer, like a fight's.
+    Column("clock", Text),
+    Column("wake_at", BigInteger, index=True),
+)
+
+characters = _record_table(
     "characters",
     _campaign_id(),
     Column(
@@ -87,20 +96,27 @@ characters = _records(
         index=True,
     ),
     Column("member_id", Text, index=True),
-    # Null for monsters and the retired, whose names are free for others.
+    # Null for monsters and retired characters, so that others can use their names.
     Column("roster_name", Text),
     UniqueConstraint("campaign_id", "roster_name"),
 )
 
-piles = _records(
+piles = _record_table(
     "piles",
     _campaign_id(),
     Column("channel_id", BigInteger, nullable=False),
     UniqueConstraint("campaign_id", "channel_id"),
 )
 
-bestiary = _records(
+bestiary = _record_table(
     "bestiary",
+    _campaign_id(),
+    Column("folded_name", Text, nullable=False),
+    UniqueConstraint("campaign_id", "folded_name"),
+)
+
+random_tables = _record_table(
+    "random_tables",
     _campaign_id(),
     Column("folded_name", Text, nullable=False),
     UniqueConstraint("campaign_id", "folded_name"),
@@ -120,19 +136,26 @@ steps = Table(
     Column("snapshots", Text),
     Column("undone", Boolean, nullable=False),
     Column("message_id", BigInteger),
-    # Steps are their own outbox: the last of a transaction is due to be told until it has been.
+    # The outbox. A transaction's last step has `tell_at`, the time to announce it, until it has
+    # been announced. The announcement starts at the step whose id is `tell_from`.
     Column("tell_at", BigInteger),
     Column("tell_from", BigInteger),
     Column("attempts", Integer, nullable=False),
     Index("ix_steps_log", "campaign_id", "channel_id", "id"),
-    Index("ix_steps_undoable", "campaign_id", "channel_id", "id", **_only("snapshots IS NOT NULL")),
-    Index("ix_steps_untold", "tell_at", **_only("tell_at IS NOT NULL")),
+    Index(
+        "ix_steps_undoable",
+        "campaign_id",
+        "channel_id",
+        "id",
+        **_partial_index("snapshots IS NOT NULL"),
+    ),
+    Index("ix_steps_untold", "tell_at", **_partial_index("tell_at IS NOT NULL")),
     sqlite_autoincrement=True,  # Old buttons name steps, so an id is never used again.
 )
 
 
-def _personal(name: str, *columns: SchemaItem) -> Table:
-    """A table of one person's dice, which go with them from server to server."""
+def _personal_table(name: str, *columns: SchemaItem) -> Table:
+    """Define a table of dice texts that belong to a person, and not to any server."""
     return Table(
         name,
         metadata,
@@ -143,9 +166,9 @@ def _personal(name: str, *columns: SchemaItem) -> Table:
     )
 
 
-macros = _personal("macros")
-recent_rolls = _personal("recent_rolls", Column("serial", BigInteger, nullable=False))
+macros = _personal_table("macros")
+recent_rolls = _personal_table("recent_rolls", Column("serial", BigInteger, nullable=False))
 # Rolls too long to fit in the id of the button that offers them.
-long_rolls = _personal(
+long_rolls = _personal_table(
     "long_rolls", Column("serial", BigInteger, nullable=False), Index("ix_long_rolls_name", "name")
 )

@@ -1,4 +1,4 @@
-"""The two things that a cog does: play a use case, or show a view of the game."""
+"""The two things that a command can do with a campaign: play a use case, or show a view."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
@@ -8,58 +8,76 @@ from typing import Concatenate, ParamSpec
 
 from discord import Interaction
 
-from ..play.game import Game
-from ..play.host import UseCase
-from . import reports
-from .desk import caller_of, desk_of
-from .reply import Form, Reply
-from .respond import answer
+from turnkeeper.play.by_post import deadlines
+from turnkeeper.play.engine import long_play
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.long_play import LongUseCase
+from turnkeeper.play.engine.pipeline import Report, UseCase
+from turnkeeper.ui.transport import permissions
+from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.services import caller_of, services_of
+from turnkeeper.ui.views import reports
+
+from . import opening
+from .reply import Reply, Response
 
 P = ParamSpec("P")
 
 
 async def play(
-    interaction: Interaction,
-    use_case: Callable[Concatenate[Game, P], Awaitable[None] | None],
-    *args: P.args,
-    **kwargs: P.kwargs,
-) -> None:
-    """Change the game, and tell the table."""
+    interaction: Interaction, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
+) -> Reply:
+    """Run a use case through the pipeline, and return the reply that reports what it did."""
+    pipeline = services_of(interaction).pipeline
+    report = await pipeline.run(caller_of(interaction), use_case, *args, **kwargs)
+    return _to_reply(interaction, report)
 
-    def apply(game: Game) -> Awaitable[None] | None:
-        return use_case(game, *args, **kwargs)
 
-    await answer(interaction, lambda: played(interaction, apply))
+async def play_once(
+    interaction: Interaction, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
+) -> Reply:
+    """As `play`, for a button that confirms: all presses on its message count as one."""
+    caller = caller_of(interaction)
+    if interaction.message:
+        caller = replace(caller, interaction_id=interaction.message.id)
+    report = await services_of(interaction).pipeline.run(caller, use_case, *args, **kwargs)
+    return _to_reply(interaction, report)
+
+
+async def play_long(interaction: Interaction, use_case: LongUseCase) -> Reply:
+    """As `play`, for a use case that would otherwise hold up other tables."""
+    pipeline = services_of(interaction).pipeline
+    return _to_reply(interaction, await long_play.run(pipeline, caller_of(interaction), use_case))
 
 
 async def show(
     interaction: Interaction,
-    view: Callable[Concatenate[Game, P], Reply | Form | Awaitable[Reply | Form]],
+    view: Callable[Concatenate[PlayContext, P], Response | Awaitable[Response]],
+    /,
     *args: P.args,
     **kwargs: P.kwargs,
-) -> None:
-    """Answer with a view of the game, which is private unless it says otherwise."""
-
-    async def work() -> Reply | Form:
-        async with reading(interaction) as game:
-            shown = view(game, *args, **kwargs)
-            return await shown if isawaitable(shown) else shown
-
-    await answer(interaction, work, private=True)
-
-
-async def played(interaction: Interaction, use_case: UseCase, *, once: bool = False) -> Reply:
-    """The reply to a use case, for work that has more to it than `play`.
-
-    With `once`, all the presses on one message count as one interaction.
-    """
-    caller = caller_of(interaction)
-    if once and interaction.message:
-        caller = replace(caller, interaction_id=interaction.message.id)
-    return reports.tell(await desk_of(interaction).host.play(caller, use_case))
+) -> Response:
+    """Return a private view of the campaign."""
+    defer_privately(interaction)
+    async with reading(interaction) as context:
+        shown = view(context, *args, **kwargs)
+        return await shown if isawaitable(shown) else shown
 
 
 def reading(
     interaction: Interaction, *, snapshot: bool = False
-) -> AbstractAsyncContextManager[Game]:
-    return desk_of(interaction).host.reading(caller_of(interaction), snapshot=snapshot)
+) -> AbstractAsyncContextManager[PlayContext]:
+    """Open the campaign to look at. Nothing done to it is saved."""
+    return services_of(interaction).pipeline.reading(caller_of(interaction), snapshot=snapshot)
+
+
+def _to_reply(interaction: Interaction, report: Report) -> Reply:
+    """Word a report. While deadlines are on but cannot arrive, each reply to a GM says so."""
+    reply, context = reports.to_reply(report), report.context
+    if reports.is_early_join(context, report.events):
+        reply = opening.after_joining(interaction, reply, context)
+    elif report.rewound and context.encounter and not context.encounter.fight.round:
+        reply = opening.with_list_updated(interaction, reply)
+    if context.is_gm and deadlines.seconds_allowed(context):
+        return permissions.with_warning(reply, interaction)
+    return reply

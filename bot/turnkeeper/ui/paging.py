@@ -2,28 +2,36 @@
 
 from collections.abc import Callable, Sequence
 
+from turnkeeper.ui.transport.fitting import pages
 from turnkeeper_rules.markup import Markup
 
-from .fitting import pages
 from .reply import Button
 
 _ROOM = 3500
 
 
 class Page:
-    """The page with this number, counted from 0, or the nearest if the list has since shrunk."""
+    """The page with this number, counted from 0, or the nearest if the list has since shrunk.
 
-    def __init__(self, lines: Sequence[Markup], number: int) -> None:
-        paged = pages(lines, _ROOM)
-        self.count = len(paged)
-        self.number = max(0, min(number, self.count - 1))
+    With `wraps`, the first page follows the last.
+    """
+
+    def __init__(
+        self, lines: Sequence[Markup], number: int, *, room: int = _ROOM, wraps: bool = False
+    ) -> None:
+        paged = pages(lines, room)
+        self.count, self._wraps = len(paged), wraps
+        self.number = number % self.count if wraps else max(0, min(number, self.count - 1))
         self.lines = paged[self.number]
 
     def buttons(self, action: str, arguments: Callable[[int], Sequence[object]]) -> list[Button]:
-        """Previous and Next, where there is such a page. `arguments` is given its number."""
-        neighbours = {"Previous": self.number - 1, "Next": self.number + 1}
+        """Return the buttons to other pages. `arguments` is called with each one's number."""
+        previous, following = self.number - 1, self.number + 1
+        if self._wraps and self.count > 1:
+            label = f"Page {following % self.count + 1} of {self.count}"
+            return [Button(label, action, arguments(following))]
         return [
             Button(label, action, arguments(to))
-            for label, to in neighbours.items()
+            for label, to in (("Previous", previous), ("Next", following))
             if 0 <= to < self.count
         ]

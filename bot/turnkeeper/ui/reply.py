@@ -1,13 +1,12 @@
 """What the bot has to say, as plain data. `payload` fits it to Discord."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from discord import ButtonStyle
 
+from turnkeeper.play.engine.pipeline import Report
 from turnkeeper_rules.markup import Markup
-
-from ..play.host import Report
 
 BLUE, RED, GREEN, GREY = 0x5865F2, 0xD9534F, 0x3BA55D, 0x99AAB5
 
@@ -34,6 +33,8 @@ class Menu:
 
 @dataclass(frozen=True)
 class Card:
+    """An embed."""
+
     title: str
     body: str
     _: KW_ONLY
@@ -53,7 +54,7 @@ class File:
 
 @dataclass(frozen=True)
 class Reply:
-    """Any text in it that is not `Markup` is escaped on the way out."""
+    """One message. Any text in it that is not `Markup` is escaped on the way out."""
 
     text: str = ""
     _: KW_ONLY
@@ -61,13 +62,15 @@ class Reply:
     rows: Sequence[Sequence[Button | Menu]] = ()
     files: Sequence[File] = ()
     private: bool = False
-    call: Markup | None = None
+    ping_line: Markup | None = None
     """A last line that mentions `pings`, who are the only people that the reply can notify."""
     pings: Sequence[int] = ()
     replaces: bool = False
     """Take the place of the message whose button was pressed."""
     report: Report | None = None
-    """The steps that this tells of. If it cannot be sent, the table is told by other means."""
+    """The steps that this reports. If it cannot be sent, the scheduler posts them later."""
+    afterwards: Callable[[], Awaitable[None]] | None = None
+    """Work that the reply need not wait for."""
 
 
 @dataclass(frozen=True)
@@ -92,8 +95,11 @@ class Form:
     arguments: Sequence[object] = ()
 
 
+Response = Reply | Form
+
+
 def mention(user_id: int) -> Markup:
-    """Best kept out of cards, where some clients show the bare id."""
+    """Mention a user. Keep it out of cards, where some clients show the bare id."""
     return Markup(f"<@{user_id:d}>")
 
 

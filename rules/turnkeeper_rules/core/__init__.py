@@ -1,1 +1,1 @@
-"""What every game shares: names, stats, conditions, gear, and whose turn it is."""
+"""What every game shares. No module here knows of any particular game."""

@@ -1,12 +1,18 @@
-"""How much of each thing there may be. All are well above what tables use."""
+"""Size limits. All are well above what real games need."""
 
 NAME_LENGTH = 80
 LABEL_LENGTH = 50
-"""For conditions, sides, items and themes."""
+"""For conditions, sides, items and the like."""
 NARRATION_LENGTH = 3500
+NOTES_LENGTH = 2000
 CREATURES_IN_A_FIGHT = 200
 CHARACTERS_IN_A_CAMPAIGN = 300
+CAPTIVES = 50
+ATTACKS_AT_ONCE = 10
 CONDITIONS = 25
+AMOUNTS_IN_AN_EFFECT = 4
+MODIFIER = 100
+TRIGGER_LENGTH = 100
 ITEMS_CARRIED = 100
 ITEMS_IN_A_PILE = 1000
 FEET = 10_000

@@ -1,6 +1,6 @@
-"""How large a roll may be, and what is said to one that is larger."""
+"""The size limits of a roll, and the error for each. A `fragment` is the text to quote in it."""
 
-from turnkeeper_rules.dice.errors import DiceError, quote
+from .errors import DiceError, quote
 
 CHARACTERS = 1_000
 DICE = 1_000
@@ -17,35 +17,35 @@ def too_long(what: str) -> DiceError:
     )
 
 
-def too_many_dice(place: str) -> DiceError:
+def too_many_dice(fragment: str) -> DiceError:
     return DiceError(
-        f"{quote(place)} goes over the limit of {DICE:,} dice in all, counting repeats, "
+        f"{quote(fragment)} goes over the limit of {DICE:,} dice in all, counting repeats, "
         "rerolls and explosions. Roll fewer at a time, like 100d6."
     )
 
 
-def too_many_sides(place: str) -> DiceError:
+def too_many_sides(fragment: str) -> DiceError:
     return DiceError(
-        f"{quote(place)} is over the limit of {SIDES:,} sides. Use a smaller die, like 1d100."
+        f"{quote(fragment)} is over the limit of {SIDES:,} sides. Use a smaller die, like 1d100."
     )
 
 
-def too_many_rolls(place: str) -> DiceError:
+def too_many_rolls(fragment: str) -> DiceError:
     return DiceError(
-        f"{quote(place)} goes over the limit of {ROLLS} rolls at once. "
+        f"{quote(fragment)} goes over the limit of {ROLLS} rolls at once. "
         f"Make fewer at a time, like {ROLLS}x 1d20."
     )
 
 
-def too_deep(place: str) -> DiceError:
+def too_deep(fragment: str) -> DiceError:
     return DiceError(
-        f"{quote(place)} goes over the limit of {DEPTH} brackets or macros inside one another. "
+        f"{quote(fragment)} goes over the limit of {DEPTH} brackets or macros inside one another. "
         "Use fewer, like (1d6+1)*2."
     )
 
 
-def too_large(place: str) -> DiceError:
+def too_large(fragment: str) -> DiceError:
     return DiceError(
-        f"{quote(place)} goes beyond the limit of 10^15 ({MAGNITUDE:,}). "
+        f"{quote(fragment)} goes beyond the limit of 10^15 ({MAGNITUDE:,}). "
         "Use smaller numbers, like 1d6*1000."
     )

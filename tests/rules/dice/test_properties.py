@@ -3,11 +3,18 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.rules.dice.faces import seeded
+from tests.support.dice_faces import rolled, seeded
 from turnkeeper_rules.dice import DiceError, check, odds, roll
-from turnkeeper_rules.dice.reading import read
+from turnkeeper_rules.dice.parsing.reading import parse
 
-NAMES = {"kick": 2, "weak": -1, "axe": "1d20+kick # Axe", "both": "2x axe; d6", "loop": "1+loop"}
+NAMES = {
+    "kick": 2,
+    "weak": -1,
+    "axe": "1d20+kick # Axe",
+    "both": "2x axe; d6",
+    "loop": "1+loop",
+    "old": "d66 b2",
+}
 SIGNS = ["+", "-", "*", "/", "//", "%", " x ", " + "]
 COMPARISONS = [">=", "<", " = ", "!=", " vs ", " dc "]
 OPERATORS = [
@@ -25,6 +32,10 @@ OPERATORS = [
     "!",
     "!!",
     "!>=3",
+    "!p",
+    "!!p",
+    "s",
+    "sd",
     "e2",
     "e",
     "mi2",
@@ -59,6 +70,12 @@ WORDS = [
         "]",
         "[a]",
         "fire",
+        "max",
+        "d66",
+        "d(",
+        ":",
+        "`",
+        "||",
         "²",
         "−",
         "９",
@@ -76,12 +93,16 @@ def grow(parts):
         st.builds("{}{}{}".format, parts, st.sampled_from(COMPARISONS), parts),
         st.builds("({}, {}){}".format, parts, parts, st.sampled_from(["", "kh1", "p<2", "t2"])),
         st.builds(str.format, st.sampled_from(["({})", "-{}", "{}[a;#]", "{}[]", "{} adv"]), parts),
+        st.builds("{}({})".format, st.sampled_from(["floor", "ceil", "round", "abs"]), parts),
+        st.builds("{}({}, {})".format, st.sampled_from(["min", "max"]), parts, parts),
+        st.builds(str.format, st.sampled_from(["({})d3{}", "2d({}){}"]), parts, operators),
     )
 
 
 expressions = st.recursive(terms, grow, max_leaves=5)
 comments = st.just("") | st.text(max_size=12).map(" # {}".format)
-rolls = st.builds("{}{}{}".format, st.sampled_from(["", "2x ", "3#"]), expressions, comments)
+openings = st.sampled_from(["", "", "2x ", "3#", "Hit: ", "(Bow) "])
+rolls = st.builds("{}{}{}".format, openings, expressions, comments)
 jumbles = st.lists(st.sampled_from([*SIGNS, *COMPARISONS, *OPERATORS, *WORDS, " ", " ! "]))
 texts = st.one_of(
     st.lists(rolls, min_size=1, max_size=2).map("; ".join),
@@ -114,14 +135,26 @@ def test_any_text_gives_results_or_a_refusal_with_readings_that_parse(text):
 
 @seeded_run
 @given(texts)
-def test_an_echo_parses_back_to_the_same_tree(text):
+def test_the_canonical_form_parses_back_to_the_same_tree(text):
     try:
-        understood = read(text, NAMES)
+        parsed = parse(text, NAMES)
     except DiceError:
         return
-    assert read(check(text, names=NAMES)) == understood
-    for each, expression in understood:
-        assert read(expression)[0].roll.node == each.node
+    assert parse(check(text, names=NAMES)) == parsed
+    for each, expression in parsed:
+        assert parse(expression)[0].roll.node == each.node
+
+
+@seeded_run
+@given(texts)
+def test_the_echo_of_a_roll_rolls_the_same(text):
+    try:
+        results = roll(text, seeded(), names=NAMES)
+    except DiceError:
+        return
+    for result in results:
+        [echoed] = rolled(result.expression, " ".join(map(str, result.faces)))
+        assert echoed.total == result.total
 
 
 @settings(seeded_run, max_examples=100)

@@ -1,35 +1,38 @@
 """The monsters in a file, whichever kind of file it is."""
 
-from turnkeeper_rules.core.ruleset import AnyRuleset
+from turnkeeper.play.campaign.bestiary import MOST_MONSTERS
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.refusal import Refused
 
-from ..bestiary import MOST_MONSTERS
-from . import character_files, checks, documents, statblocks, trials
+from . import character_files, dry_run, json_files, statblocks, validation
 from .encoding import unpacked
-from .shapes import MonsterEntry
-from .statblocks import StatBlock, StatBlocks
+from .schema import MonsterEntry
+from .statblocks import StatBlocks
+from .tabular.rows import StatBlock
 
 
 def read(rules: AnyRuleset, data: bytes) -> StatBlocks:
-    """From a spreadsheet, from the bestiary in a campaign's export, or from a character's."""
+    """From a spreadsheet, a JSON list, or the export of a campaign or a character."""
     data = unpacked(data)
-    if not documents.is_json(data):
+    if not json_files.is_json(data):
         return statblocks.read(rules, data)
-    document = documents.load_for(rules, data)
+    if not json_files.is_export(parsed := json_files.parse(data)):
+        return statblocks.read_json(rules, parsed, data)
+    document = json_files.export_for(rules, parsed)
     if "bestiary" in document:
         found = {each.name: each.stats for each in monsters_in(rules, document)}
     else:
         found = {c.name: rules.stats_of(c) for c in character_files.creatures_in(rules, document)}
     if not found:
         raise Refused("The bestiary in that file is empty, so there is nothing to import.")
-    return StatBlocks([StatBlock(name, trials.in_order(rules, s)) for name, s in found.items()])
+    return StatBlocks([StatBlock(name, dry_run.in_order(rules, s)) for name, s in found.items()])
 
 
-def monsters_in(rules: AnyRuleset, document: documents.Document) -> tuple[MonsterEntry, ...]:
+def monsters_in(rules: AnyRuleset, document: json_files.Document) -> tuple[MonsterEntry, ...]:
     monsters = []
-    for index, written in enumerate(documents.listed(document, "bestiary", MOST_MONSTERS)):
-        with documents.reading(f"bestiary.{index}"):
-            monsters.append(checks.monster(rules, written))
-    with documents.reading("bestiary"):
-        checks.distinct((each.name for each in monsters), "monsters")
+    for index, written in enumerate(json_files.listed(document, "bestiary", MOST_MONSTERS)):
+        with json_files.reading(f"bestiary.{index}"):
+            monsters.append(validation.monster(rules, written))
+    with json_files.reading("bestiary"):
+        validation.distinct((each.name for each in monsters), "monsters")
     return tuple(monsters)

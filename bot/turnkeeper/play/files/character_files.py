@@ -3,141 +3,174 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from turnkeeper_rules.core import fights, limits, sheets
-from turnkeeper_rules.core.names import fold, listing
-from turnkeeper_rules.core.ruleset import AnyRuleset
-from turnkeeper_rules.core.shopping import Traits
-from turnkeeper_rules.core.state import PARTY, AnyCreature, Fight
+from turnkeeper.events.campaign import CharacterMade
+from turnkeeper.play.campaign import characters, claims
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.store.records import new_id
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.combat import fights
+from turnkeeper_rules.core.gear import verbs
+from turnkeeper_rules.core.gear.item_lists import Traits
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.model import sheets
+from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Fight
+from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused
 
-from ...store.records import new_id
-from .. import characters, claims
-from ..events import CharacterMade
-from ..game import Game
-from . import checks, documents, statblocks, trials
+from . import dry_run, json_files, statblocks, validation
 from .encoding import unpacked
-from .shapes import CharacterExport, entry_type
-from .statblocks import StatBlock
+from .schema import CharacterExport, entry_type
+from .tabular.rows import StatBlock
 
-Newcomer = AnyCreature | StatBlock
+ImportedCharacter = AnyCreature | StatBlock
 
 
 @dataclass(frozen=True)
-class Party:
-    """The characters in a file: whole from JSON, or as stats and gear from a spreadsheet."""
+class CharacterFile:
+    """The characters in a file: whole from an export, or as stats and gear from a table."""
 
     ruleset: str
-    members: Sequence[Newcomer]
+    members: Sequence[ImportedCharacter]
     remarks: Sequence[str] = ()
 
 
-def write(game: Game, creature: AnyCreature) -> bytes:
-    rules = game.rules
-    if game.characters[creature.id].encounter_id:
-        creature = _out_of_the_fight(rules, creature)
+def write(context: PlayContext, creature: AnyCreature) -> bytes:
+    rules = context.rules
+    if context.characters[creature.id].encounter_id:
+        creature = _out_of_fight(rules, creature)
     _require_no_question(rules, creature)
     shape = CharacterExport[rules.sheet_type, rules.item_type]  # type: ignore[name-defined]
-    entry = entry_type(rules).of(rules, _alone(rules, creature))
+    entry = entry_type(rules).of(rules, _detached(rules, creature))
     return f"{shape(ruleset=rules.key, characters=(entry,)).model_dump_json(indent=2)}\n".encode()
 
 
-def read(rules: AnyRuleset, data: bytes) -> Party:
+def read(rules: AnyRuleset, data: bytes) -> CharacterFile:
     data = unpacked(data)
-    if not documents.is_json(data):
-        table = statblocks.read(rules, data, with_gear=True)
-        return Party(rules.key, table.blocks, table.remarks)
-    document = documents.load_for(rules, data)
+    if not json_files.is_json(data):
+        found = statblocks.read(rules, data, with_gear=True)
+        return CharacterFile(rules.key, found.blocks, found.remarks)
+    if not json_files.is_export(parsed := json_files.parse(data)):
+        found = statblocks.read_json(rules, parsed, data, with_gear=True)
+        return CharacterFile(rules.key, found.blocks, found.remarks)
+    document = json_files.export_for(rules, parsed)
     if "encounters" in document:
         raise Refused(
             "That file is a whole campaign, for /campaign import. "
             "For one character, use the file from /character export."
         )
-    return Party(rules.key, creatures_in(rules, document))
+    return CharacterFile(rules.key, creatures_in(rules, document))
 
 
-def creatures_in(rules: AnyRuleset, document: documents.Document) -> list[AnyCreature]:
-    creatures, document = [], documents.with_new_ids(document)
-    written = documents.listed(document, "characters", limits.CHARACTERS_IN_A_CAMPAIGN)
+def creatures_in(rules: AnyRuleset, document: json_files.Document) -> list[AnyCreature]:
+    creatures, document = [], json_files.with_new_ids(document)
+    written = json_files.listed(document, "characters", limits.CHARACTERS_IN_A_CAMPAIGN)
     for index, each in enumerate(written):
-        with documents.reading(f"characters.{index}"):
-            creatures.append(_alone(rules, checks.character(rules, each).creature()))
+        with json_files.reading(f"characters.{index}"):
+            creatures.append(_detached(rules, validation.character(rules, each).creature()))
             _require_no_question(rules, creatures[-1])
-    with documents.reading("characters"):
-        checks.require(bool(creatures), "there are none.")
-        checks.distinct((each.name for each in creatures), "characters")
+    with json_files.reading("characters"):
+        validation.require(bool(creatures), "there are none.")
+        validation.distinct((each.name for each in creatures), "characters")
     return creatures
 
 
-def admit(game: Game, party: Party) -> None:
-    checks.same_game(game.rules, party.ruleset)
-    added, replaced = [], []
-    for newcomer in party.members:
-        old = next((each for each in game.roster if fold(each.name) == fold(newcomer.name)), None)
+async def import_characters(context: PlayContext, file: CharacterFile) -> None:
+    validation.same_game(context.rules, file.ruleset)
+    added, replaced, left_out = [], [], dict[str, None]()
+    for imported in file.members:
+        shown = (each for each in context.roster if not each.hidden)
+        old = next((each for each in shown if fold(each.name) == fold(imported.name)), None)
+        if not context.is_gm:
+            imported, overrides = _without_overrides(context.rules, imported, old)
+            left_out |= dict.fromkeys(overrides)
         if old is None:
-            added.append(_add(game, newcomer).name)
+            name = await characters.reserve_name(context, imported.name)
+            added.append(_add(context, imported, name).name)
         else:
-            replaced.append(_replace(game, old, newcomer).name)
+            replaced.append(_replace(context, old, imported).name)
     for verb, names in (("added", added), ("replaced", replaced)):
         if names:
-            game.announce(f"📥 From a file, {verb}: {listing(names, most=40)}.")
-    for remark in party.remarks:
-        game.announce(remark)
+            context.announce(f"📥 From a file, {verb}: {listing(names, most=40)}.")
+    if left_out:
+        context.announce(f"Left out, since only a GM can set them: {listing([*left_out])}.")
+    for remark in file.remarks:
+        context.announce(remark)
 
 
-def _add(game: Game, newcomer: Newcomer) -> AnyCreature:
-    """The table is shown its stats and gear, as it would be if they had been typed."""
-    rules, table, told = game.rules, game.table, len(game.table.events)
-    if isinstance(newcomer, StatBlock):
-        creature = characters.make(game, newcomer.name, newcomer.stats)
-        _outfit(game, creature, newcomer)
+def _without_overrides(
+    rules: AnyRuleset, imported: ImportedCharacter, old: AnyCreature | None
+) -> tuple[ImportedCharacter, list[str]]:
+    """Keep the GM's overrides as they are. Also name those that a player's file would change."""
+    kept = rules.stats.overrides(rules.stats_of(old) if old else {})
+    if isinstance(imported, StatBlock):
+        changed = [name for name in kept if imported.stats.get(name, kept[name]) != kept[name]]
+        stats = {name: value for name, value in imported.stats.items() if name not in kept}
+        return replace(imported, stats=stats), changed
+    given = rules.stats.overrides(rules.stats_of(imported))
+    if not (changed := [name for name in kept if given[name] != kept[name]]):
+        return imported, []
+    table = dry_run.table_of(rules, imported)
+    rules.set_stats(table, imported, kept)
+    return table.current(imported), changed
+
+
+def _add(context: PlayContext, imported: ImportedCharacter, name: str) -> AnyCreature:
+    """Add a character, and show its stats and gear as if they had been typed."""
+    rules, table, recorded = context.rules, context.table, len(context.table.events)
+    if isinstance(imported, StatBlock):
+        creature = characters.make(context, name, imported.stats)
+        _outfit(context, creature, imported)
     else:
-        characters.check_new(game, newcomer.name)
-        creature = table.put(replace(newcomer, id=new_id(), player=game.me.id if game.me else None))
-        game.stage()
-    del table.events[told:]
-    creature = table.now(creature)
+        creature = table.put(
+            replace(imported, id=new_id(), player=context.me.id if context.me else None)
+        )
+        rules.adopt(table, creature, None)
+    del table.events[recorded:]
+    creature = table.current(creature)
     sheet = f"{rules.stats.write(rules.stats_of(creature))}; gear: {_gear(rules, creature)}"
-    game.record(CharacterMade(table.who(creature), sheet))
+    context.record(CharacterMade(table.ref(creature), sheet))
     return creature
 
 
-def _replace(game: Game, old: AnyCreature, newcomer: Newcomer) -> AnyCreature:
-    """It stays the same character, with the same player."""
-    if not game.is_gm and not game.owns(old):
-        if old in claims.waiting(game):
+def _replace(context: PlayContext, old: AnyCreature, imported: ImportedCharacter) -> AnyCreature:
+    """Overwrite a character's sheet and gear. It keeps its id, name and player."""
+    if not context.is_gm and not context.owns(old):
+        if old in claims.waiting(context):
             raise Refused(f"{old.name} is waiting for you. Use /character claim first.")
         raise Refused(f"The name {old.name} is taken by someone else. Change it in the file.")
-    if game.characters[old.id].encounter_id:
+    if context.characters[old.id].encounter_id:
         raise Refused(f"{old.name} is in a fight, and cannot be replaced until it is over.")
-    _require_no_question(game.rules, old)
-    table, told = game.table, len(game.table.events)
-    if isinstance(newcomer, StatBlock):
-        game.rules.set_stats(
-            table, table.set_items(old, () if newcomer.gear else old.items), newcomer.stats
+    _require_no_question(context.rules, old)
+    table, recorded = context.table, len(context.table.events)
+    if isinstance(imported, StatBlock):
+        context.rules.set_stats(
+            table, table.set_items(old, () if imported.gear else old.items), imported.stats
         )
-        _outfit(game, table.now(old), newcomer)
+        _outfit(context, table.current(old), imported)
     else:
-        table.put(replace(newcomer, id=old.id, name=old.name, player=old.player, orders=old.orders))
-    del table.events[told:]
-    if changes := _changes(game.rules, old, table.now(old)):
-        game.record(sheets.SheetEdited(table.who(old), changes))
+        table.put(replace(imported, id=old.id, name=old.name, player=old.player, orders=old.orders))
+        context.rules.adopt(table, table.current(old), old)
+    del table.events[recorded:]
+    if changes := _changes(context.rules, old, table.current(old)):
+        context.record(sheets.SheetEdited(table.ref(old), changes))
     return old
 
 
-def _outfit(game: Game, creature: AnyCreature, block: StatBlock) -> None:
+def _outfit(context: PlayContext, creature: AnyCreature, block: StatBlock) -> None:
     if block.gear:
-        game.rules.gear.add(game.table, creature, block.gear, Traits())
+        verbs.add(context.table, creature, block.gear, Traits())
 
 
 def _gear(rules: AnyRuleset, creature: AnyCreature) -> str:
-    described = sorted(map(rules.gear.describe, creature.items))
+    described = sorted(rules.require_gear().describe(item) for item in creature.items)
     return listing(described, most=limits.ITEMS_CARRIED) or "none"
 
 
 def _changes(
     rules: AnyRuleset, old: AnyCreature, new: AnyCreature
 ) -> tuple[tuple[str, str, str], ...]:
-    """Each difference that the table would care about, old value and new."""
+    """List each difference in stats, conditions, gear or notes, with the old value and the new."""
 
     def facts(creature: AnyCreature) -> dict[str, str]:
         return {
@@ -145,6 +178,7 @@ def _changes(
             "conditions": listing([*map(str, creature.conditions)], most=limits.ITEMS_CARRIED)
             or "none",
             "gear": _gear(rules, creature),
+            "notes": quote(creature.notes) if creature.notes else "none",
         }
 
     before, after = facts(old), facts(new)
@@ -152,21 +186,21 @@ def _changes(
     return tuple(each for each in pairs if each[1] != each[2])
 
 
-def _alone(rules: AnyRuleset, creature: AnyCreature) -> AnyCreature:
-    """Without what ties it to others, who do not come along."""
-    table = trials.table_of(rules, replace(creature, side=PARTY, hidden=False, orders=None))
-    rules.go_alone(table, creature)
-    return table.now(creature)
+def _detached(rules: AnyRuleset, creature: AnyCreature) -> AnyCreature:
+    """Return a copy without its ties to other creatures, which do not come along."""
+    table = dry_run.table_of(rules, replace(creature, side=PARTY, hidden=False, orders=None))
+    rules.detach(table, creature)
+    return table.current(creature)
 
 
-def _out_of_the_fight(rules: AnyRuleset, creature: AnyCreature) -> AnyCreature:
-    """Without what lasts only as long as a fight."""
+def _out_of_fight(rules: AnyRuleset, creature: AnyCreature) -> AnyCreature:
+    """Return a copy without what lasts only as long as a fight."""
     _require_no_question(rules, creature)
-    table = trials.table_of(rules, _alone(rules, creature), fight=Fight(members=(creature.id,)))
-    fights.leave(table, table.now(creature))
-    return table.now(creature)
+    table = dry_run.table_of(rules, _detached(rules, creature), fight=Fight(members=(creature.id,)))
+    fights.leave(table, table.current(creature))
+    return table.current(creature)
 
 
 def _require_no_question(rules: AnyRuleset, creature: AnyCreature) -> None:
-    if question := rules.question(trials.table_of(rules, creature)):
+    if question := rules.question(dry_run.table_of(rules, creature)):
         raise Refused(f"{question.text} That is answered first.")

@@ -1,9 +1,12 @@
-"""From the bytes that someone sent to text, however it was saved."""
+"""Check the size of an uploaded file, decompress it, and decode it to text."""
 
-import codecs
 import gzip
 import io
+import re
 import zlib
+from contextlib import suppress
+
+import chardet
 
 from turnkeeper_rules.refusal import Refused
 
@@ -11,17 +14,13 @@ MIB = 1024 * 1024
 UPLOAD_BYTES = 10 * MIB
 UNPACKED_BYTES = 100 * MIB
 JSON_VALUES = 10_000_000
-"""Size alone is no bound on memory: each three bytes of `[],[],[]` become a list."""
+"""A size limit alone does not bound memory: every three bytes of `[],[],[]` become a list."""
 
-_MARKS = {  # UTF-32's mark starts with UTF-16's, so it is tried first.
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 _GZIP = b"\x1f\x8b"
-_SAMPLE = 1000
+_FENCE = re.compile(r"^```\w*\r?$", re.MULTILINE)
+_WESTERN = "Windows-1252"
+_CELL_END = re.compile(rb"[,;\t\r\n]")
+_ASCII = bytes(range(128))
 
 
 def check_size(size: int, most: int, what: str = "That file") -> None:
@@ -30,12 +29,12 @@ def check_size(size: int, most: int, what: str = "That file") -> None:
 
 
 def values_in(data: bytes) -> int:
-    """At most how many values some JSON holds, without parsing it."""
+    """Return an upper bound on the number of values in some JSON, without parsing it."""
     return sum(map(data.count, (b",", b"[", b"{")))
 
 
 def unpacked(data: bytes) -> bytes:
-    """What a gzip file holds. Any other file is given back as it is."""
+    """Decompress a gzip file. Return any other file unchanged."""
     if not data.startswith(_GZIP):
         return data
     try:
@@ -47,26 +46,50 @@ def unpacked(data: bytes) -> bytes:
     return data
 
 
-def decoded(data: bytes) -> str:
-    for encoding in _candidates(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff")
+def decoded(data: bytes) -> tuple[str, str | None]:
+    """Return a file's text, and its encoding if that is a guess. Refuse one that is not text."""
+    encoding = "utf-8" if _is_mostly_utf8(data) else _likeliest_encoding(data)
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.decode(encoding)):
+            is_certain = text.isascii() or encoding.lower().startswith("utf")
+            return text.lstrip("\ufeff"), None if is_certain else encoding
     raise Refused("That file is damaged, or is not text. The bot reads CSV, TSV, xlsx and JSON.")
 
 
-def _candidates(data: bytes) -> tuple[str, ...]:
-    if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
-        return (marked,)
-    # Without a mark, UTF-16 shows in the zero byte beside each Latin letter.
-    even, odd = data[:_SAMPLE:2].count(0), data[1:_SAMPLE:2].count(0)
-    if 4 * max(even, odd) > len(data[:_SAMPLE]):
-        return ("utf-16-be" if even > odd else "utf-16-le",)
-    # UTF-8 with a bad byte or two is damaged: as Windows-1252, every accent would be garbled.
-    lenient = data.decode(errors="replace")
-    bad = lenient.count("\ufffd")
-    good = len(lenient) - len(lenient.encode("ascii", "ignore")) - bad
-    return ("utf-8",) if good > bad else ("utf-8", "cp1252")
+def guess_remarks(guess: str | None) -> list[str]:
+    """Return a sentence on the encoding that `decoded` guessed, if it had to."""
+    advice = "If names look wrong, save it as UTF-8 and send it again."
+    return [f"That file was read as {guess}. {advice}"] if guess else []
+
+
+def unfenced(text: str) -> str:
+    """Blank the lines that mark a code block, in text that was copied from a chat."""
+    return _FENCE.sub("", text)
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    """Recognise UTF-8 even with a bad byte, which chardet would read with every accent garbled."""
+    text = data.decode(errors="replace")
+    bad = text.count("\ufffd")
+    good = len(text) - len(text.encode("ascii", "ignore")) - bad
+    return "\0" not in text and good > bad
+
+
+def _likeliest_encoding(data: bytes) -> str:
+    """Ask chardet about the cells that are not ASCII, and favour Windows-1252.
+
+    Given a whole file, it follows the English headings and weapons, and garbles Cyrillic names.
+    Given a single accented letter, it reads “Hyène” as “Hyčne”.
+    """
+    if b"\0" not in data:  # UTF-16 cannot be split as bytes.
+        if len(set(data.translate(None, _ASCII))) < 2:
+            return _WESTERN
+        data = b" ".join(cell for cell in _CELL_END.split(data) if not cell.isascii())
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        prefer_superset=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+    )
+    best = max(guesses, key=lambda g: g["confidence"] * (2 if g["encoding"] == _WESTERN else 1))
+    return best["encoding"] or _WESTERN

@@ -1,0 +1,91 @@
+"""Playing by post: standing orders, being away, and the turns that wait on someone."""
+
+from typing import Literal
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from turnkeeper.play.by_post import absence, orders, turns_due
+from turnkeeper.ui.autocomplete.suggest import Actor, OrderedFoe, Weapon
+from turnkeeper.ui.flow import play
+from turnkeeper.ui.reply import Reply
+from turnkeeper.ui.transport.controls import control
+from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.services import caller_of, services_of
+from turnkeeper.ui.views.by_post import turns
+
+from .declare import command
+from .parameters import Feet, as_option
+
+
+class ByPost(commands.Cog):
+    @command()
+    @app_commands.allowed_contexts(guilds=True, dms=True)
+    async def turns(self, interaction: Interaction) -> Reply:
+        """List every fight and check that is waiting on you, in any server."""
+        defer_privately(interaction)
+        pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
+        return turns.render(await turns_due.waiting_on(pipeline, caller), caller.channel_id)
+
+    @command()
+    async def away(
+        self, interaction: Interaction, duration: str, player: discord.User | None = None
+    ) -> Reply:
+        """Have your turns in this campaign resolve at once, by standing orders or by passing.
+
+        Args:
+            duration: How long, such as 3 days.
+            player: GM: someone else who is away.
+        """
+        return await play(interaction, absence.go_away, duration, player.id if player else None)
+
+    @command()
+    async def back(self, interaction: Interaction, player: discord.User | None = None) -> Reply:
+        """Take your own turns again.
+
+        Args:
+            player: GM: someone else who is back.
+        """
+        return await play(interaction, absence.come_back, player.id if player else None)
+
+
+@control("mark_away")
+async def mark_away_pressed(interaction: Interaction, creature_id: str) -> Reply:
+    return await play(interaction, absence.mark_away, creature_id)
+
+
+class Orders(commands.GroupCog, name="orders"):
+    """Say what your character does when you are not there."""
+
+    @command("set")
+    @as_option
+    async def set_orders(
+        self,
+        interaction: Interaction,
+        target: OrderedFoe,
+        weapon: Weapon | None = None,
+        distance: Feet | None = None,
+        when: Literal["deadline", "turn"] = "deadline",
+        as_: Actor | None = None,
+    ) -> Reply:
+        """Leave orders to attack, until the fight ends.
+
+        Args:
+            target: A foe. If it has fallen, the next one standing is attacked.
+            weapon: By default, the one in hand.
+            distance: Feet to the target, for a shot.
+            when: deadline: whenever you miss one. turn: as soon as your turn comes, once.
+        """
+        return await play(interaction, orders.give, as_, target, weapon, distance, when)
+
+    @command()
+    @as_option
+    async def clear(self, interaction: Interaction, as_: Actor | None = None) -> Reply:
+        """Withdraw your standing orders."""
+        return await play(interaction, orders.withdraw, as_)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(ByPost())
+    await bot.add_cog(Orders())

@@ -1,0 +1,110 @@
+"""`/bestiary`."""
+
+from functools import partial
+
+import discord
+from discord import Interaction
+from discord.app_commands import Transform
+from discord.ext import commands
+
+from turnkeeper.cogs.declare import command
+from turnkeeper.play.campaign import bestiary
+from turnkeeper.play.files import bestiary_files, validation
+from turnkeeper.play.files.statblocks import BadCells
+from turnkeeper.ui.autocomplete.suggest import MonsterName, StatsText, Suggest
+from turnkeeper.ui.flow import play, play_once, reading, show
+from turnkeeper.ui.reply import Reply, Response
+from turnkeeper.ui.transport import attachments, permissions
+from turnkeeper.ui.transport.controls import control, filled_in
+from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.views import bad_cells
+from turnkeeper.ui.views import bestiary as views
+from turnkeeper_rules.refusal import Refused
+
+OwnMonster = Transform[str, Suggest(lambda context, _: bestiary.own(context))]
+
+
+class BestiaryCommands(commands.GroupCog, name="bestiary"):
+    """The GM's monsters."""
+
+    @command()
+    async def save(
+        self, interaction: Interaction, name: MonsterName, stats: StatsText | None = None
+    ) -> Response:
+        """GM: keep a monster, so that /encounter add needs only its name.
+
+        Args:
+            name: What it is called. One of the same name is replaced.
+            stats: Leave it out for a form, or type them.
+        """
+        if stats is None:
+            return await show(interaction, views.form, name)
+        defer_privately(interaction)
+        return await play(interaction, bestiary.save, name, stats)
+
+    @command("list")
+    async def list_monsters(self, interaction: Interaction) -> Response:
+        """GM: list your monsters, and the samples."""
+        return await show(interaction, views.page)
+
+    @command()
+    async def delete(self, interaction: Interaction, name: OwnMonster) -> Reply:
+        """GM: take a monster out of the bestiary. Those in a fight stay there.
+
+        Args:
+            name: The monster.
+        """
+        defer_privately(interaction)
+        return await play(interaction, bestiary.delete, name)
+
+    @command("import")
+    async def import_monsters(self, interaction: Interaction, file: discord.Attachment) -> Reply:
+        """GM: add monsters from a spreadsheet. /bestiary export gives a template.
+
+        Args:
+            file: CSV, TSV or xlsx, of up to 2 MiB and 2,000 rows; or a JSON list or export.
+        """
+        async with reading(interaction) as context:
+            context.require_gm("open the bestiary")
+        try:
+            found = await attachments.download(file, partial(bestiary_files.read, context.rules))
+        except BadCells as bad:
+            if permissions.of(interaction).attach_files:
+                return bad_cells.with_offer(context.rules, bad)
+            return bad_cells.listed(bad)
+        return await play(interaction, bestiary.import_monsters, context.rules.key, found)
+
+    @command("export")
+    async def export_monsters(self, interaction: Interaction) -> Response:
+        """GM: download your monsters as a spreadsheet, or a template if you have none."""
+        return await show(interaction, views.spreadsheet)
+
+
+@control("save_monster")
+async def monster_form_submitted(interaction: Interaction) -> Reply:
+    form = filled_in(interaction)
+    defer_privately(interaction)
+    return await play(interaction, bestiary.save, form["name"], form["stats"])
+
+
+@control("import_rows")
+async def import_good_rows(interaction: Interaction, ruleset: str) -> Reply:
+    defer_privately(interaction)
+    async with reading(interaction) as context:
+        context.require_gm("open the bestiary")
+    validation.same_game(context.rules, ruleset)
+    attached = interaction.message.attachments if interaction.message else []
+    file = discord.utils.get(attached, filename=bad_cells.GOOD_ROWS)
+    if file is None:
+        raise Refused("This message has lost its file. Send yours again with /bestiary import.")
+    found = await attachments.download(file, partial(bestiary_files.read, context.rules))
+    return await play_once(interaction, bestiary.import_monsters, ruleset, found)
+
+
+@control("bestiary")
+async def turn_page(interaction: Interaction, number: str) -> Response:
+    return await show(interaction, views.page, int(number), replaces=True)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(BestiaryCommands())

@@ -1,0 +1,150 @@
+"""The buttons under the tracker."""
+
+from collections.abc import Callable
+
+from discord import Interaction
+
+from turnkeeper.play.by_post import autoplay, deadlines
+from turnkeeper.play.campaign import first_fight
+from turnkeeper.play.combat import actions, buttons, conditions, encounters
+from turnkeeper.play.combat.acting import ActionOptions
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.outcome import Outcome
+from turnkeeper.play.history import log
+from turnkeeper.play.moves import catalog
+from turnkeeper.play.moves.move import Move
+from turnkeeper.ui.flow import play, reading, show
+from turnkeeper.ui.reply import Field, Form, Menu, Reply, Response
+from turnkeeper.ui.transport.controls import control, filled_in
+from turnkeeper.ui.views import reports, tracker
+from turnkeeper.ui.views.controls import moves, welcome
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.refusal import Refused
+
+Guard = Callable[[PlayContext, str], None]
+
+
+def _button(action: str, guard: Guard, use_case: Callable[[PlayContext], Outcome | None]) -> None:
+    """Declare a button that plays a use case, if the fight or turn in its id is still going on."""
+
+    def guarded(context: PlayContext, argument: str) -> Outcome | None:
+        guard(context, argument)
+        return use_case(context)
+
+    @control(action)
+    async def pressed(interaction: Interaction, argument: str) -> Reply:
+        return await play(interaction, guarded, argument)
+
+
+_button("begin", buttons.require_fight, encounters.begin)
+_button("end", buttons.require_fight, encounters.end)
+_button("end_turn", buttons.require_turn, actions.end_turn)
+_button("pass", buttons.require_overdue, autoplay.pass_for_players)
+_button("extend", buttons.require_overdue, deadlines.extend)
+_button("take_over", buttons.require_overdue, deadlines.take_over)
+
+
+@control("join")
+async def join_pressed(interaction: Interaction, encounter: str) -> Reply:
+    def use_case(context: PlayContext) -> None:
+        buttons.require_fight(context, encounter)
+        encounters.join(context)
+
+    async with reading(interaction) as context:
+        buttons.require_fight(context, encounter)
+    if first_fight.needs_character(context):
+        return welcome.choose_character(context)
+    if free := first_fight.to_choose_from(context):
+        return welcome.choose_joiner(context, free)
+    return await play(interaction, use_case)
+
+
+@control("attack")
+async def attack_pressed(interaction: Interaction, token: str, ends: str) -> Response:
+    """Attack at once if there is nothing to choose. A second press always opens the form."""
+    async with reading(interaction) as context:
+        buttons.require_turn(context, token)
+        group, spent = buttons.actors(context), buttons.spent(context)
+        foes = turns.foes_standing(context.table, group[0])
+    if not foes:
+        raise Refused("No foe is standing. Name any other target with /attack.")
+    attack = catalog.attack(context.table, group[0])
+    # Nobody should fill in a form only to be refused.
+    if len(group) == 1 and (refusal := attack.refusal(context.table, group[0], foes[0])):
+        raise refusal
+    if spent or len(group) > 1 or len(foes) > 1 or attack.prompt:
+        return _attack_form(context, group, attack, (token, ends, spent, group[0].id))
+    options = ActionOptions(done=ends == "1")
+    return await play(
+        interaction, buttons.press_attack, token, 0, group[0].id, foes[0].id, Attack(), options
+    )
+
+
+@control("attack_form")
+async def attack_form_submitted(
+    interaction: Interaction, token: str, ends: str, spent: str, attacker: str
+) -> Reply:
+    form = filled_in(interaction)
+    attack = Attack(distance=catalog.feet(form.get("distance", "")))
+    options = ActionOptions(say=form.get("say"), done=ends == "1")
+    who = form.get("as", attacker), form["target"]
+    return await play(interaction, buttons.press_attack, token, int(spent), *who, attack, options)
+
+
+@control("answer")
+async def answer_question(interaction: Interaction, token: str, creature: str, given: str) -> Reply:
+    def use_case(context: PlayContext) -> None:
+        if token:
+            buttons.require_turn(context, token)
+        actions.answer_question(context, creature, given)
+
+    return await play(interaction, use_case)
+
+
+@control("flees")
+async def flees(interaction: Interaction, creature: str) -> Reply:
+    return await play(interaction, conditions.flee_or_surrender, creature, flees=True)
+
+
+@control("surrenders")
+async def surrenders(interaction: Interaction, creature: str) -> Reply:
+    return await play(interaction, conditions.flee_or_surrender, creature, flees=False)
+
+
+@control("details")
+async def details(interaction: Interaction, first: str, last: str) -> Response:
+    async def view(context: PlayContext) -> Reply:
+        context.require_gm("see the details")
+        return reports.details(context, await log.steps_between(context, int(first), int(last)))
+
+    return await show(interaction, view)
+
+
+@control("who_is_up")
+async def who_is_up(interaction: Interaction) -> Response:
+    return await details(interaction, "0", "0")
+
+
+@control("order")
+async def whole_order(interaction: Interaction, encounter: str, page: str, paging: str) -> Response:
+    def view(context: PlayContext) -> Reply:
+        buttons.require_fight(context, encounter)
+        return tracker.whole_order(context, int(page), replaces=paging == "1")
+
+    return await show(interaction, view)
+
+
+def _attack_form(
+    context: PlayContext, actors: list[AnyCreature], attack: Move, arguments: tuple[object, ...]
+) -> Form:
+    fields: list[Field | Menu] = [moves.target_menu(attack, attack.targets or ())]
+    if len(actors) > 1:
+        fields.insert(0, Menu("Attacker", "as", {each.id: each.name for each in actors}))
+    if "distance" in context.rules.shared_options:
+        feet = attack.prompt.default if attack.prompt and len(actors) == 1 else ""
+        label = "Distance in feet, for a shot"
+        fields.append(Field("distance", label, feet, longest=8, required=False))
+    title = "Attack" if len(actors) > 1 else f"{actors[0].name} attacks"
+    return Form(title, "attack_form", [*fields, moves.NARRATION], arguments)

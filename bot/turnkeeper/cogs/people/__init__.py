@@ -1,0 +1,1 @@
+"""Commands for speaking in character, and for the party."""

@@ -1,0 +1,68 @@
+"""`/party`."""
+
+from discord import Interaction
+from discord.app_commands import Range
+from discord.ext import commands
+
+from turnkeeper.cogs.declare import command
+from turnkeeper.play.campaign import bestiary
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.people import party
+from turnkeeper.ui.autocomplete.suggest import MonsterName, StatsText
+from turnkeeper.ui.flow import play, reading, show
+from turnkeeper.ui.reply import Reply, Response
+from turnkeeper.ui.transport.controls import control, filled_in
+from turnkeeper.ui.views.people import party as views
+from turnkeeper_rules.core import limits
+
+
+class PartyCommands(commands.GroupCog, name="party"):
+    """Look after the whole party."""
+
+    @command()
+    async def hire(
+        self,
+        interaction: Interaction,
+        name: MonsterName,
+        stats: StatsText | None = None,
+        count: Range[int, 1, limits.CREATURES_IN_A_FIGHT] = 1,
+    ) -> Response:
+        """GM: add hirelings to the party, with or without a fight.
+
+        Args:
+            name: What they are called.
+            stats: Leave it out for the bestiary's, or else a form.
+            count: How many; they are numbered.
+        """
+        async with reading(interaction) as context:
+            party.check_hire(context)
+            known = await bestiary.entries(context) if stats is None else {}
+        if stats is not None:
+            return await play(interaction, _hire_as_typed, name, stats, count)
+        if listed := bestiary.meant(name, known):
+            return await play(interaction, party.hire, listed, known[listed], count)
+        return views.hire_form(context, name, count)
+
+    @command("show")
+    async def show_party(self, interaction: Interaction) -> Response:
+        """See everyone's health, conditions, load and supplies."""
+        return await show(interaction, views.card)
+
+
+async def _hire_as_typed(context: PlayContext, name: str, stats: str, count: int) -> None:
+    await party.hire(context, name, context.rules.stats.parse(stats), count)
+
+
+@control("hire")
+async def hire_form_submitted(interaction: Interaction, count: str) -> Reply:
+    form = filled_in(interaction)
+    return await play(interaction, _hire_as_typed, form["name"], form["stats"], int(count))
+
+
+@control("party")
+async def party_page(interaction: Interaction, page: str) -> Response:
+    return await show(interaction, views.card, int(page), replaces=True)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(PartyCommands())

@@ -1,0 +1,58 @@
+"""Starting and stopping the demo."""
+
+import asyncio
+import tempfile
+import time
+import webbrowser
+from functools import partial
+from pathlib import Path
+
+import simcord
+
+from turnkeeper.client import Turnkeeper
+from turnkeeper_rules.catalog import RULESETS
+
+from .fight import set_up
+from .games import expedition
+from .new_server import add_bot
+from .session import Session
+
+
+async def serve(ruleset: str, port: int | None, open_browser: bool, opening: str = "fight") -> None:
+    """Serve on loopback until cancelled, or until the page ends the session.
+
+    `opening` is `fight`, `expedition` or `welcome`.
+    """
+    rules = expedition.RULESET if opening == "expedition" else RULESETS[ruleset]
+    with tempfile.TemporaryDirectory(prefix="turnkeeper-demo-") as folder:
+        bot = Turnkeeper(f"sqlite:///{Path(folder, 'demo.db')}")
+        env = simcord.Env(bot, settle_timeout=30)
+        env.backend.advance_clock(max(0, time.time() - env.now().timestamp()))
+        env.backend.edit_bot_profile("Turnkeeper")
+        try:
+            await env.start()
+            others = {"welcome": add_bot, "expedition": expedition.set_up}
+            channel, people = await others.get(opening, partial(set_up, rules=rules))(env)
+            title = "Turnkeeper" if opening == "welcome" else rules.title
+            await _show(Session(env, channel, people, port), title, open_browser)
+        finally:
+            await env.shutdown()
+            await bot.database.close()
+
+
+async def _show(session: Session, title: str, open_browser: bool) -> None:
+    async with session.preview as preview:
+        print(
+            f"A demo of {title}, on a simulator of Discord:\n\n    {preview.url}\n\n"
+            "Press the buttons or type /help. Switch person at the top.\n"
+            "Nothing is kept. Ctrl+C stops it.",
+            flush=True,
+        )
+        if open_browser:
+            await asyncio.to_thread(webbrowser.open, preview.url)
+        clock = asyncio.create_task(session.keep_time())
+        try:
+            await preview.wait_closed()
+        finally:
+            clock.cancel()
+            await asyncio.wait([clock])

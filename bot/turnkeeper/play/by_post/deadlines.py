@@ -1,0 +1,301 @@
+"""Deadlines. Every change to a timer, or to whether a fight is paused, is a function here.
+
+docs/architecture.md has the states and the changes between them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from turnkeeper.events.campaign import Called, Extended, Idled, MissedAgain, Overdue, Reminded
+from turnkeeper.play.asks import pending
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.outcome import AUTOMATIC, Outcome
+from turnkeeper.store.queries import schedule
+from turnkeeper.store.records import Ask, Encounter, Member, Timer
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.model.options import Choice, Duration
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.parsing import durations
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.refusal import Refused
+
+from . import waiting
+
+DEADLINE = Duration("deadline", "off", "How long a player has for a turn.", ("off",))
+REMINDER = Duration(
+    "reminder", "auto", "How long before the deadline to ping; auto is a quarter.", ("auto", "off")
+)
+ON_DEADLINE = Choice("on_deadline", "gm", "Tell the GM, or pass the turn.", ("gm", "pass"))
+
+LEAST_WARNING = 30
+"""Seconds. A reminder that would leave less time than this is not sent."""
+
+_SHORTEST_LEAD = 2 * LEAST_WARNING  # The scheduler may look at a timer half a minute late.
+_STOPPED = "stopped"
+
+
+def seconds_allowed(context: PlayContext) -> int | None:
+    """Return the time that a turn may take, or None if deadlines are off."""
+    deadline = context.table.option(DEADLINE)
+    return None if deadline == "off" else durations.parse(deadline)
+
+
+# What play does
+
+
+def after_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> None:
+    """Start, restart or stop the timer to suit a step, and ping whoever is newly awaited."""
+    after, encounter = waiting.Wait.of(context), context.encounter
+    is_new = outcome.restarts_wait or (after.turn, after.question) != (before.turn, before.question)
+    if encounter is None:
+        if after.question and is_new:
+            context.record(Called(None))
+        return
+    rewound = bool(outcome.rewound)
+    if (
+        after.turn != before.turn
+        and not rewound
+        and (encounter.extended_to or encounter.taken_over)
+    ):
+        context.records.update(encounter, extended_to=None, taken_over=False)
+    timer, gained = context.timer or Timer(), after.people - before.people
+    if is_new:
+        still_held = timer.held and rewound and after.turn == before.turn
+        held = outcome.holds_autoplay or still_held
+        timer = Timer(held=held, missed_in_a_row=timer.missed_in_a_row)
+        if after.turn:
+            context.record(Called(timer.token))
+    elif gained:
+        newcomers = (c.id for c in waiting.awaited(context) if waiting.mover(context, c) in gained)
+        context.record(Called(timer.token, tuple(newcomers)))
+    # Acting buys a lone player time to finish the turn, but cannot buy it for a whole side.
+    acted = after.spent != before.spent and len(before.people) == 1
+    terms = _terms(context)
+    if acted or gained or terms != timer.terms:
+        _start(context, replace(timer, terms=terms), _time_left(context))
+
+
+def time_asks(context: PlayContext) -> None:
+    """Start the timer of each ask here that has none, or whose terms have changed."""
+    for ask in pending.here(context).values():
+        timer, terms = context.records.timers.get(ask.id), _terms_of_asks(context)
+        if timer and timer.terms == terms:
+            continue
+        timer, seconds = Timer(terms=terms), seconds_allowed(context)
+        if seconds and terms != _STOPPED:
+            end, warning = context.caller.now + seconds, _warning(context, seconds)
+            timer = replace(timer, remind_at=end - warning if warning else None, deadline_at=end)
+        context.records.set_timer(ask, timer)
+
+
+async def recheck_other_fights(context: PlayContext) -> None:
+    """Have the scheduler look at the campaign's other channels, since options or people changed."""
+    await schedule.wake_others(context.records.connection, context.channel, context.caller.now)
+
+
+def note_presence(context: PlayContext) -> None:
+    """A player has acted in person: forget the missed turns, and end a pause that they caused."""
+    encounter = context.encounter
+    if encounter and not context.is_gm and (encounter.missed or encounter.paused == "idle"):
+        paused = None if encounter.paused == "idle" else encounter.paused
+        context.records.update(encounter, missed=(), paused=paused)
+    if context.me:
+        forget_missed_deadlines(context, context.me)
+
+
+def forget_missed_deadlines(context: PlayContext, member: Member) -> None:
+    counts = context.timer.missed_in_a_row if context.timer else {}
+    if member.id in counts:
+        _change(context, missed_in_a_row={id: n for id, n in counts.items() if id != member.id})
+
+
+def note_missed(context: PlayContext, creatures: Sequence[AnyCreature]) -> None:
+    """Count turns that the bot played. Once every player has missed one, pause the fight."""
+    if not creatures:
+        return
+    encounter, table = context.require_encounter(), context.table
+    missed = tuple(dict.fromkeys([*encounter.missed, *(each.id for each in creatures)]))
+    able = [c for c in table.fighters if context.player_of(c) and not turns.is_out(table, c)]
+    if all(creature.id in missed for creature in able):
+        context.records.update(encounter, missed=(), paused="idle")
+        context.record(Idled())
+    else:
+        context.records.update(encounter, missed=missed)
+
+
+def release_hold(context: PlayContext, creatures: Sequence[AnyCreature]) -> None:
+    """End the hold on autoplay, if one of these is up and has been given new orders."""
+    timer = context.timer
+    if timer and timer.held and any(turns.is_up(context.table, each) for each in creatures):
+        _change(context, held=False)
+
+
+def restart_elsewhere(context: PlayContext, record: Encounter | Ask) -> None:
+    """Give what an undo has sent back to another channel a new timer, due at once."""
+    context.records.set_timer(record, Timer(remind_at=context.caller.now))
+
+
+# What time does
+
+
+def take_due(context: PlayContext) -> Literal["reminder", "deadline"] | None:
+    """Note that the scheduler has looked at this fight, and say what has fallen due."""
+    timer, now = context.timer, context.caller.now
+    if timer is None:
+        return None
+    _change(context)  # Saving a timer resets when it is next looked at.
+    if timer.terms != _terms(context):
+        return None  # `after_step` will start it afresh.
+    if timer.deadline_at and timer.deadline_at <= now and not timer.overdue:
+        return "deadline"
+    return "reminder" if timer.remind_at and timer.remind_at <= now else None
+
+
+def take_due_of_ask(context: PlayContext, ask: Ask) -> Literal["reminder", "deadline"] | None:
+    """As `take_due`. A reminder is used up, whether or not there is still time to send it."""
+    timer, now = context.records.timers.get(ask.id), context.caller.now
+    if timer is None or timer.terms != _terms_of_asks(context):
+        return None  # `time_asks` will start it afresh.
+    reminds = timer.remind_at is not None and timer.remind_at <= now
+    context.records.set_timer(ask, replace(timer, remind_at=None) if reminds else timer)
+    if timer.deadline_at is None:
+        return None
+    if timer.deadline_at <= now:
+        return "deadline"
+    return "reminder" if reminds and timer.deadline_at - now >= LEAST_WARNING else None
+
+
+def count_missed_deadline(context: PlayContext, late: Sequence[AnyCreature]) -> None:
+    """Count a deadline against each late player. From the second in a row, tell the GM."""
+    counts = dict(context.timer.missed_in_a_row if context.timer else {})
+    for player, creature in {each.player: each for each in late if each.player}.items():
+        counts[player] = counts.get(player, 0) + 1
+        if counts[player] > 1 and not context.members[player].is_away(context.caller.now):
+            context.record(MissedAgain(context.table.ref(creature), counts[player]))
+    _change(context, missed_in_a_row=counts)
+
+
+def remind(context: PlayContext) -> None:
+    timer = _change(context, remind_at=None)
+    if is_worth_reminding(context):
+        context.record(Reminded(timer.token))
+
+
+def is_worth_reminding(context: PlayContext) -> bool:
+    """Check that there is still time to act, since a reminder may be late or retried."""
+    deadline_at = context.timer and context.timer.deadline_at
+    return not deadline_at or deadline_at - context.caller.now >= LEAST_WARNING
+
+
+def mark_overdue(context: PlayContext, late: Sequence[AnyCreature]) -> None:
+    timer = _change(context, remind_at=None, overdue=True)
+    context.record(Overdue(timer.token, tuple(map(context.table.ref, late))))
+
+
+def pause_unreachable(context: PlayContext) -> Outcome:
+    """Pause a fight whose channel the bot can no longer post in."""
+    encounter = context.encounter
+    if encounter and encounter.paused != "unreachable":
+        context.records.update(encounter, paused="unreachable")
+        context.announce("⏸️ The bot could not post here, so the fight's clock has stopped.")
+    return AUTOMATIC
+
+
+# What the GM does
+
+
+def extend(context: PlayContext, duration: str | None = None) -> None:
+    """Add to this turn's deadline: by default, as much again."""
+    context.require_gm("extend a deadline")
+    encounter, timer, now = context.require_encounter(), context.timer, context.caller.now
+    if timer is None or timer.deadline_at is None:
+        raise Refused("No deadline is running. Set one with /encounter set option:deadline.")
+    seconds = durations.parse(duration or context.table.option(DEADLINE))
+    until = max(now, timer.deadline_at) + seconds
+    context.records.update(encounter, extended_to=until)
+    _start(context, timer, until - now)
+    context.record(Extended(seconds))
+
+
+def take_over(context: PlayContext) -> Outcome:
+    """Have the GM play the rest of this turn for the players."""
+    context.require_gm("take over a turn")
+    late = listing([each.name for each in waiting.awaited_players(context)])
+    context.records.update(context.require_encounter(), taken_over=True)
+    context.announce(f"🎭 The GM plays {late} for this turn.")
+    return Outcome(restarts_wait=True)
+
+
+def pause(context: PlayContext) -> None:
+    context.require_gm("pause the fight")
+    encounter = context.require_encounter()
+    if encounter.paused == "gm":
+        raise Refused("The fight is already paused. Carry on with /encounter resume.")
+    context.records.update(encounter, paused="gm")
+    context.announce("⏸️ The GM pauses the fight. Players and deadlines wait for /encounter resume.")
+
+
+def resume(context: PlayContext) -> Outcome:
+    """End any kind of pause, and start a new wait."""
+    encounter = context.records.update(context.require_encounter(), paused=None, missed=())
+    context.announce(f"▶️ {encounter.name} carries on.")
+    return Outcome(restarts_wait=True)
+
+
+def _change(context: PlayContext, **changes: Any) -> Timer:
+    timer = replace(context.timer or Timer(), **changes)
+    context.records.set_timer(context.require_encounter(), timer)
+    return timer
+
+
+def _start(context: PlayContext, timer: Timer, seconds: int | None) -> None:
+    """Set a timer to run for this long from now, or stop it if there is nothing to time."""
+    remind_at = deadline_at = None
+    if seconds is not None and not _is_stopped(context):
+        end, warning = context.caller.now + seconds, _warning(context, seconds)
+        remind_at = end - warning if warning else None
+        deadline_at = end if waiting.awaited_players(context) else None
+    started = replace(timer, remind_at=remind_at, deadline_at=deadline_at, overdue=False)
+    context.records.set_timer(context.require_encounter(), started)
+
+
+def _is_stopped(context: PlayContext) -> bool:
+    if context.require_encounter().paused:
+        return True
+    return not waiting.awaited(context) and not waiting.invited_users(context)
+
+
+def _time_left(context: PlayContext) -> int | None:
+    """Return a whole deadline, or what remains of an extension if that is more."""
+    seconds, extended_to = seconds_allowed(context), context.require_encounter().extended_to or 0
+    return seconds and max(seconds, extended_to - context.caller.now)
+
+
+def _warning(context: PlayContext, seconds: int) -> int | None:
+    """Return how long before the end of a wait of this length to send the reminder."""
+    reminder = context.table.option(REMINDER)
+    if reminder == "off":
+        return None
+    if reminder != "auto" and durations.parse(reminder) < seconds:
+        return durations.parse(reminder)
+    lead = max(_SHORTEST_LEAD, min(seconds, seconds_allowed(context) or seconds) // 4)
+    return lead if lead < seconds else None
+
+
+def _terms(context: PlayContext) -> str:
+    """Sum up everything that should restart the timer if it changes. This text is stored."""
+    if _is_stopped(context):
+        return _STOPPED
+    if not context.require_encounter().fight.round:
+        return _terms_for(context, "joining")
+    return _terms_for(context, "players" if waiting.awaited_players(context) else "gm")
+
+
+def _terms_of_asks(context: PlayContext) -> str:
+    paused = context.encounter and context.encounter.paused in ("gm", "unreachable")
+    return _STOPPED if paused else _terms_for(context, "rolls")
+
+
+def _terms_for(context: PlayContext, waiting_on: str) -> str:
+    return f"{waiting_on} {context.table.option(DEADLINE)} {context.table.option(REMINDER)}"

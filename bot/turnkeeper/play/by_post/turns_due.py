@@ -1,0 +1,54 @@
+"""Use case: `/turns`, which finds the fights and asks that wait on someone in any campaign."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from turnkeeper.play.asks import pending
+from turnkeeper.play.engine.caller import Caller
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.pipeline import NoCampaign, Pipeline
+from turnkeeper.store.queries import campaigns
+from turnkeeper.store.records import Ask
+
+from . import waiting
+
+
+class Due(NamedTuple):
+    """An ask or, without one, the fight in the context's channel."""
+
+    context: PlayContext
+    ask: Ask | None = None
+
+
+async def waiting_on(pipeline: Pipeline, caller: Caller) -> list[Due]:
+    """List all that waits on the caller, soonest deadline first."""
+    due = []
+    async with pipeline.database.reading() as connection:
+        for campaign_id, channel_id in await campaigns.in_play(connection, caller.user_id or 0):
+            there = replace(caller, campaign_id=campaign_id, channel_id=channel_id)
+            try:
+                context = await pipeline.open(connection, there)
+            except NoCampaign:
+                continue  # It was deleted a moment ago.
+            if _fight_waits_on_caller(context):
+                due.append(Due(context))
+            for ask in pending.here(context).values():
+                if caller.user_id in pending.users(context, ask):
+                    due.append(Due(context, ask))
+    return sorted(due, key=_deadline)
+
+
+def _deadline(due: Due) -> float:
+    context, ask = due
+    timer = context.records.timers.get(ask.id) if ask else context.timer
+    return (timer and timer.deadline_at) or float("inf")
+
+
+def _fight_waits_on_caller(context: PlayContext) -> bool:
+    encounter = context.encounter
+    if encounter is None or encounter.paused == "gm":
+        return False
+    if context.is_gm and (encounter.paused or (context.timer and context.timer.overdue)):
+        return True
+    invited = waiting.invited_users(context)
+    return context.caller.user_id in (*waiting.awaited_users(context), *invited)

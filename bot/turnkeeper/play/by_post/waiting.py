@@ -1,0 +1,87 @@
+"""Whom a fight is waiting for. Nothing here changes anything."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.model.state import PARTY, AnyCreature
+
+
+@dataclass(frozen=True)
+class Wait:
+    """What play is waiting on. The pipeline compares this before and after each step."""
+
+    turn: tuple[str, int] | None
+    question: str | None
+    spent: int
+    people: frozenset[str | None]
+    """The members awaited, with None for the GM."""
+
+    @classmethod
+    def of(cls, context: PlayContext) -> "Wait":
+        encounter, fight = context.encounter, context.table.fight
+        question = context.rules.question(context.table)
+        # One order's attacks can ask the same question again, and each is a wait of its own.
+        rest = question and context.table.creatures[question.asked.id].waiting_attacks
+        return cls(
+            turn=(encounter.id, fight.turn) if encounter and fight and fight.round else None,
+            question=f"{question.asked.id} {question.text} {rest}" if question else None,
+            spent=sum(fight.spent.values()) if fight else 0,
+            people=frozenset(mover(context, each) for each in awaited(context) if not each.hidden),
+        )
+
+
+def awaited(context: PlayContext) -> list[AnyCreature]:
+    """List the creatures for whom someone has to act or answer."""
+    question = context.rules.question(context.table)
+    return [context.table.creatures[question.asked.id]] if question else turns.up(context.table)
+
+
+def awaited_players(context: PlayContext) -> list[AnyCreature]:
+    """List the awaited creatures that players run. Deadlines are for these alone."""
+    if context.taken_over:
+        return []
+    return [creature for creature in awaited(context) if context.player_of(creature)]
+
+
+def awaited_users(context: PlayContext, among: Collection[str] = ()) -> list[int]:
+    """List the Discord ids to ping, for all the awaited creatures or just for some."""
+    users: list[int] = []
+    for creature in awaited(context):
+        if not among or creature.id in among:
+            player, user = context.player_of(creature), context.user_of(creature)
+            # An absent player is awaited only while autoplay is held, and then it is the GM's job.
+            present = player and not player.is_away(context.caller.now) and not context.taken_over
+            users += [user] if present and user else context.gm_ids
+    return list(dict.fromkeys(users))
+
+
+def yet_to_join(context: PlayContext) -> list[AnyCreature]:
+    """Before a fight begins, list the characters who could join of players who have none in it."""
+    table = context.table
+    if table.fight is None or table.fight.round:
+        return []
+    joined = {each.player for each in table.fighters}
+    party = (each for each in table.creatures.values() if each.side == PARTY)
+    return [each for each in party if each.player not in joined and not turns.is_out(table, each)]
+
+
+def invited_users(context: PlayContext) -> list[int]:
+    """List the Discord ids of the players who are expected to press Join."""
+    return present_users(context, yet_to_join(context))
+
+
+def present_users(context: PlayContext, creatures: Iterable[AnyCreature]) -> list[int]:
+    """List the Discord ids of these creatures' players, apart from those who are away."""
+    users = (
+        context.user_of(each)
+        for each in creatures
+        if (player := context.player_of(each)) and not player.is_away(context.caller.now)
+    )
+    return list(dict.fromkeys(filter(None, users)))
+
+
+def mover(context: PlayContext, creature: AnyCreature) -> str | None:
+    """Return the id of the member who runs a creature, or None for the GM."""
+    return creature.player if context.player_of(creature) else None

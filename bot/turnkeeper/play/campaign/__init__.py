@@ -1,0 +1,1 @@
+"""Use cases for a campaign, its people, characters and monsters."""

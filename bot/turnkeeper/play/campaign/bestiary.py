@@ -1,0 +1,96 @@
+"""Use cases: the GM's monsters. Players are told nothing of any of this."""
+
+from collections.abc import Iterable
+
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.files import dry_run, validation
+from turnkeeper.play.files.statblocks import StatBlocks
+from turnkeeper.store.records import Monster
+from turnkeeper_rules.core.parsing.names import clean, fold, matches, pick
+from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.refusal import Refused
+
+MOST_MONSTERS = 2000
+
+_NAMES_SHOWN = 50
+
+
+async def own(context: PlayContext) -> dict[str, Stats]:
+    """Return the stats of the campaign's own monsters, by name."""
+    return {each.name: each.stats for _, each in sorted((await _records(context)).items())}
+
+
+async def entries(context: PlayContext) -> dict[str, Stats]:
+    """Return stats by name: the campaign's own monsters, then the samples that they leave."""
+    saved = await own(context)
+    taken = set(map(fold, saved))
+    samples = {
+        name: text for name, text in context.rules.samples.items() if fold(name) not in taken
+    }
+    return saved | {name: context.rules.stats.parse(text) for name, text in samples.items()}
+
+
+def meant(typed: str, names: Iterable[str]) -> str | None:
+    """Find the one entry that a name, or the start of one, stands for."""
+    found = matches(typed, names)
+    return found[0] if len(found) == 1 else None
+
+
+async def save(context: PlayContext, name: str, text: str) -> None:
+    records, rules = await _records(context), context.rules
+    name, stats = clean(name), dry_run.in_order(rules, rules.stats.parse(text))
+    dry_run.create(rules, name, stats)
+    verb = "Replaced" if _put(context, records, name, stats) else "Saved"
+    words = f"📖 {verb} {name} ({rules.stats.write(stats) or 'no stats'})."
+    context.announce(f"{words} /encounter add brings it into a fight.", gm_only=True)
+
+
+async def delete(context: PlayContext, name: str) -> None:
+    records = await _records(context)
+    listed = pick(name, await entries(context), "monster in the bestiary")
+    if fold(listed) not in records:
+        raise Refused(f"{listed} is a sample, and stays. /bestiary save replaces it with yours.")
+    context.records.delete(records[fold(listed)])
+    context.announce(f"📖 Deleted {listed} from the bestiary. /undo brings it back.", gm_only=True)
+
+
+async def import_monsters(context: PlayContext, ruleset: str, found: StatBlocks) -> None:
+    """Add a file's monsters, in one step."""
+    records = await _records(context)
+    validation.same_game(context.rules, ruleset)
+    total = len(records.keys() | {fold(each.name) for each in found.blocks})
+    if total > MOST_MONSTERS:
+        raise Refused(
+            f"A bestiary holds {MOST_MONSTERS:,} monsters, and that file would make {total:,}. "
+            "Leave some out, or make room with /bestiary delete."
+        )
+    names: dict[str, list[str]] = {"Added": [], "Replaced": []}
+    for each in found.blocks:
+        verb = "Replaced" if _put(context, records, each.name, each.stats) else "Added"
+        names[verb].append(each.name)
+    summary = [
+        f"📖 {verb} {len(n)}: {listing(n, most=_NAMES_SHOWN)}." for verb, n in names.items() if n
+    ]
+    for line in (*summary, *found.remarks):
+        context.announce(line, gm_only=True)
+
+
+async def _records(context: PlayContext) -> dict[str, Monster]:
+    """Read the campaign's monsters, by folded name."""
+    context.require_gm("open the bestiary")
+    return {fold(each.name): each for each in (await context.records.read(Monster)).values()}
+
+
+def _put(context: PlayContext, records: dict[str, Monster], name: str, stats: Stats) -> bool:
+    """Save a monster, and return whether it replaced another."""
+    old = records.get(fold(name))
+    if old is None and len(records) >= MOST_MONSTERS:
+        raise Refused(
+            f"A bestiary holds {MOST_MONSTERS:,} monsters. Make room with /bestiary delete."
+        )
+    if old:
+        records[fold(name)] = context.records.update(old, name=name, stats=stats)
+    else:
+        records[fold(name)] = context.records.add(Monster(name=name, stats=stats))
+    return old is not None

@@ -1,0 +1,76 @@
+"""Use cases: the options of a campaign, and of one fight."""
+
+from operator import attrgetter
+from typing import Any
+
+from turnkeeper.play.by_post import deadlines
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.random_tables import library
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.model.options import (
+    HIDE_MONSTERS,
+    OFF,
+    Option,
+    RandomTableName,
+    Value,
+    show,
+)
+from turnkeeper_rules.core.parsing.names import pick
+
+
+def options_of(rules: AnyRuleset) -> tuple[Option[Any], ...]:
+    return (
+        *rules.options,
+        HIDE_MONSTERS,
+        deadlines.DEADLINE,
+        deadlines.REMINDER,
+        deadlines.ON_DEADLINE,
+    )
+
+
+def find(rules: AnyRuleset, typed: str) -> Option[Any]:
+    return pick(typed, options_of(rules), f"option of {rules.title}", attrgetter("name"))
+
+
+async def examples(context: PlayContext, name: str) -> list[str]:
+    option = find(context.rules, name)
+    tables = await library.names(context) if isinstance(option, RandomTableName) else ()
+    return [*option.examples, *tables]
+
+
+def shown(context: PlayContext, option: Option[Any]) -> str:
+    """Return an option's value here, as the caller may see it."""
+    value = context.table.option(option)
+    return show(value) if context.is_gm else option.show_to_players(value)
+
+
+async def set_for_campaign(context: PlayContext, name: str, text: str) -> None:
+    context.require_gm("change the campaign's options")
+    option, campaign = find(context.rules, name), context.campaign
+    old, new = campaign.options.get(option.name, option.default), await _read(context, option, text)
+    context.records.update(campaign, options={**campaign.options, option.name: new})
+    _announce(context, option, option.name, old, new)
+    if context.table.option(option) != new:
+        context.announce("The fight here keeps its own setting; change that with /encounter set.")
+
+
+async def set_for_fight(context: PlayContext, name: str, text: str) -> None:
+    context.require_gm("change a fight's options")
+    option, encounter = find(context.rules, name), context.require_encounter()
+    old, new = context.table.option(option), await _read(context, option, text)
+    context.records.update(encounter, options={**encounter.options, option.name: new})
+    _announce(context, option, f"{option.name}, for this fight", old, new)
+
+
+async def _read(context: PlayContext, option: Option[Any], text: str) -> Value:
+    value: Value = option.parse(text)
+    if isinstance(option, RandomTableName) and value != OFF:
+        return (await library.find(context, text)).name
+    return value
+
+
+def _announce(context: PlayContext, option: Option[Any], what: str, old: Value, new: Value) -> None:
+    change = " → ".join(map(option.show_to_players, (old, new)))
+    context.announce(f"⚙️ {what}: {change}. {option.summary}")
+    if option.show_to_players(new) != show(new):
+        context.announce(f"It is {show(new)}.", gm_only=True)

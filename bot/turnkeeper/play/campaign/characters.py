@@ -1,0 +1,178 @@
+"""Use cases: characters, their sheets and who plays them."""
+
+import re
+import zlib
+from dataclasses import replace
+
+from turnkeeper.events.campaign import CharacterMade
+from turnkeeper.play.engine import groups, lookup
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.store import tables
+from turnkeeper.store.records import Character, Member, new_id
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.combat import naming
+from turnkeeper_rules.core.combat.conditions import SURRENDERED
+from turnkeeper_rules.core.model import sheets
+from turnkeeper_rules.core.model.state import PARTY, AnyCreature
+from turnkeeper_rules.core.parsing.names import clean, fold
+from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.refusal import Refused
+
+PORTRAIT_LENGTH = 500
+_PORTRAIT = re.compile(r"https://[\w-]+(\.[\w-]+)+(:\d{1,5})?/[!-~]+", re.ASCII)
+_CHANNELS_REMEMBERED = 50
+
+
+def check_new(context: PlayContext, name: str) -> str:
+    """Return the cleaned name for a new character, or refuse if it is taken or there is no room."""
+    name = clean(name)
+    if len(context.roster) >= limits.CHARACTERS_IN_A_CAMPAIGN:
+        raise Refused(
+            f"A campaign holds {limits.CHARACTERS_IN_A_CAMPAIGN} characters. "
+            "Make room with /character retire."
+        )
+    if any(fold(each.name) == fold(name) for each in context.roster if not each.hidden):
+        raise Refused(f"The name {name} is taken in this campaign. Choose another.")
+    return name
+
+
+async def reserve_name(context: PlayContext, name: str, keeper: str | None = None) -> str:
+    """As `check_new`, and number any monster of that name, in whichever fight it is.
+
+    `keeper` is the id of a monster that is becoming the character.
+    """
+    name = check_new(context, name)
+    await displace_monsters(context, name, keeper)
+    return name
+
+
+async def displace_monsters(context: PlayContext, name: str, keeper: str | None) -> None:
+    """Rename the monsters that have a name which the character `keeper` is about to take."""
+    await context.records.read(Character, tables.characters.c.encounter_id.is_not(None))
+    here = context.encounter and context.encounter.id
+    fights = {
+        each.encounter_id
+        for each in context.characters.values()
+        if each.encounter_id and fold(each.creature.name) == fold(name)
+        # A hidden monster elsewhere can wait until it is revealed. If this step changed it, a
+        # refused /undo could later give it away.
+        if each.encounter_id == here or each.on_roster or not each.creature.hidden
+    }
+    for fight in sorted(fights):
+        among = [c for c in context.characters.values() if c.on_roster or c.encounter_id == fight]
+        naming.make_room(context.table, name, [each.creature for each in among], keeper)
+
+
+async def create(context: PlayContext, name: str, stats: str) -> None:
+    parsed = context.rules.stats.parse(stats)
+    _check_overrides(context, {}, parsed)
+    creature = make(context, await reserve_name(context, name), parsed)
+    context.record(CharacterMade(context.table.ref(creature), context.rules.stats.write(parsed)))
+
+
+def make(context: PlayContext, name: str, stats: Stats) -> AnyCreature:
+    """Put a new character of the caller's on the roster, under a name from `reserve_name`."""
+    return sheets.create(context.table, new_id(), name, stats, player=_me(context).id)
+
+
+def readable(context: PlayContext, name: str | None) -> AnyCreature:
+    """Find a creature whose sheet the caller may see."""
+    if name is None:
+        up = lookup.whose_turn(context)
+        return up[0] if len(up) == 1 else lookup.own_character(context)
+    creature = lookup.anyone(context, name)
+    if not context.viewer.sees_stats(context.table.ref(creature)):
+        raise Refused(f"Only the GM can see {creature.name}'s sheet. Try /encounter show.")
+    return creature
+
+
+def edit(context: PlayContext, name: str | None, stats: str, shown: str | None = None) -> None:
+    """Change stats. `shown` is the `fingerprint` of the sheet that a form was filled in from."""
+    creature = lookup.actor(context, name)
+    if shown not in (None, fingerprint(context, creature)):
+        raise Refused(f"{creature.name}'s sheet changed while the form was open. Open it again.")
+    parsed = context.rules.stats.parse(stats, existing=context.rules.stats_of(creature))
+    _check_overrides(context, context.rules.stats_of(creature), parsed)
+    sheets.edit(context.table, creature, parsed)
+
+
+def _check_overrides(context: PlayContext, before: Stats, given: Stats) -> None:
+    """Refuse a player any change to the stats that are the GM's to set."""
+    for stat, value in context.rules.stats.overrides(before).items():
+        if given.get(stat, value) != value and not context.is_gm:
+            raise Refused(
+                f"Only a GM can set {stat}. Leave it as it is, and the game works it out."
+            )
+
+
+def fingerprint(context: PlayContext, creature: AnyCreature) -> str:
+    """Return a checksum of the stats, to tell whether they changed while a form was open."""
+    return f"{zlib.crc32(context.rules.stats.write(context.rules.stats_of(creature)).encode()):x}"
+
+
+def set_portrait(context: PlayContext, name: str | None, url: str | None) -> None:
+    creature = lookup.actor(context, name)
+    context.table.put(replace(creature, portrait=url and check_portrait(url)))
+    what = "a new portrait, which /say shows" if url else "no portrait"
+    context.announce(f"{creature.name} has {what}.", context.table.ref(creature))
+
+
+def check_portrait(url: str) -> str:
+    url = url.strip()
+    if len(url) > PORTRAIT_LENGTH or not _PORTRAIT.fullmatch(url):
+        raise Refused(f"Give an image's https:// address, of up to {PORTRAIT_LENGTH} characters.")
+    return url
+
+
+def use(context: PlayContext, name: str) -> None:
+    creature, me = lookup.anyone(context, name), _me(context)
+    if not context.owns(creature):
+        raise Refused(f"{creature.name} is not yours. The GM can give it with /character assign.")
+    others = [pair for pair in me.using.items() if pair[0] != context.caller.channel_id]
+    using = dict([*others[-_CHANNELS_REMEMBERED:], (context.caller.channel_id, creature.id)])
+    context.records.update(me, using=using)
+    context.announce(f"{creature.name} steps forward here.", context.table.ref(creature))
+
+
+async def assign(context: PlayContext, name: str, user_id: int | None) -> None:
+    context.require_gm("hand a character to a player")
+    for creature in groups.find(context, name, lookup.known(context), lookup.anyone):
+        await _assign(context, context.characters[creature.id].creature, user_id)
+
+
+async def _assign(context: PlayContext, creature: AnyCreature, user_id: int | None) -> None:
+    if creature.hidden and user_id is not None:
+        raise Refused(f"{creature.name} is hidden. Show it first with /encounter reveal.")
+    if user_id == context.user_of(creature) and not context.characters[creature.id].claimant:
+        raise Refused(f"{creature.name} is already {'theirs' if user_id else 'run by the GM'}.")
+    if user_id is not None and not context.characters[creature.id].on_roster:
+        await reserve_name(context, creature.name, creature.id)
+    hand_over(context, creature, None if user_id is None else await context.ensure_member(user_id))
+
+
+def hand_over(context: PlayContext, creature: AnyCreature, player: Member | None) -> None:
+    """Change who plays a creature, wherever it is."""
+    handed = replace(creature, player=player.id if player else None, orders=None)
+    character = context.characters[creature.id]
+    if character.is_captive:
+        kept = tuple(each for each in handed.conditions if each.name != SURRENDERED)
+        handed = replace(handed, side=PARTY, conditions=kept)
+    context.records.update(character, creature=handed, claimant=None)
+    to = "has a new player" if player else "is now run by the GM"
+    context.announce(f"{creature.name} {to}.", context.table.ref(handed))
+
+
+def retire(context: PlayContext, name: str | None) -> None:
+    creature = lookup.own_character(context) if name is None else lookup.anyone(context, name)
+    if not context.owns(creature):
+        context.require_gm("retire someone else's character")
+    character = context.characters[creature.id]
+    if character.encounter_id:
+        raise Refused(f"{creature.name} is in a fight. The GM first uses /encounter remove.")
+    context.records.update(character, retired=True)
+    context.announce(f"{creature.name} retires. The sheet stays in the campaign's export.")
+
+
+def _me(context: PlayContext) -> Member:
+    assert context.me is not None, "whoever takes a step is a member"
+    return context.me

@@ -1,0 +1,124 @@
+"""Use cases: what creatures do, and what is done to them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from turnkeeper.play.engine import groups, lookup
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper_rules.core.combat import actions, conditions, group_attacks, saves, turns
+from turnkeeper_rules.core.interface.values import Attack, Check, Heal
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.refusal import Refused
+
+from .acting import Action, ActionOptions, begin_action, narrate, perform, take_part
+
+
+def make_attack(
+    context: PlayContext, target: str, attack: Attack, times: int, options: ActionOptions
+) -> None:
+    """Have the caller's creature, or each of a group, attack the target that was named."""
+    context.require_gm_for(cost=attack.cost)
+    foe = lookup.target(context, target)
+    group = groups.actors(context, options.as_)
+    begin_action(context, group, options.say)
+    group_attacks.attack(context.table, group, foe, attack, times, done=options.done)
+
+
+def act(context: PlayContext, what: str, cost: int | None, options: ActionOptions) -> None:
+    context.require_gm_for(cost=cost)
+    perform(context, options, actions.act, what, cost)
+
+
+def check(context: PlayContext, check: Check, options: ActionOptions) -> None:
+    """Roll a check for each of a group. One that the GM calls for costs no action."""
+    table, group = context.table, groups.controlled(context, options.as_)
+    is_called_for = context.is_gm and not all(
+        turns.is_up(table, each) and (context.taken_over or not context.player_of(each))
+        for each in group
+    )
+    action = Action(context, group, options)
+    for actor in action.actors():
+        with action.attempt(actor):
+            actions.check(table, actor, check, free=is_called_for)
+    action.finish()
+
+
+def done(context: PlayContext, as_: str | None, say: str | None = None) -> None:
+    turns.begun_fight(context.table)
+    if as_ is None and context.is_gm:
+        end_turn(context, say)
+    else:
+        _end_turns(context, groups.actors(context, as_, with_hidden=True), say)
+
+
+def end_turn(context: PlayContext, say: str | None = None) -> None:
+    """End the turn of all whom the caller acts for by default. A second press does no more."""
+    actors = lookup.whose_turn(context)
+    if context.is_gm and not context.taken_over and (not actors or context.player_of(actors[0])):
+        raise Refused(
+            "No monster is up. To end a player's turn, name the character in “as” of /done, "
+            "or move on with /encounter next."
+        )
+    _end_turns(context, actors or [lookup.actor(context, None)], say)
+
+
+def heal(context: PlayContext, target: str, heal: Heal, options: ActionOptions) -> None:
+    """Heal as a creature or, for a GM who names no healer, outright and at no cost."""
+    context.require_gm_for(amount=heal.amount)
+    patients = groups.targets(context, target)
+    monster_up = any(not context.player_of(each) for each in turns.up(context.table))
+    if context.is_gm and options.as_ is None and not (heal.means and monster_up):
+        narrate(context, options.say)
+        _heal_each(context.table, None, patients, heal)
+        if options.done and monster_up:
+            end_turn(context)
+    else:
+        perform(context, options, _heal_each, patients, heal)
+
+
+def damage(
+    context: PlayContext,
+    target: str,
+    amount: str,
+    say: str | None,
+    save: str | None = None,
+    half: bool = False,
+) -> None:
+    context.require_gm("deal damage outright")
+    victims = groups.targets(context, target)
+    if dead := next((each for each in victims if each.has(conditions.DEAD)), None):
+        raise Refused(f"{dead.name} is already dead. Name another target.")
+    narrate(context, say)
+    check = None if save is None else saves.read(save)
+    saves.damage(context.table, victims, amount, check, half=half)
+
+
+def answer_question(context: PlayContext, creature_id: str, answer: str) -> None:
+    question = context.rules.question(context.table)
+    if question is None or question.asked.id != creature_id or answer not in question.answers:
+        raise Refused("That has already been answered, or is no longer a choice.")
+    asked = lookup.by_id(context, creature_id)
+    if not context.is_gm and not context.owns(asked):
+        raise Refused(f"That is for {asked.name}'s player or the GM to answer.")
+    if context.table.has_joined(asked):
+        take_part(context)
+    group_attacks.answer(context.table, answer)
+
+
+def _heal_each(
+    table: AnyTable, healer: AnyCreature | None, patients: Sequence[AnyCreature], heal: Heal
+) -> None:
+    if heal.amount is not None and len(patients) > 1:
+        heal = replace(heal, amount=saves.Rolled.of(table, heal.amount, patients, "Healing").text())
+    for patient in patients:
+        actions.heal(table, healer, patient, heal)
+
+
+def _end_turns(context: PlayContext, group: Sequence[AnyCreature], say: str | None) -> None:
+    turns.require_no_question(context.table, group[0])
+    action = Action(context, group, ActionOptions(say=say))
+    for actor in action.actors():
+        with action.attempt(actor):
+            turns.end_turn(context.table, actor)
+    action.finish()

@@ -1,0 +1,61 @@
+"""Use cases: giving and removing conditions by hand."""
+
+from turnkeeper.play.engine import groups, lookup
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper_rules.core.combat import conditions, fights, saves
+from turnkeeper_rules.core.effects import effect_text
+from turnkeeper_rules.core.model.state import AnyCreature, Condition
+from turnkeeper_rules.core.parsing.names import label, pick
+
+
+def add(
+    context: PlayContext,
+    target: str,
+    name: str,
+    rounds: int | None,
+    effect: str | None = None,
+    save: str | None = None,
+) -> None:
+    table, bearers, name = context.table, _bearers(context, target), label(name, "condition")
+    does = effect_text.read(context.rules, name, effect)
+    if does and does.healing:
+        context.require_gm("give a condition that heals")
+    check = None if save is None else saves.read(save)
+    lacking = [each for each in bearers if Condition(name, rounds, does) not in each.conditions]
+    for bearer in lacking or bearers:
+        if bearer.has(name):
+            _require_may_lift(context, bearer, name)  # Giving it again sets when it ends.
+        if not saves.passes(table, bearer, check):
+            # Giving it again with no effect named changes only how long it lasts.
+            held = next((each.effect for each in bearer.conditions if each.name == name), None)
+            given = held if held and effect is None else does
+            conditions.add(table, table.current(bearer), name, rounds, given)
+
+
+def remove(context: PlayContext, target: str, name: str) -> None:
+    """Remove a condition from whichever of the targets have it."""
+    bearers = _bearers(context, target, with_dead=True)
+    borne = dict.fromkeys(each.name for bearer in bearers for each in bearer.conditions)
+    name = pick(name, borne, f"condition on {bearers[0].name if len(bearers) == 1 else 'them'}")
+    for bearer in (each for each in bearers if each.has(name)):
+        _require_may_lift(context, bearer, name)
+        conditions.lift(context.table, bearer, name)
+
+
+def flee_or_surrender(context: PlayContext, creature_id: str, *, flees: bool) -> None:
+    context.require_gm("say whether it flees or surrenders")
+    fights.flee_or_surrender(context.table, lookup.by_id(context, creature_id), flees=flees)
+
+
+def _bearers(context: PlayContext, target: str, *, with_dead: bool = False) -> list[AnyCreature]:
+    bearers = groups.targets(context, target, with_dead=with_dead)
+    if not all(map(context.owns, bearers)):
+        context.require_gm("change the conditions of others")
+    return bearers
+
+
+def _require_may_lift(context: PlayContext, bearer: AnyCreature, name: str) -> None:
+    hinders = any(e.name == name and e.effect and e.effect.hinders for e in bearer.conditions)
+    is_a_rule = name in (*context.rules.conditions, conditions.SURRENDERED)
+    if hinders or is_a_rule or context.rules.is_down(bearer):
+        context.require_gm(f"lift being {name}")

@@ -1,0 +1,152 @@
+"""Use cases: a fight from its opening to its end."""
+
+from operator import attrgetter
+
+from turnkeeper.events.campaign import FightEnded, FightOpened
+from turnkeeper.play.by_post import deadlines
+from turnkeeper.play.engine import groups, lookup
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.outcome import Outcome
+from turnkeeper.store.records import Encounter, new_id
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.combat import fights, naming, turns
+from turnkeeper_rules.core.interface.command_options import Extras
+from turnkeeper_rules.core.model import sheets
+from turnkeeper_rules.core.model.state import FOES, PARTY
+from turnkeeper_rules.core.parsing.names import clean, fold, label, matches, pick
+from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.refusal import Refused
+
+
+def start(context: PlayContext, name: str | None) -> None:
+    context.require_gm("start a fight")
+    if context.encounter:
+        raise Refused("There is already a fight here. Use a thread, or /encounter end.")
+    name = "The fight" if name is None else clean(name)
+    context.records.add(Encounter(channel_id=context.caller.channel_id, name=name))
+    context.record(FightOpened(name))
+
+
+def join(context: PlayContext, name: str | None = None, extras: Extras | None = None) -> None:
+    context.require_encounter()
+    table = context.table
+    if name:
+        outside = [each for each in lookup.controlled(context) if not table.has_joined(each)]
+        group = groups.controlled(context, name, outside)
+    else:
+        group = [lookup.here(context, lookup.own_character(context))]
+    for creature in group:
+        # Refusing a namesake would give a hidden monster away, so the monster gives way.
+        naming.make_room(table, creature.name, naming.neighbours(table), creature.id)
+        fights.join(table, table.current(creature), extras)
+
+
+def add(
+    context: PlayContext,
+    name: str,
+    stats: Stats,
+    count: int,
+    side: str | None,
+    hidden: bool,
+    together: bool = False,
+) -> None:
+    check_add(context)
+    table, side = context.table, _side(context, side)
+    if side == PARTY and len(context.roster) + count > limits.CHARACTERS_IN_A_CAMPAIGN:
+        raise Refused(
+            f"A campaign holds {limits.CHARACTERS_IN_A_CAMPAIGN} characters. Retire some."
+        )
+    names = {new_id(): e for e in naming.for_newcomers(table, clean(name), count, hidden=hidden)}
+    if together:
+        fights.share_a_turn(table, list(names))
+    for id, each in names.items():
+        fights.join(table, sheets.create(table, id, each, stats, side=side, hidden=hidden))
+
+
+def check_add(context: PlayContext) -> None:
+    context.require_gm("add monsters")
+    context.require_encounter()
+
+
+def begin(context: PlayContext, surprised: str | None = None) -> None:
+    context.require_gm("begin the fight")
+    fights.begin(context.table, surprised)
+
+
+def next_turn(context: PlayContext) -> None:
+    context.require_gm("move the fight on")
+    fights.move_on(context.table)
+
+
+def hand_turn(context: PlayContext, name: str, actions: int | None) -> None:
+    context.require_gm("hand out the turn")
+    creature = lookup.fighter(context, name)
+    if creature.hidden and not all(each.hidden for each in turns.up(context.table)):
+        context.announce("The GM takes the turn.")  # Players will not hear who has it now.
+    turns.hand_to(context.table, creature, actions)
+
+
+def remove(context: PlayContext, name: str) -> None:
+    context.require_gm("take someone out of the fight")
+    for creature in groups.fighters(context, name):
+        fights.leave(context.table, context.table.current(creature))
+
+
+def reveal(context: PlayContext, name: str) -> None:
+    context.require_gm("reveal a monster")
+    context.require_encounter()
+    hidden = [each for each in context.table.fighters if each.hidden]
+    kin = matches(name, hidden, attrgetter("name"))
+    if len(set(map(naming.family_of, kin))) != 1:
+        kin = groups.find(context, name, hidden, lookup.fighter) if hidden else []
+    if not kin or not all(each.hidden for each in kin):
+        raise Refused("Nobody of that name is hidden. /encounter show lists the fight.")
+    turns.reveal(context.table, *kin)
+
+
+async def resume(context: PlayContext, name: str | None) -> Outcome:
+    """Carry on with the fight here, or bring here one that was imported or is elsewhere."""
+    context.require_gm("resume a fight")
+    if context.encounter is None:
+        context.records.update(
+            await _find_waiting(context, name), channel_id=context.caller.channel_id
+        )
+    elif not context.encounter.paused:
+        raise Refused("The fight here is not paused. See it with /encounter show.")
+    return deadlines.resume(context)
+
+
+async def others(context: PlayContext) -> dict[str, Encounter]:
+    """Return the campaign's fights that are not here, each under a distinct name."""
+    named: dict[str, Encounter] = {}
+    for each in sorted(
+        (await context.records.read(Encounter)).values(), key=attrgetter("name", "id")
+    ):
+        if each.channel_id != context.caller.channel_id:
+            twin = any(fold(name) == fold(each.name) for name in named)
+            named[f"{each.name} ({each.id[:4]})" if twin else each.name] = each
+    return named
+
+
+def end(context: PlayContext) -> None:
+    context.require_gm("end the fight")
+    encounter = context.require_encounter()
+    context.record(FightEnded(encounter.name, encounter.fight.round))
+    fights.end(context.table)
+
+
+async def _find_waiting(context: PlayContext, name: str | None) -> Encounter:
+    named = await others(context)
+    if name is None:
+        named = {n: e for n, e in named.items() if not e.channel_id or e.paused == "unreachable"}
+        if not named:
+            raise Refused("No fight is waiting. Open one with /encounter start, or name one.")
+        if len(named) > 1:
+            raise Refused(f"Several fights are waiting. Name one: {', '.join(named)}.")
+    return named[pick(name or next(iter(named)), named, "fight")]
+
+
+def _side(context: PlayContext, typed: str | None) -> str:
+    side = FOES if typed is None else label(typed, "side")
+    known = (PARTY, FOES, *(each.side for each in context.table.fighters))
+    return next((each for each in known if fold(each) == fold(side)), side)

@@ -1,0 +1,177 @@
+"""The `PlayContext` that every use case and view is given."""
+
+from collections.abc import Container, Mapping
+
+from turnkeeper.events.campaign import Announced
+from turnkeeper.store import tables
+from turnkeeper.store.queries.schedule import ChannelRef
+from turnkeeper.store.records import AnyCharacter, Campaign, Character, Encounter, Member, Timer
+from turnkeeper.store.unit_of_work import UnitOfWork
+from turnkeeper_rules.core.interface.command_options import only_for_gms
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.model.dice_source import DiceSource, Die
+from turnkeeper_rules.core.model.events import PLAYERS, CreatureRef, Event, Viewer
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.core.parsing.names import sort_key
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.refusal import Refused
+
+from .caller import Caller
+from .stored_table import StoredTable
+
+
+class PlayContext:
+    """One campaign, as seen from one channel by one caller, for one transaction.
+
+    Rules work on `table`, and everything else on `records`. They are two views of the same state.
+    """
+
+    def __init__(self, records: UnitOfWork, caller: Caller, die: Die) -> None:
+        self.records = records
+        self.caller = caller
+        self.rules = records.rules
+        self.macros: Mapping[str, str] = {}
+        """The caller's, if their narration may name one."""
+        self._die = die
+        self.start_step()
+
+    def start_step(self) -> None:
+        """Begin with no events and no dice rolled. The pipeline calls this between steps."""
+        controller = Controller.GM if self.is_gm else Controller.PLAYER
+        dice = DiceSource(self._die)
+        self.table = StoredTable(self.records, self.caller.channel_id, dice, controller)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.records.campaign
+
+    @property
+    def channel(self) -> ChannelRef:
+        return ChannelRef(self.records.campaign_id, self.caller.channel_id)
+
+    # People
+
+    @property
+    def members(self) -> dict[str, Member]:
+        return self.records.all(Member)
+
+    def member_of(self, user_id: int | None) -> Member | None:
+        for id, user in self.records.user_ids.items():
+            if user and user == user_id:
+                return self.members[id]
+        return None
+
+    async def ensure_member(self, user_id: int | None) -> Member:
+        return self.member_of(user_id) or await self.records.add_member(user_id)
+
+    @property
+    def me(self) -> Member | None:
+        return self.member_of(self.caller.user_id)
+
+    @property
+    def is_gm(self) -> bool:
+        me = self.me
+        return me is not None and me.gm
+
+    @property
+    def viewer(self) -> Viewer:
+        me = self.me
+        return Viewer(me.gm, me.id) if me else PLAYERS
+
+    @property
+    def gm_ids(self) -> list[int]:
+        """The Discord ids of the GMs."""
+        return [user for id, user in self.records.user_ids.items() if user and self.members[id].gm]
+
+    def user_of(self, creature: AnyCreature) -> int | None:
+        """Return the Discord id of whoever owns a creature."""
+        return self.records.user_ids.get(creature.player or "")
+
+    def player_of(self, creature: AnyCreature) -> Member | None:
+        """Return the member who plays a creature, or None if the GM runs it."""
+        member = self.members.get(creature.player or "")
+        return member if member and not member.gm and self.user_of(creature) else None
+
+    def owns(self, creature: AnyCreature) -> bool:
+        return self.caller.user_id is not None and self.user_of(creature) == self.caller.user_id
+
+    def require_gm(self, action: str) -> None:
+        """Refuse anyone but a GM. `action` finishes the sentence “Only a GM can …”."""
+        if not self.is_gm:
+            raise Refused(f"Only a GM can {action}. /campaign show says who to ask.")
+
+    def require_rules(self, *kinds: type[AnyRuleset]) -> None:
+        """Refuse a command that belongs to other games."""
+        if not isinstance(self.rules, kinds):
+            titles = listing([kind.title for kind in kinds], "or")
+            raise Refused(
+                f"That is for {titles}, and this campaign plays {self.rules.title}. See /help."
+            )
+
+    def require_gm_for(self, **options: object) -> None:
+        """Refuse a player any of these command options that was given."""
+        for name, value in options.items():
+            if value is not None and not self.is_gm:
+                raise only_for_gms(name)
+
+    # Creatures and the fight
+
+    @property
+    def characters(self) -> dict[str, AnyCharacter]:
+        return self.records.all(Character)
+
+    @property
+    def roster(self) -> list[AnyCreature]:
+        """The campaign's characters, wherever they are, by name. Monsters are not among them."""
+        return self._roster_without(())
+
+    @property
+    def elsewhere(self) -> list[AnyCreature]:
+        """The characters who are in another channel's fight."""
+        return self._roster_without(self.table.creatures)
+
+    def _roster_without(self, ids: Container[str]) -> list[AnyCreature]:
+        # Every lookup of a name asks who is elsewhere, so sort only those who are left.
+        listed = (e.creature for e in self.characters.values() if e.on_roster and e.id not in ids)
+        return sorted(listed, key=lambda creature: sort_key(creature.name))
+
+    def scores_of(self, creature: AnyCreature | None) -> dict[str, int]:
+        """Return the stats that a roll can name."""
+        return self.rules.stats.scores(self.rules.stats_of(creature)) if creature else {}
+
+    @property
+    def encounter(self) -> Encounter | None:
+        return self.table.encounter
+
+    def require_encounter(self) -> Encounter:
+        if (encounter := self.encounter) is None:
+            raise Refused("There is no fight here. The GM opens one with /encounter start.")
+        return encounter
+
+    @property
+    def timer(self) -> Timer | None:
+        encounter = self.encounter
+        return self.records.timers.get(encounter.id) if encounter else None
+
+    @property
+    def taken_over(self) -> bool:
+        encounter = self.encounter
+        return encounter is not None and encounter.taken_over
+
+    # Events
+
+    def record(self, event: Event) -> None:
+        self.table.record(event)
+
+    def announce(
+        self, text: str, about: CreatureRef | None = None, *, gm_only: bool = False
+    ) -> None:
+        """Record a plain sentence. If it is `about` a hidden monster, players do not see it."""
+        self.record(Announced(text, about, gm_only))
+
+    async def load_fighters(self) -> None:
+        """Read the monsters of a fight that an undo or a resume has just brought here."""
+        encounter = self.encounter
+        if encounter and not self.characters.keys() >= set(encounter.fight.members):
+            await self.records.read(Character, tables.characters.c.encounter_id == encounter.id)

@@ -1,0 +1,154 @@
+"""Finding a group: a list (`Ada, Pip`), a family in the plural (`Goblins`) or a side (`foes`).
+
+A whole name wins over a group. Only those whom the caller may see are ever looked at.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from turnkeeper_rules.core.combat import naming, turns
+from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature
+from turnkeeper_rules.core.parsing.names import family, fold, matches
+from turnkeeper_rules.core.parsing.plurals import all_of, singular
+from turnkeeper_rules.core.wording import listing, quote
+from turnkeeper_rules.refusal import Refused, Unclear
+
+from . import lookup
+from .context import PlayContext
+
+FindOne = Callable[[PlayContext, str], AnyCreature]
+
+_SEPARATOR = re.compile(r"[,;&、，]|\sand\s", re.I)
+_ALL = re.compile(r"^(?:(?:all|every|each|both)(?: of)? )?(?:the )?")
+_SIZE = re.compile(r" \([0-9]+\)$")  # As a suggestion shows it, if that is pasted.
+_NUMBERS = re.compile(r"(?:(?P<kind>.+?) )?(?P<first>[0-9]{1,3})(?: ?[-–] ?(?P<last>[0-9]{1,3}))?")
+_CAPTIVES = "captives"
+_EVERYONE = ("all", "everyone", "everybody")
+
+
+def targets(context: PlayContext, typed: str, *, with_dead: bool = False) -> list[AnyCreature]:
+    """Find creatures to act on, in the order named. A family or a side leaves out its dead."""
+    among = [each for each in lookup.present(context) if with_dead or not each.has(DEAD)]
+    return find(context, typed, among, lookup.target)
+
+
+def fighters(context: PlayContext, typed: str) -> list[AnyCreature]:
+    """Find members of this channel's fight."""
+    context.require_encounter()
+    among = list(filter(context.viewer.sees, context.table.fighters))
+    return find(context, typed, among, lookup.fighter)
+
+
+def controlled(
+    context: PlayContext, typed: str | None, among: Sequence[AnyCreature] | None = None
+) -> list[AnyCreature]:
+    """Find those whom the caller names in “as”, up or not. A bare family name is those up."""
+    if typed is None:
+        return [lookup.actor(context, None)]
+    if (mob := lookup.mob(context, typed)) and _is_bare(typed, mob[0]):
+        return mob
+    mine = lookup.controlled(context) if among is None else among
+    return find(context, typed, [each for each in mine if not each.has(DEAD)], lookup.actor)
+
+
+def actors(
+    context: PlayContext, typed: str | None, *, with_hidden: bool = False
+) -> list[AnyCreature]:
+    """As `controlled`, but of a family or a side, only those who are up if any are."""
+    if typed is None:
+        return [lookup.actor(context, None)]
+    if mob := lookup.mob(context, typed, with_hidden=with_hidden):
+        return mob
+    group = controlled(context, typed)
+    if _SEPARATOR.search(typed):
+        return group
+    group = [each for each in group if turns.is_up(context.table, each)] or group
+    return [each for each in group if with_hidden or not each.hidden] or group
+
+
+def find(
+    context: PlayContext, typed: str, among: Sequence[AnyCreature], find_one: FindOne
+) -> list[AnyCreature]:
+    """Find a group among these creatures. A part that is no group goes to `find_one`."""
+    is_name = matches(typed, (each.name for each in lookup.known(context)))
+    parts = [typed] if is_name else list(_listed(typed, among))
+    found = (each for part in parts or [typed] for each in _part(context, part, among, find_one))
+    return list({each.id: each for each in found}.values())
+
+
+def named(context: PlayContext, among: Sequence[AnyCreature]) -> dict[str, int]:
+    """Return the name and size of each group of two or more, to suggest."""
+    families = defaultdict[str, list[AnyCreature]](list)
+    for each in among:
+        families[naming.family_of(each)].append(each)
+    names = (
+        *(all_of(naming.given_name(kin[0])) for kin in families.values() if len(kin) > 1),
+        *dict.fromkeys(each.side for each in among),
+    )
+    return {name: size for name in names if (size := len(_members(context, name, among))) > 1}
+
+
+def _listed(typed: str, among: Sequence[AnyCreature]) -> Iterator[str]:
+    """Yield each part of a list. `Goblin 1, 3-5` is how the tracker writes a crowd."""
+    kind, names = "", {fold(each.name): each.name for each in among}
+    for part in filter(None, map(str.strip, _SEPARATOR.split(typed))):
+        found = _NUMBERS.fullmatch(part)
+        if not found or fold(part) in names or not (kind := found["kind"] or kind):
+            kind = family(part)
+            yield part
+            continue
+        first, last = int(found["first"]), int(found["last"] or found["first"])
+        for number in range(min(first, last), max(first, last) + 1):
+            unnumbered = names.get(fold(kind)) if number == 1 else None
+            yield names.get(fold(f"{kind} {number}")) or unnumbered or f"{kind} {number}"
+
+
+def _part(
+    context: PlayContext, typed: str, among: Sequence[AnyCreature], find_one: FindOne
+) -> list[AnyCreature]:
+    known = lookup.known(context)
+    if any(fold(each.name) == fold(typed) for each in known):
+        return [find_one(context, typed)]
+    if members := _members(context, typed, among):
+        return members
+    is_group = _members(context, typed, known) or fold(typed) in (PARTY, FOES)
+    if is_group and not matches(typed, (each.name for each in known)):
+        raise Refused(f"There is nobody in {quote(typed)} to do that for.")
+    _ask_about_family(context, typed, among)
+    return [find_one(context, typed)]
+
+
+def _members(context: PlayContext, typed: str, among: Sequence[AnyCreature]) -> list[AnyCreature]:
+    """Return a side, a family, the captives, or those of the party at a place.
+
+    While some of a side are in the fight, it means those.
+    """
+    text = _SIZE.sub("", fold(typed))
+    name = _ALL.sub("", text)
+    table, gear = context.table, context.rules.gear
+    free = [each for each in among if not table.is_captive(each)]
+    if side := [each for each in free if fold(each.side) == name or text in _EVERYONE]:
+        return [each for each in side if table.has_joined(each)] or side
+    if kin := [each for each in among if singular(naming.family_of(each)) == singular(name)]:
+        return [] if _is_bare(text, kin[0]) else kin
+    if name == _CAPTIVES:
+        return [*filter(table.is_captive, among)]
+    if gear is None or matches(typed, among, lambda each: each.name):
+        return []
+    party = (each for each in among if each.side == PARTY)
+    return [each for each in party if _ALL.sub("", fold(gear.place_of(each))) == name]
+
+
+def _is_bare(typed: str, member: AnyCreature) -> bool:
+    """Check for a family's name in the singular, or the start of it."""
+    return naming.family_of(member).startswith(fold(typed))
+
+
+def _ask_about_family(context: PlayContext, typed: str, among: Sequence[AnyCreature]) -> None:
+    kin = lookup.prefer_fighters(context, matches(typed, among, lambda each: each.name))
+    if len(kin) > 1 and len(set(map(naming.family_of, kin))) == 1:
+        names, everyone = [each.name for each in kin], all_of(naming.given_name(kin[0]))
+        message = f"{quote(typed)} could be {listing(names, 'or')}, or all of them: {everyone}."
+        raise Unclear(message, (everyone, *names), typed)

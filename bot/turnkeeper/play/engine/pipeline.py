@@ -1,0 +1,185 @@
+"""The pipeline: the one way that a campaign changes. It runs a use case in a transaction."""
+
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from inspect import isawaitable
+from typing import Concatenate, ParamSpec
+
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from turnkeeper.play.asks import rolling
+from turnkeeper.play.by_post import autoplay, deadlines, waiting
+from turnkeeper.play.random_tables.rolling import roll_for_gm
+from turnkeeper.store import tables
+from turnkeeper.store.connection.database import Database
+from turnkeeper.store.queries import campaigns, macros, steps
+from turnkeeper.store.queries.receipts import Receipts
+from turnkeeper.store.queries.steps import Step
+from turnkeeper.store.unit_of_work import Snapshot, UnitOfWork
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.model.dice_source import Die
+from turnkeeper_rules.core.model.events import Event
+from turnkeeper_rules.refusal import Refused
+
+from .caller import Caller
+from .context import PlayContext
+from .known_gms import KnownGMs
+from .outcome import AUTOMATIC, Outcome
+
+P = ParamSpec("P")
+UseCase = Callable[Concatenate[PlayContext, P], Awaitable[Outcome | None] | Outcome | None]
+"""A function, async or not, that checks who may do something and then does it."""
+
+REPLY_GRACE = 60
+"""Seconds that a command's own reply has to arrive, before the scheduler posts the report."""
+
+_READ_BY_EVERY_FIGHT = (tables.campaigns.name, tables.members.name)
+
+
+class NoCampaign(Refused):
+    def __init__(self) -> None:
+        super().__init__("There is no campaign in this channel. Start one with /campaign start.")
+
+
+@dataclass(frozen=True)
+class Report:
+    """The steps that one transaction made, and the campaign as it left it."""
+
+    context: PlayContext
+    steps: tuple[Step, ...]
+    rewound: tuple[Step, ...] = ()
+    """The steps that it took back or put back."""
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for step in self.steps for event in step.events]
+
+
+def secure_die(sides: int) -> int:
+    """Roll with the operating system's source. `randbelow` has no modulo bias."""
+    return secrets.randbelow(sides) + 1
+
+
+class Pipeline:
+    def __init__(self, database: Database, die: Die | None = None) -> None:
+        self.database = database
+        self.receipts = Receipts(database)
+        self.gms = KnownGMs()
+        self.die = die or secure_die
+
+    async def run(
+        self, caller: Caller, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Report:
+        """Lock the campaign, apply a use case, and commit. Any exception rolls it all back."""
+        async with self.receipts.writing() as connection:
+            context = await self.open(connection, caller, lock=True)
+            if caller.rolls_inline and caller.user_id:
+                context.macros = await macros.saved(connection, caller.user_id)
+            return await self.apply(context, use_case, *args, **kwargs)
+
+    async def apply(
+        self, context: PlayContext, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Report:
+        """Run a use case as one step, and then each turn that needs no person as another."""
+        if context.caller.user_id is not None:
+            await context.ensure_member(context.caller.user_id)
+
+        before, was_gm = waiting.Wait.of(context), context.is_gm
+        returned = use_case(context, *args, **kwargs)
+        outcome = (await returned if isawaitable(returned) else returned) or Outcome()
+        if was_gm or context.is_gm:
+            outcome = replace(outcome, privileged=True)
+        made = [await _finish_step(context, before, outcome)]
+        self.gms.note(context)
+
+        while creature := autoplay.next_automatic(context):
+            context.start_step()
+            before = waiting.Wait.of(context)
+            autoplay.play_turn(context, creature)
+            made.append(await _finish_step(context, before, AUTOMATIC))
+
+        logged = await _log(context, [step for step in made if step.events or step.snapshots])
+        return Report(context, logged, outcome.rewound)
+
+    @asynccontextmanager
+    async def reading(
+        self, caller: Caller, *, snapshot: bool = False
+    ) -> AsyncIterator[PlayContext]:
+        """Open a campaign to look at. Nothing done to it is saved."""
+        async with self.database.reading(snapshot=snapshot) as connection:
+            yield await self.open(connection, caller)
+
+    async def open(
+        self, connection: AsyncConnection, caller: Caller, *, lock: bool = False
+    ) -> PlayContext:
+        """Read the campaign's members and roster, and the caller's channel's fight and pile."""
+        records = await campaigns.open_channel(
+            connection,
+            caller.channel_id,
+            caller.parent_id,
+            campaign_id=caller.campaign_id,
+            lock=lock,
+        )
+        if records is None:
+            raise NoCampaign
+        return PlayContext(records, caller, self.die)
+
+
+async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> Step:
+    """Roll any random table that is due, move the turn on, update the deadline, and save."""
+    await context.load_fighters()
+    for name in [each.calls_for for each in context.table.events if each.calls_for]:
+        await roll_for_gm(context, name)
+    if not outcome.rewound:  # An undo must leave the fight exactly as it was.
+        turns.advance(context.table)
+        if outcome.kind != "notice":  # The log leaves notices out.
+            rolling.close_finished(context)
+    deadlines.after_step(context, before, outcome)
+    deadlines.time_asks(context)
+    snapshots = await _save(context.records)
+    if any(each.table in _READ_BY_EVERY_FIGHT for each in snapshots):
+        await deadlines.recheck_other_fights(context)
+    author = None if outcome.kind == "automatic" else context.me
+    return Step(
+        campaign_id=context.records.campaign_id,
+        channel_id=context.caller.channel_id,
+        member_id=author.id if author else None,
+        at=context.caller.now,
+        kind=outcome.kind,
+        privileged=outcome.privileged,
+        events=tuple(context.table.events),
+        faces=tuple(context.table.dice.faces),
+        snapshots=tuple(snapshots) if outcome.undoable else (),
+        targets=tuple(each.id for each in outcome.rewound),
+    )
+
+
+async def _save(records: UnitOfWork) -> list[Snapshot]:
+    try:
+        return await records.save()
+    except IntegrityError as error:
+        raise Refused(
+            "That would clash with a name or a channel that is now in use. See /campaign show."
+        ) from error
+
+
+async def _log(context: PlayContext, made: list[Step]) -> tuple[Step, ...]:
+    """Append the steps. The first holds the interaction's id, and the last is due to be posted."""
+    caller = context.caller
+    tell_at = caller.now + (REPLY_GRACE if caller.interaction_id else 0)
+    logged: list[Step] = []
+    for step in made:
+        last = step is made[-1]
+        logged.append(
+            await steps.append(
+                context.records.connection,
+                step,
+                interaction_id=None if logged else caller.interaction_id,
+                tell_at=tell_at if last else None,
+                tell_from=logged[0].id if last and logged else None,
+            )
+        )
+    return tuple(logged)

@@ -1,0 +1,132 @@
+"""The `Table` that rules play on in a real campaign."""
+
+from collections.abc import Iterator, MutableMapping
+from contextlib import contextmanager
+from typing import Any
+
+from turnkeeper.store.records import AnyCharacter, Character, Encounter, Pile
+from turnkeeper.store.unit_of_work import UnitOfWork
+from turnkeeper_rules.core.model.dice_source import DiceSource
+from turnkeeper_rules.core.model.options import Options
+from turnkeeper_rules.core.model.state import AnyCreature, Fight
+from turnkeeper_rules.core.model.table import Controller, Table
+from turnkeeper_rules.refusal import Refused
+
+
+class StoredTable(Table[Any, Any]):
+    """A view of one channel's records. It holds no copy of them.
+
+    Whatever a rule does to the table is done to the records, and whatever a use case does to the
+    records shows on the table at once. So there is nothing to keep in step.
+    """
+
+    def __init__(
+        self, records: UnitOfWork, channel_id: int, dice: DiceSource, controller: Controller
+    ) -> None:
+        self.rules, self.dice, self.controller, self.events = records.rules, dice, controller, []
+        self.creatures = _Creatures(records, channel_id)
+        self._records, self._channel_id = records, channel_id
+        self._encounters = records.all(Encounter)
+
+    @property
+    def encounter(self) -> Encounter | None:
+        """The record of this channel's fight."""
+        for each in self._encounters.values():
+            if each.channel_id == self._channel_id:
+                return each
+        return None
+
+    @property
+    def options(self) -> Options:  # type: ignore[override]
+        """The campaign's, with the fight's own laid over them."""
+        shared, encounter = self._records.campaign.options, self.encounter
+        return {**shared, **encounter.options} if encounter and encounter.options else shared
+
+    @property
+    def fight(self) -> Fight | None:
+        encounter = self.encounter
+        return encounter.fight if encounter else None
+
+    @fight.setter
+    def fight(self, fight: Fight | None) -> None:
+        encounter = self.encounter
+        assert encounter is not None, "a fight is opened by adding its Encounter"
+        if fight is None:
+            self._records.delete(encounter)
+        else:
+            self._records.update(encounter, fight=fight)
+        members = fight.members if fight else ()
+        if members != encounter.fight.members:
+            for id in set(members) ^ set(encounter.fight.members):
+                character = self._records.all(Character)[id]
+                self._records.update(
+                    character, encounter_id=encounter.id if id in members else None
+                )
+
+    @property
+    def elsewhere(self) -> list[AnyCreature]:
+        characters = self._records.all(Character).values()
+        return [c.creature for c in characters if c.on_roster and c.id not in self.creatures]
+
+    @property
+    def pile(self) -> tuple[Any, ...]:
+        record = self._pile_record
+        return record.items if record else ()
+
+    @pile.setter
+    def pile(self, items: tuple[Any, ...]) -> None:
+        if record := self._pile_record:
+            self._records.update(record, items=items)
+        elif items:
+            self._records.add(Pile(channel_id=self._channel_id, items=items))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        events = list(self.events)
+        try:
+            with self._records.attempt():
+                yield
+        except Refused:
+            self.events = events
+            raise
+
+    @property
+    def _pile_record(self) -> Pile[Any] | None:
+        piles = self._records.all(Pile).values()
+        return next((each for each in piles if each.channel_id == self._channel_id), None)
+
+
+class _Creatures(MutableMapping[str, AnyCreature]):
+    """The creatures in the records of those who are in this channel's fight, or in none."""
+
+    def __init__(self, records: UnitOfWork, channel_id: int) -> None:
+        self._records, self._channel_id = records, channel_id
+        self._encounters = records.all(Encounter)
+        self._characters: dict[str, AnyCharacter] = records.all(Character)
+
+    def __getitem__(self, id: str) -> AnyCreature:
+        character = self._characters[id]
+        if not self._is_here(character):
+            raise KeyError(id)
+        return character.creature
+
+    def __setitem__(self, id: str, creature: AnyCreature) -> None:
+        if character := self._characters.get(id):
+            self._records.update(character, creature=creature)
+        else:
+            self._records.add(Character(id=id, creature=creature))
+
+    def __delitem__(self, id: str) -> None:
+        self._records.delete(self._characters[id])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([id for id, each in self._characters.items() if self._is_here(each)])
+
+    def __len__(self) -> int:
+        return sum(map(self._is_here, self._characters.values()))
+
+    def _is_here(self, character: AnyCharacter) -> bool:
+        if character.encounter_id is None:
+            return not character.retired
+        encounter = self._encounters.get(character.encounter_id)
+        return encounter is not None and encounter.channel_id == self._channel_id

@@ -1,0 +1,48 @@
+"""Finding the fights and asks whose timers are due, and running them through the pipeline."""
+
+from contextlib import suppress
+
+from turnkeeper.play.asks import asking
+from turnkeeper.play.by_post import autoplay
+from turnkeeper.store.queries import schedule
+from turnkeeper.store.queries.schedule import AskRef, ChannelRef
+from turnkeeper.store.shards import Shards
+
+from .caller import Caller
+from .pipeline import NoCampaign, Pipeline
+
+
+class Timers:
+    def __init__(self, pipeline: Pipeline, shards: Shards) -> None:
+        self._pipeline = pipeline
+        self._database = pipeline.database
+        self._shards = shards
+
+    async def due(self, now: int) -> list[ChannelRef]:
+        """Return a batch of the channels whose fights need a look, and then one of asks."""
+        async with self._database.reading() as connection:
+            fights = await schedule.due_encounters(connection, self._shards, now)
+            return [*fights, *await schedule.due_asks(connection, self._shards, now)]
+
+    async def next_due(self) -> int | None:
+        """Return the earliest time at which a timer or a notice is due."""
+        async with self._database.reading() as connection:
+            return await schedule.next_due(connection, self._shards)
+
+    async def run(self, channel: ChannelRef, now: int) -> None:
+        caller = Caller.bot(channel, now)
+        with suppress(NoCampaign):
+            if isinstance(channel, AskRef):
+                await self._pipeline.run(caller, asking.run_timer, channel.ask_id)
+            else:
+                await self._pipeline.run(caller, autoplay.run_timer)
+
+    async def postpone(self, channel: ChannelRef, until: int) -> None:
+        """Put off the next look at a fight or an ask. Its deadline does not change."""
+        async with self._database.writing() as connection:
+            await schedule.wake(connection, channel, until)
+
+    async def fights_in(self, guild_id: int, channel_id: int | None) -> list[ChannelRef]:
+        """Return the channels that have a fight: in a whole server, or just this one."""
+        async with self._database.reading() as connection:
+            return await schedule.fights_in(connection, guild_id=guild_id, channel_id=channel_id)

@@ -1,0 +1,169 @@
+"""Parse and validate an uploaded JSON export, which may have been edited or damaged."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from turnkeeper.store.records import new_id
+from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.wording import listing, quote, shorten
+from turnkeeper_rules.refusal import Refused
+
+from .encoding import JSON_VALUES, decoded, unfenced, values_in
+from .schema import FORMAT, ID
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+Document = dict[str, Any]
+
+_ID, _ID_KEYS = re.compile(ID), ("id", "token")
+_OPENING = re.compile(
+    rb"[\s\0\xef\xbb\xbf\xfe\xff]*(?:(?:```|//)[^\n]*\n\s*){0,20}"
+    rb'(\{[\s\0]*["}]|\[[\s\0]*[\]{"])'
+)
+_NOT_OURS = "That file is not one of Turnkeeper's exports."
+
+
+class Damaged(Refused):
+    """A refusal that says where in the file the fault is."""
+
+    def __init__(self, where: str, fault: object) -> None:
+        at = f"At {where or 'the top'}"
+        super().__init__(f"That file is damaged, and nothing was imported. {at}: {fault}")
+
+
+def is_json(data: bytes) -> bool:
+    """Check whether a file starts like JSON, so that a broken export is not read as a CSV."""
+    return _OPENING.match(data) is not None
+
+
+def load(data: bytes) -> tuple[AnyRuleset, Document]:
+    """Parse an export, and check that this version knows its format and its game."""
+    if not is_json(data):
+        raise Refused(f"{_NOT_OURS} Send the JSON file that /campaign export gave.")
+    return checked_export(parse(data))
+
+
+def is_export(document: object) -> bool:
+    """Check whether parsed JSON is meant to be an export, even a damaged one."""
+    return isinstance(document, dict) and ("format" in document or "ruleset" in document)
+
+
+def checked_export(document: object) -> tuple[AnyRuleset, Document]:
+    """Check that this version knows the format and the game of some parsed JSON."""
+    if not isinstance(document, dict) or type(document.get("format")) is not int:
+        raise Refused(f"{_NOT_OURS} It has no “format” number.")
+    if document["format"] > FORMAT:
+        raise Refused(
+            f"That file has a newer format than this bot's, which is {FORMAT}. "
+            "Ask the bot's host to upgrade Turnkeeper."
+        )
+    if document["format"] < 1:
+        raise Damaged("format", "formats are numbered from 1.")
+    if (key := str(document.get("ruleset"))) not in RULESETS:
+        known = listing(list(RULESETS))
+        raise Refused(f"That file's ruleset is {quote(key)}, and this bot plays {known}.")
+    return RULESETS[key], document
+
+
+def export_for(rules: AnyRuleset, parsed: object) -> Document:
+    """Check that parsed JSON is an export, and for the given game."""
+    written_for, document = checked_export(parsed)
+    if written_for is not rules:
+        raise Refused(
+            f"That file is for {written_for.title}, and this campaign plays {rules.title}."
+        )
+    return document
+
+
+def listed(document: Document, key: str, most: int | None = None) -> list[Any]:
+    """Return a top-level list, checking its length before any entry is validated."""
+    values = document.get(key)
+    if not isinstance(values, list):
+        raise Damaged(key, "there should be a list.")
+    if most is not None and len(values) > most:
+        raise Damaged(key, f"there can be at most {most:,}.")
+    return values
+
+
+def validated(shape: type[ModelT], value: object) -> ModelT:
+    """Validate a value strictly: convert no types, and refuse unknown fields."""
+    return shape.model_validate_json(json.dumps(value), strict=True, extra="forbid")
+
+
+@contextmanager
+def reading(where: str) -> Iterator[None]:
+    """Report an error raised in the block as damage to the named part of the file."""
+    try:
+        yield
+    except Damaged:
+        raise
+    except Refused as fault:
+        raise Damaged(where, fault) from None
+    except ValidationError as error:
+        first = error.errors(include_url=False)[0]
+        path = shorten(".".join(map(str, (where, *first["loc"]))).lstrip("."), 200)
+        unknown = first["type"] in ("extra_forbidden", "unexpected_keyword_argument")
+        why = "this version of the bot has no such field" if unknown else first["msg"]
+        if first["type"] == "too_long":
+            why = f"there can be at most {first['ctx']['max_length']:,}"
+        raise Damaged(path, f"{why[0].lower()}{why[1:]}.") from None
+    except (ArithmeticError, LookupError, RecursionError, StopIteration, TypeError, ValueError):
+        raise Damaged(where, "the rules cannot make sense of it.") from None
+
+
+def with_new_ids(document: Document) -> Document:
+    """Replace every id with a new one wherever it occurs, including in a game's own sheets."""
+    with reading(""):
+        renamed: Document = _renamed(document, {old: new_id() for old in _ids(document)})
+    return renamed
+
+
+def parse(data: bytes) -> object:
+    if values_in(data) > JSON_VALUES:
+        raise Refused(f"That file holds more than the {JSON_VALUES:,} values that the bot takes.")
+    try:
+        text, _ = decoded(data)
+        # pydantic's parser would silently keep the last value of a field that is given twice.
+        return json.loads(unfenced(text), object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise Damaged(where, "the JSON is broken or cut short.") from None
+    except (RecursionError, ValueError):
+        raise Refused(f"{_NOT_OURS} It is nested too deep, or has an endless number.") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Document:
+    """Build a JSON object, refusing a repeated field and reading `3.0` as `3`.
+
+    Calling Python code from the parser also lets the event loop's thread run during a long parse.
+    """
+    found: Document = {}
+    for key, value in pairs:
+        if key in found:
+            raise Damaged(quote(key), "the field is given twice.")
+        found[key] = int(value) if isinstance(value, float) and value.is_integer() else value
+    return found
+
+
+def _ids(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key in _ID_KEYS:
+            if isinstance(id := value.get(key), str) and _ID.fullmatch(id):
+                yield id
+        value = list(value.values())
+    if isinstance(value, list):
+        for each in value:
+            yield from _ids(each)
+
+
+def _renamed(value: Any, ids: Mapping[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {ids.get(key, key): _renamed(each, ids) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_renamed(each, ids) for each in value]
+    return ids.get(value, value) if isinstance(value, str) else value

@@ -1,0 +1,1 @@
+"""The random tables in a file. `uploads.read` is the way in."""

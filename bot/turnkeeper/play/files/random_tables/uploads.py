@@ -1,0 +1,82 @@
+"""The random tables in an uploaded file, whichever kind of file it is."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from turnkeeper.play.files import json_files, validation
+from turnkeeper.play.files.encoding import (
+    MIB,
+    check_size,
+    decoded,
+    guess_remarks,
+    unfenced,
+    unpacked,
+)
+from turnkeeper_rules.core import limits as name_limits
+from turnkeeper_rules.core.random_tables import limits
+from turnkeeper_rules.core.random_tables.reading import drafts, text
+from turnkeeper_rules.core.random_tables.reading.drafts import Draft, Finished
+from turnkeeper_rules.core.wording import quote, shorten
+from turnkeeper_rules.refusal import Refused
+
+from . import exports, foundry, spreadsheets
+
+TEXT_BYTES = 2 * MIB
+
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_MARKDOWN = (".md", ".markdown")
+_FRONT_MATTER = re.compile(r"\A---\s*\n(?:(?:\w[\w -]*:|[ -]).*\n){1,50}?---\s*\n")
+
+
+def read(file_name: str, data: bytes) -> list[Finished]:
+    """Read every table of a file, or refuse them all."""
+    data, path = unpacked(data), PurePath(file_name.removesuffix(".gz"))
+    if not json_files.is_json(data):
+        found = _drafts(path.suffix.lower(), data)
+    elif json_files.is_export(parsed := json_files.parse(data)):
+        return _not_empty(map(Finished, exports.tables_in(json_files.checked_export(parsed)[1])))
+    else:
+        found = _with_remarks(foundry.read(parsed), guess_remarks(decoded(data)[1]))
+    limits.check_campaign(len(found), sum(min(len(e.entries), limits.ROWS) for e in found))
+    # Discord puts underscores for the spaces in a file's name.
+    own_name = shorten(path.stem.replace("_", " "), name_limits.NAME_LENGTH)
+    tables = _not_empty(_finished(each, each.title or own_name) for each in found)
+    try:
+        validation.distinct((each.table.name for each in tables), "tables")
+    except Refused as fault:
+        raise Refused(f"Nothing was imported: {fault} Give each a name of its own.") from None
+    return tables
+
+
+def _drafts(suffix: str, data: bytes) -> list[Draft]:
+    # Text is not tried as CSV, which would split a book's “11,12 Goblins” into two cells.
+    if suffix in _SPREADSHEETS:
+        return spreadsheets.read(data)
+    check_size(len(data), TEXT_BYTES)
+    written, guess = decoded(data)
+    written = unfenced(written)
+    if suffix in _MARKDOWN:
+        lines = _FRONT_MATTER.sub("", written).splitlines()
+        # A markdown table has its formatting removed cell by cell, as a bar may be escaped.
+        written = "\n".join(each if "|" in each else text.unformatted(each) for each in lines)
+    return _with_remarks(text.read_document(written), guess_remarks(guess))
+
+
+def _with_remarks(found: list[Draft], remarks: Sequence[str]) -> list[Draft]:
+    """Put remarks on a whole file with those on its last table."""
+    return [*found[:-1], *(replace(e, remarks=[*e.remarks, *remarks]) for e in found[-1:])]
+
+
+def _finished(draft: Draft, name: str) -> Finished:
+    try:
+        return drafts.finish(draft, name)
+    except Refused as fault:
+        raise Refused(f"Nothing was imported, because of {quote(name)}.\n{fault}") from None
+
+
+def _not_empty(tables: Iterable[Finished]) -> list[Finished]:
+    if found := list(tables):
+        return found
+    raise Refused("That file has no random table in it, so there is nothing to import.")

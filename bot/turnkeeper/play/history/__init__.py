@@ -1,0 +1,1 @@
+"""Use cases that read the log, or undo its steps."""

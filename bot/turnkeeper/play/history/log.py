@@ -1,0 +1,71 @@
+"""Reading the log."""
+
+from collections.abc import AsyncIterator
+
+from turnkeeper.events.asks import Asked, AskEnded, AskRolled
+from turnkeeper.events.campaign import FightOpened
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.store.queries import steps
+from turnkeeper.store.queries.steps import Step
+from turnkeeper_rules.core.combat.turns import TurnEnded
+
+RECAP_STEPS = 200
+
+
+def walk(
+    context: PlayContext,
+    *,
+    everywhere: bool = False,
+    backwards: bool = False,
+    beyond: int | None = None,
+) -> AsyncIterator[Step]:
+    """Yield this channel's steps. Only a GM can read those of all, since some may be private."""
+    if everywhere:
+        context.require_gm("read the log of every channel")
+    channel = None if everywhere else context.caller.channel_id
+    connection = context.records.connection
+    return steps.walk(connection, context.campaign.id, channel, backwards=backwards, beyond=beyond)
+
+
+async def since_my_turn(context: PlayContext) -> list[Step]:
+    """Return the steps since the caller last finished a turn in person, oldest first."""
+    found: list[Step] = []
+    async for step in walk(context, backwards=True):
+        stands = {type(event) for event in step.events if not step.undone}
+        if TurnEnded in stands and context.me and step.member_id == context.me.id:
+            break
+        found.append(step)
+        if FightOpened in stands or len(found) == RECAP_STEPS:
+            break
+    return found[::-1]
+
+
+async def of_ask(context: PlayContext, ask_id: str) -> list[Asked | AskRolled | AskEnded]:
+    """Return the events of an ask that have not been undone, oldest first."""
+    found: list[Asked | AskRolled | AskEnded] = []
+    async for step in walk(context, backwards=True):
+        events = [
+            each
+            for each in step.events
+            if isinstance(each, Asked | AskRolled | AskEnded) and each.ask == ask_id
+        ]
+        if not step.undone:
+            found[:0] = events
+        if any(isinstance(each, Asked) for each in events):
+            break
+    return found
+
+
+async def steps_between(context: PlayContext, first: int, last: int) -> list[Step]:
+    channel = context.channel
+    return await steps.between(
+        context.records.connection, channel.campaign_id, channel.channel_id, first, last
+    )
+
+
+async def targets_of(context: PlayContext, step: Step) -> list[Step]:
+    """Return the steps that an undo or redo was about, oldest first."""
+    if not step.targets:
+        return []
+    span = await steps_between(context, min(step.targets), max(step.targets))
+    return [each for each in span if each.id in step.targets]

@@ -1,0 +1,1 @@
+"""Moves: what a creature can do by a button, without a command."""

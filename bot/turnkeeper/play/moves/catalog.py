@@ -1,0 +1,101 @@
+"""The moves that every game has, and those that a game declares for itself."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.combat import actions, attacks, order, turns
+from turnkeeper_rules.core.gear import verbs
+from turnkeeper_rules.core.gear.item_requests import ItemRequest
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.interface.values import UNARMED, Attack, Heal
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.refusal import Refused
+
+from .move import Move, Prompt
+
+Moves = Callable[[AnyTable, AnyCreature], Iterable[Move]]
+
+ATTACK = "Attack"
+DISTANCE = Prompt("Distance in feet", "30", longest=8)
+
+_FEET = re.compile(r"(ft\.?|feet|foot|['’])\s*$")
+_MEANS = Prompt("What does the healing?", longest=limits.NAME_LENGTH)
+_TRIGGER = Prompt("What are you waiting for?", longest=limits.TRIGGER_LENGTH)
+_own: dict[str, Moves] = {}
+
+
+def moves_of(game: type[AnyRuleset]) -> Callable[[Moves], Moves]:
+    """Declare the function that lists a game's own moves for a creature, possible or not."""
+
+    def declare(moves: Moves) -> Moves:
+        _own[game.key] = moves
+        return moves
+
+    return declare
+
+
+def own(table: AnyTable, actor: AnyCreature) -> Iterable[Move]:
+    listed = _own.get(table.rules.key)
+    return listed(table, actor) if listed else ()
+
+
+def possible(table: AnyTable, actor: AnyCreature) -> list[Move]:
+    """List what a creature can do now. The plain attack gives way to those that name a weapon."""
+    moves = [each for each in every(table, actor) if each.is_possible(table, actor)]
+    names_weapons = any(each.label.startswith(f"{ATTACK} ") for each in moves)
+    return [each for each in moves if each.label != ATTACK or not names_weapons]
+
+
+def every(table: AnyTable, actor: AnyCreature) -> Iterator[Move]:
+    """Yield a creature's moves, possible or not, in the order that they are shown."""
+    yield attack(table, actor)
+    weapons = dict.fromkeys(table.rules.weapons(actor))
+    if len(weapons) > 1:
+        yield from (attack(table, actor, each) for each in weapons)
+    yield from own(table, actor)
+    yield Move("Heal", _heal, targets=_hurt_allies(table, actor), prompt=_MEANS)
+    yield Move("Something else", actions.act, prompt=Prompt("What do you do?"))
+    others = [each for each in table.fighters if each.id != actor.id and not each.hidden]
+    yield Move("Delay", _delay, targets=others, target_label="Until after")
+    yield Move("Ready", order.ready, prompt=_TRIGGER)
+    carried = table.rules.gear.weapons(actor) if table.rules.gear else []
+    for name in dict.fromkeys(each.name for each in carried if not each.equipped):
+        yield Move(f"Equip {name}", partial(verbs.equip, requests=[ItemRequest(name)], extras={}))
+
+
+def attack(table: AnyTable, actor: AnyCreature, weapon: str | None = None) -> Move:
+    """Return an attack with a weapon, by default the one in hand. A shot asks for its distance."""
+
+    def rule(table: AnyTable, actor: AnyCreature, foe: AnyCreature, distance: str = "") -> None:
+        attacks.attack_once(table, actor, foe, Attack(weapon=weapon, distance=feet(distance)))
+
+    label = {None: ATTACK, UNARMED: f"{ATTACK} unarmed"}.get(weapon, f"{ATTACK} with {weapon}")
+    foes = turns.foes_standing(table, actor)
+    close = Move(label, rule, targets=foes)
+    if "distance" in table.rules.shared_options and foes and close.refusal(table, actor, foes[0]):
+        return Move(label, rule, targets=foes, prompt=DISTANCE)
+    return close
+
+
+def feet(typed: str) -> int | None:
+    digits = _FEET.sub("", typed.lower()).strip()
+    if digits and not (digits.isascii() and digits.isdigit() and int(digits) <= limits.FEET):
+        raise Refused(f"{quote(typed)} is no distance. Give a whole number of feet, such as 30.")
+    return int(digits) if digits else None
+
+
+def _heal(table: AnyTable, healer: AnyCreature, patient: AnyCreature, means: str) -> None:
+    actions.heal(table, healer, patient, Heal(means=means))
+
+
+def _delay(table: AnyTable, actor: AnyCreature, after: AnyCreature) -> None:
+    order.delay(table, [actor], after)
+
+
+def _hurt_allies(table: AnyTable, actor: AnyCreature) -> list[AnyCreature]:
+    allies = (each for each in table.fighters if each.side == actor.side and not each.hidden)
+    return [each for each in allies if (health := table.rules.health(each)).left < health.most]

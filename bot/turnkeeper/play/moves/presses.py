@@ -1,0 +1,73 @@
+"""Use cases behind a move's button, which may be pressed twice, late or by the wrong person."""
+
+import zlib
+from typing import NamedTuple
+
+from turnkeeper.play.combat import buttons
+from turnkeeper.play.combat.acting import Action, ActionOptions
+from turnkeeper.play.engine import lookup
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.refusal import Refused
+
+from . import catalog
+from .move import Move
+
+
+class Press(NamedTuple):
+    """What the id of a move's button or form holds."""
+
+    token: str
+    stamps: str
+    """The `stamp` of each creature that it is for, with dots between."""
+    move: str
+    actor: str = ""
+    """Empty for whichever of the presser's creatures can make the move."""
+    target: str = ""
+
+
+def stamp(table: AnyTable, actor: AnyCreature) -> str:
+    """Return a checksum that changes when this creature, or another of its player's, acts.
+
+    So a second press does nothing, while others who share the turn can still use the same button.
+    """
+    spent = turns.begun_fight(table).spent
+    alike = (c for c in turns.up(table) if (c.player, c.hidden) == (actor.player, actor.hidden))
+    state = actor.player, [(each.id, spent[each.id]) for each in alike]
+    return f"{zlib.crc32(repr(state).encode()) >> 8:x}"
+
+
+def find(context: PlayContext, press: Press) -> tuple[AnyCreature, Move]:
+    """Return who would make which move, or refuse."""
+    buttons.require_turn(context, press.token)
+    table, actors = context.table, buttons.actors(context, press.actor)
+    # Acting reveals a creature, so a button that names nobody is never for a hidden one.
+    actors = [each for each in actors if press.actor or not each.hidden]
+    actors = [each for each in actors if stamp(table, each) in press.stamps.split(".")]
+    if not actors:
+        raise Refused("That button has been used, or is someone else's. Use the newest message.")
+    moves = [
+        (actor, move)
+        for actor in actors
+        for move in catalog.every(table, actor)
+        if move.key == press.move
+    ]
+    for actor, move in moves:
+        if move.is_possible(table, actor):
+            return actor, move
+    reasons = (move.why_impossible(table, actor) for actor, move in moves)
+    reason = next(filter(None, reasons), "That cannot be done now.")
+    raise Refused(f"{reason} “More…” lists what you can do.")
+
+
+def make(context: PlayContext, press: Press, text: str = "", say: str | None = None) -> None:
+    actor, move = find(context, press)
+    target = lookup.by_id(context, press.target) if press.target else None
+    if target and target not in (move.targets or ()):
+        raise Refused(f"{target.name} is no longer a target for that. Use the newest message.")
+    action = Action(context, [actor], ActionOptions(say=say))
+    with action.attempt(actor):
+        move.apply(context.table, actor, target, text)
+    action.finish()

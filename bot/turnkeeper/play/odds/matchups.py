@@ -1,0 +1,63 @@
+"""Use cases: setting up the odds of an attack, a check or a fight, for a worker to work out."""
+
+from dataclasses import dataclass
+
+from turnkeeper.play.engine import lookup
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper_rules.core.interface.values import Attack, Check
+from turnkeeper_rules.core.model.dice_source import DiceSource
+from turnkeeper_rules.core.model.events import Viewer
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.odds.simulation import sides_standing
+from turnkeeper_rules.refusal import Refused
+
+from .sampling import quick_die
+
+
+@dataclass(frozen=True)
+class Matchup:
+    table: AnyTable
+    viewer: Viewer
+    attacker: AnyCreature
+    target: AnyCreature
+
+    @property
+    def stats_hidden(self) -> bool:
+        return not self.viewer.sees_stats(self.table.ref(self.target))
+
+
+def matchup(context: PlayContext, target: str, as_: str | None, attack: Attack) -> Matchup:
+    """Set up one attack. Of a group of attackers, the first stands for them all."""
+    context.table.accept_options("odds attack", distance=attack.distance, **attack.extras)
+    return Matchup(
+        _detached(context),
+        context.viewer,
+        lookup.actors(context, as_)[0],
+        lookup.target(context, target),
+    )
+
+
+def checker(context: PlayContext, as_: str | None, check: Check) -> tuple[AnyTable, AnyCreature]:
+    """Set up a check by a creature that the caller may act as, and so whose stats they may see."""
+    context.table.accept_options("check", skill=check.skill, **check.extras)
+    return _detached(context), lookup.actors(context, as_)[0]
+
+
+def fight(context: PlayContext) -> AnyTable:
+    context.require_gm("try a fight out")
+    context.rules.require_autoplay()
+    context.require_encounter()
+    table = _detached(context)
+    if len(sides_standing(table)) < 2:
+        raise Refused(
+            "A fight needs two sides standing. "
+            "Players come in with /encounter join, and foes with /encounter add."
+        )
+    table.creatures = {each.id: each for each in table.fighters}
+    return table
+
+
+def _detached(context: PlayContext) -> AnyTable:
+    """Copy the table for a worker process, with dice that are not the campaign's."""
+    return context.table.copy(DiceSource(quick_die))

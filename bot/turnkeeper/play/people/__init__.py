@@ -1,0 +1,1 @@
+"""Use cases: speakers and their posts, names, notes and hirelings."""

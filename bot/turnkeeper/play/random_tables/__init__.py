@@ -1,0 +1,1 @@
+"""Use cases: the GM's random tables. Players are told nothing of them but a public roll."""

@@ -1,0 +1,87 @@
+"""The loop that runs the timers that are due, and posts the notices that are waiting."""
+
+import asyncio
+from math import ceil
+
+import discord
+from discord.ext import tasks
+
+from turnkeeper.play.engine.pipeline import REPLY_GRACE
+from turnkeeper.play.engine.timers import Timers
+from turnkeeper.store.connection.database import Unavailable
+from turnkeeper.store.queries import schedule
+from turnkeeper.store.queries.schedule import ChannelRef
+from turnkeeper.store.shards import Shards
+from turnkeeper.ui.transport.failures import explain
+from turnkeeper.ui.transport.services import Services, now
+
+from .notices import NoticeSender
+
+TICK = 30
+"""Seconds between looks at what is due."""
+
+_LONGEST_SLEEP = 600  # `turnkeeper purge` changes games from another process.
+_AFTER_A_FAULT = 600
+
+
+class Scheduler:
+    def __init__(self, client: discord.Client, services: Services, shards: Shards) -> None:
+        self._shards = shards
+        self._database = services.pipeline.database
+        self._timers = Timers(services.pipeline, shards)
+        self._outbox = services.outbox
+        self._sender = NoticeSender(client, services.outbox)
+        self._commits_seen = -1
+        self._sleep_until = 0
+        self._has_run = False
+        self._loop = tasks.loop(seconds=TICK)(self._tick)
+
+    def start(self) -> None:
+        self._loop.start()
+
+    async def stop(self) -> None:
+        self._loop.cancel()
+        if task := self._loop.get_task():
+            await asyncio.wait([task])
+
+    async def give_up_on(self, guild_id: int, channel_id: int | None = None) -> None:
+        """Pause the fight in a channel that is gone, or those of a whole server."""
+        for channel in await self._timers.fights_in(guild_id, channel_id):
+            await self._outbox.give_up_on(channel, now())
+
+    async def _tick(self) -> None:
+        # An idle process has no need to look, unless there are others: /forget-me crosses shards.
+        idle = self._database.commits == self._commits_seen and now() < self._sleep_until
+        if idle and self._shards.are_all:
+            return
+        try:
+            while await self.run_due():
+                pass
+        except Exception as error:
+            explain(error)
+
+    async def run_due(self) -> bool:
+        """Handle one batch of what is due, and return whether there may be more."""
+        # No reply to a command from before the start can still be on its way.
+        horizon = now() if self._has_run else now() + REPLY_GRACE
+        self._has_run = True
+        await self._outbox.flush()
+        channels = await self._timers.due(now())
+        for channel in channels:
+            await self._run_timer(channel)
+        notices = await self._outbox.due(self._shards, max(horizon, now()))
+        faultless = await self._sender.deliver_all(notices)
+        self._commits_seen = self._database.commits
+        due, latest = await self._timers.next_due(), now() + _LONGEST_SLEEP
+        self._sleep_until = min(due or latest, latest)
+        # Notices that could not be claimed are still due, and would be tried without a pause.
+        return faultless and max(len(channels), len(notices)) >= schedule.BATCH
+
+    async def _run_timer(self, channel: ChannelRef) -> None:
+        try:
+            await self._timers.run(channel, now())
+        except Exception as error:
+            # One fight's fault must not hold up the others, nor fill the log.
+            explain(error)
+            pause = TICK if isinstance(error, Unavailable) else _AFTER_A_FAULT
+            await self._timers.postpone(channel, now() + ceil(pause))

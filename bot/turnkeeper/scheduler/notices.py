@@ -1,0 +1,71 @@
+"""Posting notices: reports that no reply has delivered."""
+
+import asyncio
+import logging
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from turnkeeper.play.engine.outbox import Outbox
+from turnkeeper.store.queries.schedule import Notice
+from turnkeeper.ui.reply import Reply
+from turnkeeper.ui.transport import failures, posting
+from turnkeeper.ui.transport.failures import SEND_FAILURES, explain
+from turnkeeper.ui.transport.services import now
+from turnkeeper.ui.views import reports
+
+from . import alerts
+
+_BLOCKED = "This server's AutoMod blocked a message here. What it told of is saved: see /log."
+
+log = logging.getLogger(__name__)
+
+
+class NoticeSender:
+    def __init__(self, client: discord.Client, outbox: Outbox) -> None:
+        self._client = client
+        self._outbox = outbox
+
+    async def deliver_all(self, notices: list[Notice]) -> bool:
+        """Post notices, in order within each channel. Return False after any error."""
+
+        async def in_order(channel_id: int) -> bool:
+            try:
+                for notice in (each for each in notices if each.channel_id == channel_id):
+                    await self._deliver(notice)
+            except Exception as error:
+                explain(error)
+                return False
+            return True
+
+        return all(await asyncio.gather(*map(in_order, {each.channel_id for each in notices})))
+
+    async def _deliver(self, notice: Notice) -> None:
+        outbox = self._outbox
+        report = await outbox.take(notice, now())
+        if report is None:
+            return
+        try:
+            reply = reports.notice(report)
+            await outbox.mark_sent(report, await self._post(notice, reply) if reply else None)
+        except SEND_FAILURES as error:
+            log.warning("A notice for channel %s was not delivered: %s", notice.channel_id, error)
+            tell_gms = partial(alerts.tell_gms, self._client, outbox, report.context, error)
+            if failures.is_unreachable(error):
+                await outbox.give_up_on(notice, now())
+                await tell_gms()
+            elif (failures.is_blocked(error) or outbox.is_time_to_tell_gms(notice)) and (
+                await tell_gms()
+            ):
+                await outbox.mark_sent(report, None)
+
+    async def _post(self, notice: Notice, reply: Reply) -> int:
+        try:
+            return await posting.post(self._client, notice.channel_id, reply)
+        except discord.HTTPException as error:
+            if not failures.is_blocked(error):
+                raise
+        # The ping and the buttons still go out, so that the fight goes on.
+        wordless = replace(reply, text=_BLOCKED, cards=(), files=())
+        return await posting.post(self._client, notice.channel_id, wordless)

@@ -1,0 +1,1 @@
+"""Work on a whole database: migrating, checking, copying and backing it up."""

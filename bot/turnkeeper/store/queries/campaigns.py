@@ -1,0 +1,143 @@
+"""Finding a campaign, and reading the part of it that one channel plays with."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Select,
+    Table,
+    Text,
+    bindparam,
+    cast,
+    literal,
+    null,
+    select,
+    union,
+    union_all,
+)
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from turnkeeper.store.documents import CAMPAIGN
+from turnkeeper.store.records import Campaign
+from turnkeeper.store.tables import (
+    asks,
+    campaigns,
+    channels,
+    characters,
+    encounters,
+    members,
+    piles,
+)
+from turnkeeper.store.unit_of_work import UnitOfWork
+
+_CAMPAIGN, _CHANNEL = bindparam("campaign", type_=Text), bindparam("channel", type_=BigInteger)
+
+_BY_ID = select(campaigns).where(campaigns.c.id == _CAMPAIGN)
+_BY_CHANNEL = (
+    select(campaigns)
+    .join(channels)
+    .where(channels.c.channel_id.in_([_CHANNEL, bindparam("parent", type_=BigInteger)]))
+    .order_by((channels.c.channel_id == _CHANNEL).desc())  # A thread's own link comes first.
+    .limit(1)
+)
+# SQLite has no row locks and leaves the clause out: there a writer holds the whole file.
+_LOCKING = {query: query.with_for_update(of=campaigns) for query in (_BY_ID, _BY_CHANNEL)}
+
+
+def _rows(table: Table) -> Select[str, str, str, str, Any, Any]:
+    return select(
+        literal(table.name),
+        table.c.id,
+        table.c.revision,
+        table.c.document,
+        table.c.get("user_id", cast(null(), BigInteger)),
+        table.c.get("clock", cast(null(), Text)),
+    ).where(table.c.campaign_id == _CAMPAIGN)
+
+
+_HERE = encounters.c.channel_id == _CHANNEL
+_FIGHT_HERE = select(encounters.c.id).where(encounters.c.campaign_id == _CAMPAIGN, _HERE)
+# One statement is one round trip, and one consistent view for a reader that holds no lock.
+_CHANNEL_ROWS = union_all(
+    _rows(members),
+    _rows(encounters).where(_HERE),
+    _rows(asks).where(asks.c.channel_id == _CHANNEL),
+    _rows(piles).where(piles.c.channel_id == _CHANNEL),
+    _rows(characters).where(
+        characters.c.roster_name.is_not(None)
+        | (characters.c.encounter_id == _FIGHT_HERE.scalar_subquery())
+    ),
+)
+
+
+async def open_channel(
+    connection: AsyncConnection,
+    channel_id: int,
+    parent_id: int | None = None,
+    *,
+    campaign_id: str | None = None,
+    lock: bool = False,
+) -> UnitOfWork | None:
+    """Read a channel's campaign, its members and roster, and the fight, asks and pile there.
+
+    `campaign_id` names the campaign outright, whatever the channel is linked to.
+    """
+    query = _BY_CHANNEL if campaign_id is None else _BY_ID
+    wanted = {"campaign": campaign_id, "channel": channel_id, "parent": parent_id}
+    row = (await connection.execute(_LOCKING[query] if lock else query, wanted)).first()
+    if row is None:
+        return None
+    records = UnitOfWork(connection, CAMPAIGN.read(row.document))
+    records.load_row(campaigns.name, row.id, row.revision, row.document)
+    for each in await connection.execute(
+        _CHANNEL_ROWS, {"campaign": row.id, "channel": channel_id}
+    ):
+        records.load_row(*each)
+    return records
+
+
+async def create(connection: AsyncConnection, campaign: Campaign) -> UnitOfWork:
+    """Save a new campaign, which has no members or channels yet."""
+    records = UnitOfWork(connection, campaign)
+    records.add(campaign)
+    await records.save()
+    return records
+
+
+async def erase(connection: AsyncConnection, campaign_id: str) -> None:
+    await connection.execute(campaigns.delete().where(campaigns.c.id == campaign_id))
+
+
+async def is_linked(connection: AsyncConnection, *channel_ids: int | None) -> bool:
+    query = select(channels.c.id).where(channels.c.channel_id.in_(filter(None, channel_ids)))
+    return await connection.scalar(query.limit(1)) is not None
+
+
+async def joined_by(connection: AsyncConnection, user_id: int, guild_id: int) -> list[str]:
+    """The ids of a server's campaigns of which someone is a member."""
+    mine = members.c.user_id == user_id, campaigns.c.guild_id == guild_id
+    return list(await connection.scalars(select(campaigns.c.id).join(members).where(*mine)))
+
+
+async def without_channels(connection: AsyncConnection, guild_id: int) -> list[str]:
+    """The ids of a server's campaigns that have had their last channel unlinked."""
+    linked = select(channels.c.id).where(channels.c.campaign_id == campaigns.c.id).exists()
+    query = select(campaigns.c.id).where(campaigns.c.guild_id == guild_id, ~linked)
+    return list(await connection.scalars(query))
+
+
+async def in_play(connection: AsyncConnection, user_id: int) -> list[tuple[str, int]]:
+    """Each campaign and channel with a fight or an ask, of the campaigns that someone is in."""
+    queries = (
+        select(table.c.campaign_id, table.c.channel_id)
+        .join(members, members.c.campaign_id == table.c.campaign_id)
+        .where(members.c.user_id == user_id, table.c.channel_id.is_not(None))
+        for table in (encounters, asks)
+    )
+    return [(campaign, channel) for campaign, channel in await connection.execute(union(*queries))]
+
+
+async def all_gms(connection: AsyncConnection) -> list[int]:
+    """Return the Discord id of every GM of every campaign."""
+    is_gm = members.c.user_id.is_not(None), members.c.document.contains('"gm":true')
+    return list(await connection.scalars(select(members.c.user_id).where(*is_gm).distinct()))

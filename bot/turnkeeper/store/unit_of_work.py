@@ -1,0 +1,222 @@
+"""The unit of work: the records of one campaign that a transaction has read or changed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from sqlalchemy import ColumnElement, Executable, Table, bindparam, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.refusal import Refused
+
+from . import documents, tables
+from .records import Ask, Campaign, Encounter, Member, Record, Timer, new_id
+
+RecordT = TypeVar("RecordT", bound=Record)
+
+TIMER = documents.Codec(Timer)
+
+
+class Saved(NamedTuple):
+    """A record as the database has it."""
+
+    record: Record
+    revision: str
+    document: str
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A row as it was before a write, for undo. A `document` of None means there was no row."""
+
+    table: str
+    id: str
+    document: str | None
+    revision: str | None
+    left_at: str | None
+    """The revision that the write left. Any other means that the row has moved on since."""
+
+
+class UnitOfWork:
+    """Holds a transaction's one copy of each record, and writes the changed ones on `save`."""
+
+    def __init__(self, connection: AsyncConnection, campaign: Campaign) -> None:
+        self.connection = connection
+        self.campaign_id = campaign.id
+        self.rules = RULESETS[campaign.ruleset]
+        self.user_ids: dict[str, int | None] = {}
+        """By member id; None for the forgotten."""
+        self.timers: dict[str, Timer] = {}
+        """By the id of the encounter or the ask."""
+        self._codecs = documents.codecs(self.rules)
+        self._records: dict[str, dict[str, Any]] = defaultdict(dict)
+        self._saved: dict[str, Saved] = {}
+        self._pending: dict[str, Table] = {}
+        self._restored: dict[str, str] = {}
+        self._timers_set: set[str] = set()
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.all(Campaign)[self.campaign_id]
+
+    def all(self, kind: type[RecordT]) -> dict[str, RecordT]:
+        """Return the records of a kind that have been read or added, by id."""
+        return self._records[kind.table.name]
+
+    def add(self, record: RecordT) -> RecordT:
+        """Add a new record."""
+        if record.id in self._records[record.table.name]:
+            raise KeyError(f"{record.table.name} already has {record.id}; update it instead")
+        return self._put(record)
+
+    def update(self, record: RecordT, /, **changes: Any) -> RecordT:
+        """Change some fields of a record.
+
+        They are applied to its latest version, so an out-of-date `record` undoes nothing.
+        """
+        latest: RecordT = self._records[record.table.name][record.id]
+        return self._put(replace(latest, **changes))
+
+    def delete(self, record: Record) -> None:
+        del self._records[record.table.name][record.id]
+        self._pending[record.id] = record.table
+
+    def set_timer(self, record: Encounter | Ask, timer: Timer) -> None:
+        """Only `play.by_post.deadlines` calls this. A timer is saved without a snapshot."""
+        self.timers[record.id] = timer
+        self._pending[record.id] = record.table
+        self._timers_set.add(record.id)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Put every record back if the block is refused."""
+        before = {table: dict(records) for table, records in self._records.items()}
+        try:
+            yield
+        except Refused:
+            for table, records in self._records.items():
+                records.clear()
+                records.update(before.get(table, {}))
+            raise
+
+    def load_row(
+        self,
+        table: str,
+        id: str,
+        revision: str,
+        document: str,
+        user_id: int | None = None,
+        timer: str | None = None,
+    ) -> None:
+        """Take in a row from the database, unless this transaction already has it."""
+        if id in self._saved:
+            return
+        record = self._records[table][id] = self._codecs[table].read(document)
+        self._saved[id] = Saved(record, revision, document)
+        if table == tables.members.name:
+            self.user_ids[id] = user_id
+        elif timer is not None:
+            self.timers[id] = TIMER.read(timer)
+
+    async def read(self, kind: type[RecordT], *where: ColumnElement[bool]) -> dict[str, RecordT]:
+        """Read more of the campaign's records, and return all those of that kind."""
+        await self._read(kind.table, *where)
+        return self.all(kind)
+
+    async def add_member(self, user_id: int | None) -> Member:
+        """Make someone a member. Undo never takes this back, because steps refer to members."""
+        member, revision = Member(), new_id()
+        document = self._codecs[member.table.name].write(member)
+        row = {**self._row(member, revision, document), "user_id": user_id}
+        await self.connection.execute(member.table.insert(), {"id": member.id, **row})
+        self.load_row(member.table.name, member.id, revision, document, user_id)
+        return member
+
+    async def restore(self, snapshots: Sequence[Snapshot]) -> bool:
+        """Put rows back as they were, or return False if any of them has been written since."""
+        for name in {each.table for each in snapshots}:
+            table = tables.metadata.tables[name]
+            await self._read(table, table.c.id.in_(e.id for e in snapshots if e.table == name))
+        if any(self._revision(each.id) != each.left_at for each in snapshots):
+            return False
+        for each in snapshots:
+            if each.document is not None and each.revision is not None:
+                self._put(self._codecs[each.table].read(each.document))
+                self._restored[each.id] = each.revision
+            elif each.id in self._records[each.table]:
+                self.delete(self._records[each.table][each.id])
+        return True
+
+    async def save(self) -> list[Snapshot]:
+        """Write what has changed, and return the snapshots that would take it back."""
+        fresh, snapshots = new_id(), []
+        writes: dict[tuple[str, Table], list[dict[str, object]]] = defaultdict(list)
+        for id, table in self._pending.items():
+            old, record = self._saved.pop(id, None), self._records[table.name].get(id)
+            new = record and self._saving(record, old, fresh)
+            if new is not old:
+                _, revision, document = old or (None, None, None)
+                snapshots.append(Snapshot(table.name, id, document, revision, new and new.revision))
+            if new:
+                self._saved[id] = new
+                if new is not old or id in self._timers_set:
+                    row = self._row(*new) | {"key" if old else "id": id}
+                    writes["update" if old else "insert", table].append(row)
+            elif old:
+                writes["delete", table].append({"key": id})
+        await self._write(writes)
+        for finished in (self._pending, self._restored, self._timers_set):
+            finished.clear()
+        return snapshots
+
+    def _put(self, record: RecordT) -> RecordT:
+        self._records[record.table.name][record.id] = record
+        self._pending[record.id] = record.table
+        return record
+
+    def _saving(self, record: Record, old: Saved | None, fresh: str) -> Saved:
+        if old and old.record == record and record.id not in self._restored:
+            return old
+        document = self._codecs[record.table.name].write(record)
+        return Saved(record, self._restored.get(record.id, fresh), document)
+
+    def _row(self, record: Record, revision: str, document: str) -> dict[str, object]:
+        row = {"revision": revision, "document": document, **record.lookups()}
+        if isinstance(record, Encounter | Ask):
+            timer = self.timers.get(record.id) if record.channel_id else None
+            row |= {"clock": timer and TIMER.write(timer), "wake_at": timer and timer.wake_at}
+        return row if isinstance(record, Campaign) else row | {"campaign_id": self.campaign_id}
+
+    async def _write(self, writes: dict[tuple[str, Table], list[dict[str, object]]]) -> None:
+        # Deletions go first to free their names, and parents before their children.
+        for verb in ("delete", "update", "insert"):
+            for table in _tables(self._codecs):
+                if rows := writes.get((verb, table)):
+                    await self.connection.execute(_statement(verb, table), rows)
+
+    async def _read(self, table: Table, *where: ColumnElement[bool]) -> None:
+        owner = table.c.get("campaign_id", table.c.id)
+        query = select(table).where(owner == self.campaign_id, *where)
+        for row in (await self.connection.execute(query)).mappings():
+            extras = row.get("user_id"), row.get("clock")
+            self.load_row(table.name, row["id"], row["revision"], row["document"], *extras)
+
+    def _revision(self, id: str) -> str | None:
+        return self._saved[id].revision if id in self._saved else None
+
+
+def _tables(names: Iterable[str]) -> list[Table]:
+    return [tables.metadata.tables[name] for name in names]
+
+
+@cache
+def _statement(verb: str, table: Table) -> Executable:
+    if verb == "insert":
+        return table.insert()
+    statement = table.update() if verb == "update" else table.delete()
+    return statement.where(table.c.id == bindparam("key"))

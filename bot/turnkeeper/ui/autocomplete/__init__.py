@@ -1,0 +1,1 @@
+"""Types for command options that suggest values while someone types."""

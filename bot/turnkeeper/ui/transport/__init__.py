@@ -1,0 +1,1 @@
+"""Receiving an interaction from Discord, and sending the reply within Discord's limits."""

@@ -1,0 +1,85 @@
+"""Telling errors apart, and putting them into words."""
+
+import logging
+import secrets
+from http import HTTPStatus
+
+import aiohttp
+import discord
+
+from turnkeeper.store.connection.database import Unavailable, Unconfirmed
+from turnkeeper.ui.reply import Reply
+from turnkeeper_rules.refusal import Refused
+
+SEND_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+_MALFORMED, _THREAD_LOCKED = 50035, 160005
+_BLOCKED = {200000, 200001, 240000, 400001}
+"""A message or title that AutoMod refused, a harmful link, and a server's limit on uploads."""
+
+log = logging.getLogger(__name__)
+
+
+def explain(error: Exception) -> Reply:
+    """Return the reply for a refusal, a database failure or a bug. Log the last two."""
+    if isinstance(error, Refused):
+        return Reply(str(error), private=True)
+    reference = secrets.token_hex(4)
+    if isinstance(error, Unconfirmed):
+        log.warning("Error %s: a commit was not confirmed: %s", reference, error)
+        return Reply(
+            "The database failed while saving that, so it may or may not have taken effect. "
+            f"See /log before you try again, or tell the bot's host (error {reference}).",
+            private=True,
+        )
+    if isinstance(error, Unavailable):
+        log.warning("Error %s: the database is unavailable: %s", reference, error)
+        return Reply(
+            "The bot cannot use its database just now: it may be locked, full or out of reach. "
+            f"Nothing changed. Try again, or tell the bot's host (error {reference}).",
+            private=True,
+        )
+    log.error("Error %s", reference, exc_info=error)
+    return Reply(
+        "Something went wrong, and it is our fault. /log shows whether it took effect. "
+        f"Tell the bot's host: error {reference}.",
+        private=True,
+    )
+
+
+def is_our_fault(error: Exception) -> bool:
+    """Check whether a message failed because it was unfit to send."""
+    if isinstance(error, discord.HTTPException):
+        return error.code == _MALFORMED or error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+    return not isinstance(error, SEND_FAILURES)
+
+
+def is_blocked(error: Exception) -> bool:
+    """Check whether the server's moderation refused this one message."""
+    return isinstance(error, discord.HTTPException) and error.code in _BLOCKED
+
+
+def is_unreachable(error: Exception) -> bool:
+    """Check whether the channel will refuse every message. Retrying gets an address banned."""
+    if not isinstance(error, discord.HTTPException) or is_blocked(error):
+        return False
+    return isinstance(error, discord.Forbidden | discord.NotFound) or error.code == _THREAD_LOCKED
+
+
+def why_unreachable(error: Exception) -> str:
+    """Finish the sentence “The bot could not post there: …”."""
+    if isinstance(error, discord.NotFound):
+        return "the channel is gone"
+    if isinstance(error, discord.HTTPException) and error.code == _THREAD_LOCKED:
+        return "the thread is locked"
+    return "it needs View Channel, Send Messages and Send Messages in Threads"
+
+
+def blocked(reply: Reply) -> Reply:
+    """Return what to say in place of a reply that moderation refused."""
+    saved = " The action was saved, so do not send it again: /log has it." if reply.report else ""
+    return Reply(
+        f"This server's AutoMod blocked the bot's reply.{saved} "
+        "A moderator can change that under Server Settings, AutoMod.",
+        private=True,
+    )

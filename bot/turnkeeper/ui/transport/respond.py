@@ -1,0 +1,238 @@
+"""Responding to an interaction: the one place that sends a reply, and that catches errors."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import discord
+
+from turnkeeper.play.engine.pipeline import NoCampaign, Report
+from turnkeeper.store.connection.database import Unavailable, Unconfirmed
+from turnkeeper.ui import readings
+from turnkeeper.ui.reply import Card, File, Form, Reply, Response
+from turnkeeper_rules.markup import escape
+from turnkeeper_rules.refusal import Refused, Unclear
+
+from . import controls, failures, payload, permissions, posting, secrecy
+from .failures import SEND_FAILURES, explain
+from .fitting import length
+from .services import now, services_of
+
+DEFER_AFTER = 1.5
+"""Seconds, of the three that Discord allows, when the bot is not busy."""
+
+_NOTHING_CHANGED = "Nothing changed."
+_PRIVATE = "private"
+_WORTH_COPYING = 60
+_SOONEST_DEFERRAL = 0.3
+_SOONER_FOR_EACH_WAITING = 0.004
+_ALREADY_ANSWERED = 40060
+
+log = logging.getLogger(__name__)
+
+
+async def respond(
+    interaction: discord.Interaction, handler: Callable[[], Awaitable[Response]]
+) -> None:
+    """Run the handler of a command or a control, and send what it returns or raises."""
+    services = services_of(interaction)
+    if services.admission.holds(interaction.id):
+        return
+    with services.admission.working_on(interaction.id):
+        exchange = _Exchange(interaction)
+        response = await exchange.run(handler)
+        reply = response if isinstance(response, Reply) else Reply()
+        try:
+            message_id = await exchange.send(response)
+        except Exception as error:
+            await exchange.report_send_failure(reply, error)
+            if reply.report:
+                await services.outbox.mark_unsent(reply.report, now())
+        else:
+            if reply.report:
+                await services.outbox.mark_sent(reply.report, message_id)
+        if reply.afterwards:
+            await reply.afterwards()
+
+
+def defer_privately(interaction: discord.Interaction) -> None:
+    """Say that the reply will be private, in case it is slow and has to be deferred.
+
+    Deferring fixes who sees the reply, so call this before the handler's first `await`.
+    """
+    interaction.extras[_PRIVATE] = True
+
+
+def _seconds_before_deferring(interaction: discord.Interaction) -> float:
+    """Return how long to wait: less if the interaction came late, or if many are waiting."""
+    age = (discord.utils.utcnow() - interaction.created_at).total_seconds()
+    crowd = services_of(interaction).admission.waiting * _SOONER_FOR_EACH_WAITING
+    # The bounds keep a wrong clock from deferring everything, or nothing.
+    return max(_SOONEST_DEFERRAL, DEFER_AFTER - max(0, age) - crowd)
+
+
+def _with_typed_text(reply: Reply, typed: list[str]) -> Reply:
+    """Add any long text that was typed to a refusal, since Discord has thrown it away."""
+    kept = [each for each in typed if len(each) >= _WORTH_COPYING]
+    if sum(length(escape(each)) for each in kept) > payload.DESCRIPTION:
+        return replace(reply, files=[File("what-you-wrote.txt", "\n\n".join(kept).encode())])
+    return replace(reply, cards=[Card("What you wrote", each) for each in kept])
+
+
+class _Exchange:
+    """One interaction, from its arrival to its answer."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self._interaction = interaction
+        self._deferred_privately = False
+        self._deferring: asyncio.Task[None] | None = None
+        self._refused = False
+        self._answered = False
+        self._permissions = permissions.of(interaction)
+
+    async def run(self, handler: Callable[[], Awaitable[Response]]) -> Response:
+        """Admit the interaction and run its handler, deferring if that takes too long."""
+        interaction, loop = self._interaction, asyncio.get_running_loop()
+        timer = loop.call_later(_seconds_before_deferring(interaction), self._start_deferring)
+        try:
+            services_of(interaction).admission.admit(interaction.user.id)
+            if controls.has_upload(interaction):
+                await self._start_deferring()  # The download alone may take three seconds.
+            response = await handler()
+        except Exception as error:
+            response = await self._refuse(error)
+        finally:
+            timer.cancel()
+        if isinstance(response, Reply) and response.files and not self._permissions.attach_files:
+            return permissions.without_files(response)
+        return response
+
+    async def send(self, response: Response) -> int | None:
+        """Send the response, and return the id of the message if it is a public one."""
+        if isinstance(response, Reply) and not response.private:
+            report = response.report
+            if report and report.steps and secrecy.is_secret(self._interaction, report):
+                return await self._send_apart(response, report)
+        return await self._answer(response)
+
+    async def report_send_failure(self, reply: Reply, error: Exception) -> None:
+        """Log why the reply was not sent. Tell the caller if it was blocked or unfit to send."""
+        if failures.is_our_fault(error):
+            await self._tell(explain(error))
+            return
+        log.warning("A reply was not delivered: %s", error)
+        if failures.is_blocked(error):
+            await self._tell(failures.blocked(reply))
+
+    async def _refuse(self, error: Exception) -> Reply:
+        if isinstance(error, NoCampaign) and not permissions.is_in_its_server(self._interaction):
+            error = Refused(
+                "There is no campaign here. Campaigns live in servers that have the bot."
+            )
+        harmless = isinstance(error, Refused | Unavailable)
+        self._refused = harmless and not isinstance(error, Unconfirmed)
+        reply = explain(error)
+        if isinstance(error, Unclear):
+            with suppress(Unavailable):
+                reply = await readings.ask(self._interaction, error) or reply
+        return _with_typed_text(reply, controls.written(self._interaction))
+
+    async def _send_apart(self, reply: Reply, report: Report) -> int | None:
+        """Answer a secret command in private, and post its public part as an ordinary message."""
+        interaction, private = self._interaction, secrecy.private_part(report)
+        if missing := permissions.missing_to_post(interaction):
+            return await self._answer(
+                secrecy.not_posted(report, f"it lacks {missing} here", private.text)
+            )
+        await self._answer(private)
+        self._answered = True
+        try:
+            return await posting.post(interaction.client, report.context.caller.channel_id, reply)
+        except discord.HTTPException as error:
+            if not failures.is_unreachable(error):
+                raise
+            await self._tell(secrecy.not_posted(report, failures.why_unreachable(error)))
+            return None
+
+    async def _tell(self, reply: Reply) -> None:
+        """Try to get a private reply to the caller, whether or not they have had an answer."""
+        with suppress(*SEND_FAILURES):
+            if self._answered:
+                await self._interaction.followup.send(**self._message(reply), ephemeral=True)
+            else:
+                await self._answer(reply)
+
+    async def _answer(self, response: Response) -> int | None:
+        if self._deferring:
+            await self._deferring
+            return await self._fill_in(response)
+        first = self._interaction.response
+        if isinstance(response, Form):
+            await first.send_modal(payload.modal(response))
+            return None
+        message = self._message(response)
+        if response.replaces:
+            await first.edit_message(**_as_edit(message))
+            edited = self._interaction.message
+            return edited.id if edited and not response.private else None
+        try:
+            sent = await first.send_message(**message, ephemeral=response.private)
+        except discord.HTTPException as error:
+            # discord.py retries after a 500, by which time its first attempt may have arrived.
+            if error.code == _ALREADY_ANSWERED and response.report and not response.private:
+                original = await self._interaction.original_response()
+                if not (original.flags.ephemeral or original.flags.loading):
+                    return original.id
+            raise
+        return None if response.private else sent.message_id
+
+    def _message(self, reply: Reply) -> dict[str, Any]:
+        ids = services_of(self._interaction).command_ids
+        return payload.message(reply, embeds=self._permissions.embed_links, commands=ids)
+
+    def _start_deferring(self) -> asyncio.Task[None]:
+        if self._deferring is None:
+            interaction = self._interaction
+            private = _PRIVATE in interaction.extras or secrecy.may_be_secret(interaction)
+            self._deferred_privately, self._deferring = private, asyncio.create_task(self._defer())
+        return self._deferring
+
+    async def _defer(self) -> None:
+        try:
+            await self._interaction.response.defer(
+                ephemeral=self._deferred_privately, thinking=True
+            )
+        except SEND_FAILURES as error:
+            log.warning("An interaction could not be deferred: %s", error)
+
+    async def _fill_in(self, response: Response) -> int | None:
+        """Put the response in place of the placeholder that deferring left."""
+        if isinstance(response, Form):
+            response = Reply("The bot was too slow to open the form. Try again.", private=True)
+        if response.private != self._deferred_privately:
+            return await self._follow_up(response)
+        # An edit notifies nobody, so the ping follows as a message of its own.
+        quiet = self._message(replace(response, ping_line=None, pings=()))
+        sent = await self._interaction.edit_original_response(**_as_edit(quiet))
+        if response.ping_line and not response.private:
+            ping = Reply(ping_line=response.ping_line, pings=response.pings)
+            await self._interaction.followup.send(**payload.message(ping))
+        return None if response.private else sent.id
+
+    async def _follow_up(self, reply: Reply) -> int | None:
+        """Send the reply as a new message, because the placeholder is seen by the wrong people."""
+        interaction = self._interaction
+        await interaction.edit_original_response(content=_NOTHING_CHANGED if self._refused else "…")
+        message = self._message(reply)
+        sent = await interaction.followup.send(**message, ephemeral=reply.private, wait=True)
+        if not self._refused:
+            with suppress(*SEND_FAILURES):
+                await interaction.delete_original_response()
+        return None if reply.private else int(sent.id)
+
+
+def _as_edit(message: dict[str, object]) -> dict[str, Any]:
+    return {"view": None, "attachments": message.pop("files", []), **message}

@@ -1,0 +1,55 @@
+"""The parts of the running bot that a handler can reach from its interaction."""
+
+from dataclasses import dataclass, field
+from typing import Protocol, cast
+
+import discord
+
+from turnkeeper.play.engine.caller import Caller
+from turnkeeper.play.engine.outbox import Outbox
+from turnkeeper.play.engine.pipeline import Pipeline
+from turnkeeper.workers import Workers
+
+from . import controls
+from .admission import Admission
+
+
+@dataclass(frozen=True)
+class Services:
+    pipeline: Pipeline
+    outbox: Outbox
+    admission: Admission
+    workers: Workers
+    command_ids: dict[str, int] = field(default_factory=dict)
+    """For mentions. It is filled in as the bot starts."""
+
+
+class _HasServices(Protocol):
+    services: Services
+
+
+def services_of(interaction: discord.Interaction) -> Services:
+    return services_of_client(interaction.client)
+
+
+def services_of_client(client: discord.Client) -> Services:
+    return cast(_HasServices, client).services
+
+
+def now() -> int:
+    """Return the time from discord.py, which a simulator can move."""
+    return int(discord.utils.utcnow().timestamp())
+
+
+def caller_of(interaction: discord.Interaction) -> Caller:
+    channel = interaction.channel
+    return Caller(
+        user_id=interaction.user.id,
+        guild_id=interaction.guild_id,
+        channel_id=interaction.channel_id or 0,
+        parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
+        interaction_id=controls.action_id(interaction),
+        rolls_inline=any("[[" in each for each in controls.written(interaction)),
+        manages_server=interaction.permissions.manage_guild,
+        now=now(),
+    )

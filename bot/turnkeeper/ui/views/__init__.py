@@ -1,0 +1,1 @@
+"""Functions that build a `Reply` or part of one. None of them changes anything."""

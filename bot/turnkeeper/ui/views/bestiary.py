@@ -1,0 +1,51 @@
+"""The bestiary as a list, a form and a spreadsheet."""
+
+from turnkeeper.play.campaign import bestiary
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.files import statblocks
+from turnkeeper.ui.paging import Page
+from turnkeeper.ui.reply import BLUE, Card, File, Form, Reply
+from turnkeeper.ui.transport import attachments
+from turnkeeper_rules.core.parsing.names import clean, fold
+from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.core.wording import shorten
+from turnkeeper_rules.markup import Markup, lines, md
+
+from . import sheets
+
+_STATS_LENGTH = 600
+
+
+async def page(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:
+    own, every = await bestiary.own(context), await bestiary.entries(context)
+    listed = Page([_line(context, *each, each[0] not in own) for each in every.items()], number)
+    row = listed.buttons("bestiary", lambda to: (to,))
+    footer = (
+        f"{len(own):,} of your own, out of {bestiary.MOST_MONSTERS:,} · Players cannot see this."
+    )
+    shown = Card("Bestiary", lines(listed.lines), colour=BLUE, footer=footer)
+    return Reply(cards=[shown], rows=[row], private=True, replaces=replaces)
+
+
+async def form(context: PlayContext, name: str) -> Form:
+    """Filled in from the entry of that name, if there is one."""
+    known = {fold(each): stats for each, stats in (await bestiary.entries(context)).items()}
+    fields = sheets.name_field(clean(name)), sheets.stats_field(context, known.get(fold(name)))
+    return Form("Save to the bestiary", "save_monster", fields)
+
+
+async def spreadsheet(context: PlayContext) -> Reply:
+    own = await bestiary.own(context)
+    name = attachments.file_name(f"{context.campaign.name} bestiary", "csv")
+    start = (
+        "Your bestiary. Edit it"
+        if own
+        else "Your bestiary is empty, so this is a template. Add a row for each monster"
+    )
+    words = md("{} in any spreadsheet, then send it back with `/bestiary import`.", start)
+    return Reply(words, files=[File(name, statblocks.write(context.rules, own))], private=True)
+
+
+def _line(context: PlayContext, name: str, stats: Stats, sample: bool) -> Markup:
+    written = shorten(context.rules.stats.write(stats), _STATS_LENGTH) or "no stats"
+    return md("**{}**{} · {}", name, " (sample)" if sample else "", written)

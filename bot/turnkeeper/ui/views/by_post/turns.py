@@ -1,0 +1,59 @@
+"""The reply to `/turns`: all that waits on someone."""
+
+from discord import ButtonStyle
+
+from turnkeeper.play.asks import pending
+from turnkeeper.play.by_post import waiting
+from turnkeeper.play.by_post.turns_due import Due
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.store.records import Ask
+from turnkeeper.ui.reply import Button, Reply, channel_link, timestamp
+from turnkeeper.ui.transport.fitting import pages
+from turnkeeper.ui.views import tracker
+from turnkeeper_rules.core.wording import listing, shorten
+from turnkeeper_rules.markup import Markup, join, lines, md
+
+_ROOM = 3900
+_LABEL_LENGTH = 60
+
+
+def render(due: list[Due], channel_id: int) -> Reply:
+    """List what is due, with a Roll button for each ask in the caller's own channel."""
+    if not due:
+        return Reply("No fight is waiting on you, and no check.", private=True)
+    rows = [_row(each) for each in due]
+    shown = pages(rows, _ROOM)[0]
+    more = f"and {len(rows) - len(shown)} more" if len(shown) < len(rows) else None
+    buttons = [
+        Button(
+            shorten(f"Roll {ask.tested}", _LABEL_LENGTH), "ask_roll", (ask.id,), ButtonStyle.primary
+        )
+        for _, ask in due
+        if ask and ask.channel_id == channel_id
+    ]
+    return Reply(lines((md("**Waiting on you**"), *shown, more)), rows=[buttons], private=True)
+
+
+def _row(due: Due) -> Markup:
+    context, ask = due
+    where = md("{} **{}**", channel_link(context.caller.channel_id), context.campaign.name)
+    return join(" · ", (where, *(_check(context, ask) if ask else _fight(context))))
+
+
+def _check(context: PlayContext, ask: Ask) -> tuple[str, str]:
+    yours = [each.name for each in pending.to_roll(context, ask) if context.owns(each)]
+    at = pending.deadline_at(context, ask)
+    when = md("⏳ Deadline {} ({})", timestamp(at, "f"), timestamp(at)) if at else "no deadline"
+    return f"{listing(yours, most=4)} to roll {ask.tested}", when
+
+
+def _fight(context: PlayContext) -> tuple[str, str]:
+    when = tracker.pause(context) or tracker.deadline(context) or "no deadline"
+    if invited := [each.name for each in waiting.yet_to_join(context) if context.owns(each)]:
+        return (
+            f"{listing(invited, 'or', most=4)} to join “{context.require_encounter().name}”",
+            when,
+        )
+    awaited = waiting.awaited(context)
+    yours = [each.name for each in awaited if context.owns(each)] or [each.name for each in awaited]
+    return listing(yours, most=4), when

@@ -1,0 +1,1 @@
+"""Views of what a GM prepares for a campaign."""

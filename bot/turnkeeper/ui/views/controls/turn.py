@@ -1,0 +1,139 @@
+"""What goes under a reply during a fight: the buttons, and a line on who has actions left.
+
+Everyone sees these, so nothing here depends on a hidden creature.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+from discord import ButtonStyle
+
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.moves import catalog
+from turnkeeper.play.moves.move import key_of, scratch
+from turnkeeper.play.moves.presses import Press, stamp
+from turnkeeper.ui.reply import Button, timestamp
+from turnkeeper.ui.transport.fitting import clip
+from turnkeeper.ui.views import crowds
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.model.events import PLAYERS, Event
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable, Controller
+from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.markup import Markup, join, md
+
+_MOST_TARGETS = _MOST_NAMED = 4
+_MOST_READIED = 2
+_MOST_STAMPS = 6
+"""No more fit in a button's id."""
+_NAME_LENGTH = 24
+
+
+def rows(context: PlayContext, more: Sequence[Button] = ()) -> list[list[Button]]:
+    """Return the buttons that would work at this point of the fight, with `more` at the end."""
+    encounter, timer = context.encounter, context.timer
+    if encounter is None:
+        return [[*more]]
+    if not encounter.fight.round:
+        begin = Button("Begin", "begin", (encounter.id,), ButtonStyle.success)
+        return [[Button("Join", "join", (encounter.id,), ButtonStyle.primary), begin, *more]]
+    if encounter.fight.decided:
+        more = [Button("End fight", "end", (encounter.id,), ButtonStyle.danger), *more]
+    if not timer or not encounter.fight.spent or context.rules.question(context.table):
+        return [[*more]]
+    return _turn_rows(context, timer.token, more)
+
+
+def status(context: PlayContext, events: Sequence[Event]) -> Markup | None:
+    """Return one small line on where the turn stands, starting with whoever just acted."""
+    up = _seen_up(context)
+    if not up:
+        return None
+    named = [who.id for event in events for who in event.creatures]
+    up.sort(key=lambda each: named.index(each.id) if each.id in named else len(named))
+    line = partial(_actions_left, context.table)
+    left = [line(each, called) for each, called in crowds.fold(up, line)]
+    more = "and others" if len(left) > _MOST_NAMED else None
+    due = context.timer and context.timer.deadline_at
+    clock = md("⏳ {}", timestamp(due)) if due else None
+    return md("-# {}", join(" · ", (*left[:_MOST_NAMED], more, clock)))
+
+
+def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list[list[Button]]:
+    up = _seen_up(context)
+    attackers, prominent = [], []
+    for each in up:
+        table = _as_played(context, each)
+        if catalog.attack(table, each).is_possible(table, each):
+            attackers.append(each)
+        # A monster's own moves would tell of its gear.
+        for move in () if each.is_monster else catalog.own(table, each):
+            if move.prominent and move.is_possible(table, each):
+                prominent.append(move.label)
+    own = [
+        Button(label, "move", press, ButtonStyle.primary)
+        for label in dict.fromkeys(prominent)
+        if (press := _press(context, token, label))
+    ]
+    own += _readied(context, token)
+    end_turn, menu = Button("End turn", "end_turn", (token,)), Button("More…", "moves", (token, ""))
+    if up and not attackers:
+        return [[*own, end_turn, menu], [*more]]
+    attack = Button("Attack", "attack", (token, 0), ButtonStyle.primary)
+    attack_and_end = Button("Attack and end", "attack", (token, 1), ButtonStyle.primary)
+    targets = _targets(context, token, attackers)
+    return [targets, [attack, attack_and_end, end_turn], [*own, menu, *more]]
+
+
+def _targets(context: PlayContext, token: str, attackers: Sequence[AnyCreature]) -> list[Button]:
+    """Return a button for each of a few foes, unless Attack itself takes only one press."""
+    press = _press(context, token, catalog.ATTACK)
+    if press is None or len({each.side for each in attackers}) != 1:
+        return []
+    foes = turns.foes_standing(context.table, attackers[0])
+    spent = turns.begun_fight(context.table).spent[attackers[0].id]
+    if len(foes) > _MOST_TARGETS or (len(foes) == len(_seen_up(context)) == 1 and not spent):
+        return []
+    return [
+        Button(
+            f"⚔️ {clip(foe.name, _NAME_LENGTH)}",
+            "move",
+            press._replace(target=foe.id),
+            ButtonStyle.danger,
+        )
+        for foe in foes
+    ]
+
+
+def _readied(context: PlayContext, token: str) -> list[Button]:
+    """Return a button for each of a few who may act out of turn. More… reaches any others."""
+    table = context.table
+    waiting = [each for each in table.fighters if PLAYERS.sees(each) and turns.readied(table, each)]
+    return [
+        Button(f"🎯 {clip(each.name, _NAME_LENGTH)}", "moves", (token, each.id))
+        for each in waiting[:_MOST_READIED]
+    ]
+
+
+def _press(context: PlayContext, token: str, label: str) -> Press | None:
+    """Return one id for all who are up, or None if they have too many players."""
+    stamps = dict.fromkeys(stamp(context.table, each) for each in _seen_up(context))
+    return Press(token, ".".join(stamps), key_of(label)) if len(stamps) <= _MOST_STAMPS else None
+
+
+def _as_played(context: PlayContext, creature: AnyCreature) -> AnyTable:
+    """Copy the table as it is for whoever runs a creature, who may not be the caller."""
+    table = scratch(context.table)
+    by_player = context.player_of(creature) and not context.taken_over
+    table.controller = Controller.PLAYER if by_player else Controller.GM
+    return table
+
+
+def _seen_up(context: PlayContext) -> list[AnyCreature]:
+    return [each for each in turns.up(context.table) if PLAYERS.sees(each)]
+
+
+def _actions_left(table: AnyTable, creature: AnyCreature, called: str) -> str:
+    if not turns.counts_actions(table, creature):
+        return f"{called} {'is' if called == creature.name else 'are'} up"
+    return f"{called}: {counted(turns.actions_left(table, creature), 'action')} left"

@@ -1,0 +1,122 @@
+"""The log as pages and as a transcript, a recap, and the list of turns that wait on someone."""
+
+import asyncio
+import gzip
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import groupby
+
+from turnkeeper.play.engine import lookup
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.history import log
+from turnkeeper.store.queries.steps import Step
+from turnkeeper.ui.reply import Button, Card, File, Reply, timestamp
+from turnkeeper.ui.transport.fitting import fit, length, pages
+from turnkeeper.ui.transport.payload import FILE_BYTES
+from turnkeeper_rules.core.combat.turns import RoundBegan, TurnEnded
+from turnkeeper_rules.core.model.events import Viewer
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.markup import Markup, join, lines, md, plain
+from turnkeeper_rules.refusal import Refused
+
+from . import sheets, tracker
+from .controls import turn
+from .reports import step_lines
+
+_ROOM = 3900
+_STEPS_ON_A_PAGE = 15
+
+
+async def page(
+    context: PlayContext, everywhere: bool, *, beyond: int | None = None, backwards: bool = True
+) -> Reply:
+    """The newest page, or the one just older or newer than a step."""
+    entries: list[tuple[int, Markup]] = []
+    room, more = _ROOM, False
+    async for step in log.walk(context, everywhere=everywhere, backwards=backwards, beyond=beyond):
+        if entry := _entry(context, step):
+            room -= length(entry) + 1
+            if more := bool(entries) and (room < 0 or len(entries) == _STEPS_ON_A_PAGE):
+                break
+            entries.append((step.id, entry))
+    entries.sort()
+    older, newer = (more, beyond is not None) if backwards else (True, more)
+    row = [Button("Download", "transcript", (int(everywhere),))]
+    if entries and newer:
+        row.insert(0, Button("Newer", "log", (int(everywhere), entries[-1][0], 0)))
+    if entries and older:
+        row.insert(0, Button("Older", "log", (int(everywhere), entries[0][0], 1)))
+    body = lines(entry for _, entry in entries) or "Nothing has happened here yet."
+    shown = Card(f"Log of {context.campaign.name}", body)
+    return Reply(cards=[shown], rows=[row], private=True, replaces=beyond is not None)
+
+
+async def transcript(context: PlayContext, everywhere: bool) -> Reply:
+    entries = [
+        _written(step, context.viewer) async for step in log.walk(context, everywhere=everywhere)
+    ]
+    text = "\n".join([f"{context.campaign.name} ({context.rules.title})\n", *filter(None, entries)])
+    file = File("transcript.txt", text.encode())
+    if len(file.data) > FILE_BYTES:
+        file = File("transcript.txt.gz", await asyncio.to_thread(gzip.compress, file.data))
+    if len(file.data) > FILE_BYTES:
+        raise Refused("Even compressed, this log is over Discord's 10 MiB. Read it here instead.")
+    return Reply("The log so far. Times are UTC.", files=[file], private=True)
+
+
+async def recap(context: PlayContext) -> Reply:
+    steps = await log.since_my_turn(context)
+    entries = list(_folded(context, steps))
+    newest = pages(entries[::-1], _ROOM)[0][::-1]
+    body = lines(newest) or "Nothing has happened since."
+    footer = "Earlier steps are in /log." if len(newest) < len(entries) else ""
+    mine = [each for each in lookup.present(context) if context.owns(each)]
+    cards = [Card("Since your last turn", body, footer=footer)]
+    if context.encounter:
+        cards.append(tracker.render(context, context.viewer).card)
+    where = (
+        md("**{}** {}", each.name, sheets.health_line(context, each, context.viewer))
+        for each in mine
+    )
+    return Reply(fit(lines(where), 1000), cards=cards, rows=turn.rows(context), private=True)
+
+
+def _folded(context: PlayContext, steps: Iterable[Step]) -> Iterator[Markup]:
+    """Yield the steps' entries, with one line for each run of turns that ended and did no more."""
+    viewer = context.viewer
+    shown = (step for step in steps if step_lines(step, viewer))
+    for bare, run in groupby(shown, key=lambda step: _only_ends_turns(step, viewer)):
+        if not bare:
+            yield from filter(None, (_entry(context, step) for step in run))
+            continue
+        events = [event for step in run for event in step.events if viewer.describe([event])]
+        names = dict.fromkeys(each.who.name for each in events if isinstance(each, TurnEnded))
+        rounds = viewer.describe(each for each in events if isinstance(each, RoundBegan))
+        ended = f"Turn ended: {listing(list(names), most=6)}." if names else None
+        yield join(" ", (ended, *rounds[-1:]))
+
+
+def _only_ends_turns(step: Step, viewer: Viewer) -> bool:
+    others = (each for each in step.events if not isinstance(each, TurnEnded | RoundBegan))
+    return not step.undone and not viewer.describe(others)
+
+
+def _entry(context: PlayContext, step: Step) -> Markup | None:
+    described = step_lines(step, context.viewer)
+    if not described:
+        return None
+    link, origin = None, "imported" if step.kind == "imported" else None
+    if step.message_id:
+        place = f"{context.campaign.guild_id}/{step.channel_id}/{step.message_id}"
+        link = Markup(f"[message](https://discord.com/channels/{place})")
+    heading = join(" · ", (timestamp(step.at, "f"), link, origin))
+    return fit(lines((md("-# {}", heading), *described)), _ROOM)
+
+
+def _written(step: Step, viewer: Viewer) -> str | None:
+    described = plain(lines(viewer.describe(step.events))).splitlines()
+    if not described:
+        return None
+    when = datetime.fromtimestamp(step.at, UTC).strftime("%Y-%m-%d %H:%M")
+    heading = f"{when} (undone)" if step.undone and not step.targets else when
+    return "\n".join([heading, *(f"    {line}" for line in described), ""])

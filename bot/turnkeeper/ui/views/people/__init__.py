@@ -1,0 +1,1 @@
+"""Views of the party, and of posts in character."""

@@ -1,0 +1,94 @@
+"""A character's sheet, the roster, and the form for stats."""
+
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.ui.paging import Page
+from turnkeeper.ui.reply import BLUE, Card, Field, Reply, mention
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.gear import pile
+from turnkeeper_rules.core.gear.stacks import carried
+from turnkeeper_rules.core.model.events import PLAYERS, Viewer
+from turnkeeper_rules.core.model.state import AnyCreature, Item
+from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.markup import Markup, join, lines, md
+from turnkeeper_rules.narration import formatted, quoted
+
+from . import tracker
+
+
+def sheet(context: PlayContext, creature: AnyCreature) -> Reply:
+    table = context.table
+    body = (
+        health_line(context, creature, context.viewer),
+        *context.rules.describe(table, creature),
+        *_gear(context, creature),
+        "Has standing orders." if creature.orders else None,
+        creature.notes and lines((md("**Notes**"), quoted(formatted(creature.notes)))),
+    )
+    shown = Card(creature.name, lines(body), colour=BLUE, thumbnail=creature.portrait)
+    return Reply(md("-# Played by {}", _player(context, creature)), cards=[shown], private=True)
+
+
+def health_line(context: PlayContext, creature: AnyCreature, viewer: Viewer) -> Markup:
+    """Health and conditions, on one line."""
+    bar, caption = tracker.health(context, creature, viewer)
+    return join(" · ", (f"{bar} {caption}", *map(str, creature.conditions)))
+
+
+def roster(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:
+    rows = [
+        join(
+            " · ",
+            (
+                md("**{}**", each.name),
+                _player(context, each),
+                health_line(context, each, PLAYERS),
+                "in a fight" if context.characters[each.id].encounter_id else None,
+            ),
+        )
+        for each in context.roster
+        if context.viewer.sees(each)
+    ]
+    page = Page(rows, number)
+    row = page.buttons("roster", lambda to: (to,))
+    body = lines(page.lines) or md("Nobody yet. Make a character with `/character create`.")
+    title = md("**Characters of {}**", context.campaign.name)
+    return Reply(lines((title, body)), rows=[row], private=True, replaces=replaces)
+
+
+def name_field(name: str) -> Field:
+    return Field("name", "Name", name, longest=limits.NAME_LENGTH)
+
+
+def stats_field(context: PlayContext, stats: Stats | None = None) -> Field:
+    hint = "One stat to a line. Leave blank those that you do not need."
+    text = context.rules.stats.form(stats, overrides=context.is_gm)
+    return Field("stats", "Stats", text, paragraphs=True, hint=hint)
+
+
+def _player(context: PlayContext, creature: AnyCreature) -> Markup:
+    if context.characters[creature.id].claimant:
+        return md("the GM, until its player uses `/character claim`")
+    user = context.user_of(creature)
+    return mention(user) if user else md("the GM")
+
+
+def _gear(context: PlayContext, creature: AnyCreature) -> list[Markup]:
+    gear = context.rules.gear
+    if gear is None:
+        return []
+    storage: dict[str, list[Item]] = {}
+    for item in creature.items:
+        if item.stored:
+            where = "" if item.place == gear.place_of(creature) else f" at {item.place}"
+            storage.setdefault(f"In storage{where}", []).append(item)
+    places = {
+        "Equipped": [item for item in creature.items if item.equipped],
+        "Carried": [item for item in creature.items if not item.equipped and not item.stored],
+        **storage,
+        "Lying here": carried(pile.within_reach(context.table, creature)),
+    }
+    return [
+        md("**{}:** {}", place, ", ".join(map(gear.describe, items)))
+        for place, items in places.items()
+        if items
+    ]

@@ -1,0 +1,77 @@
+"""Actions other than attacks that every game has: `/act`, `/check`, `/heal` and narration."""
+
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.interface.values import Check, Heal
+from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.parsing.names import clean
+from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.markup import Markup, escape, md
+from turnkeeper_rules.narration import formatted
+from turnkeeper_rules.refusal import Refused
+
+from . import conditions, turns
+
+
+@event("acted")
+class Acted(Event):
+    who: CreatureRef
+    what: str
+    cost: int | None
+
+    def describe(self, viewer: Viewer) -> Markup:
+        cost = "" if self.cost is None else f" ({counted(self.cost, 'action')})"
+        # It shares its line with the bot's own words, whose names and results are bold.
+        return md("**{}**: {}{}", self.who, formatted(self.what, bold=False), cost)
+
+
+@event("held_back")
+class HeldBack(Event):
+    """A creature could not take the action that its standing orders or its group were given."""
+
+    who: CreatureRef
+    reason: str
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return (
+            escape(self.reason)
+            if viewer.sees_stats(self.who)
+            else md("**{}** holds back.", self.who)
+        )
+
+
+def narration(text: str) -> str:
+    """Clean up narration, or refuse it if it is too long."""
+    text = text.replace("\0", "").strip()
+    if len(text) > limits.NARRATION_LENGTH:
+        raise Refused(f"That is {len(text):,} characters. Keep it to {limits.NARRATION_LENGTH:,}.")
+    return text
+
+
+def act(table: AnyTable, creature: AnyCreature, what: str, cost: int | None = None) -> None:
+    """Spend actions on something that the rules do not cover."""
+    what = clean(what, "action", limits.NARRATION_LENGTH)
+    turns.require_counted(table, creature, cost=cost)
+    cost = 1 if cost is None else cost
+    turns.spend(table, creature, cost)
+    paid = turns.may_act(table, creature) and turns.counts_actions(table, creature)
+    table.record(Acted(table.ref(creature), what, cost if paid else None))
+
+
+def check(table: AnyTable, creature: AnyCreature, check: Check, *, free: bool = False) -> None:
+    """Roll a check. It takes an action on one's own turn, unless it is `free`."""
+    table.accept_options("check", skill=check.skill, **check.extras)
+    if turns.is_up(table, creature) and not free:
+        turns.spend(table, creature, 1, "check")
+    table.rules.check(table, table.current(creature), check)
+
+
+def heal(table: AnyTable, healer: AnyCreature | None, target: AnyCreature, heal: Heal) -> None:
+    """Heal a creature. The healer spends an action; `healer` is None when the GM heals."""
+    if target.has(conditions.DEAD):
+        raise Refused(f"{target.name} is dead. Only the GM can lift that, with /condition remove.")
+    if healer:
+        turns.require_same_fight(table, healer, target)
+        turns.spend(table, healer, 1, "heal")
+    table.rules.heal(table, healer and table.current(healer), table.current(target), heal)

@@ -1,0 +1,48 @@
+"""The attack rules that every game shares. The game's `resolve_attack` does the rest."""
+
+from turnkeeper_rules.core.interface.values import Attack, AttackResult
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.refusal import Refused
+
+from . import conditions, turns
+
+
+def attack_repeatedly(
+    table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack, times: int = 1
+) -> int:
+    """Attack up to `times` times, until the target is down or a repeat is refused.
+
+    Return the number of attacks made.
+    """
+    table.accept_options("attack", distance=attack.distance, **attack.extras)
+    turns.require_counted(table, attacker, cost=attack.cost)
+    attack_once(table, attacker, target, attack)
+    for made in range(1, times):
+        if table.rules.is_down(table.current(target)):
+            return made
+        try:
+            with table.attempt():
+                attack_once(table, attacker, target, attack)
+        except Refused:
+            return made
+    return times
+
+
+def attack_once(
+    table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
+) -> AttackResult:
+    attacker, target = table.current(attacker), table.current(target)
+    require_valid_target(table, attacker, target)
+    return table.rules.resolve_attack(table, attacker, target, attack)
+
+
+def require_valid_target(table: AnyTable, attacker: AnyCreature, target: AnyCreature) -> None:
+    """Refuse a hostile action that this attacker cannot take against this target."""
+    if attacker.id == target.id:
+        raise Refused(f"{attacker.name} is both attacker and target. Name another target.")
+    if attacker.has(conditions.DEMORALIZED):
+        raise Refused(f"{attacker.name} is demoralized, and will not fight.")
+    if target.has(conditions.DEAD):
+        raise Refused(f"{target.name} is already dead. Name another target.")
+    turns.require_same_fight(table, attacker, target)

@@ -1,0 +1,191 @@
+"""Conditions: free-text labels on a creature. Some are timed, and some have an effect."""
+
+from typing import Literal
+
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.state import AnyCreature, Condition, Effect
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.parsing.names import label, pick
+from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.markup import Markup, md
+from turnkeeper_rules.refusal import Refused
+
+UNCONSCIOUS = "unconscious"
+DEAD = "dead"
+DEMORALIZED = "demoralized"
+SURRENDERED = "surrendered"
+
+
+@event("condition_gained")
+class ConditionGained(Event):
+    who: CreatureRef
+    name: str
+    rounds: int | None = None
+    effect: Effect | None = None
+
+    def describe(self, viewer: Viewer) -> Markup:
+        lasting = f" for {counted(self.rounds, 'round')}" if self.rounds else ""
+        does = f": {self.effect}" if self.effect else ""
+        return md("**{}** is **{}**{}{}.", self.who, self.name, lasting, does)
+
+    def offers(self) -> tuple[Offer, ...]:
+        if self.name != DEMORALIZED:
+            return ()
+        return (
+            Offer("Flees", "flees", (self.who.id,)),
+            Offer("Surrenders", "surrenders", (self.who.id,)),
+        )
+
+
+@event("condition_lost")
+class ConditionLost(Event):
+    who: CreatureRef
+    name: str
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("**{}** is no longer {}.", self.who, self.name)
+
+
+@event("condition_kept")
+class ConditionKept(Event):
+    """A condition outlasts a duration that it was given."""
+
+    who: CreatureRef
+    name: str
+    reason: Literal["longer", "wounds", "death"]
+    rounds: int | None = None
+
+    def describe(self, viewer: Viewer) -> Markup:
+        lasting = f" for {counted(self.rounds, 'round')}" if self.rounds else ""
+        why = {
+            "longer": "The longer one stands.",
+            "wounds": "Its wounds keep it down.",
+            "death": "Death does not wear off.",
+        }
+        return md("**{}** stays **{}**{}. {}", self.who, self.name, lasting, why[self.reason])
+
+
+def add(
+    table: AnyTable,
+    creature: AnyCreature,
+    typed: str,
+    rounds: int | None = None,
+    effect: Effect | None = None,
+) -> None:
+    """Add a condition that a user typed. If the creature has it, the longer duration stands."""
+    condition, who = Condition(label(typed, "condition"), rounds, effect), table.ref(creature)
+    if condition in creature.conditions:
+        raise Refused(f"{creature.name} is already {condition}.")
+    held = next((each for each in creature.conditions if each.name == condition.name), None)
+    outlasts = held and rounds and (held.rounds is None or held.rounds > rounds)
+    if held and outlasts:
+        if held.effect == effect:
+            table.record(ConditionKept(who, held.name, "longer", held.rounds))
+            return
+        condition = replace(condition, rounds=held.rounds)
+    others = [each for each in creature.conditions if each is not held]
+    if len(others) >= limits.CONDITIONS:
+        raise Refused(f"A creature can bear {limits.CONDITIONS} conditions. Remove one first.")
+    if condition.name == DEAD and rounds:
+        inflict(table, creature, DEAD)
+        table.record(ConditionKept(who, DEAD, "death"))
+        return
+    table.put(replace(creature, conditions=(*others, condition)))
+    table.record(ConditionGained(who, condition.name, condition.rounds, effect))
+    if rounds and not outlasts:
+        _leave_this_turn_uncounted(table, creature, condition.name)
+
+
+def find(creature: AnyCreature, typed: str) -> str:
+    """Return the name of the creature's condition that matches `typed`, or refuse."""
+    return pick(typed, (each.name for each in creature.conditions), f"condition on {creature.name}")
+
+
+def inflict(table: AnyTable, creature: AnyCreature, name: str) -> None:
+    """Add a condition that a rule causes. It lasts until lifted, and replaces a timed one."""
+    creature = table.current(creature)
+    if not any(each.name == name and not each.rounds for each in creature.conditions):
+        others = [each for each in creature.conditions if each.name != name]
+        table.put(replace(creature, conditions=(*others, Condition(name))))
+        table.record(ConditionGained(table.ref(creature), name))
+
+
+def lift(table: AnyTable, creature: AnyCreature, name: str, *, quietly: bool = False) -> None:
+    """Remove a condition, if the creature has it."""
+    creature = table.current(creature)
+    if creature.has(name):
+        others = tuple(each for each in creature.conditions if each.name != name)
+        table.put(replace(creature, conditions=others))
+        if not quietly:
+            table.record(ConditionLost(table.ref(creature), name))
+
+
+def kill(table: AnyTable, creature: AnyCreature) -> None:
+    lift(table, creature, UNCONSCIOUS, quietly=True)
+    inflict(table, creature, DEAD)
+
+
+def count_down(table: AnyTable, creature: AnyCreature) -> None:
+    """Take a round off each of a creature's timed conditions, as its turn ends."""
+    if any(each.rounds for each in creature.conditions):
+        _shorten(table, creature, 1, spared=count_from_now(table, creature))
+
+
+def run_out(table: AnyTable, creature: AnyCreature) -> None:
+    """End every timed condition, as game time passes outside a fight."""
+    if longest := max((each.rounds or 0 for each in creature.conditions), default=0):
+        _shorten(table, creature, longest)
+
+
+def count_from_now(table: AnyTable, creature: AnyCreature) -> tuple[str, ...]:
+    """Have all of a creature's conditions count its next turn. Return those that would not have."""
+    fight = table.fight
+    if fight is None or creature.id not in fight.uncounted:
+        return ()
+    others = {id: names for id, names in fight.uncounted.items() if id != creature.id}
+    table.fight = replace(fight, uncounted=others)
+    return fight.uncounted[creature.id]
+
+
+def _leave_this_turn_uncounted(table: AnyTable, creature: AnyCreature, name: str) -> None:
+    fight = table.fight
+    if fight is None or creature.id in fight.done:
+        return
+    now = (slot.members for slot in fight.order if slot.key in fight.current)
+    if any(creature.id in members for members in now):
+        names = tuple(dict.fromkeys((*fight.uncounted.get(creature.id, ()), name)))
+        table.fight = replace(fight, uncounted={**fight.uncounted, creature.id: names})
+
+
+def _shorten(
+    table: AnyTable, creature: AnyCreature, rounds: int, spared: tuple[str, ...] = ()
+) -> None:
+    left = tuple(
+        each
+        if each.rounds is None or each.name in spared
+        else replace(each, rounds=max(0, each.rounds - rounds))
+        for each in creature.conditions
+    )
+    table.put(replace(creature, conditions=left))
+    for each in left:
+        if each.rounds == 0:
+            _expire(table, table.current(creature), each.name)
+
+
+def _expire(table: AnyTable, creature: AnyCreature, name: str) -> None:
+    """End a timed condition, without reviving the dead or waking one whom wounds keep down."""
+    rules = table.rules
+    others = tuple(each for each in creature.conditions if each.name != name)
+    wakes = rules.is_down(creature) and not rules.is_down(replace(creature, conditions=others))
+    wounded = wakes and rules.health(creature).left <= 0
+    if name == DEAD or (wounded and name == UNCONSCIOUS):
+        table.put(replace(creature, conditions=(*others, Condition(name))))
+        table.record(
+            ConditionKept(table.ref(creature), name, "death" if name == DEAD else "wounds")
+        )
+        return
+    lift(table, creature, name)
+    if wounded:
+        inflict(table, creature, UNCONSCIOUS)

@@ -1,0 +1,216 @@
+"""Joining, beginning, leaving and ending a fight."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.gear import pile
+from turnkeeper_rules.core.interface.command_options import Extras
+from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
+from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Fight, InitiativeSlot
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.parsing.names import pick
+from turnkeeper_rules.markup import Markup, md
+from turnkeeper_rules.refusal import Refused
+
+from . import conditions, group_attacks, naming, slots, turns
+
+T = TypeVar("T")
+
+
+@event("joined")
+class Joined(Event):
+    who: CreatureRef
+    side: str
+
+    def describe(self, viewer: Viewer) -> Markup:
+        unseen = ", hidden" if self.who.hidden else ""
+        return md("**{}** joins the fight ({}{}).", self.who, self.side, unseen)
+
+
+@event("left")
+class Left(Event):
+    who: CreatureRef
+    fled: bool = False
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("**{}** {} the fight.", self.who, "flees" if self.fled else "leaves")
+
+
+@event("summed_up")
+class SummedUp(Event):
+    """One creature's health and conditions at the end of a fight."""
+
+    who: CreatureRef
+    health: str
+    looks: str
+    conditions: tuple[str, ...]
+
+    def describe(self, viewer: Viewer) -> Markup:
+        health = self.health if viewer.sees_stats(self.who) else self.looks
+        return md("• **{}**: {}", self.who, ", ".join((health, *self.conditions)))
+
+
+def health_word(table: AnyTable, creature: AnyCreature) -> str:
+    """Return a creature's health as one word, which is all that players see of a foe's health."""
+    health = table.rules.health(creature)
+    if table.rules.is_down(creature) or health.left <= 0:
+        return "down"
+    if health.left >= health.most:
+        return "unhurt"
+    if 2 * health.left > health.most:
+        return "hurt"
+    return "bloodied" if 4 * health.left > health.most else "reeling"
+
+
+def require_fight(table: AnyTable) -> Fight:
+    """Return the fight, begun or not, or refuse if there is none."""
+    return table.fight or turns.begun_fight(table)
+
+
+def join(table: AnyTable, creature: AnyCreature, extras: Extras | None = None) -> None:
+    """Add a creature to the fight, and to the order if the fight has begun."""
+    fight = require_fight(table)
+    table.accept_options("encounter join", **extras or {})
+    if table.has_joined(creature):
+        raise Refused(f"{creature.name} is already in this fight.")
+    if len(fight.members) >= limits.CREATURES_IN_A_FIGHT:
+        raise Refused(
+            f"A fight holds {limits.CREATURES_IN_A_FIGHT} creatures. "
+            "Take out the fallen with /encounter remove."
+        )
+    table.put(creature)
+    table.fight = replace(fight, members=(*fight.members, creature.id))
+    table.record(Joined(table.ref(creature), creature.side))
+    table.rules.join_fight(table, creature, extras or {})
+    if fight.round:
+        _add_to_order(table, table.current(creature))
+
+
+def share_a_turn(table: AnyTable, ids: Sequence[str]) -> None:
+    """Have creatures that are about to join roll once for the order, and act in one turn."""
+    fight = require_fight(table)
+    table.fight = replace(fight, leaders={**fight.leaders, **dict.fromkeys(ids[1:], ids[0])})
+
+
+def begin(table: AnyTable, surprised: str | None = None) -> None:
+    """Roll the order and start round 1. `surprised` names a side that goes last in it."""
+    fight = require_fight(table)
+    table.accept_options("encounter begin", surprised=surprised)
+    if fight.round:
+        raise Refused("This fight has already begun. See it with /encounter show.")
+    if not fight.members:
+        raise Refused("Nobody has joined yet. Players press Join; add foes with /encounter add.")
+    sides = dict.fromkeys(creature.side for creature in table.fighters)
+    caught = None if surprised is None else pick(surprised, sides, "side")
+    table.fight = replace(fight, round=1)
+    for creature in table.fighters:
+        _add_to_order(table, creature, late=creature.side == caught)
+    for creature in table.fighters:
+        if creature.side == caught:
+            table.rules.surprise(table, creature)
+    table.record(turns.RoundBegan(1))
+
+
+def move_on(table: AnyTable) -> None:
+    """Settle any attacks that wait on a question, and end the turn of every creature that is up."""
+    turns.begun_fight(table)
+    group_attacks.answer_all_by_default(table)
+    turns.skip(table)
+
+
+def leave(table: AnyTable, creature: AnyCreature, *, fled: bool = False) -> None:
+    turns.end_turn_if_acted(table, creature)
+    table.record(Left(table.ref(creature), fled))
+    pile.add_bodies(table, [creature])
+    question = table.rules.question(table)
+    _take_out(table, creature)
+    if question:  # Leaving may have settled it.
+        group_attacks.resume(table, question.asked.id)
+
+
+def flee_or_surrender(table: AnyTable, creature: AnyCreature, *, flees: bool) -> None:
+    """Apply the GM's choice of what a demoralized creature does."""
+    if not creature.has(conditions.DEMORALIZED) or creature.has(conditions.SURRENDERED):
+        raise Refused(f"What {creature.name} does has already been settled.")
+    if not table.has_joined(creature):
+        raise Refused(f"{creature.name} is in no fight. Lift it with /condition remove.")
+    if flees:
+        leave(table, creature, fled=True)
+    else:
+        conditions.inflict(table, creature, conditions.SURRENDERED)
+
+
+def end(table: AnyTable) -> None:
+    """Record each creature's final health and conditions, and end the fight."""
+    if question := table.rules.question(table):
+        table.rules.answer(table, question.default)
+    for creature in turns.up(table):
+        turns.end_turn_if_acted(table, creature)
+    for creature in table.fighters:
+        borne = tuple(each.name for each in creature.conditions)
+        health = table.rules.health(creature).text
+        table.record(SummedUp(table.ref(creature), health, health_word(table, creature), borne))
+    pile.add_bodies(table, table.fighters)
+    captives = table.rules.choose_captives(table)
+    for creature in table.fighters:
+        _take_out(table, creature, captive=creature.id in captives)
+    table.fight = None
+    table.rules.after_fight(table)
+
+
+def _add_to_order(table: AnyTable, creature: AnyCreature, *, late: bool = False) -> None:
+    """Put a creature in its slot, rolling initiative if the slot is new."""
+    fight = turns.begun_fight(table)
+    key = table.rules.slot_of(creature)
+    if key == creature.id:
+        key = fight.leaders.get(key, key)
+    slot = next((slot for slot in fight.order if slot.key == key), None) or InitiativeSlot(
+        key=key,
+        rank=table.rules.roll_initiative(table, creature),
+        arrival=1 + max((slot.arrival for slot in fight.order), default=0),
+        members=(),
+        late=late,
+    )
+    others = [each for each in fight.order if each.key != key]
+    joined = replace(slot, members=(*slot.members, creature.id))
+    table.fight = replace(fight, order=slots.in_order([*others, joined]))
+
+
+def _take_out(table: AnyTable, creature: AnyCreature, *, captive: bool = False) -> None:
+    """Take a creature out of the fight. A monster that is no captive is deleted."""
+    table.rules.leave_fight(table, table.current(creature))
+    pile.add_loot(table, table.current(creature))
+    for name in (conditions.DEMORALIZED, conditions.SURRENDERED, *table.rules.fight_conditions):
+        if not (captive and name == conditions.SURRENDERED):
+            conditions.lift(table, creature, name, quietly=True)
+
+    def without(ids: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(each for each in ids if each != creature.id)
+
+    def others(by_id: Mapping[str, T]) -> dict[str, T]:
+        return {id: value for id, value in by_id.items() if id != creature.id}
+
+    fight, was_seen = require_fight(table), creature.is_monster and not creature.hidden
+    table.fight = replace(
+        fight,
+        readied=others(fight.readied),
+        delayed=without(fight.delayed),
+        moves={id: after for id, after in others(fight.moves).items() if after != creature.id},
+        leaders=others(fight.leaders),
+        uncounted=others(fight.uncounted),
+        departed=naming.with_departure(fight.departed, creature.name)
+        if was_seen
+        else fight.departed,
+        members=without(fight.members),
+        order=tuple(replace(slot, members=without(slot.members)) for slot in fight.order),
+        spent=others(fight.spent),
+        # Mark it as done, so that leaving and rejoining does not give it a second turn.
+        done=(*fight.done, creature.id) if creature.id in fight.spent else fight.done,
+    )
+    if not captive and (creature.hidden or creature.is_monster):
+        del table.creatures[creature.id]
+    else:
+        side = creature.side if captive else PARTY
+        table.put(replace(table.current(creature), side=side, orders=None, waiting_attacks=None))

@@ -1,0 +1,1 @@
+"""Items: reading lists of them, stacking them, and what creatures do with them."""

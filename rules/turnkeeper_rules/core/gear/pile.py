@@ -1,0 +1,99 @@
+"""The pile, which is whatever lies on the ground in a channel, and the gear of fallen foes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import filterfalse
+from typing import Any
+
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
+from turnkeeper_rules.core.model.state import AnyCreature, Item
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.markup import Markup, md
+
+from .stacks import carried, loose, stack
+
+
+@event("bodies_left")
+class BodiesLeft(Event):
+    of: tuple[CreatureRef, ...]
+
+    def describe(self, viewer: Viewer) -> Markup:
+        names = listing([each.name for each in self.of])
+        opening = "The body of {} stays" if len(self.of) == 1 else "The bodies of {} stay"
+        return md("{} here. `/item take` has any loot.", md(opening, names))
+
+
+def add(table: AnyTable, items: Iterable[Item], place: str) -> None:
+    dropped = table.rules.require_gear().as_dropped(table, items)
+    table.pile = stack(table.pile, *(replace(loose(item), place=place) for item in dropped))
+
+
+def add_loot(table: AnyTable, creature: AnyCreature) -> None:
+    """Move a creature's items to the pile, if it is a fallen foe."""
+    if gear := table.rules.gear:
+        if _is_lootable(table, creature):
+            add(table, filter(gear.is_loot, creature.items), gear.place_of(creature))
+            table.set_items(creature, filterfalse(gear.is_loot, creature.items))
+        gear.after_loot(table)
+
+
+def add_bodies(table: AnyTable, leaving: Iterable[AnyCreature]) -> None:
+    """Put on the pile the bodies of any fallen foes among these, if the game keeps them."""
+    gear, left = table.rules.gear, []
+    for creature in leaving:
+        if gear and _is_lootable(table, creature) and (body := gear.body_of(table, creature)):
+            add(table, [body], gear.place_of(creature))
+            left.append(table.ref(creature))
+    if left:
+        table.record(BodiesLeft(tuple(left)))
+
+
+def within_reach(table: AnyTable, creature: AnyCreature) -> list[Any]:
+    """Return the items that can be taken: the pile's, fallen foes' and the creature's stored ones.
+
+    Stored items are out of reach during combat.
+    """
+    place, own = place_of(table, creature), () if table.in_combat(creature) else creature.items
+    return [
+        *lying(table, place),
+        *(item for foe in fallen_foes(table) for item in loot_of(table, foe)),
+        *(item for item in own if item.stored and item.place == place),
+    ]
+
+
+def lying(table: AnyTable, place: str) -> list[Any]:
+    return [item for item in table.pile if item.place == place]
+
+
+def place_of(table: AnyTable, creature: AnyCreature) -> str:
+    return table.rules.require_gear().place_of(creature)
+
+
+def loot_of(table: AnyTable, fallen: AnyCreature) -> list[Any]:
+    return [*filter(table.rules.require_gear().is_loot, carried(fallen.items))]
+
+
+def fallen_foes(table: AnyTable) -> list[AnyCreature]:
+    return [each for each in table.fighters if _is_lootable(table, each)]
+
+
+def helpless_near(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
+    """Return those whose gear a creature can take: the beaten, and captives."""
+    return [
+        each
+        for each in table.creatures.values()
+        if turns.is_beaten(table, each) or table.is_captive(each)
+        if not each.hidden and each.id != creature.id and are_together(table, each, creature)
+    ]
+
+
+def are_together(table: AnyTable, one: AnyCreature, other: AnyCreature) -> bool:
+    """Check whether two creatures are at one place, and both in the fight or both out of it."""
+    same_place = place_of(table, one) == place_of(table, other)
+    return same_place and table.has_joined(one) == table.has_joined(other)
+
+
+def _is_lootable(table: AnyTable, creature: AnyCreature) -> bool:
+    return creature.is_monster and not creature.hidden and turns.is_beaten(table, creature)

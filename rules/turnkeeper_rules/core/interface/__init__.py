@@ -1,0 +1,1 @@
+"""The interface that a game implements, and the values that it takes and returns."""

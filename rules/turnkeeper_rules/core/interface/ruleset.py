@@ -1,0 +1,299 @@
+"""The `Ruleset` interface, through which shared code calls a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from turnkeeper_rules.core.gear import stacks
+from turnkeeper_rules.core.gear.hooks import Gear
+from turnkeeper_rules.core.model.events import Event, Viewer
+from turnkeeper_rules.core.model.options import Option
+from turnkeeper_rules.core.model.state import Creature, Item, ItemT, SheetT
+from turnkeeper_rules.core.model.table import Table
+from turnkeeper_rules.core.parsing.names import fold, pick
+from turnkeeper_rules.core.parsing.stats import StatList, Stats
+from turnkeeper_rules.markup import Markup, escape
+from turnkeeper_rules.refusal import Refused
+
+from .cells import CellReader
+from .command_options import CommandOption, Extras, SharedOption
+from .values import UNARMED, Attack, AttackResult, Check, CheckResult, Heal, Health, Question
+
+
+@dataclass(frozen=True)
+class Autoplay(Generic[SheetT, ItemT]):
+    """How a creature fights automatically: under standing orders, and in simulation."""
+
+    summary: str
+    """One sentence on what it does, shown with the odds of a fight."""
+    take_action: Callable[
+        [Table[SheetT, ItemT], Creature[SheetT, ItemT], Creature[SheetT, ItemT], Attack], object
+    ]
+    """Takes a creature's one obvious next action against a foe."""
+    fewest_actions: int = 1
+    """With fewer actions left than this, the turn is over."""
+
+
+class Ruleset(ABC, Generic[SheetT, ItemT]):
+    """One game. A subclass must define the first four attributes and the abstract methods.
+
+    The rest is optional, and a command that needs what a game leaves out is refused. A method may
+    change only the table that it is given. It refuses by raising `Refused`.
+    """
+
+    key: str
+    """Stored with each campaign, so it never changes."""
+    title: str
+    sheet_type: type[SheetT]
+    """A frozen dataclass, stored as JSON with each creature."""
+    stats: StatList
+    """What people can type to make or edit a sheet."""
+
+    position: int = 100
+    """Games are listed in this order, and the first is the default for the demo."""
+    events: Sequence[type[Event]] = ()
+    """Every kind of event that its own rules record."""
+    item_type: type[Item] = Item
+    gear: Gear[SheetT, ItemT] | None = None
+    autoplay: Autoplay[SheetT, ItemT] | None = None
+    cell_reader: type[CellReader] = CellReader
+    """How it reads the cells of an imported table of creatures."""
+    abilities: tuple[str, ...] = ()
+    """What `/check` can test."""
+    conditions: tuple[str, ...] = ()
+    """The conditions that its rules act on. Only a GM can lift these."""
+    fight_conditions: tuple[str, ...] = ()
+    """Conditions that end when their bearer leaves a fight."""
+    allows_reactions: bool = False
+    """Players may act out of turn."""
+    rerolls_initiative: bool = False
+    """The order is rolled again for each round."""
+    takes_captives: bool = False
+    """A monster can outlive its fight, if `choose_captives` names it."""
+
+    # Options
+
+    options: Sequence[Option[Any]] = ()
+    """Its own options of a campaign, which the GM sets with `/campaign set`."""
+    shared_options: Collection[SharedOption] = ()
+    command_options: Mapping[str, Sequence[CommandOption[Any]]] = {}
+    """The options that it adds to shared commands, by the command's whole name."""
+
+    # Help text and sample creatures
+
+    topics: Mapping[str, str] = {}
+    """Its pages of `/help`, in markdown. The first is its overview."""
+    hints: Mapping[tuple[str, str], str] = {}
+    """A few words to add to the description of a shared option, by command and option."""
+    odds_tags: Mapping[str, str] = {}
+    """For each tag that an `AttackResult` may carry, a sentence to show with its chance."""
+    samples: Mapping[str, str] = {}
+    """The stats of the monsters that it ships with, by name."""
+    sample_tables: Mapping[str, str] = {}
+    """The random tables that it ships with, by name, each as its rows would be typed."""
+    examples: Mapping[str, str] = {}
+    """The stats of some characters, by name, for `/help` and the demo."""
+    example_amount: str = "1d4"
+    """A little damage or healing, as it would be typed."""
+    demo_foe: str | None = None
+    """The sample that the examples fight in the demo. Without one, the game has no demo."""
+
+    # Sheets
+
+    @abstractmethod
+    def new_sheet(self, stats: Stats) -> SheetT:
+        """Make an unhurt sheet. `set_stats` is then called with the same stats."""
+
+    @abstractmethod
+    def set_stats(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], stats: Stats
+    ) -> None:
+        """Change the stats given, and whatever follows from them."""
+
+    @abstractmethod
+    def stats_of(self, creature: Creature[SheetT, ItemT]) -> Stats:
+        """Return a creature's stats, such that passing them to `set_stats` changes nothing."""
+
+    @abstractmethod
+    def health(self, creature: Creature[SheetT, ItemT]) -> Health: ...
+
+    def describe(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
+    ) -> Iterable[Markup]:
+        """Return the lines of a creature's sheet, apart from health, conditions and items."""
+        return [escape(self.stats.write(self.stats_of(creature)))]
+
+    def notes(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], viewer: Viewer
+    ) -> Sequence[str]:
+        """Return the notes that the tracker shows beside a creature's conditions."""
+        return ()
+
+    def describe_party(self, table: Table[SheetT, ItemT]) -> Iterable[Markup]:
+        """Return the entries that open the party's card. Players see them."""
+        return ()
+
+    def figures(self, creature: Creature[SheetT, ItemT]) -> Mapping[str, int]:
+        """Return a creature's main numbers, which an export lists for other programs."""
+        return {}
+
+    def detach(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Remove a creature's references to other creatures, before it is exported on its own."""
+        return
+
+    def adopt(
+        self,
+        table: Table[SheetT, ItemT],
+        creature: Creature[SheetT, ItemT],
+        replaced: Creature[SheetT, ItemT] | None,
+    ) -> None:
+        """Fit a character from a file into the campaign. `replaced` is the one it overwrote."""
+        return
+
+    # Turns
+
+    @abstractmethod
+    def roll_initiative(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
+    ) -> tuple[int, ...]:
+        """Roll for a slot in the order. Return the initiative, followed by any tie-breakers."""
+
+    @abstractmethod
+    def is_down(self, creature: Creature[SheetT, ItemT]) -> bool:
+        """Check whether a creature is unable to act, so that its turns are skipped."""
+
+    def slot_of(self, creature: Creature[SheetT, ItemT]) -> str:
+        """Return the key of a creature's slot. Creatures with the same key share a turn."""
+        return creature.id
+
+    def actions_per_turn(self, creature: Creature[SheetT, ItemT]) -> int | None:
+        """Return at least 1, or None if actions are not counted and a turn lasts until `/done`."""
+        return None
+
+    def join_fight(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], extras: Extras
+    ) -> None:
+        """Called when a creature joins a fight, before any initiative is rolled for it."""
+        return
+
+    def surprise(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Called for each creature of a surprised side, which goes last in the first round."""
+        return
+
+    def start_turn(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Called when a creature's turn starts, unless that turn is skipped."""
+        return
+
+    def skip_turn(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Called when a creature's turn is skipped, because it cannot act."""
+        return
+
+    def permit(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], action: str
+    ) -> None:
+        """Refuse an action, such as `attack` or `heal`, if the creature may not take it now."""
+        return
+
+    def leave_fight(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Clear any of a creature's state that lasts only as long as a fight."""
+        return
+
+    def choose_captives(self, table: Table[SheetT, ItemT]) -> Collection[str]:
+        """Called as a fight ends. Return the ids of the monsters that stay, as captives."""
+        return ()
+
+    def after_fight(self, table: Table[SheetT, ItemT]) -> None:
+        """Called once a fight has ended, and everyone has left it."""
+        return
+
+    # Actions
+
+    @abstractmethod
+    def resolve_attack(
+        self,
+        table: Table[SheetT, ItemT],
+        attacker: Creature[SheetT, ItemT],
+        target: Creature[SheetT, ItemT],
+        attack: Attack,
+    ) -> AttackResult:
+        """Spend the actions with `turns.spend`, roll with `borne.on_attack`, and deal the harm."""
+
+    @abstractmethod
+    def damage(
+        self, table: Table[SheetT, ItemT], target: Creature[SheetT, ItemT], amount: str
+    ) -> None:
+        """Apply the amount that a GM typed into `/damage`."""
+
+    def split_amount(self, amount: str) -> Sequence[tuple[str, str]]:
+        """Split an amount of damage or healing into dice and their units, if the game has any."""
+        return [(amount, "")]
+
+    def heal(
+        self,
+        table: Table[SheetT, ItemT],
+        healer: Creature[SheetT, ItemT] | None,
+        target: Creature[SheetT, ItemT],
+        heal: Heal,
+    ) -> None:
+        """Apply `/heal`, whose action is already spent. `healer` is None when the GM heals."""
+        raise Refused(f"{self.title} has no healing. The GM can use /character set.")
+
+    def check(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], check: Check
+    ) -> CheckResult:
+        """Roll a `/check` or a save, with `borne.on_check`. Any action is already spent."""
+        raise Refused(f"{self.title} has no checks. Use /roll.")
+
+    def likely_difficulties(self, creature: Creature[SheetT, ItemT], check: Check) -> Sequence[int]:
+        """Return the difficulties to give odds for, if a check needs one and was given none."""
+        return ()
+
+    def question(self, table: Table[SheetT, ItemT]) -> Question | None:
+        """Return the question that play is waiting on, if there is one."""
+        return None
+
+    def answer(self, table: Table[SheetT, ItemT], answer: str) -> AttackResult | None:
+        """Apply an answer to the open `question`. Return the result of any attack that it ends."""
+        raise NotImplementedError
+
+    def weapons(self, creature: Creature[SheetT, ItemT]) -> list[str]:
+        """Return the names to suggest for the `weapon` option."""
+        return [*(each.name for each in self.gear.weapons(creature)), UNARMED] if self.gear else []
+
+    def healing_means(self, creature: Creature[SheetT, ItemT]) -> Sequence[str]:
+        """Return what to suggest for the `with` option of a creature's `/heal`."""
+        return ()
+
+    def find_weapon(self, creature: Creature[SheetT, ItemT], typed: str) -> str:
+        """Return the full name of the weapon that matches `typed`, for standing orders."""
+        what = f"weapon on {creature.name}"
+        if self.gear is None:
+            return pick(typed, self.weapons(creature), what)
+        if fold(typed) == UNARMED:
+            return UNARMED
+        return stacks.find(typed, self.gear.weapons(creature), what).name
+
+    def stand_ins(
+        self, table: Table[SheetT, ItemT], target: Creature[SheetT, ItemT]
+    ) -> Mapping[str, Creature[SheetT, ItemT]]:
+        """Return labelled guesses at a foe whose stats are hidden, for a player's `/odds attack`.
+
+        They must be built only from what players can see of the foe.
+        """
+        return {}
+
+    # For shared code to call
+
+    def require_gear(self) -> Gear[SheetT, ItemT]:
+        if self.gear is None:
+            raise Refused(f"{self.title} keeps no gear. Describe what you do with /act.")
+        return self.gear
+
+    def require_autoplay(self) -> Autoplay[SheetT, ItemT]:
+        if self.autoplay is None:
+            raise Refused(f"The bot cannot play a turn of {self.title} by itself.")
+        return self.autoplay
+
+
+AnyRuleset = Ruleset[Any, Any]

@@ -1,0 +1,90 @@
+"""The arguments and results of a ruleset's methods."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from turnkeeper_rules.core.model.events import CreatureRef
+
+from .command_options import Extras
+
+UNARMED = "unarmed"
+"""The weapon name that means attacking without a weapon."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attack:
+    """How to attack: the options of `/attack`."""
+
+    weapon: str | None = None
+    modifier: int = 0
+    cost: int | None = None
+    """The actions that it takes, if the GM overrides the game's own number."""
+    distance: int | None = None
+    """In feet."""
+    extras: Extras = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class AttackResult:
+    """A summary of one attack, from which its odds are worked out."""
+
+    hit: bool
+    harm: Mapping[str, int] = field(default_factory=dict)
+    """The harm dealt to the target, keyed by the game's word for it, such as `HP`."""
+    tags: tuple[str, ...] = ()
+    """Anything else that happened and whose chance is worth showing: keys of `odds_tags`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """The options of `/check`."""
+
+    ability: str
+    skill: str | None = None
+    difficulty: int | None = None
+    extras: Extras = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """A summary of one check, from which its odds are worked out."""
+
+    tested: str
+    """The full name of what was tested."""
+    passed: bool | None
+    """None if the check has no verdict without a difficulty, and was given none."""
+    notes: tuple[str, ...] = ()
+    """A sentence on each thing that the rule assumed or added."""
+    total: int | None = None
+    """What was rolled, in a game whose checks come to a number."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heal:
+    """The options of `/heal`."""
+
+    means: str | None = None
+    amount: str | None = None
+    condition: str | None = None
+
+
+@dataclass(frozen=True)
+class Health:
+    """How hurt a creature is. Its health bar is `left` out of `most`."""
+
+    left: int
+    most: int
+    text: str
+    """Such as `9/15 HP`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """A choice that play waits on, for a creature's player or the GM to make."""
+
+    asked: CreatureRef
+    text: str
+    answers: Mapping[str, str]
+    """Each answer with its button's label."""
+    default: str
+    """The answer when nobody gives one."""

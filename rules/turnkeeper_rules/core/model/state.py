@@ -1,0 +1,196 @@
+"""Creatures, items and the fight. These are stored as they are, so a new field needs a default."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from annotated_types import Ge, Interval, Len, MaxLen
+
+from turnkeeper_rules.core import limits
+
+PARTY = "party"
+FOES = "foes"
+HOME = "Home"
+"""The first place, and the only one in a game without travel."""
+
+Name = Annotated[str, Len(1, limits.NAME_LENGTH)]
+Label = Annotated[str, Len(1, limits.LABEL_LENGTH)]
+Notes = Annotated[str, MaxLen(limits.NOTES_LENGTH)]
+
+
+Modifier = Annotated[int, Interval(ge=-limits.MODIFIER, le=limits.MODIFIER)]
+Amounts = Annotated[tuple[Label, ...], MaxLen(limits.AMOUNTS_IN_AN_EFFECT)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    """What a condition does. A positive modifier helps its bearer."""
+
+    damage: Amounts = ()
+    """Dealt as the bearer's turn starts. Each is an amount as `/damage` takes it."""
+    healing: Amounts = ()
+    attacks: Modifier = 0
+    checks: Modifier = 0
+    defence: Modifier = 0
+    no_actions: bool = False
+    helpless: bool = False
+
+    @property
+    def hinders(self) -> bool:
+        worst = min(self.attacks, self.checks, self.defence)
+        return bool(self.damage) or worst < 0 or self.no_actions or self.helpless
+
+    def __str__(self) -> str:
+        modifiers = {"attacks": self.attacks, "checks": self.checks, "defence": self.defence}
+        flags = {"no actions": self.no_actions, "helpless": self.helpless}
+        parts = (
+            *(f"{each} damage" for each in self.damage),
+            *(f"{each} healing" for each in self.healing),
+            *(f"{points:+} {name}" for name, points in modifiers.items() if points),
+            *(name for name, raised in flags.items() if raised),
+        )
+        return ", ".join(parts)
+
+
+@dataclass(frozen=True)
+class Condition:
+    name: Label
+    rounds: Annotated[int, Ge(1)] | None = None
+    effect: Effect | None = None
+
+    def __str__(self) -> str:
+        details = "; ".join(str(each) for each in (self.rounds, self.effect) if each)
+        return f"{self.name} ({details})" if details else self.name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    name: Label
+    kind: str = "gear"
+    count: Annotated[int, Interval(ge=1, le=limits.AMOUNT)] = 1
+    equipped: bool = False
+    stored: bool = False
+    place: Label = HOME
+    """Where it lies, if it is on the pile or stored."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Orders:
+    """What a creature does when its player is not there. No target means the next foe standing."""
+
+    target: str | None = None
+    weapon: str | None = None
+    distance: Annotated[int, Ge(0)] | None = None
+    when: Literal["deadline", "turn"] = "deadline"
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupAttack:
+    """One order for each of a group to attack a target, or what is left of that order."""
+
+    attackers: Annotated[tuple[str, ...], Len(1, limits.CREATURES_IN_A_FIGHT)]
+    target: str | None
+    """None under standing orders that name no foe."""
+    times: Annotated[int, Interval(ge=1, le=limits.ATTACKS_AT_ONCE)] = 1
+    """The most attacks that each makes. Standing orders spend the whole turn instead."""
+    made: Annotated[int, Ge(0)] = 0
+    """How many the first attacker has made."""
+    done: bool = False
+    """The turn of each ends with its attacks."""
+    by: Literal["player", "gm", "orders"] = "player"
+    weapon: str | None = None
+    modifier: Annotated[int, Interval(ge=-limits.AMOUNT, le=limits.AMOUNT)] = 0
+    cost: Annotated[int, Ge(0)] | None = None
+    distance: Annotated[int, Ge(0)] | None = None
+    extras: Mapping[str, bool | int | str | None] = field(default_factory=dict)
+
+
+SheetT = TypeVar("SheetT")
+ItemT = TypeVar("ItemT", bound=Item)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Creature(Generic[SheetT, ItemT]):
+    id: str
+    name: Name
+    sheet: SheetT
+    side: Label = PARTY
+    player: str | None = None
+    """The id of the campaign member who plays it; never a Discord id."""
+    hidden: bool = False
+    conditions: Annotated[tuple[Condition, ...], MaxLen(2 * limits.CONDITIONS)] = ()
+    items: tuple[ItemT, ...] = ()
+    orders: Orders | None = None
+    portrait: str | None = None
+    notes: Notes = ""
+    waiting_attacks: GroupAttack | None = None
+    """What carries on once the question that this creature is being asked has been answered."""
+
+    @property
+    def is_monster(self) -> bool:
+        """True if it is outside the party, with no player. A monster is deleted after its fight."""
+        return self.side != PARTY and self.player is None
+
+    def has(self, *names: str) -> bool:
+        """Check whether the creature has any of these conditions."""
+        for each in self.conditions:  # noqa: SIM110 - Simulation's hottest line, and `any` is slow.
+            if each.name in names:
+                return True
+        return False
+
+
+AnyCreature = Creature[Any, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class InitiativeSlot:
+    """One position in the order, held by one creature or by a whole side."""
+
+    key: str
+    rank: Annotated[tuple[int, ...], Len(1)]
+    """The initiative rolled, followed by any tie-breakers. Higher goes first."""
+    arrival: int
+    members: tuple[str, ...]
+    late: bool = False
+    """Surprised: goes last in this round."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Readied:
+    """Actions kept back from a turn, for one command before the next."""
+
+    trigger: Annotated[str, Len(1, limits.TRIGGER_LENGTH)]
+    actions: Annotated[int, Interval(ge=0, le=100)]
+    used: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fight:
+    members: Annotated[tuple[str, ...], MaxLen(limits.CREATURES_IN_A_FIGHT)] = ()
+    """In the order of joining."""
+    order: tuple[InitiativeSlot, ...] = ()
+    round: Annotated[int, Ge(0)] = 0
+    """0 until the fight begins."""
+    turn: int = 0
+    """Counts up whenever the turn passes."""
+    current: tuple[str, ...] = ()
+    """The keys of the slots whose turn it is."""
+    spent: Mapping[str, int] = field(default_factory=dict)
+    """The actions used by each creature that is up. Only those who are up have an entry."""
+    acted: tuple[str, ...] = ()
+    """Who is up and has acted. `spent` cannot say: some actions are free, and some turns short."""
+    done: tuple[str, ...] = ()
+    """Who has finished this turn."""
+    decided: bool = False
+    """No more than one side is standing."""
+    readied: Mapping[str, Readied] = field(default_factory=dict)
+    delayed: tuple[str, ...] = ()
+    """Whose turn has started once already, and has been put off."""
+    moves: Mapping[str, str | None] = field(default_factory=dict)
+    """Who moves to after whom, or to the top, when the round ends."""
+    leaders: Mapping[str, str] = field(default_factory=dict)
+    """For each monster that shares a turn, the one whose slot it takes."""
+    uncounted: Mapping[str, tuple[Label, ...]] = field(default_factory=dict)
+    """The conditions that each creature gained in its own turn, which does not count."""
+    departed: tuple[Name, ...] = ()
+    """The names of monsters that have left, so that their numbers are not used again."""

@@ -1,0 +1,137 @@
+"""The `Table`: all that a rule can see and change."""
+
+from collections.abc import Iterable, Iterator, MutableMapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, Generic, cast
+
+from turnkeeper_rules.core.interface.command_options import not_in_this_game, only_for_gms
+from turnkeeper_rules.refusal import Refused
+
+from .dice_source import DiceSource
+from .events import CreatureRef, Event
+from .frozen import replace
+from .options import HIDE_MONSTERS, Option, Options, ValueT
+from .state import Creature, Fight, ItemT, SheetT
+
+if TYPE_CHECKING:
+    from turnkeeper_rules.core.interface.ruleset import Ruleset
+
+
+class Controller(Enum):
+    """Who is controlling the creatures that act. Some rules apply only to players."""
+
+    PLAYER = auto()
+    GM = auto()
+    ORDERS = auto()
+
+
+@dataclass(kw_only=True)
+class Table(Generic[SheetT, ItemT]):
+    """The state of play in one channel, with the dice to roll and the events recorded so far.
+
+    The values on a table are frozen, so a rule changes things by replacing them. A rule depends on
+    nothing but its table, which lets play, standing orders, odds and simulation run the same code.
+    """
+
+    rules: "Ruleset[SheetT, ItemT]"
+    dice: DiceSource
+    options: Options = field(default_factory=dict)
+    creatures: MutableMapping[str, Creature[SheetT, ItemT]] = field(default_factory=dict)
+    """By id: those in this channel's fight, and the characters who are in no fight."""
+    fight: Fight | None = None
+    pile: tuple[ItemT, ...] = ()
+    controller: Controller = Controller.PLAYER
+    events: list[Event] = field(default_factory=list)
+
+    def option(self, option: Option[ValueT]) -> ValueT:
+        return cast(ValueT, self.options.get(option.name, option.default))
+
+    def current(self, creature: Creature[SheetT, ItemT]) -> Creature[SheetT, ItemT]:
+        """Return the latest version of a creature, since one held in a variable may be stale."""
+        return self.creatures[creature.id]
+
+    def put(self, creature: Creature[SheetT, ItemT]) -> Creature[SheetT, ItemT]:
+        self.creatures[creature.id] = creature
+        return creature
+
+    def set_sheet(
+        self, creature: Creature[SheetT, ItemT], sheet: SheetT
+    ) -> Creature[SheetT, ItemT]:
+        return self.put(replace(self.current(creature), sheet=sheet))
+
+    def set_items(
+        self, creature: Creature[SheetT, ItemT], items: Iterable[ItemT]
+    ) -> Creature[SheetT, ItemT]:
+        return self.put(replace(self.current(creature), items=tuple(items)))
+
+    @property
+    def fighters(self) -> list[Creature[SheetT, ItemT]]:
+        """The fight's members, in the order of joining."""
+        return [self.creatures[each] for each in self.fight.members] if self.fight else []
+
+    @property
+    def elsewhere(self) -> list[Creature[SheetT, ItemT]]:
+        """The campaign's characters who are fighting at other tables."""
+        return []
+
+    def has_joined(self, creature: Creature[SheetT, ItemT]) -> bool:
+        """Check whether a creature is a member of the fight, begun or not."""
+        fight = self.fight
+        return fight is not None and creature.id in fight.members
+
+    def is_captive(self, creature: Creature[SheetT, ItemT]) -> bool:
+        """Check for a monster that has outlived its fight."""
+        return creature.is_monster and not self.has_joined(creature)
+
+    def in_combat(self, creature: Creature[SheetT, ItemT]) -> bool:
+        """Check whether a creature is a member of a fight that has begun."""
+        return self.fight is not None and self.fight.round > 0 and self.has_joined(creature)
+
+    def ref(self, creature: Creature[SheetT, ItemT]) -> CreatureRef:
+        """Return a reference to a creature, for an event to hold."""
+        creature = self.creatures.get(creature.id, creature)
+        stats_hidden = creature.is_monster and self.option(HIDE_MONSTERS)
+        return CreatureRef(creature.id, creature.name, stats_hidden, creature.hidden)
+
+    def accept_options(self, command: str, **options: object) -> None:
+        """Refuse any of these command options that belongs to another game, or to the GM."""
+        rules = self.rules
+        own = {each.name: each for each in rules.command_options.get(command, ())}
+        for name, value in options.items():
+            if value is None or name in rules.shared_options:
+                continue
+            if name not in own:
+                raise not_in_this_game(rules.title, name)
+            if own[name].gm_only and self.controller is not Controller.GM:
+                raise only_for_gms(name)
+            own[name].check(rules.title, value)
+
+    def record(self, event: Event) -> None:
+        self.events.append(event)
+
+    def copy(self, dice: DiceSource) -> "Table[SheetT, ItemT]":
+        """Return a separate table in the same state, with the given dice and no events."""
+        return Table(
+            rules=self.rules,
+            dice=dice,
+            options=self.options,
+            creatures=dict(self.creatures),
+            fight=self.fight,
+            pile=self.pile,
+            controller=self.controller,
+        )
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Roll the table back if the block raises `Refused`, for a caller that will continue."""
+        before = dict(self.creatures), self.fight, self.pile, list(self.events)
+        try:
+            yield
+        except Refused:
+            self.creatures, self.fight, self.pile, self.events = before
+            raise
+
+
+AnyTable = Table[Any, Any]

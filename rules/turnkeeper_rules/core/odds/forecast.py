@@ -1,0 +1,98 @@
+"""The exact odds of one attack, found by running it for every possible roll."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from turnkeeper_rules.core.combat import attacks
+from turnkeeper_rules.core.interface.values import Attack, AttackResult
+from turnkeeper_rules.core.model.dice_source import DiceSource
+from turnkeeper_rules.core.model.events import Viewer
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable, Controller
+from turnkeeper_rules.refusal import Refused
+
+from .branches import every_outcome
+
+
+@dataclass(frozen=True)
+class Forecast:
+    hit: Fraction
+    harm: Mapping[str, Fraction]
+    """The average harm over hits and misses, keyed by the game's word for it."""
+    drop: Fraction
+    """The chance that the target is down afterwards."""
+    tags: Mapping[str, Fraction] = field(default_factory=dict, compare=False)
+    """The chance of each of the game's `odds_tags` that is possible."""
+
+
+def forecast(
+    table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
+) -> Forecast:
+    """Work out the odds as if the attack were made now, whoever's turn it is."""
+    hit = drop = Fraction()
+    harm, tags = defaultdict[str, Fraction](Fraction), defaultdict[str, Fraction](Fraction)
+    outcomes = every_outcome(lambda dice: _try(_out_of_turn(table, dice), attacker, target, attack))
+    for (result, dropped), chance in outcomes:
+        hit += chance * result.hit
+        drop += chance * dropped
+        for name, amount in result.harm.items():
+            harm[name] += chance * amount
+        for tag in result.tags:
+            tags[tag] += chance
+    return Forecast(hit, dict(harm), drop, dict(tags))
+
+
+def forecasts(
+    table: AnyTable, viewer: Viewer, attacker: AnyCreature, target: AnyCreature, attack: Attack
+) -> dict[str, Forecast]:
+    """Return the odds that a viewer may know, by label.
+
+    These are the true odds, labelled with the target's name. If the target's stats are hidden, they
+    are the odds against each of the game's guesses at it (`Ruleset.stand_ins`).
+    """
+    known = _as_seen(table, viewer)
+    stats_hidden = not viewer.sees_stats(table.ref(target))
+    targets = _stand_ins(table, target) if stats_hidden else {target.name: target}
+    return {
+        label: forecast(known, attacker, known.put(guess), attack)
+        for label, guess in targets.items()
+    }
+
+
+def _as_seen(table: AnyTable, viewer: Viewer) -> AnyTable:
+    """Copy the table, replacing creatures with hidden stats by stand-ins so that no stat leaks."""
+    seen = table.copy(table.dice)
+    for creature in table.creatures.values():
+        if not viewer.sees_stats(table.ref(creature)):
+            seen.put(next(iter(_stand_ins(table, creature).values())))
+    return seen
+
+
+def _stand_ins(table: AnyTable, creature: AnyCreature) -> Mapping[str, AnyCreature]:
+    if stand_ins := table.rules.stand_ins(table, creature):
+        return stand_ins
+    raise Refused("The foes' numbers are the GM's secret, so only the GM can see these odds.")
+
+
+def _out_of_turn(table: AnyTable, dice: DiceSource) -> AnyTable:
+    """Copy the table with nobody up and the GM in control, so that an attack costs nothing."""
+    scratch = table.copy(dice)
+    scratch.controller = Controller.GM
+    scratch.fight = table.fight and replace(table.fight, spent={})
+    return scratch
+
+
+def _try(
+    table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
+) -> tuple[AttackResult, bool]:
+    _answer_by_default(table)
+    result = attacks.attack_once(table, attacker, target, attack)
+    result = _answer_by_default(table) or result
+    return result, table.rules.is_down(table.current(target))
+
+
+def _answer_by_default(table: AnyTable) -> AttackResult | None:
+    question = table.rules.question(table)
+    return table.rules.answer(table, question.default) if question else None

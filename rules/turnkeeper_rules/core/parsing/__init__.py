@@ -1,0 +1,1 @@
+"""Reading what people type: names, stats and lengths of time."""

@@ -1,0 +1,25 @@
+"""Every kind of event that the shared rules record. A game lists its own in `Ruleset.events`."""
+
+from turnkeeper_rules.core.combat import actions, conditions, fights, naming, order, saves, turns
+from turnkeeper_rules.core.effects import recurring
+from turnkeeper_rules.core.gear import loot, pile, shares, verbs
+from turnkeeper_rules.core.model import sheets
+from turnkeeper_rules.core.model.events import events_in
+from turnkeeper_rules.core.random_tables import events as random_tables
+
+SHARED_EVENTS = events_in(
+    actions,
+    conditions,
+    fights,
+    loot,
+    naming,
+    order,
+    pile,
+    random_tables,
+    recurring,
+    saves,
+    shares,
+    sheets,
+    turns,
+    verbs,
+)

@@ -1,0 +1,234 @@
+"""The events of The Slow Dungeon Dance, and their text."""
+
+from collections.abc import Sequence
+
+from turnkeeper_rules.core.combat.amounts import Amount
+from turnkeeper_rules.core.effects.borne import Bonus, total
+from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
+from turnkeeper_rules.core.wording import counted, signed
+from turnkeeper_rules.markup import Markup, join, md
+
+
+def _d12(face: int, *bonuses: int, effects: Sequence[Bonus] = ()) -> Markup:
+    named = (f"{signed(each.points)} {each.condition}" for each in effects)
+    added = " ".join((*map(signed, bonuses), *named))
+    return md("d12 ({}) {} = **{}**", face, added, face + sum(bonuses) + total(effects))
+
+
+def _own_roll(
+    viewer: Viewer, who: CreatureRef, face: int, score: int, effects: Sequence[Bonus] = ()
+) -> Markup:
+    """Show only the total where the score would give away a foe's HP or either Armor."""
+    if viewer.sees_stats(who):
+        return _d12(face, score, effects=effects)
+    return md("**{}**", face + score + total(effects))
+
+
+def _against(viewer: Viewer, who: CreatureRef, what: str, number: int) -> str:
+    return f" against {what} {number}" if viewer.sees_stats(who) else ""
+
+
+@event("dance.initiative")
+class InitiativeRolled(Event):
+    who: CreatureRef
+    face: int
+    bonus: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        roll = _own_roll(viewer, self.who, self.face, self.bonus)
+        return md("🎲 {} rolls for the order: {}", self.who, roll)
+
+
+@event("dance.attack")
+class Attacked(Event):
+    attacker: CreatureRef
+    target: CreatureRef
+    weapon: str | None
+    face: int
+    bonus: int
+    modifier: int
+    armor: int
+    hit: bool
+    natural: bool
+    """True if a natural 1 or 12 decided the attack, under the Eight Percent rule."""
+    effects: tuple[Bonus, ...] = ()
+
+    def describe(self, viewer: Viewer) -> Markup:
+        plain, natural = ("hit", "critical hit!") if self.hit else ("miss", "fumble!")
+        return md(
+            "⚔️ **{}** attacks **{}**{}: {}{} — **{}**",
+            self.attacker,
+            self.target,
+            f" with {self.weapon}" if self.weapon else "",
+            _d12(
+                self.face,
+                self.bonus,
+                *([self.modifier] if self.modifier else []),
+                effects=self.effects,
+            ),
+            _against(viewer, self.target, "Armor", self.armor),
+            natural if self.natural else plain,
+        )
+
+
+@event("dance.hurt")
+class Hurt(Event):
+    who: CreatureRef
+    damage: int
+    working: str
+    hp: int
+    max_hp: int
+    looks: str
+
+    def describe(self, viewer: Viewer) -> Markup:
+        left = f"{self.hp}/{self.max_hp} HP" if viewer.sees_stats(self.who) else self.looks
+        return md("💥 **{}** takes **{}** damage{}: {}.", self.who, self.damage, self.working, left)
+
+
+@event("dance.fumble")
+class Fumbled(Event):
+    who: CreatureRef
+    number: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("-# The GM may move the fumble to an ally, or waive it.")
+
+    def offers(self) -> tuple[Offer, ...]:
+        fumble = (self.who.id, str(self.number))
+        return Offer("Move fumble", "fumble_ally", fumble), Offer("Waive", "fumble", fumble)
+
+
+@event("dance.fumble_lifted")
+class FumbleLifted(Event):
+    who: CreatureRef
+    moved: bool
+    hp: int
+    max_hp: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        where = "back to" if self.hp else "still at"
+        back = f": {where} {self.hp}/{self.max_hp} HP" if viewer.sees_stats(self.who) else ""
+        verb = "moves" if self.moved else "waives"
+        return md("The GM {} the fumble of **{}**{}.", verb, self.who, back)
+
+
+@event("dance.kill_check")
+class KillChecked(Event):
+    attacker: CreatureRef
+    target: CreatureRef
+    face: int
+    bonus: int
+    difficulty: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md(
+            "🗡️ **{}** makes a Kill Check on **{}**: {}{} — **{}**",
+            self.attacker,
+            self.target,
+            _d12(self.face, self.bonus),
+            _against(viewer, self.target, "Combat Kick Ass", self.difficulty),
+            "success" if self.face + self.bonus > self.difficulty else "failure",
+        )
+
+
+@event("dance.heal")
+class Healed(Event):
+    healer: CreatureRef | None
+    target: CreatureRef
+    means: str | None
+    amount: Amount | None
+    """None when a condition was removed instead."""
+    hp: int
+    max_hp: int
+    gained: int | None = None
+    """The HP really restored. Release 0.1.0 did not record it."""
+
+    def describe(self, viewer: Viewer) -> Markup:
+        means = f" with {self.means}" if self.means else ""
+        whom = "" if self.healer == self.target else md(" **{}**", self.target)
+        opening = md("💚 **{}** heals{}{}", self.healer or "The GM", whom, means)
+        if self.amount is None:
+            return md("{}.", opening)
+        if not viewer.sees_stats(self.target):  # What it really gained could give away its HP.
+            return md("{} for up to **{}**{}.", opening, self.amount.total, self.amount.breakdown)
+        now = f": {self.hp}/{self.max_hp} HP"
+        gained = self.amount.total if self.gained is None else self.gained
+        offered = f" of {self.amount.total}" if gained < self.amount.total else ""
+        return md("{} for **{}**{}{}{}.", opening, gained, offered, self.amount.breakdown, now)
+
+
+@event("dance.check")
+class Checked(Event):
+    who: CreatureRef
+    ability: str
+    face: int
+    score: int
+    difficulty: int | None
+    effects: tuple[Bonus, ...] = ()
+
+    @property
+    def rolled(self) -> int:
+        return self.face + self.score + total(self.effects)
+
+    @property
+    def passed(self) -> bool | None:
+        return None if self.difficulty is None else self.rolled > self.difficulty
+
+    def describe(self, viewer: Viewer) -> Markup:
+        rolled = _own_roll(viewer, self.who, self.face, self.score, self.effects)
+        roll = md("🎲 **{}** checks {}: {}", self.who, self.ability, rolled)
+        if self.difficulty is None:
+            return roll
+        outcome = "success" if self.passed else "failure"
+        return md("{} against {} — **{}**", roll, self.difficulty, outcome)
+
+
+@event("dance.taunt")
+class Taunted(Event):
+    attacker: CreatureRef
+    target: CreatureRef
+    theme: str
+    face: int
+    bonus: int
+    armor: int
+    damage: int | None
+    """None for a miss."""
+    pooled: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        roll = md(
+            "🗯️ **{}** taunts **{}** ({}): {}{}",
+            self.attacker,
+            self.target,
+            self.theme,
+            _own_roll(viewer, self.attacker, self.face, self.bonus),
+            _against(viewer, self.target, "Emotional Armor", self.armor),
+        )
+        if self.damage is None:
+            return md("{} — **miss**", roll)
+        outcome = md("**hit** for **{}** Emotional Damage, {} in all", self.damage, self.pooled)
+        return join(" — ", (roll, outcome))
+
+
+@event("dance.words")
+class WordsRolled(Event):
+    who: CreatureRef
+    face: int
+    bonus: int
+    allowed: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        roll = _own_roll(viewer, self.who, self.face, self.bonus)
+        allowed = counted(self.allowed, "word")
+        return md("💬 **{}** has {} for a `/plan`: {}", self.who, allowed, roll)
+
+
+@event("dance.plan")
+class Planned(Event):
+    who: CreatureRef
+    text: str
+    allowed: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        used = len(self.text.split())
+        return md("💬 **{}** plans: “{}” ({} of {} words)", self.who, self.text, used, self.allowed)

@@ -1,0 +1,124 @@
+"""Weapons, each with its die. Nothing else about gear has a rule in this game."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from turnkeeper_rules.core.gear import compounds, verbs
+from turnkeeper_rules.core.gear.hooks import Gear
+from turnkeeper_rules.core.gear.item_lists import ItemRequest, Traits
+from turnkeeper_rules.core.gear.item_requests import head
+from turnkeeper_rules.core.gear.stacks import carried, find, split, stack
+from turnkeeper_rules.core.gear.verbs import GearHandled
+from turnkeeper_rules.core.interface.command_options import Extras
+from turnkeeper_rules.core.interface.values import UNARMED
+from turnkeeper_rules.core.model.state import Item
+from turnkeeper_rules.core.parsing.names import fold, pick
+from turnkeeper_rules.core.parsing.plurals import singular
+from turnkeeper_rules.refusal import Refused
+
+from .sheet import WEAPON_DICE, DanceCreature, DanceTable, Sheet
+
+_DIE_BY_NAME = {
+    singular(name): die
+    for die, names in {
+        "d3": "club cudgel dagger dart knife knuckles sling stick whip",
+        "d4": "axe bow flail hammer hatchet javelin longbow longsword mace rapier sabre "
+        "scimitar shortbow shortsword spear staff sword",
+        "d6": "battleaxe crossbow greataxe greatsword halberd maul musket pistol warhammer",
+    }.items()
+    for name in names.split()
+}
+# These have no rules, but knowing them tells `bow with 20 arrows` from `wand with 3 charges`.
+_COMPANIONS = {
+    singular(name) for name in ("arrow", "bolt", "bullet", "shot", "shield", "coin", "gold", "gp")
+}
+
+
+class DanceGear(Gear[Sheet, Item]):
+    kinds = (*WEAPON_DICE, "gear")
+
+    def make(self, request: ItemRequest, traits: Traits) -> Item:
+        kind = _die_named(request.name) or "gear"
+        return self.alter(Item(name=request.name, kind=kind, count=request.count or 1), traits)
+
+    def alter(self, item: Item, traits: Traits) -> Item:
+        if traits.kind is None:
+            return item
+        kind = pick(traits.kind.removeprefix("1"), self.kinds, "kind of item")
+        return replace(item, kind=kind, equipped=item.equipped and kind in WEAPON_DICE)
+
+    def separate(self, request: ItemRequest, traits: Traits) -> list[ItemRequest]:
+        return compounds.separate(request, _is_known) if traits.kind is None else [request]
+
+    def is_weapon(self, item: Item) -> bool:
+        return item.kind in WEAPON_DICE
+
+    def receive(self, table: DanceTable, creature: DanceCreature, item: Item) -> None:
+        if self.is_weapon(item):
+            wield(table, table.set_items(creature, (*creature.items, item)), item)
+        else:
+            table.set_items(creature, stack(creature.items, item))
+
+    def equip(
+        self,
+        table: DanceTable,
+        creature: DanceCreature,
+        requests: Sequence[ItemRequest],
+        extras: Extras,
+    ) -> None:
+        if len(requests) > 1:
+            raise Refused("One weapon is wielded at a time. Name just that one.")
+        weapon = find(requests[0].name, _weapons(creature), f"weapon on {creature.name}")
+        if weapon.equipped:
+            raise Refused(f"{creature.name} is already wielding {weapon.name}.")
+        verbs.pay(table, creature, "equip")
+        wield(table, creature, weapon)
+        table.record(GearHandled(table.ref(creature), "wields", (weapon.name,)))
+
+
+def plain_weapon(die: str) -> Item:
+    """Return the generic weapon that setting the `weapon` stat creates."""
+    return Item(name=f"{die} weapon", kind=die)
+
+
+def shown_name(weapon: Item | None) -> str | None:
+    """Return a weapon's name for a reply, or None for one that the `weapon` stat created."""
+    return weapon.name if weapon and weapon.name != f"{weapon.kind} weapon" else None
+
+
+def wielded(creature: DanceCreature) -> Item | None:
+    return next((item for item in creature.items if item.equipped), None)
+
+
+def wield(table: DanceTable, creature: DanceCreature, weapon: Item | None) -> None:
+    """Equip one weapon, or none, and put away the previous one."""
+    items, held = creature.items, []
+    if weapon is not None:
+        items, drawn = split(items, weapon, 1)
+        held = [replace(drawn, equipped=True)]
+    packed = stack((), *(replace(item, equipped=False) for item in items))
+    table.set_items(creature, (*held, *packed))
+
+
+def choose_weapon(creature: DanceCreature, typed: str | None) -> Item | None:
+    """Return the named carried weapon, by default the wielded one, or None for unarmed."""
+    if typed is None:
+        return wielded(creature)
+    if fold(typed) == UNARMED:
+        return None
+    return find(typed, _weapons(creature), f"weapon on {creature.name}")
+
+
+def _die_named(name: str) -> str | None:
+    """Return the die that a name implies. `great sword` is read as `greatsword`."""
+    words = head(name).replace("-", " ").split()
+    endings = (singular("".join(words[-length:])) for length in (2, 1))
+    return next((_DIE_BY_NAME[each] for each in endings if each in _DIE_BY_NAME), None)
+
+
+def _is_known(name: str) -> bool:
+    return bool(_die_named(name)) or singular(head(name).rpartition(" ")[2]) in _COMPANIONS
+
+
+def _weapons(creature: DanceCreature) -> list[Item]:
+    return [item for item in carried(creature.items) if item.kind in WEAPON_DICE]

@@ -1,0 +1,1 @@
+"""Attacks, checks, harm and healing."""

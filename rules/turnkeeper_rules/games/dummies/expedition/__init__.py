@@ -1,0 +1,1 @@
+"""Expeditions: exploring, travel, places, wandering checks and captives."""

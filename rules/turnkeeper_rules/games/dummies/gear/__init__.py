@@ -1,0 +1,1 @@
+"""Items, load, armor and Wear."""

@@ -1,0 +1,158 @@
+"""Dungeons & Dummies as a `Ruleset`. The rules themselves are in the packages beside this."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS
+from turnkeeper_rules.core.interface.ruleset import Autoplay, Ruleset
+from turnkeeper_rules.core.interface.values import Health
+from turnkeeper_rules.core.model.events import Viewer, events_in
+from turnkeeper_rules.core.model.state import PARTY
+from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.games.dummies.combat import (
+    attacks,
+    checks,
+    engagement,
+    healing,
+    hits,
+    house_rules,
+    movement,
+)
+from turnkeeper_rules.games.dummies.combat import events as combat_events
+from turnkeeper_rules.games.dummies.combat.events import SideRolled
+from turnkeeper_rules.games.dummies.expedition import captives, places, summary, travel
+from turnkeeper_rules.games.dummies.expedition import events as expedition_events
+from turnkeeper_rules.games.dummies.gear import armor, bodies, hands, load
+from turnkeeper_rules.games.dummies.gear.hooks import GEAR
+from turnkeeper_rules.games.dummies.gear.items import ARMOR_KINDS, DummiesItem
+from turnkeeper_rules.games.dummies.time import clock
+from turnkeeper_rules.games.dummies.time import events as time_events
+
+from . import display, help
+from .cells.reader import DummiesCells
+from .options import COMMAND_OPTIONS, OUTNUMBERING, RATIONS, SHOOTING, WANDERING, WANDERING_CHANCE
+from .sheet import ABILITIES, UNAWARE, DummiesCreature, DummiesTable, Sheet
+from .stats import NEWCOMER, STATS, apply_stats, read_stats
+
+_QUARTERS = 4
+
+
+class Dummies(Ruleset[Sheet, DummiesItem]):
+    key = "dummies"
+    title = "Dungeons & Dummies"
+    sheet_type = Sheet
+    stats = STATS
+
+    position = 2
+    events = events_in(combat_events, expedition_events, time_events)
+    item_type = DummiesItem
+    gear = GEAR
+    cell_reader = DummiesCells
+    autoplay = Autoplay(
+        "Everyone attacks the first foe standing, shooting from one band away while shots last.",
+        attacks.auto_action,
+    )
+    options = (
+        SHOOTING,
+        OUTNUMBERING,
+        house_rules.CHECK,
+        house_rules.AFFLICTIONS_PER_INJURY,
+        house_rules.INJURY_PENALTY,
+        WANDERING,
+        WANDERING_CHANCE,
+        RATIONS,
+    )
+    shared_options = ("distance", "skill", "surprised")
+    command_options = COMMAND_OPTIONS
+    abilities = ABILITIES
+    conditions = (UNAWARE, UNCONSCIOUS, DEAD, DEMORALIZED)
+    fight_conditions = (UNAWARE,)
+    takes_captives = True
+    topics = help.TOPICS
+    hints = help.HINTS
+    odds_tags = help.ODDS_TAGS
+    samples = help.SAMPLES
+    sample_tables = help.SAMPLE_TABLES
+    examples = help.EXAMPLES
+    example_amount = "1 affliction"
+    demo_foe = "Bandit"
+
+    set_stats = staticmethod(apply_stats)
+    stats_of = staticmethod(read_stats)
+    describe = staticmethod(display.sheet_lines)
+    describe_party = staticmethod(summary.of_party)
+    choose_captives = staticmethod(captives.take)
+    join_fight = staticmethod(places.join_fight)
+    after_fight = staticmethod(travel.remind)
+    detach = staticmethod(bodies.set_down)
+    adopt = staticmethod(clock.adopt)
+    resolve_attack = staticmethod(attacks.roll_attack)
+    damage = staticmethod(healing.damage)
+    split_amount = staticmethod(healing.split_amount)
+    heal = staticmethod(healing.heal)
+    check = staticmethod(checks.check)
+    question = staticmethod(hits.question)
+    answer = staticmethod(hits.answer)
+
+    def new_sheet(self, stats: Stats) -> Sheet:
+        return NEWCOMER
+
+    def health(self, creature: DummiesCreature) -> Health:
+        """Return health in quarters of an Injury slot, so that Afflictions show on the bar."""
+        sheet = creature.sheet
+        left = max(0, _QUARTERS * sheet.free_slots - min(_QUARTERS - 1, sheet.afflictions))
+        return Health(left, _QUARTERS * sheet.max_injuries, house_rules.tally(sheet))
+
+    def figures(self, creature: DummiesCreature) -> Mapping[str, int]:
+        sheet, weight = creature.sheet, load.of(creature)
+        return {"injuries": sheet.injuries, "afflictions": sheet.afflictions, "load": weight}
+
+    def notes(self, table: DummiesTable, creature: DummiesCreature, viewer: Viewer) -> list[str]:
+        return list(display.notes(table, creature, viewer))
+
+    def slot_of(self, creature: DummiesCreature) -> str:
+        return creature.side
+
+    def roll_initiative(self, table: DummiesTable, creature: DummiesCreature) -> tuple[int, ...]:
+        """Roll a d20 for the creature's side. The party wins ties."""
+        face = table.dice.roll(20)
+        seen = (c for c in table.fighters if c.side == creature.side and not c.hidden)
+        table.record(SideRolled(table.ref(next(seen, creature)), creature.side, face))
+        return face, int(creature.side == PARTY)
+
+    def actions_per_turn(self, creature: DummiesCreature) -> int:
+        return load.actions(creature)
+
+    def is_down(self, creature: DummiesCreature) -> bool:
+        return creature.has(UNCONSCIOUS, DEAD)
+
+    def surprise(self, table: DummiesTable, creature: DummiesCreature) -> None:
+        conditions.inflict(table, creature, UNAWARE)
+
+    def start_turn(self, table: DummiesTable, creature: DummiesCreature) -> None:
+        conditions.lift(table, creature, UNAWARE)
+        if bodies.hauled(creature):
+            bodies.follow(table)
+
+    def permit(self, table: DummiesTable, creature: DummiesCreature, action: str) -> None:
+        movement.permit(creature, action)
+
+    def leave_fight(self, table: DummiesTable, creature: DummiesCreature) -> None:
+        hits.answer_by_default_for(table, creature)
+        engagement.break_off(table, creature)
+
+    def stand_ins(
+        self, table: DummiesTable, target: DummiesCreature
+    ) -> Mapping[str, DummiesCreature]:
+        """Return unhurt foes with new gear of the target's visible kinds, at Fighting 1 and 3."""
+        kinds = [item.kind for item in hands.held(target)]
+        if worn := armor.protection(target):
+            kinds.append(ARMOR_KINDS[worn - 1])
+        items = tuple(DummiesItem(name=kind, kind=kind, equipped=True) for kind in kinds)
+        seen = Sheet(dragging=target.sheet.dragging, engaged=target.sheet.engaged)
+        sheets = {f"Fighting {each}": replace(seen, fighting=each) for each in (1, 3)}
+        return {label: replace(target, sheet=each, items=items) for label, each in sheets.items()}
+
+
+RULESET = Dummies()

@@ -1,0 +1,1 @@
+"""Game time: exploring, resting and maintenance."""

@@ -1,0 +1,125 @@
+"""Names, notes, the GM's overrides, the party, and whom a command means."""
+
+import pytest
+
+from tests.support.server import BRAK, GOBLIN
+from turnkeeper_rules.catalog import RULESETS
+
+
+async def test_renaming_is_for_the_owner_and_gives_no_hidden_monster_away(server):
+    await server.dance()
+    await server.fight()
+    ann, gm = server.ann, server.gm
+    await gm("encounter add", name="Ogre", hidden=True, faces=[2])
+    await server.ben.refused("character rename", name="Brak", to="Fool")
+    assert "taken" in await ann.refused("character rename", name="Brak", to="goblin")
+    before = await server.rows()
+    renamed = await ann("character rename", name="Brak", to="Ogre")
+    assert ("Brak is now called Ogre." in renamed, "hidden" in renamed) == (True, False)
+    assert await server.up() == {"Ogre": 3}
+    await ann("undo")
+    assert await server.rows() == before
+    assert (await gm("character rename", name="Ogre", to="Grum")).private
+    assert (await server.creature("Grum")).hidden
+
+
+async def test_notes_are_shown_suggested_and_taken_along(server):
+    await server.dance()
+    ann = server.ann
+    await ann("character note", text="First Aid: binds wounds, slowly")
+    assert await ann.suggestions("heal", "with") == ["First Aid"]
+    stale = await ann("character note")
+    await ann("character note", text="Features: Herbalist (roots, leaves), Lay on Hands")
+    assert await ann.suggestions("heal", "with") == ["Herbalist", "Lay on Hands"]
+    assert "changed while" in await server.refusal(ann.submit(stale, notes="Nothing"))
+    file = await (await ann("character export")).file()
+    await ann.submit(await ann("character note"), notes="")
+    assert "Notes" not in await ann("character show")
+    await ann("character import", file=("brak.json", file))
+    assert "slowly\nFeatures: Herbalist" in await server.ben("character show", name="Brak")
+
+
+async def test_a_note_on_a_foe_is_the_gms_alone(server):
+    await server.dance()
+    await server.fight()
+    await server.gm("character note", name="Goblin", text="A prince")
+    assert "A prince" in await server.gm("character show", name="Goblin")
+    assert not any("prince" in each for each in (*server.posts(), await server.ann("log")))
+
+
+async def test_a_boss_keeps_its_numbers_until_they_are_given_back(server):
+    await server.dance()
+    gm = server.gm
+
+    async def numbers():
+        sheet = (await server.creature("Boss")).sheet
+        return sheet.hp, sheet.max_hp, sheet.armor
+
+    await gm("bestiary import", file=("b.csv", b"name,ka,ba,sa,Max HP,armor\nBoss,2,1,1,60,0\n"))
+    await gm("encounter start")
+    await gm("encounter add", name="Boss")
+    await gm("character set", name="Boss", stats="bad 5")
+    assert await numbers() == (60, 60, 0)
+    await gm("character set", name="Boss", stats="max hp auto, armor auto")
+    assert await numbers() == (17, 17, 11)
+
+
+async def test_a_player_cannot_change_an_override_by_any_way(server):
+    await server.dance()
+    ann, gm = server.ann, server.gm
+    assert "GM" in await ann.refused("character create", name="Tank", stats=f"{BRAK}, armor 30")
+    await gm("character set", name="Brak", stats="max_hp 40")
+    file = await (await ann("character export")).file()
+    await gm("character set", name="Brak", stats="max_hp 5")
+    assert "GM" in await ann.refused("character set", stats="max_hp auto")
+    form = await ann("character set")
+    await ann.submit(form, stats=form.fields["stats"]["value"].replace("ass: 4", "ass: 5"))
+    for each in (("brak.json", file), ("brak.csv", b"name,ka,ba,sa,max_hp\nBrak,1,1,1,99\n")):
+        assert "only a GM can set them: max_hp" in await ann("character import", file=each)
+        assert (await server.creature("Brak")).sheet.max_hp == 5
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+async def test_hirelings_join_the_party_card_in_one_step(server, ruleset):
+    gm, sample = server.gm, next(iter(RULESETS[ruleset].samples))
+    await gm("campaign start", ruleset=ruleset)
+    await gm("party hire", name=sample, count=2)
+    await gm("undo")
+    assert "Nobody yet" in await server.ann("party show")
+    form = await gm("party hire", name="Porter", count=2)
+    await gm.submit(form, stats=RULESETS[ruleset].samples[sample])
+    await gm("item add", name="3 rations", as_="Porter 2")
+    await gm("condition add", target="Porter 2", name="prone")
+    *_, heading, carrying = (await server.ann("party show")).text.splitlines()
+    assert (heading.startswith("Porter 2"), heading.endswith("prone")) == (True, True)
+    assert ("×3" in carrying, "Load" in carrying) == (True, ruleset == "dummies")
+
+
+async def test_the_party_card_leaves_out_the_hidden(server):
+    await server.dance()
+    await server.gm("encounter start")
+    await server.gm("encounter add", name="Spy", stats=GOBLIN, side="party", hidden=True)
+    assert "Spy" in await server.gm("party show")
+    assert "Spy" not in await server.ann("party show")
+
+
+async def test_the_dead_are_nobodys_default(server):
+    await server.dance()
+    ann = server.ann
+    await ann("character use", name="Brak")
+    await server.gm("condition add", target="Brak", name="dead")
+    assert "Brak is dead" in await ann.refused("say", text="Hello?")
+    assert "/character create" in await ann("help")
+    assert (await ann("say", text="Avenge me.", as_="Brak")).text.startswith("Brak")
+    await ann("character create", name="Tor", stats=BRAK)
+    assert (await ann("say", text="I will.")).text.startswith("Tor")
+
+
+async def test_a_gms_only_character_is_the_default_once_it_is_chosen(server):
+    await server.dance()
+    gm = server.gm
+    await gm("character create", name="Mayor", stats=BRAK)
+    assert "Mayor" not in await gm("roll", dice="d6", faces=[1])
+    await gm.refused("item add", name="rope")
+    await gm("character use", name="Mayor")
+    assert "Mayor" in await gm("item add", name="rope")

@@ -1,0 +1,72 @@
+import io
+from fractions import Fraction
+from itertools import groupby
+
+import pytest
+from PIL import Image, ImageColor
+
+from tests.support.scripted_table import ScriptedTable
+from turnkeeper.ui.views import chart
+from turnkeeper.ui.views.odds import of_fight, percent
+from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core.odds.simulation import Tally
+from turnkeeper_rules.refusal import Refused
+
+
+def bars(text, at_least=None):
+    """The colour and height of each bar that is tall enough to see."""
+    image = Image.open(io.BytesIO(chart.summarize(text, at_least).png))
+    inks = {ImageColor.getrgb(each): each for each in (chart.BAR, chart.MARKED)}
+    base, found = chart.HEIGHT - 58, []
+    for ink, columns in groupby(range(chart.WIDTH), lambda x: inks.get(image.getpixel((x, base)))):
+        if ink:
+            x = next(columns)
+            found.append((ink, sum(image.getpixel((x, y)) in inks for y in range(60, base + 2))))
+    return found
+
+
+def test_the_bars_are_the_chances():
+    colours, heights = zip(*bars("2d4", 6), strict=True)
+    assert colours == (chart.BAR,) * 4 + (chart.MARKED,) * 3
+    assert [round(4 * each / max(heights), 1) for each in heights] == [1, 2, 3, 4, 3, 2, 1]
+
+
+@pytest.mark.parametrize(("text", "keyed"), [("2d6", True), ("1d6*100000000000000", False)])
+def test_the_key_never_overprints_the_title(text, keyed):
+    heading = Image.open(io.BytesIO(chart.summarize(text, 10**14).png)).crop(
+        (0, 0, chart.WIDTH, 60)
+    )
+    inks = {ink for _, ink in heading.getcolors(heading.width * heading.height)}
+    assert (ImageColor.getrgb(chart.MARKED) in inks) == keyed
+
+
+@pytest.mark.parametrize("at_least", [None, -(2**53), 0, 2**53])
+@pytest.mark.parametrize("text", ["0", "4dF", "1d2!", "1d997", "-1d6*100000000000000", "30d20kh1"])
+def test_any_shape_can_be_drawn(text, at_least):
+    assert bars(text, at_least)
+
+
+@pytest.mark.parametrize(
+    ("chance", "words"),
+    [
+        (0, "0%"),
+        (Fraction(1, 10**400), "under 0.1%"),
+        (Fraction(1, 3), "33.3%"),
+        (1 - Fraction(1, 10**400), "over 99.9%"),
+        (1, "100%"),
+    ],
+)
+def test_rounding_never_makes_a_chance_certain(chance, words):
+    assert percent(chance) == words
+
+
+def test_a_fight_too_large_to_finish_says_so():
+    with pytest.raises(Refused, match="too large"):
+        of_fight(ScriptedTable(RULESETS["dance"]).table, Tally())
+
+
+def test_a_stalemate_says_so():
+    context = ScriptedTable(RULESETS["dance"])
+    context.join("Brak", "ka 0, ba 0, sa 0")
+    [card] = of_fight(context.table, Tally(fights=10, stalemates=10)).cards
+    assert "Undecided after 100 more rounds: **100%** ± 27.8%" in card.body
