@@ -12,7 +12,7 @@ import pytest
 
 import turnkeeper
 import turnkeeper_rules
-from tools import reference
+from tests.support import command_tree
 from turnkeeper.store.stored_events import event_kinds
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.model.events import events_in
@@ -95,7 +95,7 @@ async def test_every_command_and_option_of_another_game_is_refused(server, rules
     await server.gm("encounter join")
     await server.gm("encounter add", name="Foe", stats=next(iter(rules.samples.values())))
     tried = []
-    for name, command in reference.leaves(await reference.registered()).items():
+    for name, command in (await command_tree.commands()).items():
         foreign = [each for each in command["options"] if is_foreign(each)]
         for added in [[]] if is_foreign(command) else [[each] for each in foreign]:
             needed = [each for each in command["options"] if each["required"]]

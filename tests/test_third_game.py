@@ -220,7 +220,7 @@ async def test_deadlines_and_absence(server):
 async def test_export_and_import_in_the_middle_of_a_turn(server):
     await begin(server)
     await server.ann("attack", target="Yeti", faces=[6])
-    data = await (await server.gm("campaign export")).file()
+    data = await server.export()
     export = json.loads(data)
     assert (export["ruleset"], export["encounters"][0]["to_act"]) == ("snowballs", {"Kit": 1})
 

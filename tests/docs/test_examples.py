@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import command_tree
 from tests.support.server import GOBLIN
-from tools import reference
 from turnkeeper_rules.catalog import RULESETS
 
 MANUAL = Path(__file__).parents[2] / "docs"
@@ -27,7 +27,7 @@ def as_sent(typed, option):
 @pytest.fixture
 async def play(server):
     """Type each line as the one whom it names, and give the last reply. None may be refused."""
-    commands = reference.leaves(await reference.registered())
+    commands = await command_tree.commands()
 
     async def play(script):
         server.die.faces = [1] * 500

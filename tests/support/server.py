@@ -259,6 +259,10 @@ class SimulatedServer:
         await self.gm("encounter add", name="Goblin", stats=GOBLIN, where=where)
         return await self.gm("encounter begin", faces=faces, where=where)
 
+    async def export(self, where=None):
+        """The bytes of the campaign's export."""
+        return await (await self.gm("campaign export", where=where)).file()
+
 
 @asynccontextmanager
 async def open_server(url, die=None):

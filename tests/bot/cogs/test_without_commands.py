@@ -131,7 +131,7 @@ async def test_join_serves_the_bereaved_and_a_gm_with_a_character(server):
 
 async def test_join_claims_an_imported_character(server):
     await server.dance()
-    file = "campaign.json", await (await server.gm("campaign export")).file()
+    file = "campaign.json", await server.export()
     server.channel = server.guild.create_text_channel("new")
     await server.gm("campaign import", file=file)
     offered = await server.ann.click(await server.gm("encounter start"), "Join")

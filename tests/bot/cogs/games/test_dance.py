@@ -36,7 +36,7 @@ async def test_from_invite_to_last_blow(server):
     summary = await gm.click(last_blow, "End fight")
     assert "Brak: 13/15 HP" in summary
 
-    export = json.loads(await (await gm("campaign export")).file())
+    export = json.loads(await server.export())
     assert [(each["name"], each["hp"]) for each in export["characters"]] == [("Brak", 13)]
     assert export["encounters"] == []
 

@@ -60,7 +60,7 @@ async def test_a_body_that_is_being_hauled_is_not_left_twice(server):
 async def test_bodies_go_through_undo_and_export(server):
     await won(server)
     await server.gm("encounter end")
-    data = await (await server.gm("campaign export")).file()
+    data = await server.export()
     await server.gm("undo")
     assert await bodies(server) == []
     server.channel = server.guild.create_text_channel("new")

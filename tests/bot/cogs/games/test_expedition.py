@@ -194,7 +194,7 @@ async def test_captives_and_places_outlast_a_restart_and_an_export(ready):
     await ready.gm("travel", days=1, to="Barrow")
     await ready.restart()
 
-    exported = await (await ready.gm("campaign export")).file()
+    exported = await ready.export()
     there = ready.guild.create_text_channel("again")
     await ready.gm("campaign import", file=("campaign.json", exported), where=there)
     assert "Captives at Barrow: Goblin 1" in await ready.gm("party show", where=there)

@@ -92,7 +92,7 @@ async def test_secret_results_reach_the_gm_alone_also_after_an_import(server):
     await gm("undo")
     await gm("redo")
 
-    exported = await (await gm("campaign export")).file()
+    exported = await server.export()
     other = server.guild.create_text_channel("other")
     moved = await gm("campaign import", file=("all.json", exported), where=other)
     await ben("character claim", where=other)

@@ -45,7 +45,7 @@ async def test_a_player_is_forgotten_and_the_fight_goes_on(server):
 
 async def test_it_reaches_every_campaign_from_a_direct_message(server):
     await server.dance()
-    file = "campaign.json", await (await server.gm("campaign export")).file()
+    file = "campaign.json", await server.export()
     await server.gm("campaign import", file=file, where=server.guild.create_text_channel("copy"))
     user = server.ann.actor.user
 

@@ -42,7 +42,7 @@ async def test_all_of_it_survives_an_export_and_an_import(server):
     assert "ready: the door" in await server.ann("ready", what="the door")
     await server.ben("delay", after="Goblin")
     await server.gm("encounter order", name="Brak", after="Mira")
-    file = await (await server.gm("campaign export")).file()
+    file = await server.export()
     assert json.loads(file)["encounters"][0]["order"] == ["Brak", "Rats", "Goblin", "Mira"]
 
     server.channel = server.guild.create_text_channel("copy")

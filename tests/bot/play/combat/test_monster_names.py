@@ -25,7 +25,7 @@ async def as_the_release_stored_them(server, **hidden_by_number):
     """Import a fight of Goblin 1 and up, of which some are hidden under their numbers."""
     await opened(server)
     await add(server, count=len(hidden_by_number))
-    export = json.loads(await (await server.gm("campaign export")).file())
+    export = json.loads(await server.export())
     for each in export["characters"]:
         each["hidden"] = hidden_by_number.get(each["name"].replace("Goblin ", "g"), False)
     server.channel = server.guild.create_text_channel("new")

@@ -75,7 +75,7 @@ async def test_they_wait_through_restart_undo_export_and_import(server):
     await server.restart()
     await server.ann.click(asked, "Take it")
     await server.gm("undo")
-    data = await (await server.gm("campaign export")).file()
+    data = await server.export()
 
     server.channel = server.guild.create_text_channel("new")
     await server.gm("campaign import", file=("mob.json", data))

@@ -20,12 +20,12 @@ FIXTURES = Path(__file__).parents[3] / "fixtures"
 
 
 async def export(server, where=None):
-    return json.loads(await (await server.gm("campaign export", where=where)).file())
+    return json.loads(await server.export(where=where))
 
 
 async def move(server):
     """Import the campaign into a new channel, which becomes the server's."""
-    file = "campaign.json", await (await server.gm("campaign export")).file()
+    file = "campaign.json", await server.export()
     server.channel = server.guild.create_text_channel("new")
     return await server.gm("campaign import", file=file)
 
@@ -91,7 +91,7 @@ async def test_a_fight_moves_in_mid_turn_and_waits_for_its_people(server):
 
 async def test_only_the_importer_is_gm_and_may_assign(server):
     await server.dance()
-    file = "campaign.json", await (await server.gm("campaign export")).file()
+    file = "campaign.json", await server.export()
     assert "already has a campaign" in await server.gm.refused("campaign import", file=file)
     server.channel = server.guild.create_text_channel("new")
 

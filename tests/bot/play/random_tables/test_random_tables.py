@@ -160,7 +160,7 @@ async def test_tables_and_their_rolls_go_through_an_export(server):
     await server.dance()
     await gm("table save", name="Crypt", rows=CRYPT)
     await gm("table roll", name="Crypt", faces=[4])
-    data = await (await gm("campaign export")).file()
+    data = await server.export()
     other = server.guild.create_text_channel("other")
 
     damaged = json.loads(data)

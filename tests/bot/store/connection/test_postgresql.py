@@ -44,7 +44,8 @@ async def test_a_game_is_played_and_copied_through_the_pooler(pooled_url, sqlite
         assert (await copy(source, destination))["characters"] == 3
 
 
-async def test_the_poolers_other_clients_get_none_of_our_settings(pooled_url, postgres_url):
+@pytest.mark.skipif(not pgbouncer.PROGRAM, reason="needs pgbouncer")
+async def test_the_poolers_other_clients_get_none_of_our_settings(postgres_url):
     with pgbouncer.in_front_of(postgres_url, clears=False) as url:
         async with Database(url) as ours, Database(url, patient=True) as other:
             assert await setting(ours, "lock_timeout") == "5s"

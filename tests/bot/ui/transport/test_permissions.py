@@ -32,7 +32,7 @@ class TestAChannelThatTheBotCannotSee:
             "campaign link", channel=one
         )
         assert "lacks View Channel here" in await server.gm("campaign link", where=two)
-        file = "all.json", await (await server.gm("campaign export")).file()
+        file = "all.json", await server.export()
         assert "lacks View Channel" in await server.gm("campaign import", file=file, where=three)
 
     async def test_the_gm_is_warned_for_as_long_as_a_deadline_is_set(self, server):

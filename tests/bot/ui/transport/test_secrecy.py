@@ -139,7 +139,7 @@ async def test_an_imported_file_is_acknowledged_before_it_is_fetched(server, mon
         acknowledged.append(list(server.env.backend.interactions.values())[-1].responded)
         return await read(attachment)
 
-    exported = await (await server.gm("campaign export")).file()
+    exported = await server.export()
     monkeypatch.setattr(discord.Attachment, "read", noting)
     sheet = ("imp.csv", command_tree.CSV["dance"])
     other = server.guild.create_text_channel("other")

@@ -1,9 +1,9 @@
-import random
 from fractions import Fraction
 from itertools import count
 
 import pytest
 
+from tests.support.dice_faces import seeded
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks
@@ -12,8 +12,8 @@ from turnkeeper_rules.core.odds.simulation import MOST_ROUNDS, margin, simulate
 
 
 def played(game, turns):
-    chance, asked = random.Random(7), count()
-    return simulate(game.table, lambda sides: chance.randint(1, sides), lambda: next(asked) < turns)
+    asked = count()
+    return simulate(game.table, seeded(7), lambda: next(asked) < turns)
 
 
 def agrees(seen, trials, exact):

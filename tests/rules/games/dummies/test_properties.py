@@ -1,6 +1,5 @@
 """What holds after any run of commands, whichever of them are refused."""
 
-import random
 from collections import Counter
 from contextlib import suppress
 
@@ -8,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
+from tests.support import dice_faces
 from tests.support.scripted_dummies import RULES, ScriptedDummies
 from turnkeeper_rules.core.combat import actions, automatic, fights, turns
 from turnkeeper_rules.core.gear import item_lists, loot, shares
@@ -75,8 +75,7 @@ def commands(verbs):
 
 
 def seeded(seed):
-    source = random.Random(seed)
-    return ScriptedDummies(lambda sides: source.randint(1, sides)).as_gm()
+    return ScriptedDummies(dice_faces.seeded(seed)).as_gm()
 
 
 def party(seed):

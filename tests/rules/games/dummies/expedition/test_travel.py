@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from tests.support.dice_faces import seeded
 from tests.support.scripted_dummies import FAIL, PASS, RULES, ScriptedDummies, always
 from turnkeeper_rules.core.combat import fights
 from turnkeeper_rules.core.gear import item_lists, loot, pile
@@ -195,8 +196,7 @@ def test_maintenance_is_shared_out_and_the_rest_wears_at_the_end_of_the_week():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_journey_leaves_everyone_as_its_nights_of_rest_would(seed):
     def laden():
-        source = random.Random(seed)
-        game = party(20, 20, lambda sides: source.randint(1, sides), rations=True)
+        game = party(20, 20, seeded(seed), rations=True)
         game.add("Ada", "maul, chainmail, tent, 3 ropes, lantern")
         game.add("Bo", "idol weighing 8, bow, leather armor")
         game.damage("Bo", "2 afflictions")
