@@ -86,13 +86,13 @@ class CharacterCommands(commands.GroupCog, name="character"):
             stats: Just those that change. Leave it out for a form.
             name: Whose; by default, yours.
         """
+        if stats is not None:
+            return await play(interaction, characters.edit, name, stats)
         async with reading(interaction) as context:
             creature = lookup.actor(context, name)
-        if stats is None:
-            fields = [sheets.stats_field(context, context.rules.stats_of(creature))]
-            shown = creature.id, characters.fingerprint(context, creature)
-            return Form(creature.name, "edit_character", fields, shown)
-        return await play(interaction, characters.edit, name, stats)
+        fields = [sheets.stats_field(context, context.rules.stats_of(creature))]
+        shown = creature.id, characters.fingerprint(context, creature)
+        return Form(creature.name, "edit_character", fields, shown)
 
     @command()
     async def rename(self, interaction: Interaction, name: Actor, to: str) -> Reply:

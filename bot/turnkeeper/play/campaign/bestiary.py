@@ -1,11 +1,13 @@
 """Use cases: the GM's monsters. Players are told nothing of any of this."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import dry_run, validation
 from turnkeeper.play.files.statblocks import StatBlocks
 from turnkeeper.store.records import Monster
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.parsing.names import clean, fold, matches, pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import listing
@@ -25,10 +27,13 @@ async def entries(context: PlayContext) -> dict[str, Stats]:
     """Return stats by name: the campaign's own monsters, then the samples that they leave."""
     saved = await own(context)
     taken = set(map(fold, saved))
-    samples = {
-        name: text for name, text in context.rules.samples.items() if fold(name) not in taken
-    }
-    return saved | {name: context.rules.stats.parse(text) for name, text in samples.items()}
+    samples = _samples(context.rules).items()
+    return saved | {name: stats for name, stats in samples if fold(name) not in taken}
+
+
+@cache
+def _samples(rules: AnyRuleset) -> dict[str, Stats]:
+    return {name: rules.stats.parse(text) for name, text in rules.samples.items()}
 
 
 def meant(typed: str, names: Iterable[str]) -> str | None:

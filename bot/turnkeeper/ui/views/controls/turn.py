@@ -117,7 +117,8 @@ def _readied(context: PlayContext, token: str) -> list[Button]:
 
 def _press(context: PlayContext, token: str, label: str) -> Press | None:
     """Return one id for all who are up, or None if they have too many players."""
-    stamps = dict.fromkeys(stamp(context.table, each) for each in _seen_up(context))
+    alike = {each.player: each for each in _seen_up(context)}  # One player's share a stamp.
+    stamps = dict.fromkeys(stamp(context.table, each) for each in alike.values())
     return Press(token, ".".join(stamps), key_of(label)) if len(stamps) <= _MOST_STAMPS else None
 
 
