@@ -148,7 +148,7 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         creature: Creature[SheetT, ItemT],
         replaced: Creature[SheetT, ItemT] | None,
     ) -> None:
-        """Fit a character from a file into the campaign. `replaced` is the one it overwrote."""
+        """Fit a new or imported creature into the campaign. `replaced` is one it overwrote."""
         return
 
     # Turns

@@ -37,7 +37,8 @@ def create(
         id=id, name=name, sheet=sheet, side=side, player=player, hidden=hidden
     )
     told = len(table.events)
-    table.rules.set_stats(table, table.put(creature), stats)
+    table.rules.adopt(table, table.put(creature), None)
+    table.rules.set_stats(table, table.current(creature), stats)
     del table.events[told:]
     return table.current(creature)
 

@@ -33,7 +33,7 @@ from . import display, help
 from .cells.reader import DummiesCells
 from .options import COMMAND_OPTIONS, OUTNUMBERING, RATIONS, SHOOTING, WANDERING, WANDERING_CHANCE
 from .sheet import ABILITIES, UNAWARE, DummiesCreature, DummiesTable, Sheet
-from .stats import NEWCOMER, STATS, apply_stats, read_stats
+from .stats import STATS, apply_stats, read_stats
 
 _QUARTERS = 4
 
@@ -96,7 +96,7 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     answer = staticmethod(hits.answer)
 
     def new_sheet(self, stats: Stats) -> Sheet:
-        return NEWCOMER
+        return Sheet()
 
     def health(self, creature: DummiesCreature) -> Health:
         """Return health in quarters of an Injury slot, so that Afflictions show on the bar."""

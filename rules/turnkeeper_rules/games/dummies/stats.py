@@ -12,7 +12,6 @@ from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.dummies.combat import house_rules
 from turnkeeper_rules.games.dummies.gear import ammunition, armor, hands, item_names, natural
 from turnkeeper_rules.games.dummies.gear.items import AMMO, ARMOR_KINDS, WEAPON_KINDS, DummiesItem
-from turnkeeper_rules.games.dummies.time import clock
 from turnkeeper_rules.refusal import Refused
 
 from .options import MATERIAL
@@ -33,7 +32,6 @@ from .sheet import (
     Sheet,
 )
 
-NEWCOMER = Sheet()
 NONE = "none"
 FEET = ("ft", "feet", "foot", "'", "’")
 
@@ -137,15 +135,12 @@ def _edited(table: DummiesTable, creature: DummiesCreature, stats: Stats) -> She
     if "afflictions" in stats:
         tipped, afflictions = divmod(afflictions, table.option(house_rules.AFFLICTIONS_PER_INJURY))
     suffered = sheet.injuries + (0 if "injuries" in stats else sheet.excess_injuries)
-    model = clock.joining(table, creature) if creature.sheet is NEWCOMER else sheet
     return replace(
         sheet,
         injuries=min(sheet.max_injuries, suffered + tipped),
         excess_injuries=min(MOST_INJURIES, max(0, suffered - sheet.max_injuries)),
         afflictions=afflictions,
         monstrous=bool(stats.get("monstrous", sheet.monstrous)),
-        clock=model.clock,
-        place=model.place,
     )
 
 
