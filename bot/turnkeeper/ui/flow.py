@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import replace
 from inspect import isawaitable
 from typing import Concatenate, ParamSpec
 
@@ -13,7 +12,7 @@ from turnkeeper.play.engine import long_play
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.long_play import LongUseCase
 from turnkeeper.play.engine.pipeline import Report, UseCase
-from turnkeeper.ui.transport import permissions
+from turnkeeper.ui.transport import controls, permissions
 from turnkeeper.ui.transport.respond import defer_privately
 from turnkeeper.ui.transport.services import caller_of, services_of
 from turnkeeper.ui.views import reports
@@ -37,11 +36,8 @@ async def play_once(
     interaction: Interaction, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
 ) -> Reply:
     """As `play`, for a button that confirms: all presses on its message count as one."""
-    caller = caller_of(interaction)
-    if interaction.message:
-        caller = replace(caller, interaction_id=interaction.message.id)
-    report = await services_of(interaction).pipeline.run(caller, use_case, *args, **kwargs)
-    return _to_reply(interaction, report)
+    controls.stand_in(interaction, {})
+    return await play(interaction, use_case, *args, **kwargs)
 
 
 async def play_long(interaction: Interaction, use_case: LongUseCase) -> Reply:

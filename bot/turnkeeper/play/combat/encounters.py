@@ -97,7 +97,7 @@ def reveal(context: PlayContext, name: str) -> None:
     context.require_encounter()
     hidden = [each for each in context.table.fighters if each.hidden]
     kin = matches(name, hidden, attrgetter("name"))
-    if len(set(map(naming.family_of, kin))) != 1:
+    if not naming.is_one_family(kin):
         kin = groups.find(context, name, hidden, lookup.fighter) if hidden else []
     if not kin or not all(each.hidden for each in kin):
         raise Refused("Nobody of that name is hidden. /encounter show lists the fight.")

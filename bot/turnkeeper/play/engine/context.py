@@ -1,6 +1,6 @@
 """The `PlayContext` that every use case and view is given."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Iterable, Mapping
 
 from turnkeeper.events.campaign import Announced
 from turnkeeper.store import tables
@@ -124,17 +124,12 @@ class PlayContext:
     @property
     def roster(self) -> list[AnyCreature]:
         """The campaign's characters, wherever they are, by name. Monsters are not among them."""
-        return self._roster_without(())
+        return _by_name(each.creature for each in self.characters.values() if each.on_roster)
 
     @property
     def elsewhere(self) -> list[AnyCreature]:
         """The characters who are in another channel's fight."""
-        return self._roster_without(self.table.creatures)
-
-    def _roster_without(self, ids: Container[str]) -> list[AnyCreature]:
-        # Every lookup of a name asks who is elsewhere, so sort only those who are left.
-        listed = (e.creature for e in self.characters.values() if e.on_roster and e.id not in ids)
-        return sorted(listed, key=lambda creature: sort_key(creature.name))
+        return _by_name(self.table.elsewhere)
 
     def scores_of(self, creature: AnyCreature | None) -> dict[str, int]:
         """Return the stats that a roll can name."""
@@ -175,3 +170,7 @@ class PlayContext:
         encounter = self.encounter
         if encounter and not self.characters.keys() >= set(encounter.fight.members):
             await self.records.read(Character, tables.characters.c.encounter_id == encounter.id)
+
+
+def _by_name(creatures: Iterable[AnyCreature]) -> list[AnyCreature]:
+    return sorted(creatures, key=lambda creature: sort_key(creature.name))

@@ -148,7 +148,7 @@ def _is_bare(typed: str, member: AnyCreature) -> bool:
 
 def _ask_about_family(context: PlayContext, typed: str, among: Sequence[AnyCreature]) -> None:
     kin = lookup.prefer_fighters(context, matches(typed, among, lambda each: each.name))
-    if len(kin) > 1 and len(set(map(naming.family_of, kin))) == 1:
+    if len(kin) > 1 and naming.is_one_family(kin):
         names, everyone = [each.name for each in kin], all_of(naming.given_name(kin[0]))
         message = f"{quote(typed)} could be {listing(names, 'or')}, or all of them: {everyone}."
         raise Unclear(message, (everyone, *names), typed)

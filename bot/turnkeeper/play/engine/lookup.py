@@ -96,7 +96,9 @@ def mob(context: PlayContext, typed: str, *, with_hidden: bool = False) -> list[
     """
     mine = controlled(context)
     named = prefer_fighters(context, _named(typed, mine))
-    if not any(turns.is_up(context.table, each) for each in named) or not _is_one_family(named):
+    if not any(turns.is_up(context.table, each) for each in named) or not naming.is_one_family(
+        named
+    ):
         return []
     kin = [each for each in mine if naming.family_of(each) == fold(typed) and not each.player]
     up = [each for each in kin or named if turns.is_up(context.table, each)]
@@ -153,10 +155,6 @@ def _named(typed: str, creatures: list[AnyCreature]) -> list[AnyCreature]:
         or [each for each in creatures if f"{fold(each.name)} 1" == fold(typed)]
         or [each for each in creatures if singular(naming.family_of(each)) == singular(typed)]
     )
-
-
-def _is_one_family(creatures: Iterable[AnyCreature]) -> bool:
-    return len(set(map(naming.family_of, creatures))) == 1
 
 
 def _default(context: PlayContext) -> AnyCreature:

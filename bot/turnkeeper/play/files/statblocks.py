@@ -80,8 +80,7 @@ def _read(rules: AnyRuleset, grids: Sequence[Grid], with_gear: bool) -> StatBloc
 def _check_table(rules: AnyRuleset, header: Header) -> None:
     if header.grid.cut_short or len(header.body) > MOST_ROWS:
         raise TooManyRows
-    if row := header.grid.runaway:
-        raise Refused(f"Row {row} opens a quotation mark and does not close it. Mend that cell.")
+    header.grid.require_closed_quotes()
     for index, stat in header.columns.items():
         if (first := header.index(stat.name)) is not None and first != index:
             both = f"{header.title(first)} and {header.title(index)}"

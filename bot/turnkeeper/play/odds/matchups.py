@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper_rules.core.combat.turns import sides_standing
 from turnkeeper_rules.core.interface.values import Attack, Check
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
-from turnkeeper_rules.core.odds.simulation import sides_standing
 from turnkeeper_rules.refusal import Refused
 
 from .sampling import quick_die

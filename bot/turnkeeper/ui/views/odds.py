@@ -8,12 +8,13 @@ from turnkeeper.play.odds.matchups import Matchup
 from turnkeeper.play.odds.sampling import SIMULATION_SECONDS
 from turnkeeper.ui.reply import BLUE, Card, File, Reply
 from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.combat.turns import sides_standing
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.odds.checks import CheckOdds
 from turnkeeper_rules.core.odds.forecast import Forecast
-from turnkeeper_rules.core.odds.simulation import MOST_ROUNDS, Tally, margin, sides_standing
+from turnkeeper_rules.core.odds.simulation import MOST_ROUNDS, Tally, margin
 from turnkeeper_rules.core.wording import counted, shorten
 from turnkeeper_rules.markup import Markup, join, lines, md
 from turnkeeper_rules.refusal import Refused

@@ -34,6 +34,10 @@ def family_of(creature: AnyCreature) -> str:
     return fold(family(given_name(creature) if creature.hidden else creature.name))
 
 
+def is_one_family(creatures: Iterable[AnyCreature]) -> bool:
+    return len(set(map(family_of, creatures))) == 1
+
+
 def neighbours(table: AnyTable) -> list[AnyCreature]:
     """List every creature whose name must differ from that of a newcomer to this table."""
     return [*table.creatures.values(), *table.elsewhere]

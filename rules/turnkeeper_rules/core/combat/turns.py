@@ -149,6 +149,14 @@ def is_standing(table: AnyTable, creature: AnyCreature) -> bool:
     return not creature.has(conditions.SURRENDERED, conditions.DEMORALIZED)
 
 
+def sides_standing(table: AnyTable) -> list[str]:
+    sides: list[str] = []
+    for creature in table.fighters:
+        if creature.side not in sides and is_standing(table, creature):
+            sides.append(creature.side)
+    return sides
+
+
 def foes_standing(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
     return list(each_foe_standing(table, creature))
 
@@ -407,10 +415,7 @@ def _shared_turn(table: AnyTable, waiting: tuple[InitiativeSlot, ...]) -> tuple[
 def _update_decided(table: AnyTable) -> None:
     """Update `Fight.decided`, and record an event when at most one side is left standing."""
     fight = begun_fight(table)
-    sides: set[str] = set()
-    for creature in table.fighters:
-        if creature.side not in sides and is_standing(table, creature):
-            sides.add(creature.side)
+    sides = sides_standing(table)
     if fight.decided != (len(sides) <= 1):
         table.fight = replace(fight, decided=not fight.decided)
         if not fight.decided:

@@ -52,10 +52,6 @@ def margin(count: int, trials: int) -> float:
     return (pull * abs(0.5 - share) + spread) / (1 + pull)
 
 
-def sides_standing(table: AnyTable) -> list[str]:
-    return list(dict.fromkeys(c.side for c in table.fighters if turns.is_standing(table, c)))
-
-
 def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool]) -> Tally:
     """Simulate the rest of the fight repeatedly, while `keep_going` returns true.
 
@@ -98,7 +94,7 @@ def _take_turn(table: AnyTable, creature: AnyCreature) -> None:
 def _count(tally: Tally, table: AnyTable, last_round: int) -> None:
     tally.fights += 1
     if turns.begun_fight(table).decided:
-        tally.wins.update(sides_standing(table))
+        tally.wins.update(turns.sides_standing(table))
         tally.rounds[last_round] += 1
     else:
         tally.stalemates += 1

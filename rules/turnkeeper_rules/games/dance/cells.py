@@ -2,7 +2,6 @@
 
 import re
 
-from turnkeeper_rules.core.gear.item_lists import ItemRequest, Traits
 from turnkeeper_rules.core.interface import arms_cells
 from turnkeeper_rules.core.interface.cells import CellReader, Reading, is_placeholder
 from turnkeeper_rules.core.parsing.names import fold
@@ -10,7 +9,7 @@ from turnkeeper_rules.core.parsing.stats import AUTO, Stat
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused
 
-from .gear import DanceGear
+from .gear import die_named
 from .sheet import WEAPON_DICE
 
 _DICE = re.compile(r"\b[0-9]*d[0-9]+\b(?: ?[-+] ?[0-9]+)?")
@@ -53,5 +52,4 @@ def _usual_die(name: str) -> str | None:
     """Return the die that `/item add` gives a name, or its ending: a broadsword is a sword."""
     noun = name.partition(" of ")[0].split()[-1]
     endings = (noun[start:] for start in _PREFIX_LENGTHS if start < len(noun))
-    kinds = (DanceGear().make(ItemRequest(ending), Traits()).kind for ending in endings)
-    return next((kind for kind in kinds if kind in WEAPON_DICE), None)
+    return next(filter(None, map(die_named, endings)), None)

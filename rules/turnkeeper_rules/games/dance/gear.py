@@ -7,7 +7,7 @@ from turnkeeper_rules.core.gear import compounds, verbs
 from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.gear.item_lists import ItemRequest, Traits
 from turnkeeper_rules.core.gear.item_requests import head
-from turnkeeper_rules.core.gear.stacks import carried, find, split, stack
+from turnkeeper_rules.core.gear.stacks import find, split, stack
 from turnkeeper_rules.core.gear.verbs import GearHandled
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import UNARMED
@@ -38,7 +38,7 @@ class DanceGear(Gear[Sheet, Item]):
     kinds = (*WEAPON_DICE, "gear")
 
     def make(self, request: ItemRequest, traits: Traits) -> Item:
-        kind = _die_named(request.name) or "gear"
+        kind = die_named(request.name) or "gear"
         return self.alter(Item(name=request.name, kind=kind, count=request.count or 1), traits)
 
     def alter(self, item: Item, traits: Traits) -> Item:
@@ -68,12 +68,15 @@ class DanceGear(Gear[Sheet, Item]):
     ) -> None:
         if len(requests) > 1:
             raise Refused("One weapon is wielded at a time. Name just that one.")
-        weapon = find(requests[0].name, _weapons(creature), f"weapon on {creature.name}")
+        weapon = find(requests[0].name, self.weapons(creature), f"weapon on {creature.name}")
         if weapon.equipped:
             raise Refused(f"{creature.name} is already wielding {weapon.name}.")
         verbs.pay(table, creature, "equip")
         wield(table, creature, weapon)
         table.record(GearHandled(table.ref(creature), "wields", (weapon.name,)))
+
+
+GEAR = DanceGear()
 
 
 def plain_weapon(die: str) -> Item:
@@ -106,10 +109,10 @@ def choose_weapon(creature: DanceCreature, typed: str | None) -> Item | None:
         return wielded(creature)
     if fold(typed) == UNARMED:
         return None
-    return find(typed, _weapons(creature), f"weapon on {creature.name}")
+    return find(typed, GEAR.weapons(creature), f"weapon on {creature.name}")
 
 
-def _die_named(name: str) -> str | None:
+def die_named(name: str) -> str | None:
     """Return the die that a name implies. `great sword` is read as `greatsword`."""
     words = head(name).replace("-", " ").split()
     endings = (singular("".join(words[-length:])) for length in (2, 1))
@@ -117,8 +120,4 @@ def _die_named(name: str) -> str | None:
 
 
 def _is_known(name: str) -> bool:
-    return bool(_die_named(name)) or singular(head(name).rpartition(" ")[2]) in _COMPANIONS
-
-
-def _weapons(creature: DanceCreature) -> list[Item]:
-    return [item for item in carried(creature.items) if item.kind in WEAPON_DICE]
+    return bool(die_named(name)) or singular(head(name).rpartition(" ")[2]) in _COMPANIONS

@@ -19,7 +19,7 @@ from turnkeeper_rules.markup import Markup, join, md
 from . import combat, events, health, help, options, plans
 from .cells import DanceCells
 from .events import Checked, InitiativeRolled
-from .gear import DanceGear, plain_weapon, wield, wielded
+from .gear import GEAR, plain_weapon, wield, wielded
 from .sheet import (
     ACTIONS,
     FEATURES,
@@ -43,7 +43,7 @@ class Dance(Ruleset[Sheet, Item]):
 
     position = 1
     events = events_in(events)
-    gear = DanceGear()
+    gear = GEAR
     cell_reader = DanceCells
     autoplay = Autoplay(
         "Everyone attacks the first foe standing, with the weapon in hand.",

@@ -8,7 +8,7 @@ from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.autocomplete.suggest import Suggest, actor_of
 from turnkeeper_rules.core.combat.conditions import DEAD
-from turnkeeper_rules.core.combat.naming import family_of
+from turnkeeper_rules.core.combat.naming import is_one_family
 from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.parsing.names import family, fold, matches
@@ -38,15 +38,13 @@ def tested(context: PlayContext, typed: str) -> list[DummiesCreature]:
         return side
     if fold(typed) == PARTY and clock.party(table):
         return clock.party(table)
-    kin = len(set(map(family_of, found))) == 1
-    return found if kin else groups.targets(context, typed)
+    return found if is_one_family(found) else groups.targets(context, typed)
 
 
 def _listed(context: PlayContext, who: str) -> list[DummiesCreature]:
     if not who.strip(", "):
         raise Refused("“who” names nobody. List characters with commas, or leave it out for all.")
-    free = [each for each in clock.party(context.table) if not context.table.has_joined(each)]
-    return groups.find(context, who, free, lookup.target)
+    return groups.find(context, who, clock.in_no_fight(context.table), lookup.target)
 
 
 def _draggable(context: PlayContext, options: Any) -> list[str]:
@@ -58,7 +56,7 @@ def _draggable(context: PlayContext, options: Any) -> list[str]:
 
 def _free(context: PlayContext, options: Any) -> list[str]:
     context.require_rules(Dummies)
-    free = [each for each in clock.party(context.table) if not context.table.has_joined(each)]
+    free = clock.in_no_fight(context.table)
     there = places.apart(free)
     return [*(there if len(there) > 1 else ()), *(each.name for each in free)]
 

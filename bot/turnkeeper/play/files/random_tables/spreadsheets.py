@@ -8,7 +8,6 @@ from turnkeeper.play.files.tabular.grid import Grid, TooManyRows
 from turnkeeper_rules.core.random_tables import limits
 from turnkeeper_rules.core.random_tables.reading import cells
 from turnkeeper_rules.core.random_tables.reading.drafts import Draft
-from turnkeeper_rules.refusal import Refused
 
 _UNNAMED_SHEET = re.compile(r"Sheet|[^\W\d]+ ?1")
 """What spreadsheet programs call a first sheet, in any language."""
@@ -35,10 +34,7 @@ def _fit(grid: Grid) -> tuple[int, bool, bool, bool]:
 def _draft(grid: Grid, *, is_alone: bool = True) -> Draft:
     if grid.cut_short:
         raise limits.too_many_rows()
-    if grid.runaway:
-        raise Refused(
-            f"Row {grid.runaway} opens a quotation mark and does not close it. Mend that cell."
-        )
+    grid.require_closed_quotes()
     draft = cells.read(_cells(grid))
     sheet = None if is_alone and _UNNAMED_SHEET.fullmatch(grid.sheet or "") else grid.sheet
     return replace(draft, title=draft.title or sheet, remarks=[*draft.remarks, *grid.remarks])

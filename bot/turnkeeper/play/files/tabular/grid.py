@@ -44,3 +44,9 @@ class Grid:
     row_word: str = "row"
     remarks: Sequence[str] = ()
     """Sentences on what was assumed in reading the file."""
+
+    def require_closed_quotes(self) -> None:
+        if self.runaway:
+            raise Refused(
+                f"Row {self.runaway} opens a quotation mark and does not close it. Mend that cell."
+            )

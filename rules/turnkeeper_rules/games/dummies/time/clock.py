@@ -39,6 +39,10 @@ def party(table: DummiesTable) -> list[DummiesCreature]:
     return sorted(living, key=lambda each: sort_key(each.name))
 
 
+def in_no_fight(table: DummiesTable) -> list[DummiesCreature]:
+    return [each for each in party(table) if not table.has_joined(each)]
+
+
 def joining(table: DummiesTable, newcomer: DummiesCreature) -> Sheet:
     """Return the sheet whose time and place a newcomer takes: that with the party's latest time."""
     others = (c for c in (*table.creatures.values(), *table.elsewhere) if c.id != newcomer.id)
@@ -47,7 +51,7 @@ def joining(table: DummiesTable, newcomer: DummiesCreature) -> Sheet:
 
 
 def adopt(table: DummiesTable, creature: DummiesCreature, replaced: DummiesCreature | None) -> None:
-    """Give an imported character the party's time and place, or those of the one it replaces."""
+    """Give a newcomer the party's time and place, or those of the one it replaces."""
     model = replaced.sheet if replaced else joining(table, creature)
     sheet = replace(creature.sheet, clock=model.clock, place=model.place, camp=None)
     fed_on, journey = (model.fed_on, model.journey) if replaced else (None, None)
@@ -65,7 +69,7 @@ def gather(
         raise Refused(f"{busy.name} is in a fight. End it with /encounter end, or name others.")
     if dead := next((each for each in named if each.has(DEAD)), None):
         raise Refused(f"{dead.name} is dead. Name only the living.")
-    free = [each for each in party(table) if not table.has_joined(each)]
+    free = in_no_fight(table)
     ids = {each.id for each in named or free}
     ids |= {body.body_of or "" for each in named for body in bodies.hauled(each)}
     group = [each for each in free if each.id in ids]
