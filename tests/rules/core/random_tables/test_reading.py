@@ -81,6 +81,8 @@ def test_the_dice_and_their_numbers(written, expected):
         ("Rain; Fog", ["Rain", "Fog"]),
         ("Rain; cold\nFog", ["Rain; cold", "Fog"]),
         ("2d2 Goblins; a; b; c", ["2d2 Goblins", "a", "b", "c"]),
+        ("1d4-2 goblins; Rain", ["1d4-2 goblins", "Rain"]),
+        ("Rain; d6-3 bats; Rats (1d4-2)", ["Rain", "d6-3 bats", "Rats (1d4-2)"]),
         ("2 goblins; 3 wolves; A bear", ["2 goblins", "3 wolves", "A bear"]),
         ("10; 20; 50", ["10", "20", "50"]),
         ("10-foot pole; 1.5 loaves", ["10-foot pole", "1.5 loaves"]),

@@ -165,8 +165,7 @@ def _bare(lines: Sequence[_Line]) -> Draft:
 def _first_bare_row(texts: Sequence[str]) -> int:
     """Find where rows without numbers start. “2d4 Goblins” is a row, and “d6 Result” is not."""
     for index, text in enumerate(texts[:_LINES_ABOVE]):
-        dice, rows_below = headings.dice_in(text), len(texts) - index - 1
-        fits = dice is not None and len(table_dice.parse(dice).totals) == rows_below
+        fits = _rows_called_for(text) == len(texts) - index - 1
         if headings.dice_alone(text):
             is_header = index == 0 or (index == 1 and fits)
         else:
@@ -175,6 +174,14 @@ def _first_bare_row(texts: Sequence[str]) -> int:
         if is_header:
             return index + 1
     return 0
+
+
+def _rows_called_for(text: str) -> int | None:
+    """Count the rows that a line would need below it, if its dice were the table's."""
+    try:
+        return len(table_dice.parse(headings.dice_in(text) or "").totals)
+    except Refused:  # It has no dice, or ones that no table has, as in “1d4-2 goblins”.
+        return None
 
 
 def _could_stand_alone(text: str, joiner: str) -> bool:
