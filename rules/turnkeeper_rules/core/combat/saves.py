@@ -10,6 +10,7 @@ from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
@@ -60,7 +61,7 @@ class Rolled:
 
 def read(typed: str) -> Check:
     """Read a save, such as `dex 1`: an ability and a difficulty, in either order."""
-    text = _FILLER.sub(" ", fold(typed).replace("−", "-"))
+    text = _FILLER.sub(" ", plain_minus(fold(typed)))
     numbers, ability = _DIFFICULTY.findall(text), " ".join(_DIFFICULTY.sub(" ", text).split())
     if (
         not ability

@@ -9,6 +9,7 @@ from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.state import Effect
 from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused, Unclear
 
@@ -69,7 +70,7 @@ def check_amount(rules: AnyRuleset, amount: str) -> None:
 
 
 def _plain(part: str) -> str:
-    return _WHEN.sub("", fold(part).replace("−", "-").replace("–", "-"))
+    return _WHEN.sub("", plain_minus(fold(part)))
 
 
 def _with(rules: AnyRuleset, effect: Effect, text: str, typed: str) -> Effect:

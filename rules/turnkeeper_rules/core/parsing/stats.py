@@ -14,6 +14,7 @@ from turnkeeper_rules.refusal import Refused, Unclear
 
 from .names import LETTER, clean, fold, hint
 from .plurals import singular
+from .signs import plain_minus
 
 Stats = Mapping[str, int | str]
 
@@ -199,7 +200,7 @@ class StatList:
     def _read_phrase(
         self, phrase: str, existing: Collection[str]
     ) -> Iterator[tuple[Stat, int | str]]:
-        tokens = _TOKEN.findall(fold(phrase).replace("−", "-").replace("–", "-"))
+        tokens = _TOKEN.findall(plain_minus(fold(phrase)))
         last = self.find(tokens[-1]) if len(tokens) == 2 else None
         if last and tokens[0] in last.choices:  # The choice came before its stat's name.
             tokens = tokens[::-1]

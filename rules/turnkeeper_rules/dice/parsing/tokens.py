@@ -59,8 +59,11 @@ SEPARATOR = re.compile(r" ?(?:;[; ]*|$)")
 _SYMBOLS = {
     "≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "==": "=", "x": "*", "×": "*",
 }  # fmt: skip
+DASHES = "‐‑‒–—―−➖﹣"
+"""What phones and typesetters put for a minus sign."""
+
 _LOOKALIKES = {
-    **dict.fromkeys("‐‑‒–—―−➖﹣", "-"),
+    **dict.fromkeys(DASHES, "-"),
     **dict.fromkeys("✕✖⨯⋅∗", "×"),
     **dict.fromkeys("÷➗∕⁄", "/"),
     "➕": "+",

@@ -12,6 +12,7 @@ from turnkeeper_rules.core.gear import item_lists, verbs
 from turnkeeper_rules.core.interface.cells import Column, Reading, is_placeholder
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.parsing.names import clean, fold
+from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused
@@ -151,7 +152,7 @@ class Rows:
 
 def _plain(cell: str) -> str:
     """Rewrite `3.0` or `3,0` as `3`, and a typeset minus as `-`. A plus sign may matter."""
-    cell = " ".join(cell.split())[:_CELL_LENGTH].replace("−", "-").replace("–", "-")
+    cell = plain_minus(" ".join(cell.split())[:_CELL_LENGTH])
     text = fold(cell).removeprefix("'")
     if not _NUMBER.fullmatch(text) or _MAY_BE_THOUSANDS.fullmatch(text):
         return cell
