@@ -25,7 +25,7 @@ def after_joining(interaction: Interaction, reply: Reply, context: PlayContext) 
     """Add a join to the message whose Join was pressed, and update the newest list in any case."""
     pressed, edited = interaction.message, None
     if pressed and not pressed.flags.ephemeral:
-        card = tracker.render(context, PLAYERS).card
+        card = tracker.card_alone(context, PLAYERS)
         # Join is also under speeches and asks, whose cards must stay.
         if [each.title for each in pressed.embeds] == [card.title]:
             text, edited = lines((Markup(pressed.content), reply.text)), pressed.id
@@ -49,7 +49,7 @@ async def _update_newest_list(interaction: Interaction, edited: int | None) -> N
             message_id = await _newest_list(context)
         permitted = interaction.app_permissions
         if message_id and message_id != edited and permitted.view_channel and permitted.embed_links:
-            shown = payload.message(Reply(cards=[tracker.render(context, PLAYERS).card]))
+            shown = payload.message(Reply(cards=[tracker.card_alone(context, PLAYERS)]))
             channel = interaction.client.get_partial_messageable(caller.channel_id)
             await channel.get_partial_message(message_id).edit(embeds=shown["embeds"])
 

@@ -72,13 +72,14 @@ async def recap(context: PlayContext) -> Reply:
     footer = "Earlier steps are in /log." if len(newest) < len(entries) else ""
     mine = [each for each in lookup.present(context) if context.owns(each)]
     cards = [Card("Since your last turn", body, footer=footer)]
-    if context.encounter:
-        cards.append(tracker.render(context, context.viewer).card)
+    shown = tracker.render(context, context.viewer) if context.encounter else None
+    cards += [shown.card] if shown else []
+    rows = turn.rows(context, shown.more if shown else ())
     where = (
         md("**{}** {}", each.name, sheets.health_line(context, each, context.viewer))
         for each in mine
     )
-    return Reply(fit(lines(where), 1000), cards=cards, rows=turn.rows(context), private=True)
+    return Reply(fit(lines(where), 1000), cards=cards, rows=rows, private=True)
 
 
 def _folded(context: PlayContext, steps: Iterable[Step]) -> Iterator[Markup]:

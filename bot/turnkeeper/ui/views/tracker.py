@@ -36,15 +36,20 @@ class Tracker(NamedTuple):
     """The Whole order button, if the card could not hold everyone."""
 
 
-def render(context: PlayContext, viewer: Viewer) -> Tracker:
-    """Show the order, or as much of it as fits from whoever is up."""
+def render(context: PlayContext, viewer: Viewer, rest: str = "under Whole order") -> Tracker:
+    """Show the order, or as much of it as fits from whoever is up, and say where the `rest` is."""
     rows = _rows(context, viewer)
     shown = _window(rows, next((i for i, (_, up) in enumerate(rows) if up), 0))
     if len(shown) == len(rows):
         return Tracker(_card(context, viewer, shown, ""), [])
-    footer = f" · {len(rows) - len(shown)} more under Whole order"
+    footer = f" · {len(rows) - len(shown)} more {rest}"
     more = Button("Whole order", "order", (context.require_encounter().id, 0, 0))
     return Tracker(_card(context, viewer, shown, footer), [more])
+
+
+def card_alone(context: PlayContext, viewer: Viewer) -> Card:
+    """Show the order on a message whose buttons are not the tracker's to choose."""
+    return render(context, viewer, "in /encounter show").card
 
 
 def whole_order(context: PlayContext, number: int, *, replaces: bool) -> Reply:

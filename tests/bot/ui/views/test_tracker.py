@@ -83,6 +83,7 @@ async def test_a_hundred_long_names_still_show_and_play(server, stem):
     assert len((await server.ann.click(tracker, "Attack")).fields["target"]["options"]) == 25
     assert "more than fits" not in await server.ann("attack", target=f"{stem} 99", faces=[9])
 
+    assert "Whole order" in (await server.ann("recap")).buttons
     page, names = await server.ann.click(tracker, "Whole order"), []
     while True:
         names += re.findall(r"[▰▱]{6} (.+?) · ", page.text)
@@ -145,3 +146,13 @@ async def test_without_leave_to_embed_the_tracker_is_text(server):
     assert not tracker.record.embeds
     assert "Brak is up" in tracker
     assert "Attach Files" in await server.gm("campaign export")
+
+
+async def test_a_long_list_of_who_is_in_says_where_the_rest_are(server):
+    await server.dance()
+    opened = await server.gm("encounter start")
+    for number in range(30):
+        await server.gm("encounter add", name=f"{number} {'W' * 70}", stats=GOBLIN)
+    joined = await server.ann.click(opened, "Join")
+    assert "more in /encounter show" in joined
+    assert "Whole order" in (await server.ann("encounter show")).buttons
