@@ -256,3 +256,13 @@ async def test_hoards_and_shares_in_the_other_game(server):
     await server.gm("damage", target="Brak", amount="500")
     assert await server.ben.suggestions("item take", "from") == ["Brak"]
     assert "takes crown from Brak" in await server.ben("item take", name="crown")
+
+
+async def test_carrying_on_names_whoever_is_fighting_in_another_channel(ready, dice):
+    tower = ready.thread("tower")
+    await ready.ben("character create", name="Pip", stats=FIGHTER)
+    await ready.gm("encounter start", where=tower)
+    await ready.ben("encounter join", where=tower)
+    dice.sixes = [5, 1]
+    stopped = await ready.gm("travel", days=3, to="Barrow")
+    assert "Left out: Pip (in a fight)" in await ready.gm.click(stopped, "Carry on")

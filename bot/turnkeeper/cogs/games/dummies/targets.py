@@ -7,7 +7,6 @@ from discord.app_commands import Transform
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.autocomplete.suggest import Suggest, actor_of
-from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.combat.naming import is_one_family
 from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.model.state import PARTY
@@ -25,8 +24,7 @@ def group(context: PlayContext, who: str | None, action: str) -> list[DummiesCre
     context.require_rules(Dummies)
     context.require_gm(action)
     named = [] if who is None else _listed(context, who)
-    elsewhere = [each.name for each in context.elsewhere if not each.hidden and not each.has(DEAD)]
-    return clock.gather(context.table, named, elsewhere)
+    return clock.gather(context.table, named)
 
 
 def tested(context: PlayContext, typed: str) -> list[DummiesCreature]:

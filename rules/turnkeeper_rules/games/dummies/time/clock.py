@@ -58,12 +58,10 @@ def adopt(table: DummiesTable, creature: DummiesCreature, replaced: DummiesCreat
     table.set_sheet(creature, replace(sheet, fed_on=fed_on, journey=journey))
 
 
-def gather(
-    table: DummiesTable, named: Sequence[DummiesCreature] = (), elsewhere: Sequence[str] = ()
-) -> list[DummiesCreature]:
+def gather(table: DummiesTable, named: Sequence[DummiesCreature] = ()) -> list[DummiesCreature]:
     """Return the named creatures and those they haul or, by default, all the party not in a fight.
 
-    Record who is left out. `elsewhere` names those who are fighting in other channels.
+    Record who is left out, here or in other channels.
     """
     if busy := next((each for each in named if table.has_joined(each)), None):
         raise Refused(f"{busy.name} is in a fight. End it with /encounter end, or name others.")
@@ -78,6 +76,7 @@ def gather(
     if waiting := next((each for each in group if each.sheet.incoming), None):
         raise Refused(f"An attack on {waiting.name} waits for Block or Take it. Answer that first.")
     apart = tuple(each.name for each in free if each.id not in ids)
+    elsewhere = sorted((c.name for c in table.elsewhere if is_of_the_party(c)), key=sort_key)
     fighting = (*(each.name for each in party(table) if table.has_joined(each)), *elsewhere)
     if apart or fighting:
         table.record(LeftOut(apart, fighting))
