@@ -3,7 +3,6 @@
 from dataclasses import replace
 from operator import attrgetter
 
-from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -20,7 +19,7 @@ def waiting(context: PlayContext) -> list[AnyCreature]:
     return [each for each in seen if me and context.characters[each.id].claimant == me.id]
 
 
-async def claim(context: PlayContext, name: str | None) -> None:
+def claim(context: PlayContext, name: str | None) -> None:
     """Claim one waiting character or, with no name, all of them."""
     mine = waiting(context)
     if not mine:
@@ -31,12 +30,11 @@ async def claim(context: PlayContext, name: str | None) -> None:
         character = context.characters[creature.id]
         claimed = replace(creature, player=character.claimant)
         context.records.update(character, creature=claimed, claimant=None)
-    await deadlines.recheck_other_fights(context)
     context.announce(f"👋 The player of {listing([each.name for each in mine])} is back.")
 
 
-async def use(context: PlayContext, name: str) -> None:
+def use(context: PlayContext, name: str) -> None:
     """Choose a character for this channel, claiming it first if it is waiting."""
     if (creature := lookup.anyone(context, name)) in waiting(context):
-        await claim(context, creature.name)
+        claim(context, creature.name)
     characters.use(context, name)

@@ -68,7 +68,7 @@ def to_choose_from(context: PlayContext) -> list[AnyCreature]:
     return free
 
 
-async def join_with(context: PlayContext, encounter_id: str, creature_id: str) -> None:
+def join_with(context: PlayContext, encounter_id: str, creature_id: str) -> None:
     """Join with a character that Join offered or, given no id, with all of them."""
     buttons.require_fight(context, encounter_id)
     chosen = [each for each in _could_join(context) if creature_id in ("", each.id)]
@@ -76,7 +76,7 @@ async def join_with(context: PlayContext, encounter_id: str, creature_id: str) -
         raise Refused("That choice is out of date. Press Join for who can still join.")
     for each in chosen:
         if each in claims.waiting(context):
-            await claims.claim(context, each.name)
+            claims.claim(context, each.name)
         encounters.join(context, each.name)
 
 

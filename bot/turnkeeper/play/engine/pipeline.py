@@ -140,7 +140,8 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
     deadlines.after_step(context, before, outcome)
     deadlines.time_asks(context)
     snapshots = await _save(context.records)
-    if any(each.table in _READ_BY_EVERY_FIGHT for each in snapshots):
+    elsewhere = {each.id for each in context.table.elsewhere}
+    if any(each.table in _READ_BY_EVERY_FIGHT or each.id in elsewhere for each in snapshots):
         await deadlines.recheck_other_fights(context)
     author = None if outcome.kind == "automatic" else context.me
     return Step(

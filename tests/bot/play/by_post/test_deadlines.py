@@ -201,6 +201,18 @@ async def test_whoever_comes_up_in_mid_turn_is_pinged_and_given_time(server):
     assert await server.up() == {"Brak": 3, "Mira": 3}
 
 
+async def test_a_character_assigned_from_another_channel_gets_a_deadline(server):
+    await server.dance(deadline="1h", on_deadline="pass", reminder="off")
+    await server.gm("character assign", name="Brak")
+    await server.gm("encounter start")
+    await server.gm("encounter join", character="Brak, Mira")
+    await server.gm("encounter add", name="Goblin", stats=GOBLIN)
+    await server.gm("encounter begin", faces=(12, 6, 1))
+    await server.gm("character assign", name="Brak", player=server.ann, where=server.thread())
+    await server.wait(minutes=62)
+    assert list(await server.up()) == ["Mira"]
+
+
 async def test_a_fight_that_undo_sends_back_gets_a_fresh_deadline(server):
     await timed_fight(server, on_deadline="pass", reminder="off")
     thread = server.thread()
