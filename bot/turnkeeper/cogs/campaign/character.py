@@ -227,11 +227,8 @@ async def new_form_submitted(interaction: Interaction) -> Reply:
 
 @control("edit_character")
 async def edit_form_submitted(interaction: Interaction, creature_id: str, shown: str) -> Reply:
-    def use_case(context: PlayContext) -> None:
-        name = lookup.by_id(context, creature_id).name
-        characters.edit(context, name, filled_in(interaction)["stats"], shown)
-
-    return await play(interaction, use_case)
+    stats = filled_in(interaction)["stats"]
+    return await play(interaction, characters.edit_from_form, creature_id, stats, shown)
 
 
 def _notes_form(context: PlayContext, name: str | None) -> Form:

@@ -104,7 +104,16 @@ def _moves(table: DanceTable, me: DanceCreature) -> Iterator[Move]:
 
 def _kill(context: PlayContext, target: str, options: ActionOptions) -> None:
     victim = lookup.target(context, target)
-    action = Action(context, lookup.actors(context, options.as_), options)
+    _kill_as(context, lookup.actors(context, options.as_), victim, options)
+
+
+def _kill_as(
+    context: PlayContext,
+    killers: list[DanceCreature],
+    victim: DanceCreature,
+    options: ActionOptions,
+) -> None:
+    action = Action(context, killers, options)
     for killer in action.actors(victim):
         with action.attempt(killer):
             combat.kill_check(context.table, killer, victim)
@@ -139,8 +148,8 @@ async def kill_confirmed(
     def use_case(context: PlayContext) -> None:
         if token:
             buttons.require_turn(context, token)
-        options = ActionOptions(lookup.by_id(context, killer).name, say, done == "1")
-        _kill(context, lookup.by_id(context, victim).name, options)
+        actor, target = lookup.actor_by_id(context, killer), lookup.by_id(context, victim)
+        _kill_as(context, [actor], target, ActionOptions(say=say, done=done == "1"))
 
     return await play(interaction, use_case)
 

@@ -56,8 +56,11 @@ class Speech(commands.Cog):
 @control("say")
 async def form_submitted(interaction: Interaction, speaker_id: str) -> Reply:
     def use_case(context: PlayContext) -> None:
-        name = lookup.by_id(context, speaker_id).name if speaker_id else None
-        speech.say(context, filled_in(interaction)["text"], name)
+        text = filled_in(interaction)["text"]
+        if speaker_id:
+            speech.say_as(context, text, lookup.actor_by_id(context, speaker_id))
+        else:
+            speech.say(context, text, None)
 
     return await play(interaction, use_case)
 

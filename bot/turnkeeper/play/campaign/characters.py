@@ -86,11 +86,19 @@ def readable(context: PlayContext, name: str | None) -> AnyCreature:
     return creature
 
 
-def edit(context: PlayContext, name: str | None, stats: str, shown: str | None = None) -> None:
-    """Change stats. `shown` is the `fingerprint` of the sheet that a form was filled in from."""
-    creature = lookup.actor(context, name)
-    if shown not in (None, fingerprint(context, creature)):
+def edit(context: PlayContext, name: str | None, stats: str) -> None:
+    _edit(context, lookup.actor(context, name), stats)
+
+
+def edit_from_form(context: PlayContext, creature_id: str, stats: str, shown: str) -> None:
+    """Change stats. `shown` is the `fingerprint` of the sheet that the form was filled in from."""
+    creature = lookup.actor_by_id(context, creature_id)
+    if shown != fingerprint(context, creature):
         raise Refused(f"{creature.name}'s sheet changed while the form was open. Open it again.")
+    _edit(context, creature, stats)
+
+
+def _edit(context: PlayContext, creature: AnyCreature, stats: str) -> None:
     parsed = context.rules.stats.parse(stats, existing=context.rules.stats_of(creature))
     _check_overrides(context, context.rules.stats_of(creature), parsed)
     sheets.edit(context.table, creature, parsed)

@@ -84,9 +84,12 @@ def actors(context: PlayContext, typed: str | None) -> list[AnyCreature]:
         return up
     mine = _named(typed, controlled(context))
     creature = mine[0] if len(mine) == 1 and not context.is_gm else target(context, typed)
-    if not context.is_gm and not context.owns(creature):
-        raise Refused(f"{creature.name} is not yours to play. See yours with /character list.")
-    return [creature]
+    return [_if_playable(context, creature)]
+
+
+def actor_by_id(context: PlayContext, creature_id: str) -> AnyCreature:
+    """Find the creature that a control acts as. Its name would not do, as it may mean a mob."""
+    return _if_playable(context, by_id(context, creature_id))
 
 
 def mob(context: PlayContext, typed: str, *, with_hidden: bool = False) -> list[AnyCreature]:
@@ -146,6 +149,12 @@ def own_character(context: PlayContext) -> AnyCreature:
     free = [each for each in mine if each.id in context.table.creatures]
     fighting = [each for each in mine if context.table.has_joined(each)]
     return _chosen(context, fighting or free or mine)
+
+
+def _if_playable(context: PlayContext, creature: AnyCreature) -> AnyCreature:
+    if not context.is_gm and not context.owns(creature):
+        raise Refused(f"{creature.name} is not yours to play. See yours with /character list.")
+    return creature
 
 
 def _named(typed: str, creatures: list[AnyCreature]) -> list[AnyCreature]:

@@ -22,10 +22,7 @@ def add(context: PlayContext, name: str | None, text: str) -> None:
 
 def rewrite(context: PlayContext, creature_id: str, text: str, shown: str) -> None:
     """Replace all the notes. `shown` is the `fingerprint` of those that the form started with."""
-    creature, notes = (
-        lookup.actor(context, lookup.by_id(context, creature_id).name),
-        narration(text),
-    )
+    creature, notes = lookup.actor_by_id(context, creature_id), narration(text)
     if shown != fingerprint(creature):
         raise Refused(f"{creature.name}'s notes changed while the form was open. Open it again.")
     if notes == creature.notes:

@@ -18,7 +18,10 @@ from . import speakers
 
 
 def say(context: PlayContext, text: str, as_: str | None) -> None:
-    speaker = speakers.find(context, as_)
+    say_as(context, text, speakers.find(context, as_))
+
+
+def say_as(context: PlayContext, text: str, speaker: AnyCreature | str | None) -> None:
     if speaker is None or isinstance(speaker, str):
         context.record(Said(None, _parts(context, text), voice=speaker))
         return

@@ -139,3 +139,33 @@ async def test_a_hidden_namesake_gives_way_unseen(server, side, name):
     assert "other" not in made
     assert "hidden" not in await server.ann("log")
     assert "15/15 HP" in await server.gm("character show", name=name)
+
+
+@pytest.fixture
+async def mob(server):
+    """Goblin and Goblin 2, who are up together, so that the first one's name means both."""
+    await opened(server)
+    await server.ann("encounter join")
+    await add(server, count=2, together=True)
+    await server.gm("character rename", name="Goblin 1", to="Goblin")
+    await server.gm("encounter begin", faces=[1, 12])
+    assert list(await server.up()) == ["Goblin", "Goblin 2"]
+    return server
+
+
+async def test_a_form_for_the_unnumbered_one_of_a_mob_is_for_that_one(mob):
+    gm = mob.gm
+    await gm.submit(await gm("character note", name="Goblin 1"), notes="Limps.")
+    await gm.submit(await gm("character set", name="Goblin 1"), stats="kick 5")
+    assert "Halt" in await gm.submit(await gm("say", as_="Goblin 1"), text="Halt")
+    first, second = await mob.creature("Goblin"), await mob.creature("Goblin 2")
+    assert (first.notes, second.notes) == ("Limps.", "")
+    assert (first.sheet.kick_ass, second.sheet.kick_ass) == (5, 2)
+
+
+async def test_a_kill_that_the_unnumbered_one_of_a_mob_confirms_is_its_alone(mob):
+    await mob.gm("condition add", target="Brak", name="helpless")
+    asked = await mob.gm("kill", target="Brak", as_="Goblin 1")
+    await mob.gm.click(asked, "Kill", faces=[1])
+    left = await mob.up()
+    assert left["Goblin"] < left["Goblin 2"] == 3
