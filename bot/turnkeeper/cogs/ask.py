@@ -3,7 +3,7 @@
 from typing import Any
 
 from discord import Interaction
-from discord.app_commands import Range, Transform
+from discord.app_commands import Transform
 from discord.ext import commands
 
 from turnkeeper.play.asks import asking
@@ -16,6 +16,7 @@ from turnkeeper.ui.views.by_post import ask_results
 from turnkeeper_rules.core.interface.values import Check
 
 from .declare import command
+from .parameters import Difficulty
 
 
 def _skills_of_the_roster(context: PlayContext, options: Any) -> list[str]:
@@ -35,7 +36,7 @@ class Asking(commands.Cog):
         interaction: Interaction,
         ability: Ability,
         skill: RostersSkill | None = None,
-        difficulty: Range[int, -100, 200] | None = None,
+        difficulty: Difficulty | None = None,
         who: Targets | None = None,
         secret: bool = False,
         **extras: Any,

@@ -3,7 +3,6 @@
 from typing import Any
 
 from discord import Interaction
-from discord.app_commands import Range
 from discord.ext import commands
 
 from turnkeeper.play.odds import matchups, sampling
@@ -23,7 +22,7 @@ from turnkeeper_rules.core.odds.forecast import forecasts
 from turnkeeper_rules.dice import DiceError
 
 from .declare import command
-from .parameters import Feet, anywhere, as_option
+from .parameters import Difficulty, Feet, anywhere, as_option
 
 
 # Discord sets this for a whole command. With no campaign, all but `roll` say so.
@@ -77,7 +76,7 @@ class Odds(commands.GroupCog, name="odds"):
         interaction: Interaction,
         ability: Ability,
         skill: Skill | None = None,
-        difficulty: Range[int, -100, 200] | None = None,
+        difficulty: Difficulty | None = None,
         as_: Actor | None = None,
         **extras: Any,
     ) -> Reply:

@@ -16,6 +16,7 @@ CallbackT = TypeVar("CallbackT", bound=Callable[..., Any])
 Say = Range[str, 1, limits.NARRATION_LENGTH]
 Cost = Range[int, 0, 10]
 Count = Range[int, 1, limits.AMOUNT]
+Difficulty = Range[int, limits.LOWEST_DIFFICULTY, limits.HIGHEST_DIFFICULTY]
 Feet = Range[int, 0, limits.FEET]
 
 

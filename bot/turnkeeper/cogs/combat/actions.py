@@ -7,7 +7,7 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
-from turnkeeper.cogs.parameters import Cost, Feet, Say, action_options, as_option
+from turnkeeper.cogs.parameters import Cost, Difficulty, Feet, Say, action_options, as_option
 from turnkeeper.play.combat import actions, conditions, order
 from turnkeeper.play.combat.acting import ActionOptions
 from turnkeeper.ui.autocomplete.suggest import (
@@ -101,7 +101,7 @@ class Actions(commands.Cog):
         interaction: Interaction,
         ability: Ability,
         skill: Skill | None = None,
-        difficulty: Range[int, -100, 200] | None = None,
+        difficulty: Difficulty | None = None,
         as_: Actor | None = None,
         say: Say | None = None,
         done: bool = False,

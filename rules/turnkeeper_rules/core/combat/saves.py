@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.interface.values import Check
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -19,7 +20,7 @@ from .amounts import Amount, roll_amount
 
 _FILLER = re.compile(r"\b(?:dc|vs|difficulty|save|against)(?![a-z])|[:,.=]")
 _DIFFICULTY = re.compile(r"[-+]?[0-9]+")
-_DIFFICULTIES = range(-100, 201)
+_DIFFICULTIES = range(limits.LOWEST_DIFFICULTY, limits.HIGHEST_DIFFICULTY + 1)
 
 
 @event("amount_rolled")
