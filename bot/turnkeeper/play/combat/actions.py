@@ -99,7 +99,7 @@ def answer_question(context: PlayContext, creature_id: str, answer: str) -> None
     if question is None or question.asked.id != creature_id or answer not in question.answers:
         raise Refused("That has already been answered, or is no longer a choice.")
     asked = lookup.by_id(context, creature_id)
-    if not context.is_gm and not context.owns(asked):
+    if not context.controls(asked):
         raise Refused(f"That is for {asked.name}'s player or the GM to answer.")
     if context.table.has_joined(asked):
         take_part(context)

@@ -119,7 +119,7 @@ def _is_the_pile(context: PlayContext, typed: str) -> bool:
 def _place_of_pile(context: PlayContext, typed: str) -> str:
     """Find the place in `pile at Home`. It can be left out unless the party is at several."""
     table, named = context.table, typed.partition(_AT)[2]
-    party = [each for each in shares.living(table) if context.is_gm or context.owns(each)]
+    party = [each for each in shares.living(table) if context.controls(each)]
     fighting = [] if named else [*filter(table.has_joined, party)]
     places = [*dict.fromkeys(pile.place_of(table, each) for each in fighting or party)] or [HOME]
     if named:

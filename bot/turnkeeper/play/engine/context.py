@@ -96,6 +96,10 @@ class PlayContext:
     def owns(self, creature: AnyCreature) -> bool:
         return self.caller.user_id is not None and self.user_of(creature) == self.caller.user_id
 
+    def controls(self, creature: AnyCreature) -> bool:
+        """Check whether the caller may act as a creature: a GM as any, a player as their own."""
+        return self.is_gm or self.owns(creature)
+
     def require_gm(self, action: str) -> None:
         """Refuse anyone but a GM. `action` finishes the sentence “Only a GM can …”."""
         if not self.is_gm:

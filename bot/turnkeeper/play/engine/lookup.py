@@ -32,7 +32,7 @@ def known(context: PlayContext) -> list[AnyCreature]:
 
 def controlled(context: PlayContext) -> list[AnyCreature]:
     """List the creatures here that the caller may act as."""
-    return [each for each in present(context) if context.is_gm or context.owns(each)]
+    return [each for each in present(context) if context.controls(each)]
 
 
 def anyone(context: PlayContext, typed: str) -> AnyCreature:
@@ -99,9 +99,8 @@ def mob(context: PlayContext, typed: str, *, with_hidden: bool = False) -> list[
     """
     mine = controlled(context)
     named = prefer_fighters(context, _named(typed, mine))
-    if not any(turns.is_up(context.table, each) for each in named) or not naming.is_one_family(
-        named
-    ):
+    any_up = any(turns.is_up(context.table, each) for each in named)
+    if not any_up or not naming.is_one_family(named):
         return []
     kin = [each for each in mine if naming.family_of(each) == fold(typed) and not each.player]
     up = [each for each in kin or named if turns.is_up(context.table, each)]
@@ -152,7 +151,7 @@ def own_character(context: PlayContext) -> AnyCreature:
 
 
 def _if_playable(context: PlayContext, creature: AnyCreature) -> AnyCreature:
-    if not context.is_gm and not context.owns(creature):
+    if not context.controls(creature):
         raise Refused(f"{creature.name} is not yours to play. See yours with /character list.")
     return creature
 

@@ -135,7 +135,7 @@ def _add(context: PlayContext, imported: ImportedCharacter, name: str) -> AnyCre
 
 def _replace(context: PlayContext, old: AnyCreature, imported: ImportedCharacter) -> AnyCreature:
     """Overwrite a character's sheet and gear. It keeps its id, name and player."""
-    if not context.is_gm and not context.owns(old):
+    if not context.controls(old):
         if old in claims.waiting(context):
             raise Refused(f"{old.name} is waiting for you. Use /character claim first.")
         raise Refused(f"The name {old.name} is taken by someone else. Change it in the file.")

@@ -129,7 +129,7 @@ def _make_light(context: PlayContext, among: str) -> None:
     there = [each for each in clock.party(table) if each.sheet.place == place]
     if light.burning(there) > TURN:
         raise Refused("There is light already. For more, use /item use.")
-    mine = (each for each in there if context.is_gm or context.owns(each))
+    mine = (each for each in there if context.controls(each))
     # A GM draws on the hirelings before the players' characters.
     for each in sorted(mine, key=lambda each: bool(context.player_of(each))):
         if (source := light.next_source(each)) and not turns.is_out(table, each):

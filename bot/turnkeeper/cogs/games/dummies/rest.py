@@ -57,9 +57,7 @@ async def take_rest(interaction: Interaction, token: str) -> Reply:
 @control("rest_armor")
 async def set_armor(interaction: Interaction, token: str, armor: str) -> Reply:
     def use_case(context: PlayContext) -> None:
-        mine = [
-            each.id for each, _ in _resters(context, token) if context.is_gm or context.owns(each)
-        ]
+        mine = [each.id for each, _ in _resters(context, token) if context.controls(each)]
         rest.set_armor(context.table, token, mine, off=armor == "off")
 
     return await play(interaction, use_case)
