@@ -37,7 +37,7 @@ def join(context: PlayContext, name: str | None = None, extras: Extras | None = 
         group = [lookup.here(context, lookup.own_character(context))]
     for creature in group:
         # Refusing a namesake would give a hidden monster away, so the monster gives way.
-        naming.make_room(table, creature.name, naming.neighbours(table), creature.id)
+        naming.make_room(table, creature.name, table.everyone, creature.id)
         fights.join(table, table.current(creature), extras)
 
 

@@ -26,7 +26,7 @@ async def _make_room(context: PlayContext, creature: AnyCreature, name: str) -> 
     table = context.table
     if creature.hidden:
         return naming.for_newcomers(table, name, 1, hidden=True)[0]
-    neighbours = naming.neighbours(table)
+    neighbours = table.everyone
     if any(fold(each.name) == fold(name) for each in neighbours if not each.hidden):
         raise Refused(f"The name {name} is taken. Choose another.")
     if creature.is_monster:

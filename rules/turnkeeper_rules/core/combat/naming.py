@@ -38,21 +38,16 @@ def is_one_family(creatures: Iterable[AnyCreature]) -> bool:
     return len(set(map(family_of, creatures))) == 1
 
 
-def neighbours(table: AnyTable) -> list[AnyCreature]:
-    """List every creature whose name must differ from that of a newcomer to this table."""
-    return [*table.creatures.values(), *table.elsewhere]
-
-
 def for_newcomers(table: AnyTable, name: str, number: int, *, hidden: bool) -> list[str]:
     """Return names for creatures about to be added, and rename any hidden one in their way."""
-    others = neighbours(table)
+    others = table.everyone
     if not hidden:
         names = numbered(name, number, _in_use(table))
     elif number == 1 and family(name) == name and fold(name) not in map(family_of, others):
         return [name]
     else:
         _rename_hidden(table, [name], others)
-        return _provisional(name, number, {fold(each.name) for each in neighbours(table)})
+        return _provisional(name, number, {fold(each.name) for each in table.everyone})
     _rename_hidden(table, names, others)
     return names
 
@@ -70,7 +65,7 @@ def unhide(table: AnyTable, creatures: Sequence[AnyCreature]) -> None:
     for name, group in unnumbered.items():
         new = _numbered(name, len(group), [*shown, *names.values()])
         names |= {each.id: name for each, name in zip(group, new, strict=True)}
-    _rename_hidden(table, names.values(), [c for c in neighbours(table) if c.id not in names])
+    _rename_hidden(table, names.values(), [c for c in table.everyone if c.id not in names])
     for each in creatures:
         table.put(replace(each, name=names[each.id], hidden=False))
 
@@ -116,7 +111,7 @@ def _rename(table: AnyTable, creature: AnyCreature, name: str) -> None:
 
 def _in_use(table: AnyTable) -> list[str]:
     """List the names that players have seen in this fight, those of monsters that have left too."""
-    return [*_shown(neighbours(table)), *(table.fight.departed if table.fight else ())]
+    return [*_shown(table.everyone), *(table.fight.departed if table.fight else ())]
 
 
 def _shown(creatures: Iterable[AnyCreature]) -> list[str]:

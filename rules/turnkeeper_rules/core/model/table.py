@@ -76,6 +76,11 @@ class Table(Generic[SheetT, ItemT]):
         """The campaign's characters who are fighting at other tables."""
         return []
 
+    @property
+    def everyone(self) -> list[Creature[SheetT, ItemT]]:
+        """Those here and those `elsewhere`. A newcomer's name must differ from all of theirs."""
+        return [*self.creatures.values(), *self.elsewhere]
+
     def has_joined(self, creature: Creature[SheetT, ItemT]) -> bool:
         """Check whether a creature is a member of the fight, begun or not."""
         fight = self.fight

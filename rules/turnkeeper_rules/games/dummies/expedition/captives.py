@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from turnkeeper_rules.core import limits
-from turnkeeper_rules.core.combat import naming, turns
+from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.model.state import PARTY
@@ -60,4 +60,4 @@ def _name(table: DummiesTable, foe: DummiesCreature) -> str:
     if _MARK in foe.name:
         return foe.name
     name = foe.name[: limits.NAME_LENGTH - len(f"{_MARK} 999")].rstrip() + _MARK
-    return numbered(name, 1, (each.name for each in naming.neighbours(table)))[0]
+    return numbered(name, 1, (each.name for each in table.everyone))[0]

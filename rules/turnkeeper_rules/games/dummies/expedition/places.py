@@ -21,7 +21,7 @@ Group = Sequence[DummiesCreature]
 
 def known(table: DummiesTable) -> list[str]:
     """List the places where someone is or is bound for, or where something was left."""
-    seen = [each for each in (*table.creatures.values(), *table.elsewhere) if not each.hidden]
+    seen = [each for each in table.everyone if not each.hidden]
     items = (*table.pile, *(item for each in seen for item in each.items))
     names = (
         HOME,

@@ -36,7 +36,7 @@ def of_nights(events: Sequence[Event]) -> list[Event]:
 
 def of_party(table: DummiesTable) -> Iterator[Markup]:
     """Yield an entry for each place where some of the party are, and for any captives."""
-    everyone = filter(clock.is_of_the_party, (*table.creatures.values(), *table.elsewhere))
+    everyone = filter(clock.is_of_the_party, table.everyone)
     there = places.apart(sorted(everyone, key=lambda each: sort_key(each.name)))
     for place, group in there.items():
         who = listing([each.name for each in group], most=6) if len(there) > 1 else None

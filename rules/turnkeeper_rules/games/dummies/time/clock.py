@@ -45,7 +45,7 @@ def in_no_fight(table: DummiesTable) -> list[DummiesCreature]:
 
 def joining(table: DummiesTable, newcomer: DummiesCreature) -> Sheet:
     """Return the sheet whose time and place a newcomer takes: that with the party's latest time."""
-    others = (c for c in (*table.creatures.values(), *table.elsewhere) if c.id != newcomer.id)
+    others = (c for c in table.everyone if c.id != newcomer.id)
     sheets = (each.sheet for each in others if is_of_the_party(each))
     return max(sheets, key=lambda sheet: sheet.clock, default=newcomer.sheet)
 
