@@ -38,6 +38,7 @@ _MOST_ITEMS = 2 * limits.ITEMS_CARRIED
 Id = Annotated[str, StringConstraints(pattern=ID)]
 DiscordId = Annotated[str, StringConstraints(pattern=r"^([1-9][0-9]{0,17}|[1-8][0-9]{18})$")]
 """Digits that fit a signed 64-bit database column."""
+Difficulty = Annotated[int, Interval(ge=limits.LOWEST_DIFFICULTY, le=limits.HIGHEST_DIFFICULTY)]
 
 
 class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
@@ -127,7 +128,7 @@ class AskEntry(BaseModel):
     channel: DiscordId | None = None
     ability: str
     skill: str | None = None
-    difficulty: Annotated[int, Interval(ge=-100, le=200)] | None = None
+    difficulty: Difficulty | None = None
     extras: Mapping[str, bool | int | str] = {}
     tested: Annotated[str, MaxLen(4 * limits.NAME_LENGTH)]
     secret: bool = False
