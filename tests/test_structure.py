@@ -69,8 +69,7 @@ def test_every_event_is_listed_and_so_can_be_read_back():
         for package in (turnkeeper, turnkeeper_rules)
         for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
     ]
-    declared = {each for each in events_in(*modules) if hasattr(each, "kind")}
-    assert declared == set(event_kinds().values())
+    assert set(events_in(*modules)) == set(event_kinds().values())
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)

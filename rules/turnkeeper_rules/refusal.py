@@ -21,3 +21,11 @@ class Unclear(Refused):
         super().__init__(message)
         self.readings = tuple(readings)
         self.typed = typed
+
+
+class Fixable(Refused):
+    """The same command would work with these further `options`, so the bot offers a button."""
+
+    def __init__(self, message: str, label: str, **options: str | int | bool) -> None:
+        super().__init__(message)
+        self.label, self.options = label, options

@@ -1,7 +1,7 @@
 """Types and decorators for the options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import discord
 from discord import app_commands
@@ -18,6 +18,7 @@ Cost = Range[int, 0, 10]
 Count = Range[int, 1, limits.AMOUNT]
 Difficulty = Range[int, limits.LOWEST_DIFFICULTY, limits.HIGHEST_DIFFICULTY]
 Feet = Range[int, 0, limits.FEET]
+Size = Literal["medium", "large", "huge", "gargantuan"]
 
 
 class _ChannelOrForum(app_commands.Transformer):

@@ -4,13 +4,13 @@ import simcord
 
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 
-from . import guide
+from . import dungeon, guide
 
 _DEADLINE = "10 min"
 
 
 async def set_up(
-    env: simcord.Env, rules: AnyRuleset
+    env: simcord.Env, rules: AnyRuleset, *, on_map: bool = False
 ) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
     """Open a fight with the commands that a table would use. Whoever is up is listed first."""
     guild = env.create_guild("Turnkeeper demo")
@@ -26,7 +26,10 @@ async def set_up(
     await gm.slash(channel, "encounter start", name="Ambush on the stairs")
     for player in players.values():
         await player.slash(channel, "encounter join")
-    await gm.slash(channel, "encounter add", name=rules.demo_foe, count=2)
+    if on_map:
+        await dungeon.lay_out(gm, channel, rules.demo_foe or "")
+    else:
+        await gm.slash(channel, "encounter add", name=rules.demo_foe, count=2)
     # The page opens at the newest message, so the guide goes just above the tracker.
     await guide.post(channel, guide.OPENING)
     await gm.slash(channel, "encounter begin")

@@ -21,7 +21,7 @@ from .session import Session
 async def serve(ruleset: str, port: int | None, open_browser: bool, opening: str = "fight") -> None:
     """Serve on loopback until cancelled, or until the page ends the session.
 
-    `opening` is `fight`, `expedition` or `welcome`.
+    `opening` is `fight`, `map`, `expedition` or `welcome`.
     """
     rules = expedition.RULESET if opening == "expedition" else RULESETS[ruleset]
     with tempfile.TemporaryDirectory(prefix="turnkeeper-demo-") as folder:
@@ -32,7 +32,9 @@ async def serve(ruleset: str, port: int | None, open_browser: bool, opening: str
         try:
             await env.start()
             others = {"welcome": add_bot, "expedition": expedition.set_up}
-            channel, people = await others.get(opening, partial(set_up, rules=rules))(env)
+            channel, people = await others.get(
+                opening, partial(set_up, rules=rules, on_map=opening == "map")
+            )(env)
             title = "Turnkeeper" if opening == "welcome" else rules.title
             await _show(Session(env, channel, people, port), title, open_browser)
         finally:

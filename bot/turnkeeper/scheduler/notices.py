@@ -9,6 +9,7 @@ import discord
 
 from turnkeeper.play.engine.outbox import Outbox
 from turnkeeper.store.queries.schedule import Notice
+from turnkeeper.ui.map import pictures
 from turnkeeper.ui.reply import Reply
 from turnkeeper.ui.transport import failures, posting
 from turnkeeper.ui.transport.failures import SEND_FAILURES, explain
@@ -48,7 +49,11 @@ class NoticeSender:
             return
         try:
             reply = reports.notice(report)
-            await outbox.mark_sent(report, await self._post(notice, reply) if reply else None)
+            posted = await self._post(notice, reply) if reply else None
+            await outbox.mark_sent(report, posted.id if posted else None)
+            has = posting.permissions_in(self._client, notice.channel_id)
+            if reply and posted and (has is None or has.attach_files):
+                await pictures.add(self._client, reply, posted.edit, embeds=bool(posted.embeds))
         except SEND_FAILURES as error:
             log.warning("A notice for channel %s was not delivered: %s", notice.channel_id, error)
             tell_gms = partial(alerts.tell_gms, self._client, outbox, report.context, error)
@@ -60,7 +65,7 @@ class NoticeSender:
             ):
                 await outbox.mark_sent(report, None)
 
-    async def _post(self, notice: Notice, reply: Reply) -> int:
+    async def _post(self, notice: Notice, reply: Reply) -> discord.Message:
         try:
             return await posting.post(self._client, notice.channel_id, reply)
         except discord.HTTPException as error:

@@ -19,6 +19,8 @@ from .records import (
     Monster,
     Pile,
     Record,
+    SavedBoard,
+    SavedMap,
     SavedTable,
 )
 
@@ -61,6 +63,8 @@ def shapes(rules: AnyRuleset) -> Mapping[str, type[Record]]:
         Monster,
         Ask,
         SavedTable,
+        SavedMap,
+        SavedBoard,
     )
     return {record.table.name: record for record in records}
 

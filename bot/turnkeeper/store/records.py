@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Literal
 from sqlalchemy import Table
 
 from turnkeeper_rules.core.interface.values import Check
+from turnkeeper_rules.core.model.maps import EMPTY_BOARD, BattleMap, Board
 from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.model.state import Creature, Fight, ItemT, Name, SheetT
 from turnkeeper_rules.core.parsing.names import fold
@@ -194,6 +195,31 @@ class Pile(Record, Generic[ItemT]):
 
     def lookups(self) -> dict[str, object]:
         return {"channel_id": self.channel_id}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedMap(Record):
+    table = tables.maps
+    channel_id: int | None
+    """None while an imported map waits for a channel."""
+    map: BattleMap
+    follows: str | None = None
+    """The id of a fight that waits for a channel, and will take the map along."""
+
+    def lookups(self) -> dict[str, object]:
+        return {"channel_id": self.channel_id}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedBoard(Record):
+    """Each map has one."""
+
+    table = tables.boards
+    map_id: str
+    board: Board = EMPTY_BOARD
+
+    def lookups(self) -> dict[str, object]:
+        return {"map_id": self.map_id}
 
 
 @dataclass(frozen=True, kw_only=True)

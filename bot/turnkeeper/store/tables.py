@@ -12,6 +12,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -108,6 +109,23 @@ piles = _record_table(
     UniqueConstraint("campaign_id", "channel_id"),
 )
 
+maps = _record_table(
+    "maps",
+    _campaign_id(),
+    Column("channel_id", BigInteger),
+    UniqueConstraint("campaign_id", "channel_id"),
+)
+boards = _record_table(
+    "boards", _campaign_id(index=True), Column("map_id", Text, nullable=False, index=True)
+)
+# The pictures under maps. They are no records, so that no snapshot holds one.
+backgrounds = Table(
+    "backgrounds",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _campaign_id(index=True),
+    Column("jpeg", LargeBinary, nullable=False),
+)
 bestiary = _record_table(
     "bestiary",
     _campaign_id(),

@@ -11,6 +11,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.pipeline import NoCampaign
 from turnkeeper.play.history import log
 from turnkeeper.store.connection.database import Unavailable
+from turnkeeper.ui.map import pictures
 from turnkeeper.ui.transport import payload
 from turnkeeper.ui.transport.failures import SEND_FAILURES
 from turnkeeper.ui.transport.services import caller_of, services_of
@@ -49,9 +50,11 @@ async def _update_newest_list(interaction: Interaction, edited: int | None) -> N
             message_id = await _newest_list(context)
         permitted = interaction.app_permissions
         if message_id and message_id != edited and permitted.view_channel and permitted.embed_links:
-            shown = payload.message(Reply(cards=[tracker.card_alone(context, PLAYERS)]))
+            shown = Reply(cards=[tracker.card_alone(context, PLAYERS)])
             channel = interaction.client.get_partial_messageable(caller.channel_id)
-            await channel.get_partial_message(message_id).edit(embeds=shown["embeds"])
+            edit = channel.get_partial_message(message_id).edit
+            if not (permitted.attach_files and await pictures.add(interaction.client, shown, edit)):
+                await edit(embeds=payload.message(shown)["embeds"], attachments=[])
 
 
 async def _newest_list(context: PlayContext) -> int | None:

@@ -16,7 +16,7 @@ from turnkeeper.ui.transport import controls
 from turnkeeper.ui.transport.services import services_of
 from turnkeeper_rules.core.wording import shorten
 from turnkeeper_rules.markup import Markup, lines, md
-from turnkeeper_rules.refusal import Unclear
+from turnkeeper_rules.refusal import Fixable, Unclear
 
 from .reply import Button, Reply
 
@@ -71,6 +71,17 @@ async def ask(interaction: Interaction, error: Unclear) -> Reply | None:
         return None
     names = await button_rolls.keep(services_of(interaction).pipeline, interaction.user.id, stored)
     return question(error, "reading", [(name,) for name in names])
+
+
+async def offer(interaction: Interaction, error: Fixable) -> Reply | None:
+    """Return a refusal with a button that sends the command again, with the options that fix it."""
+    if (request := Request.of(interaction)) is None or request.is_form:
+        return None
+    fixed = Request(request.target, {**request.values, **error.options}, is_form=False)
+    pipeline, stored = services_of(interaction).pipeline, _STORED.dump_json(fixed).decode()
+    names = await button_rolls.keep(pipeline, interaction.user.id, [stored])
+    button = Button(error.label, "reading", names, ButtonStyle.primary)
+    return Reply(str(error), rows=[[button]], private=True)
 
 
 async def take_up(interaction: Interaction, name: str) -> Request:

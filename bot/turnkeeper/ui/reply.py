@@ -6,6 +6,8 @@ from dataclasses import KW_ONLY, dataclass
 from discord import ButtonStyle
 
 from turnkeeper.play.engine.pipeline import Report
+from turnkeeper_rules.core.model.events import Viewer
+from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.markup import Markup
 
 BLUE, RED, GREEN, GREY = 0x5865F2, 0xD9534F, 0x3BA55D, 0x99AAB5
@@ -32,6 +34,19 @@ class Menu:
 
 
 @dataclass(frozen=True)
+class MapView:
+    """A map's picture that is yet to be drawn."""
+
+    table: AnyTable
+    viewer: Viewer
+    _: KW_ONLY
+    whole: bool = False
+    """Show all that the viewer knows, and not only where the action is."""
+    mover: str | None = None
+    """The id of a creature whose possible moves to shade."""
+
+
+@dataclass(frozen=True)
 class Card:
     """An embed."""
 
@@ -43,6 +58,8 @@ class Card:
     thumbnail: str | None = None
     image: str | None = None
     """The name of one of the reply's files."""
+    map: MapView | None = None
+    """It is drawn and added once the message has been sent."""
 
 
 @dataclass(frozen=True)

@@ -19,3 +19,11 @@ ITEMS_IN_A_PILE = 1000
 FEET = 10_000
 AMOUNT = 1_000_000
 """For counts, damage and healing."""
+
+MAP_SIDE = 100
+"""In squares."""
+WALL_SEGMENTS = 5000
+WALL_LENGTH = 10_000
+"""In squares, for all of a map's thin walls together."""
+THIN_DOORS = 300
+MAP_NOTES = 200

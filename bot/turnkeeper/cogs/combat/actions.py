@@ -42,6 +42,7 @@ class Actions(commands.Cog):
         modifier: Range[int, -100, 100] = 0,
         cost: Cost | None = None,
         distance: Feet | None = None,
+        move: bool = False,
         as_: Actor | None = None,
         say: Say | None = None,
         done: bool = False,
@@ -55,10 +56,16 @@ class Actions(commands.Cog):
             times: Attack up to this often, stopping if the target drops.
             modifier: A positive one helps the attacker.
             cost: GM: the actions that each attack takes.
-            distance: Feet to the target, for a shot.
+            distance: Feet to the target, for a shot without a map.
+            move: On a map, move into reach first.
         """
         attack = Attack(
-            weapon=weapon, modifier=modifier, cost=cost, distance=distance, extras=extras
+            weapon=weapon,
+            modifier=modifier,
+            cost=cost,
+            distance=distance,
+            approach=move,
+            extras=extras,
         )
         options = ActionOptions(as_, say, done)
         return await play(interaction, actions.make_attack, target, attack, times, options)
@@ -155,7 +162,7 @@ class Actions(commands.Cog):
         """GM: hurt someone, or a whole group, without an attack.
 
         Args:
-            target: Whom to hurt: a name, a list, a family such as Goblins, or a side.
+            target: A name, a list, a family, a side, or an area such as within 10 of D4.
             amount: Dice or a number. It is rolled once for them all.
             say: Narration to show.
             save: An ability and a difficulty. Each who passes that check takes nothing.

@@ -8,10 +8,12 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
+from turnkeeper.cogs.parameters import Size
 from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.campaign import bestiary, campaign_options
 from turnkeeper.play.combat import encounters, order
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.map.placing import Spot
 from turnkeeper.ui.autocomplete.suggest import (
     Actor,
     Fighter,
@@ -67,6 +69,8 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
         hidden: bool = False,
         together: bool = False,
         like: MonsterName | None = None,
+        at: str | None = None,
+        size: Size | None = None,
     ) -> Response:
         """GM: add monsters or hirelings.
 
@@ -78,9 +82,12 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
             hidden: Players learn nothing of them until they act or are revealed.
             together: They roll once for the order, and share one turn.
             like: A monster of the bestiary whose stats they have, apart from any in “stats”.
+            at: Their square on the map, such as D4. Several stand around it.
+            size: How big they are on the map; by default, one square.
         """
+        spot = Spot.read(at, size)
         async with reading(interaction) as context:
-            encounters.check_add(context)
+            encounters.check_add(context, spot)
             known = await bestiary.entries(context) if stats is None or like else {}
         if like:
             given = known[pick(like, known, "monster in the bestiary")]
@@ -93,8 +100,10 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
             name, given = listed, known[listed]
         else:
             form = _monster_form(context, name, list(known), side)
-            return replace(form, arguments=(count, int(hidden), *([1] if together else [])))
-        return await play(interaction, encounters.add, name, given, count, side, hidden, together)
+            more = (int(together), spot.at, size or "") if spot else (1,) if together else ()
+            return replace(form, arguments=(count, int(hidden), *more))
+        how = side, hidden, together, spot
+        return await play(interaction, encounters.add, name, given, count, *how)
 
     @command()
     async def begin(self, interaction: Interaction, surprised: Side | None = None) -> Reply:
@@ -212,16 +221,20 @@ def _monster_form(context: PlayContext, name: str, known: list[str], side: str |
 
 @control("add_monster")
 async def monster_form_submitted(
-    interaction: Interaction, count: str, hidden: str, together: str = "0"
+    interaction: Interaction,
+    count: str,
+    hidden: str,
+    together: str = "0",
+    at: str = "",
+    size: str = "",
 ) -> Reply:
     def use_case(context: PlayContext) -> None:
         form = filled_in(interaction)
         stats = context.rules.stats.parse(form["stats"])
-        encounters.add(
-            context, form["name"], stats, int(count), form["side"], hidden == "1", together == "1"
-        )
+        how = form["side"], hidden == "1", together == "1", Spot.read(at or None, size or None)
+        encounters.add(context, form["name"], stats, int(count), *how)
 
-    if hidden == "1":
+    if hidden == "1" or at:
         defer_privately(interaction)
     return await play(interaction, use_case)
 

@@ -1,6 +1,7 @@
 """The buttons under the tracker."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from discord import Interaction
 
@@ -21,6 +22,7 @@ from turnkeeper.ui.views.controls import moves, welcome
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
 
 Guard = Callable[[PlayContext, str], None]
@@ -70,9 +72,12 @@ async def attack_pressed(interaction: Interaction, token: str, ends: str) -> Res
         foes = turns.foes_standing(context.table, group[0])
     if not foes:
         raise Refused("No foe is standing. Name any other target with /attack.")
-    attack = catalog.attack(context.table, group[0])
+    table = context.table
     # Nobody should fill in a form only to be refused.
-    if len(group) == 1 and (refusal := attack.refusal(context.table, group[0], foes[0])):
+    if table.map:
+        group, foes = _within_reach(table, group, foes)
+    attack = replace(catalog.attack(table, group[0]), targets=foes)
+    if len(group) == 1 and (refusal := attack.refusal(table, group[0], foes[0])):
         raise refusal
     if spent or len(group) > 1 or len(foes) > 1 or attack.prompt:
         return _attack_form(context, group, attack, (token, ends, spent, group[0].id))
@@ -136,13 +141,23 @@ async def whole_order(interaction: Interaction, encounter: str, page: str, pagin
     return await show(interaction, view)
 
 
+def _within_reach(
+    table: AnyTable, group: list[AnyCreature], foes: list[AnyCreature]
+) -> tuple[list[AnyCreature], list[AnyCreature]]:
+    """Keep those who can attack and those whom they can, unless that is nobody."""
+    open_to = {each.id: [*catalog.attack(table, each).open_targets(table, each)] for each in group}
+    able = [each for each in group if open_to[each.id]]
+    reached = [foe for foe in foes if any(foe in targets for targets in open_to.values())]
+    return (able, reached) if reached else (group[:1], foes)
+
+
 def _attack_form(
     context: PlayContext, actors: list[AnyCreature], attack: Move, arguments: tuple[object, ...]
 ) -> Form:
     fields: list[Field | Menu] = [moves.target_menu(attack, attack.targets or ())]
     if len(actors) > 1:
         fields.insert(0, Menu("Attacker", "as", {each.id: each.name for each in actors}))
-    if "distance" in context.rules.shared_options:
+    if any(catalog.needing_distance(context.table, each, attack.targets or ()) for each in actors):
         feet = attack.prompt.default if attack.prompt and len(actors) == 1 else ""
         label = "Distance in feet, for a shot"
         fields.append(Field("distance", label, feet, longest=8, required=False))

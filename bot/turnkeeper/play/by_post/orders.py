@@ -5,6 +5,7 @@ from typing import Literal
 
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.state import AnyCreature, Orders
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.refusal import Refused
@@ -13,6 +14,7 @@ from . import deadlines
 
 NEXT_FOE = "next foe standing"
 _ANY_FOE = {NEXT_FOE, "next", "next foe", "next one standing", "next standing", "any", "anyone"}
+_ANY_FOE |= {"nearest", "nearest foe", "the nearest foe"}
 
 
 def give(
@@ -43,10 +45,13 @@ def _give(
     context.table.put(replace(creature, orders=orders))
     deadlines.release_hold(context, [creature])
     moment = "as soon as the turn comes, once" if when == "turn" else "at a deadline, or when away"
-    whom = "the next foe standing" if foe is None else f"{foe.name}, or else the next foe standing"
+    is_on_map = positions.is_on_map(context.table, creature)
+    anyone = "the nearest foe" if is_on_map else "the next foe standing"
+    whom = anyone if foe is None else f"{foe.name}, or else {anyone}"
+    measured = ". The map gives the distance" if is_on_map else f", at {distance} ft"
     context.announce(
         f"📋 {creature.name}'s standing orders, {moment}: attack {whom}"
-        f"{f', with {weapon}' if weapon else ''}{f', at {distance} ft' if distance else ''}.",
+        f"{f', with {weapon}' if weapon else ''}{measured if distance else ''}.",
         context.table.ref(creature),
     )
 

@@ -8,6 +8,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.random_tables import library
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.options import (
+    FOG,
     HIDE_MONSTERS,
     OFF,
     Option,
@@ -22,6 +23,7 @@ def options_of(rules: AnyRuleset) -> tuple[Option[Any], ...]:
     return (
         *rules.options,
         HIDE_MONSTERS,
+        FOG,
         deadlines.DEADLINE,
         deadlines.REMINDER,
         deadlines.ON_DEADLINE,

@@ -10,6 +10,7 @@ from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper.play.engine.pipeline import Pipeline, Report, UseCase
+from turnkeeper.play.map import maps
 from turnkeeper.store.queries import campaigns, schedule
 from turnkeeper.store.queries.schedule import ChannelRef
 from turnkeeper.store.records import Ask, Campaign, Encounter, Link
@@ -122,6 +123,7 @@ async def unlink(
         at = fight.channel_id
         if at and at not in links and freed in (at, parents.get(at)):
             records.update(fight, channel_id=None)
+            await maps.tie_to(context, fight)
             await schedule.cancel_notices(records.connection, ChannelRef(records.campaign_id, at))
             context.announce("A fight there waits for /encounter resume in another channel.")
     for ask in list((await records.read(Ask)).values()):

@@ -32,15 +32,21 @@ class Action:
     """One action that each of a group takes in turn. The group is usually one creature.
 
     Loop over `actors`, run the rule inside `attempt`, and then call `finish`. A mob passes
-    over one who cannot act, and is refused only if nobody can. Other groups are all or nothing.
+    over one who cannot act, and is refused only if nobody can. Other groups are all or nothing,
+    unless the action is `lenient`.
     """
 
     def __init__(
-        self, context: PlayContext, group: Sequence[AnyCreature], options: ActionOptions
+        self,
+        context: PlayContext,
+        group: Sequence[AnyCreature],
+        options: ActionOptions,
+        *,
+        lenient: bool = False,
     ) -> None:
         begin_action(context, group, options.say)
         self._table, self._group, self._ends_turn = context.table, group, options.done
-        self._is_mob = options.as_ is None or bool(lookup.mob(context, options.as_))
+        self._is_mob = lenient or options.as_ is None or bool(lookup.mob(context, options.as_))
         self._acted: list[AnyCreature] = []
         self._refusals: list[Refused] = []
 

@@ -5,11 +5,14 @@ from dataclasses import replace
 
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.moves.catalog import MOVE_AND_ATTACK
+from turnkeeper.play.moves.move import scratch
 from turnkeeper_rules.core.combat import actions, conditions, group_attacks, saves, turns
 from turnkeeper_rules.core.interface.values import Attack, Check, Heal
+from turnkeeper_rules.core.map.positions import OutOfReach
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
-from turnkeeper_rules.refusal import Refused
+from turnkeeper_rules.refusal import Fixable, Refused
 
 from .acting import Action, ActionOptions, begin_action, narrate, perform, take_part
 
@@ -22,7 +25,12 @@ def make_attack(
     foe = lookup.target(context, target)
     group = groups.actors(context, options.as_)
     begin_action(context, group, options.say)
-    group_attacks.attack(context.table, group, foe, attack, times, done=options.done)
+    try:
+        group_attacks.attack(context.table, group, foe, attack, times, done=options.done)
+    except OutOfReach as fault:
+        if _could_approach(context.table, group, foe, attack):
+            raise Fixable(fault.why, MOVE_AND_ATTACK, move=True) from None
+        raise
 
 
 def act(context: PlayContext, what: str, cost: int | None, options: ActionOptions) -> None:
@@ -104,6 +112,16 @@ def answer_question(context: PlayContext, creature_id: str, answer: str) -> None
     if context.table.has_joined(asked):
         take_part(context)
     group_attacks.answer(context.table, answer)
+
+
+def _could_approach(
+    table: AnyTable, group: list[AnyCreature], foe: AnyCreature, attack: Attack
+) -> bool:
+    try:
+        group_attacks.attack(scratch(table), group, foe, replace(attack, approach=True))
+    except Refused:
+        return False
+    return True
 
 
 def _heal_each(

@@ -1,9 +1,12 @@
 """Use cases behind the tracker's buttons, which may be pressed twice, or months late."""
 
+from dataclasses import replace
+
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import attacks, turns
 from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.refusal import Refused
 
@@ -64,6 +67,8 @@ def press_attack(
     attacker, foe = lookup.by_id(context, attacker_id), lookup.by_id(context, target_id)
     if attacker not in actors(context) or spent(context) != spent_before:
         raise Refused("That attack has been made. Press Attack again for another.")
+    if positions.distance(context.table, attacker, foe) is not None:
+        attack = replace(attack, distance=None)  # The form asked for it for others.
     action = Action(context, [attacker], options)
     with action.attempt(attacker):
         attacks.attack_once(context.table, attacker, foe, attack)

@@ -7,10 +7,13 @@ from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import Outcome
+from turnkeeper.play.map import maps, placing
+from turnkeeper.play.map.placing import Spot
 from turnkeeper.store.records import Encounter, new_id
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import fights, naming, turns
 from turnkeeper_rules.core.interface.command_options import Extras
+from turnkeeper_rules.core.map import positions, squares
 from turnkeeper_rules.core.model import sheets
 from turnkeeper_rules.core.model.state import FOES, PARTY
 from turnkeeper_rules.core.parsing.names import clean, fold, label, matches, pick
@@ -49,6 +52,7 @@ def add(
     side: str | None,
     hidden: bool,
     together: bool = False,
+    spot: Spot | None = None,
 ) -> None:
     check_add(context)
     table, side = context.table, _side(context, side)
@@ -56,16 +60,27 @@ def add(
         raise Refused(
             f"A campaign holds {limits.CHARACTERS_IN_A_CAMPAIGN} characters. Retire some."
         )
-    names = {new_id(): e for e in naming.for_newcomers(table, clean(name), count, hidden=hidden)}
+    ids = [new_id() for _ in range(count)]
+    tokens = placing.tokens_for(context, spot, ids, can_be_unseen=side != PARTY and not hidden)
     if together:
-        fights.share_a_turn(table, list(names))
-    for id, each in names.items():
-        fights.join(table, sheets.create(table, id, each, stats, side=side, hidden=hidden))
+        fights.share_a_turn(table, ids)
+    for is_hidden in (False, True):
+        alike = [id for id in ids if is_hidden == (hidden or (id in tokens and tokens[id].unseen))]
+        names = (
+            naming.for_newcomers(table, clean(name), len(alike), hidden=is_hidden) if alike else []
+        )
+        for id, each in zip(alike, names, strict=True):
+            creature = sheets.create(table, id, each, stats, side=side, hidden=is_hidden)
+            if id in tokens:
+                positions.put(table, creature, tokens[id])
+            fights.join(table, creature)
 
 
-def check_add(context: PlayContext) -> None:
+def check_add(context: PlayContext, spot: Spot | None = None) -> None:
     context.require_gm("add monsters")
     context.require_encounter()
+    if spot:
+        squares.require_on_map(positions.require_map(context.table).terrain, spot.at)
 
 
 def begin(context: PlayContext, surprised: str | None = None) -> None:
@@ -108,9 +123,9 @@ async def resume(context: PlayContext, name: str | None) -> Outcome:
     """Carry on with the fight here, or bring here one that was imported or is elsewhere."""
     context.require_gm("resume a fight")
     if context.encounter is None:
-        context.records.update(
-            await _find_waiting(context, name), channel_id=context.caller.channel_id
-        )
+        encounter = await _find_waiting(context, name)
+        await maps.bring_with(context, encounter)
+        context.records.update(encounter, channel_id=context.caller.channel_id)
     elif not context.encounter.paused:
         raise Refused("The fight here is not paused. See it with /encounter show.")
     return deadlines.resume(context)

@@ -5,7 +5,15 @@ from collections.abc import Iterable, Mapping
 from turnkeeper.events.campaign import Announced
 from turnkeeper.store import tables
 from turnkeeper.store.queries.schedule import ChannelRef
-from turnkeeper.store.records import AnyCharacter, Campaign, Character, Encounter, Member, Timer
+from turnkeeper.store.records import (
+    AnyCharacter,
+    Campaign,
+    Character,
+    Encounter,
+    Member,
+    SavedBoard,
+    Timer,
+)
 from turnkeeper.store.unit_of_work import UnitOfWork
 from turnkeeper_rules.core.interface.command_options import only_for_gms
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
@@ -170,10 +178,12 @@ class PlayContext:
         self.record(Announced(text, about, gm_only))
 
     async def load_fighters(self) -> None:
-        """Read the monsters of a fight that an undo or a resume has just brought here."""
+        """Read the monsters and the board that an undo or a resume has just brought here."""
         encounter = self.encounter
         if encounter and not self.characters.keys() >= set(encounter.fight.members):
             await self.records.read(Character, tables.characters.c.encounter_id == encounter.id)
+        if (saved := self.table.saved_map) and self.table.saved_board is None:
+            await self.records.read(SavedBoard, tables.boards.c.map_id == saved.id)
 
 
 def _by_name(creatures: Iterable[AnyCreature]) -> list[AnyCreature]:

@@ -1,4 +1,4 @@
-"""Finding a group: a list (`Ada, Pip`), a family in the plural (`Goblins`) or a side (`foes`).
+"""Finding a group: a list (`Ada, Pip`), a family (`Goblins`), a side (`foes`) or an area.
 
 A whole name wins over a group. Only those whom the caller may see are ever looked at.
 """
@@ -6,9 +6,11 @@ A whole name wins over a group. Only those whom the caller may see are ever look
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from turnkeeper_rules.core.combat import naming, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.map import areas
 from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature
 from turnkeeper_rules.core.parsing.names import family, fold, matches
 from turnkeeper_rules.core.parsing.plurals import all_of, singular
@@ -111,6 +113,8 @@ def _part(
     known = lookup.known(context)
     if any(fold(each.name) == fold(typed) for each in known):
         return [find_one(context, typed)]
+    if areas.is_area(context.table, typed) and not matches(typed, (each.name for each in known)):
+        return _in_area(context, typed, among)
     if members := _members(context, typed, among):
         return members
     is_group = _members(context, typed, known) or fold(typed) in (PARTY, FOES)
@@ -118,6 +122,14 @@ def _part(
         raise Refused(f"There is nobody in {quote(typed)} to do that for.")
     _ask_about_family(context, typed, among)
     return [find_one(context, typed)]
+
+
+def _in_area(context: PlayContext, typed: str, among: Sequence[AnyCreature]) -> list[AnyCreature]:
+    there = areas.those_in(context.table, context.viewer, typed, partial(lookup.target, context))
+    ids = {each.id for each in among}
+    if found := [each for each in there if each.id in ids]:
+        return found
+    raise Refused(f"There is nobody in the area {quote(typed)} to do that for.")
 
 
 def _members(context: PlayContext, typed: str, among: Sequence[AnyCreature]) -> list[AnyCreature]:

@@ -20,6 +20,7 @@ from turnkeeper.store.queries.receipts import Receipts
 from turnkeeper.store.queries.steps import Step
 from turnkeeper.store.unit_of_work import Snapshot, UnitOfWork
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.map import fog
 from turnkeeper_rules.core.model.dice_source import Die
 from turnkeeper_rules.core.model.events import Event
 from turnkeeper_rules.refusal import Refused
@@ -129,12 +130,13 @@ class Pipeline:
 
 
 async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> Step:
-    """Roll any random table that is due, move the turn on, update the deadline, and save."""
+    """Roll any random table that is due, update the turn, the fog and the deadline, and save."""
     await context.load_fighters()
     for name in [each.calls_for for each in context.table.events if each.calls_for]:
         await roll_for_gm(context, name)
     if not outcome.rewound:  # An undo must leave the fight exactly as it was.
         turns.advance(context.table)
+        fog.update(context.table)
         if outcome.kind != "notice":  # The log leaves notices out.
             rolling.close_finished(context)
     deadlines.after_step(context, before, outcome)

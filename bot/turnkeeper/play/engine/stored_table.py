@@ -4,9 +4,10 @@ from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from typing import Any
 
-from turnkeeper.store.records import AnyCharacter, Character, Encounter, Pile
+from turnkeeper.store.records import AnyCharacter, Character, Encounter, Pile, SavedBoard, SavedMap
 from turnkeeper.store.unit_of_work import UnitOfWork
 from turnkeeper_rules.core.model.dice_source import DiceSource
+from turnkeeper_rules.core.model.maps import EMPTY_BOARD, BattleMap, Board
 from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.model.state import AnyCreature, Fight
 from turnkeeper_rules.core.model.table import Controller, Table
@@ -27,6 +28,7 @@ class StoredTable(Table[Any, Any]):
         self.creatures = _Creatures(records, channel_id)
         self._records, self._channel_id = records, channel_id
         self._encounters = records.all(Encounter)
+        self._maps, self._boards = records.all(SavedMap), records.all(SavedBoard)
 
     @property
     def encounter(self) -> Encounter | None:
@@ -79,6 +81,50 @@ class StoredTable(Table[Any, Any]):
             self._records.update(record, items=items)
         elif items:
             self._records.add(Pile(channel_id=self._channel_id, items=items))
+
+    @property
+    def saved_map(self) -> SavedMap | None:
+        """The record of this channel's map."""
+        for each in self._maps.values():
+            if each.channel_id == self._channel_id:
+                return each
+        return None
+
+    @property
+    def saved_board(self) -> SavedBoard | None:
+        saved_map = self.saved_map
+        for each in self._boards.values():
+            if saved_map and each.map_id == saved_map.id:
+                return each
+        return None
+
+    @property
+    def map(self) -> BattleMap | None:
+        record = self.saved_map
+        return record.map if record else None
+
+    @map.setter
+    def map(self, battle_map: BattleMap | None) -> None:
+        record, board = self.saved_map, self.saved_board
+        if record and board and battle_map is None:
+            self._records.delete(record)
+            self._records.delete(board)
+        elif record:
+            self._records.update(record, map=battle_map)
+        elif battle_map:
+            record = self._records.add(SavedMap(channel_id=self._channel_id, map=battle_map))
+            self._records.add(SavedBoard(map_id=record.id))
+
+    @property
+    def board(self) -> Board:
+        record = self.saved_board if self._boards else None
+        return record.board if record else EMPTY_BOARD
+
+    @board.setter
+    def board(self, board: Board) -> None:
+        record = self.saved_board
+        assert record is not None, "only a map has a board"
+        self._records.update(record, board=board)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:

@@ -30,6 +30,7 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.refusal import Refused
 
 from .encoding import JSON_VALUES, UNPACKED_BYTES, UPLOAD_BYTES, values_in
+from .maps import exports as map_exports
 from .schema import (
     AnyEntry,
     AskEntry,
@@ -52,6 +53,7 @@ class CampaignData:
 
     context: PlayContext
     log: Sequence[Step]
+    backgrounds: Mapping[str, bytes]
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,14 @@ async def gather(context: PlayContext) -> CampaignData:
     context.require_gm("export the campaign")
     for kind in (Character, Encounter, Ask, Pile, Monster, SavedTable):
         await context.records.read(kind)
-    return CampaignData(context, [step async for step in log.walk(context, everywhere=True)])
+    steps = [step async for step in log.walk(context, everywhere=True)]
+    return CampaignData(context, steps, await map_exports.gather(context))
 
 
 def write(campaign: CampaignData, room: int = UPLOAD_BYTES) -> ExportFile:
     """Write a file that can be sent and imported: compressed if need be, and only then cut."""
     context, kept = campaign.context, len(campaign.log)
-    head = _head(context)
+    head = _head(context, campaign.backgrounds)
     log = [_logged(context, step).model_dump_json() for step in campaign.log]
     while True:
         left_out = len(log) - kept
@@ -110,7 +113,7 @@ def _document(head: str, log: Sequence[str]) -> bytes:
     return f'{opening},\n  "log": [{entries}\n  ]\n}}\n'.encode()
 
 
-def _head(context: PlayContext) -> str:
+def _head(context: PlayContext, backgrounds: Mapping[str, bytes]) -> str:
     rules, records, campaign = context.rules, context.records, context.campaign
     characters = sorted(context.characters.values(), key=lambda each: fold(each.creature.name))
     encounters = sorted(records.all(Encounter).values(), key=attrgetter("name"))
@@ -118,6 +121,13 @@ def _head(context: PlayContext) -> str:
     piles = sorted(records.all(Pile).values(), key=attrgetter("channel_id"))
     asks = sorted(records.all(Ask).values(), key=attrgetter("tested"))
     random_tables = (each.random_table for each in records.all(SavedTable).values())
+    maps = map_exports.entries(context, encounters, backgrounds)
+    fight_of = map_exports.fights_by_member([each.fight.members for each in encounters])
+
+    def entry(character: AnyCharacter) -> AnyEntry:
+        at = map_exports.square_of(character.id, maps, fight_of.get(character.id))
+        return _character(context, character, at)
+
     export = export_type(rules)(
         ruleset=rules.key,
         name=campaign.name,
@@ -125,23 +135,29 @@ def _head(context: PlayContext) -> str:
             o.name: campaign.options.get(o.name, o.default)
             for o in campaign_options.options_of(rules)
         },
-        characters=tuple(_character(context, each) for each in characters if not each.retired),
-        retired=tuple(_character(context, each) for each in characters if each.retired),
+        characters=tuple(entry(each) for each in characters if not each.retired),
+        retired=tuple(entry(each) for each in characters if each.retired),
         encounters=tuple(_encounter(context, each) for each in encounters),
         asks=tuple(map(_ask, asks)),
         piles=tuple(_pile(context, each) for each in piles if each.items),
         bestiary=tuple(MonsterEntry(name=each.name, stats=each.stats) for each in monsters),
         random_tables=tuple(sorted(random_tables, key=lambda each: fold(each.name))),
+        maps=maps,
     )
     return export.model_dump_json(indent=2)
 
 
-def _character(context: PlayContext, character: AnyCharacter) -> AnyEntry:
+def _character(context: PlayContext, character: AnyCharacter, at: str | None) -> AnyEntry:
     creature = character.creature
     player, former = _user(context, creature.player), _user(context, character.claimant)
     forgotten = creature.player is not None and not (player or former)
     return entry_type(context.rules).of(
-        context.rules, creature, player=player, former_player=former, player_forgotten=forgotten
+        context.rules,
+        creature,
+        player=player,
+        former_player=former,
+        player_forgotten=forgotten,
+        at=at,
     )
 
 

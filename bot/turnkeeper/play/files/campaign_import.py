@@ -25,6 +25,7 @@ from turnkeeper_rules.refusal import Refused
 from . import bestiary_files, dry_run, json_files, validation
 from .encoding import MIB, check_size, unpacked
 from .json_files import Document, listed, reading
+from .maps import exports as map_exports
 from .random_tables.exports import tables_in
 from .schema import AnyEntry, EncounterEntry, Export, LogEntry, export_type
 
@@ -38,7 +39,7 @@ MOST_AUTHORS = 1000
 _MOST_LOOSE_ITEMS = 10 * limits.ITEMS_IN_A_PILE
 _STEP_BYTES = 2 * MIB
 _BATCH = 200
-_READ_APART = ("characters", "retired", "bestiary", "random_tables", "log")
+_READ_APART = ("characters", "retired", "bestiary", "random_tables", "maps", "log")
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,12 @@ def read(data: bytes) -> CheckedExport:
             "retired": _characters(rules, document, "retired"),
             "bestiary": bestiary_files.monsters_in(rules, document),
             "random_tables": tables_in(document),
+            "maps": map_exports.maps_in(document),
         }
     )
     _check_creatures(rules, export)
     _check_asks(export)
+    map_exports.check_against(export)
     fights = tuple(_encounter(rules, export, *each) for each in enumerate(export.encounters))
     kinds = event_kinds()
     log = [_step(*each, kinds) for each in enumerate(listed(document, "log"))]
@@ -182,10 +185,12 @@ def _step(index: int, written: object, kinds: Collection[str]) -> Step:
 
 async def _add_records(context: PlayContext, export: Export[Any, Any]) -> None:
     records = context.records
-    where: dict[str, str] = {}
-    for each in export.encounters:
-        fight = Encounter(channel_id=None, name=each.name, fight=each.fight, options=each.options)
-        where |= dict.fromkeys(each.fight.members, records.add(fight).id)
+    fights = [
+        records.add(Encounter(channel_id=None, name=e.name, fight=e.fight, options=e.options))
+        for e in export.encounters
+    ]
+    where = {id: each.id for each in fights for id in each.fight.members}
+    await map_exports.add(context, export.maps, fights)
     # A placeholder member owns unclaimed characters, so that they are not treated as monsters.
     nobody = await records.add_member(None)
     for retired, entries in ((False, export.characters), (True, export.retired)):
@@ -245,5 +250,7 @@ def _welcome(context: PlayContext, export: Export[Any, Any]) -> None:
     if fights := len(export.encounters):
         waiting = f"{counted(fights, 'fight')} {'waits' if fights == 1 else 'wait'}"
         context.announce(f"{waiting} for the GM's /encounter resume, here or in a thread.")
+    if len(export.maps) > 1:
+        context.announce("A fight brings its map along. The GM's /map show offers any others.")
     for ask in pending.here(context).values():
         rolling.report(context, ask)  # Its Roll button was left behind in the old channel.

@@ -9,6 +9,7 @@ from pydantic import BaseModel, StringConstraints
 from turnkeeper.store.records import AskResult
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.model.maps import BattleMap, Board
 from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.model.state import (
     PARTY,
@@ -64,9 +65,11 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
     portrait: str | None = None
     notes: Notes = ""
     waiting_attacks: GroupAttack | None = None
+    at: Label | None = None
+    """Its square, which is a summary of `maps`."""
 
     @classmethod
-    def of(cls, rules: AnyRuleset, creature: AnyCreature, **people: str | bool | None) -> Self:
+    def of(cls, rules: AnyRuleset, creature: AnyCreature, **more: str | bool | None) -> Self:
         copied = ("id", "name", "side", "hidden", "sheet", "items", "orders", "portrait")
         fields: dict[str, Any] = {
             **{name: getattr(creature, name) for name in copied},
@@ -76,7 +79,7 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
             "rounds_left": {each.name: each.rounds for each in creature.conditions if each.rounds},
             "effects": {each.name: each.effect for each in creature.conditions if each.effect},
         }
-        return cls.model_construct(None, **fields, **people, **rules.figures(creature))
+        return cls.model_construct(None, **fields, **more, **rules.figures(creature))
 
     @property
     def user(self) -> str | None:
@@ -141,6 +144,16 @@ class PileEntry(BaseModel, Generic[ItemT]):
     items: tuple[ItemT, ...]
 
 
+class MapEntry(BaseModel):
+    channel: DiscordId | None = None
+    encounter: Annotated[int, Ge(0)] | None = None
+    """The position in `encounters` of the fight that is on it."""
+    map: BattleMap
+    board: Board
+    picture: str | None = None
+    """The background, as a JPEG in base64."""
+
+
 class MonsterEntry(BaseModel):
     name: Name
     stats: Stats
@@ -180,6 +193,7 @@ class Export(BaseModel, Generic[SheetT, ItemT]):
     piles: tuple[PileEntry[ItemT], ...] = ()
     bestiary: tuple[MonsterEntry, ...] = ()
     random_tables: tuple[RandomTable, ...] = ()
+    maps: tuple[MapEntry, ...] = ()
 
 
 def export_type(rules: AnyRuleset) -> type[Export[Any, Any]]:

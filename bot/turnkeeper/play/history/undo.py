@@ -12,6 +12,7 @@ from turnkeeper.store.queries import schedule, steps
 from turnkeeper.store.queries.steps import Step
 from turnkeeper.store.records import Ask, Encounter, Link
 from turnkeeper.store.unit_of_work import Snapshot
+from turnkeeper_rules.core.combat.turns import Revealed
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.wording import counted
@@ -136,6 +137,8 @@ def _require_own(context: PlayContext, step: Step) -> None:
         raise Refused("Players can take back only their own latest change. Ask a GM to undo it.")
     if step.privileged:
         context.require_gm("take back what was done with a GM's rights")
+    if any(isinstance(each, Revealed) for each in step.events):
+        raise Refused("That revealed a monster, so only a GM can take it back.")
     if step.faces:
         raise Refused("That rolled dice, so only a GM can take it back.")
 

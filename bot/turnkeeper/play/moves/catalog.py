@@ -1,7 +1,7 @@
 """The moves that every game has, and those that a game declares for itself."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from turnkeeper_rules.core import limits
@@ -10,6 +10,7 @@ from turnkeeper_rules.core.gear import verbs
 from turnkeeper_rules.core.gear.item_requests import ItemRequest
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.interface.values import UNARMED, Attack, Heal
+from turnkeeper_rules.core.map import positions, reach
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.wording import quote
@@ -19,7 +20,7 @@ from .move import Move, Prompt
 
 Moves = Callable[[AnyTable, AnyCreature], Iterable[Move]]
 
-ATTACK = "Attack"
+ATTACK, MOVE_AND_ATTACK = "Attack", "Move and attack"
 DISTANCE = Prompt("Distance in feet", "30", longest=8)
 
 _FEET = re.compile(r"(ft\.?|feet|foot|['’])\s*$")
@@ -56,6 +57,8 @@ def every(table: AnyTable, actor: AnyCreature) -> Iterator[Move]:
     weapons = dict.fromkeys(table.rules.weapons(actor))
     if len(weapons) > 1:
         yield from (attack(table, actor, each) for each in weapons)
+    if positions.is_on_map(table, actor):
+        yield move_and_attack(table, actor)
     yield from own(table, actor)
     yield Move("Heal", _heal, targets=_hurt_allies(table, actor), prompt=_MEANS)
     yield Move("Something else", actions.act, prompt=Prompt("What do you do?"))
@@ -71,14 +74,44 @@ def attack(table: AnyTable, actor: AnyCreature, weapon: str | None = None) -> Mo
     """Return an attack with a weapon, by default the one in hand. A shot asks for its distance."""
 
     def rule(table: AnyTable, actor: AnyCreature, foe: AnyCreature, distance: str = "") -> None:
-        attacks.attack_once(table, actor, foe, Attack(weapon=weapon, distance=feet(distance)))
+        typed = feet(distance) if positions.distance(table, actor, foe) is None else None
+        attacks.attack_once(table, actor, foe, Attack(weapon=weapon, distance=typed))
 
     label = {None: ATTACK, UNARMED: f"{ATTACK} unarmed"}.get(weapon, f"{ATTACK} with {weapon}")
     foes = turns.foes_standing(table, actor)
     close = Move(label, rule, targets=foes)
-    if "distance" in table.rules.shared_options and foes and close.refusal(table, actor, foes[0]):
+    unmapped = needing_distance(table, actor, foes)
+    if unmapped and close.refusal(table, actor, unmapped[0]):
         return Move(label, rule, targets=foes, prompt=DISTANCE)
     return close
+
+
+def needing_distance(
+    table: AnyTable, actor: AnyCreature, foes: Sequence[AnyCreature]
+) -> Sequence[AnyCreature]:
+    """List the foes whose distance would have to be typed for a shot."""
+    if "distance" not in table.rules.shared_options:
+        return ()
+    tokens = table.board.tokens
+    return [each for each in foes if each.id not in tokens] if actor.id in tokens else foes
+
+
+def move_and_attack(table: AnyTable, actor: AnyCreature) -> Move:
+    """Return an attack with the weapon in hand, on a foe that is not yet within its reach."""
+
+    def rule(table: AnyTable, actor: AnyCreature, foe: AnyCreature) -> None:
+        attacks.attack_repeatedly(table, actor, foe, Attack(approach=True))
+
+    foes = reach.nearest_first(table, actor, turns.foes_standing(table, actor))
+    return Move(
+        MOVE_AND_ATTACK, rule, targets=[c for c in foes if not is_within_reach(table, actor, c)]
+    )
+
+
+def is_within_reach(table: AnyTable, actor: AnyCreature, foe: AnyCreature) -> bool:
+    """Check that the map has nothing against an attack with the weapon in hand."""
+    attack = Attack(distance=positions.distance(table, actor, foe))
+    return positions.is_within(table, actor, foe, table.rules.reach(table, actor, attack))
 
 
 def feet(typed: str) -> int | None:

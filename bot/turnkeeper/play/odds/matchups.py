@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper_rules.core.combat import attacks
 from turnkeeper_rules.core.combat.turns import sides_standing
 from turnkeeper_rules.core.interface.values import Attack, Check
 from turnkeeper_rules.core.model.dice_source import DiceSource
@@ -29,13 +30,9 @@ class Matchup:
 
 def matchup(context: PlayContext, target: str, as_: str | None, attack: Attack) -> Matchup:
     """Set up one attack. Of a group of attackers, the first stands for them all."""
-    context.table.accept_options("odds attack", distance=attack.distance, **attack.extras)
-    return Matchup(
-        _detached(context),
-        context.viewer,
-        lookup.actors(context, as_)[0],
-        lookup.target(context, target),
-    )
+    attacker, foe = lookup.actors(context, as_)[0], lookup.target(context, target)
+    attacks.accept_options(context.table, "odds attack", attacker, foe, attack)
+    return Matchup(_detached(context), context.viewer, attacker, foe)
 
 
 def checker(context: PlayContext, as_: str | None, check: Check) -> tuple[AnyTable, AnyCreature]:

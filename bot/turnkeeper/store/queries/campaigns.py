@@ -21,10 +21,12 @@ from turnkeeper.store.documents import CAMPAIGN
 from turnkeeper.store.records import Campaign
 from turnkeeper.store.tables import (
     asks,
+    boards,
     campaigns,
     channels,
     characters,
     encounters,
+    maps,
     members,
     piles,
 )
@@ -57,12 +59,16 @@ def _rows(table: Table) -> Select[str, str, str, str, Any, Any]:
 
 _HERE = encounters.c.channel_id == _CHANNEL
 _FIGHT_HERE = select(encounters.c.id).where(encounters.c.campaign_id == _CAMPAIGN, _HERE)
+_ITS_MAP = maps.c.channel_id == _CHANNEL
+_MAP_HERE = select(maps.c.id).where(maps.c.campaign_id == _CAMPAIGN, _ITS_MAP)
 # One statement is one round trip, and one consistent view for a reader that holds no lock.
 _CHANNEL_ROWS = union_all(
     _rows(members),
     _rows(encounters).where(_HERE),
     _rows(asks).where(asks.c.channel_id == _CHANNEL),
     _rows(piles).where(piles.c.channel_id == _CHANNEL),
+    _rows(maps).where(_ITS_MAP),
+    _rows(boards).where(boards.c.map_id == _MAP_HERE.scalar_subquery()),
     _rows(characters).where(
         characters.c.roster_name.is_not(None)
         | (characters.c.encounter_id == _FIGHT_HERE.scalar_subquery())
@@ -78,7 +84,7 @@ async def open_channel(
     campaign_id: str | None = None,
     lock: bool = False,
 ) -> UnitOfWork | None:
-    """Read a channel's campaign, its members and roster, and the fight, asks and pile there.
+    """Read a channel's campaign, its members and roster, and its fight, asks, pile and map.
 
     `campaign_id` names the campaign outright, whatever the channel is linked to.
     """

@@ -20,9 +20,11 @@ T = TypeVar("T")
 _READER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="files")
 
 
-async def download(attachment: discord.Attachment, read: Callable[[bytes], T]) -> T:
+async def download(
+    attachment: discord.Attachment, read: Callable[[bytes], T], most: int = UPLOAD_BYTES
+) -> T:
     """Download a file, and read it away from the event loop."""
-    check_size(attachment.size, UPLOAD_BYTES)
+    check_size(attachment.size, most)
     try:
         data = await attachment.read()
     except SEND_FAILURES as error:

@@ -12,9 +12,10 @@ import discord
 from turnkeeper.play.engine.pipeline import NoCampaign, Report
 from turnkeeper.store.connection.database import Unavailable, Unconfirmed
 from turnkeeper.ui import readings
+from turnkeeper.ui.map import pictures
 from turnkeeper.ui.reply import Card, File, Form, Reply, Response
 from turnkeeper_rules.markup import escape
-from turnkeeper_rules.refusal import Refused, Unclear
+from turnkeeper_rules.refusal import Fixable, Refused, Unclear
 
 from . import controls, failures, payload, permissions, posting, secrecy
 from .failures import SEND_FAILURES, explain
@@ -54,6 +55,7 @@ async def respond(
         else:
             if reply.report:
                 await services.outbox.mark_sent(reply.report, message_id)
+        await exchange.add_pictures()
         if reply.afterwards:
             await reply.afterwards()
 
@@ -91,6 +93,7 @@ class _Exchange:
         self._deferring: asyncio.Task[None] | None = None
         self._refused = False
         self._answered = False
+        self._sent: list[tuple[Reply, pictures.Edit]] = []
         self._permissions = permissions.of(interaction)
 
     async def run(self, handler: Callable[[], Awaitable[Response]]) -> Response:
@@ -118,6 +121,12 @@ class _Exchange:
                 return await self._send_apart(response, report)
         return await self._answer(response)
 
+    async def add_pictures(self) -> None:
+        """Draw the map into each message that has been sent with one to come."""
+        has, client = self._permissions, self._interaction.client
+        for reply, edit in self._sent if has.attach_files else ():
+            await pictures.add(client, reply, edit, embeds=has.embed_links)
+
     async def report_send_failure(self, reply: Reply, error: Exception) -> None:
         """Log why the reply was not sent. Tell the caller if it was blocked or unfit to send."""
         if failures.is_our_fault(error):
@@ -135,9 +144,11 @@ class _Exchange:
         harmless = isinstance(error, Refused | Unavailable)
         self._refused = harmless and not isinstance(error, Unconfirmed)
         reply = explain(error)
-        if isinstance(error, Unclear):
-            with suppress(Unavailable):
+        with suppress(Unavailable):
+            if isinstance(error, Unclear):
                 reply = await readings.ask(self._interaction, error) or reply
+            elif isinstance(error, Fixable):
+                reply = await readings.offer(self._interaction, error) or reply
         return _with_typed_text(reply, controls.written(self._interaction))
 
     async def _send_apart(self, reply: Reply, report: Report) -> int | None:
@@ -150,12 +161,14 @@ class _Exchange:
         await self._answer(private)
         self._answered = True
         try:
-            return await posting.post(interaction.client, report.context.caller.channel_id, reply)
+            posted = await posting.post(interaction.client, report.context.caller.channel_id, reply)
         except discord.HTTPException as error:
             if not failures.is_unreachable(error):
                 raise
             await self._tell(secrecy.not_posted(report, failures.why_unreachable(error)))
             return None
+        self._sent.append((reply, posted.edit))
+        return posted.id
 
     async def _tell(self, reply: Reply) -> None:
         """Try to get a private reply to the caller, whether or not they have had an answer."""
@@ -169,6 +182,12 @@ class _Exchange:
         if self._deferring:
             await self._deferring
             return await self._fill_in(response)
+        message_id = await self._answer_first(response)
+        if isinstance(response, Reply):
+            self._sent.append((response, self._interaction.edit_original_response))
+        return message_id
+
+    async def _answer_first(self, response: Response) -> int | None:
         first = self._interaction.response
         if isinstance(response, Form):
             await first.send_modal(payload.modal(response))
@@ -217,6 +236,7 @@ class _Exchange:
         # An edit notifies nobody, so the ping follows as a message of its own.
         quiet = self._message(replace(response, ping_line=None, pings=()))
         sent = await self._interaction.edit_original_response(**_as_edit(quiet))
+        self._sent.append((response, self._interaction.edit_original_response))
         if response.ping_line and not response.private:
             ping = Reply(ping_line=response.ping_line, pings=response.pings)
             await self._interaction.followup.send(**payload.message(ping))
@@ -228,6 +248,7 @@ class _Exchange:
         await interaction.edit_original_response(content=_NOTHING_CHANGED if self._refused else "…")
         message = self._message(reply)
         sent = await interaction.followup.send(**message, ephemeral=reply.private, wait=True)
+        self._sent.append((reply, sent.edit))
         if not self._refused:
             with suppress(*SEND_FAILURES):
                 await interaction.delete_original_response()

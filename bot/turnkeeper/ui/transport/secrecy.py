@@ -8,9 +8,13 @@ ordinary message. This module alone decides that: no handler has to.
 import discord
 
 from turnkeeper.play.engine.pipeline import Report
+from turnkeeper.ui.map import cards as map_cards
 from turnkeeper.ui.reply import Button, Reply
 from turnkeeper.ui.views import reports
+from turnkeeper_rules.core.combat.fights import Joined
 from turnkeeper_rules.core.combat.turns import Revealed
+from turnkeeper_rules.core.map import fog
+from turnkeeper_rules.core.map.events import MapEdited, Placed
 from turnkeeper_rules.core.model.events import GM, PLAYERS
 from turnkeeper_rules.markup import lines, md
 
@@ -36,6 +40,8 @@ def is_secret(interaction: discord.Interaction, report: Report) -> bool:
         return True  # The private answer is how the GM learns what was rolled.
     return bool(given) and (
         any(each.creature.hidden for each in characters)
+        or fog.is_on(report.context.table)
+        or any(isinstance(each, MapEdited) for each in events)
         or any(isinstance(each, Revealed) for each in events)
         or ("stats" in given and any(who.stats_hidden for e in events for who in e.creatures))
         or len(PLAYERS.describe(events)) < len(GM.describe(events))
@@ -49,7 +55,9 @@ def private_part(report: Report) -> Reply:
         # The rest is long, and is posted just below.
         events = [each for each in events if not PLAYERS.describe([each])]
     rows = [reports.secret_offers(events, viewer)]
-    return Reply(lines(viewer.describe(events)) or "Done.", rows=rows, private=True)
+    text = lines(viewer.describe(events)) or "Done."
+    cards = [map_cards.card(report.context, viewer)] if _sets_up_map(report) else []
+    return Reply(text, cards=cards, rows=rows, private=True)
 
 
 def not_posted(report: Report, why: str, text: str = "") -> Reply:
@@ -61,6 +69,16 @@ def not_posted(report: Report, why: str, text: str = "") -> Reply:
     )
     post = Button("Tell the table", "post", (report.steps[0].id, report.steps[-1].id))
     return Reply(lines((text, warning)), rows=[[post]], private=True)
+
+
+def _sets_up_map(report: Report) -> bool:
+    """Check whether the GM needs to see the map, since the table's picture may leave things out."""
+    table = report.context.table
+    if table.map is None or not report.context.is_gm:
+        return False
+    is_edited = any(isinstance(each, MapEdited) for each in report.events)
+    is_placed = any(isinstance(each, Placed | Joined) for each in report.events)
+    return (is_edited or is_placed) and fog.is_on(table)
 
 
 def _is_always_secret(interaction: discord.Interaction) -> bool:

@@ -94,9 +94,10 @@ def of_fight(table: AnyTable, tally: Tally) -> Reply:
     risks = [_risk(table, tally, each) for each in characters]
     body = lines((*_outcomes(table, tally), _length(tally), *risks))
     title = f"This fight, played out {counted(tally.fights, 'time')}"
+    on_map = "Everyone goes for the nearest foe, and opens no door."
+    tactics = on_map if table.board.tokens else table.rules.require_autoplay().summary
     footer = (
-        f"{table.rules.require_autoplay().summary} Nobody heals, flees or finishes off the fallen. "
-        "Margins are for 95% confidence."
+        f"{tactics} Nobody heals, flees or finishes off the fallen. Margins are for 95% confidence."
     )
     return Reply(cards=[Card(title, body, colour=BLUE, footer=footer)], private=True)
 

@@ -13,11 +13,13 @@ from turnkeeper.play.by_post.waiting import awaited
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.pipeline import Report
 from turnkeeper.store.queries.steps import Step
+from turnkeeper.ui.map import cards as map_cards
 from turnkeeper.ui.reply import BLUE, Button, Card, Reply
 from turnkeeper.ui.transport.payload import packed
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.fights import Joined, Left
-from turnkeeper_rules.core.combat.turns import Decided
+from turnkeeper_rules.core.combat.turns import Decided, Revealed
+from turnkeeper_rules.core.map.events import MapEvent
 from turnkeeper_rules.core.model.events import GM, PLAYERS, Event, Viewer
 from turnkeeper_rules.core.random_tables.events import RandomTableRolled
 from turnkeeper_rules.core.wording import shorten
@@ -62,13 +64,21 @@ def overview(context: PlayContext) -> Reply:
     shown = tracker.render(context, PLAYERS)
     more = [*shown.more, Button("Details", "details", (0, 0))]
     first = [*_decisions(context), *_answers(context), *_who_is_up(context)]
-    return Reply(_question(context), cards=[shown.card], rows=[first, *turn.rows(context, more)])
+    return Reply(
+        _question(context),
+        cards=[shown.card],
+        rows=packed([first, *turn.rows(context, more), map_cards.free_moves(context)]),
+    )
 
 
 def details(context: PlayContext, steps: Sequence[Step]) -> Reply:
     """Show the GM what a public reply left out."""
     shown = tracker.render(context, GM) if context.encounter else None
     cards, rows = ([shown.card], turn.rows(context, shown.more)) if shown else ([], [])
+    if context.table.map:
+        whole = map_cards.view(context, GM, whole=True)
+        cards = [replace(cards[0], map=whole) if cards else map_cards.card(context, GM)]
+        cards += map_cards.notes(context)
     text = lines(line for step in steps for line in step_lines(step, GM))
     if not text and not cards:
         text = md("That fight is over. `/log` has all of it.")
@@ -115,13 +125,18 @@ def _compose(report: Report, viewer: Viewer, *, private: bool) -> Reply:
         *_rewound(report, viewer),
     ]
     cards = [_speech(context, each, viewer) for each in events if isinstance(each, Said)]
-    tracked = _needs_tracker(context, events)
+    tracked = _needs_tracker(context, events) or bool(
+        context.encounter and _shows_map(report, viewer)
+    )
     first = _decisions(context) if tracked else []
     more = [] if private else _details_button(report, tracked)
     if tracked:
         shown = tracker.render(context, viewer)
         cards.append(shown.card)
         more = [*shown.more, *more]
+    elif _shows_map(report, viewer):
+        cards.append(map_cards.card(context, viewer))
+        more = more or ([] if private else [map_cards.DETAILS])
     rows = [more]
     if tracked or (not private and _changed_something(report)):
         described += filter(
@@ -129,6 +144,8 @@ def _compose(report: Report, viewer: Viewer, *, private: bool) -> Reply:
         )
         first += [*_answers(context), *([] if private else _who_is_up(context))]
         rows = turn.rows(context, more)
+        if any(each.map for each in cards):
+            rows.append(map_cards.free_moves(context))
     offers = _offers(events, viewer)
     if len(offers) > _MOST_OFFERS:
         described.append(
@@ -156,6 +173,14 @@ def _needs_tracker(context: PlayContext, events: Sequence[Event]) -> bool:
     if changes_order(context, events):
         return True
     return any(is_current(context, events, kind) for kind in (Called, Reminded, Overdue))
+
+
+def _shows_map(report: Report, viewer: Viewer) -> bool:
+    """Check whether the steps did, or took back, something that the picture shows."""
+    if report.context.table.map is None:
+        return False
+    events = (*report.events, *(each for step in report.rewound for each in step.events))
+    return any(isinstance(each, MapEvent | Revealed) and viewer.sees(each) for each in events)
 
 
 def _rewound(report: Report, viewer: Viewer) -> list[Markup]:

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.ui import bars
+from turnkeeper.ui.map import cards as map_cards
+from turnkeeper.ui.map import marks
+from turnkeeper.ui.map.marks import Spots
 from turnkeeper.ui.paging import Page
 from turnkeeper.ui.reply import BLUE, GREEN, GREY, RED, Button, Card, Reply, timestamp
 from turnkeeper.ui.transport.fitting import length, pages
 from turnkeeper_rules.core.combat import order, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
-from turnkeeper_rules.core.combat.fights import health_word
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Fight
 from turnkeeper_rules.core.wording import counted, listing, shorten
@@ -18,8 +21,6 @@ from turnkeeper_rules.markup import Markup, join, lines, md
 
 from . import crowds
 
-_BAR = 6
-_BAR_FOR_WORD = {"unhurt": 6, "hurt": 4, "bloodied": 2, "reeling": 1, "down": 0}
 _ROOM = 2200
 _NOTES_LENGTH = 300
 
@@ -75,16 +76,9 @@ def deadline(context: PlayContext) -> Markup | None:
 
 
 def health(context: PlayContext, creature: AnyCreature, viewer: Viewer) -> tuple[str, str]:
-    """Return a bar and its caption. If its stats are hidden, both come from its health word."""
-    if viewer.sees_stats(context.table.ref(creature)):
-        state = context.rules.health(creature)
-        left = 0 if creature.has(DEAD) else state.left
-        full = max(1, left * _BAR // state.most) if left > 0 else 0
-        text = state.text
-    else:
-        text = health_word(context.table, creature)
-        full = _BAR_FOR_WORD[text]
-    return "▰" * full + "▱" * (_BAR - full), text
+    """Return a bar and its caption."""
+    full, text = bars.health(context.table, creature, viewer)
+    return "▰" * full + "▱" * (bars.LENGTH - full), text
 
 
 def who_is_up(context: PlayContext, viewer: Viewer) -> str:
@@ -100,7 +94,13 @@ def _card(context: PlayContext, viewer: Viewer, shown: list[Markup], footer: str
     title = f"Round {fight.round} · {who_is_up(context, viewer)}" if fight.round else "Who is in?"
     empty = None if shown else md("Nobody yet. Press Join; the GM adds foes with `/encounter add`.")
     body = lines((*shown, empty, pause(context), deadline(context)))
-    return Card(title, body, colour=_colour(context, fight), footer=encounter.name + footer)
+    return Card(
+        title,
+        body,
+        colour=_colour(context, fight),
+        footer=encounter.name + footer,
+        map=map_cards.view(context, viewer),
+    )
 
 
 def _colour(context: PlayContext, fight: Fight) -> int:
@@ -115,8 +115,9 @@ def _colour(context: PlayContext, fight: Fight) -> int:
 def _rows(context: PlayContext, viewer: Viewer) -> list[tuple[Markup, bool]]:
     """Return each line, and whether it is of someone who is up."""
     table, fight = context.table, context.require_encounter().fight
+    spots = marks.spots(table, viewer)
     if not fight.round:
-        return _crowd_rows(context, [each for each in table.fighters if viewer.sees(each)], viewer)
+        return _crowd_rows(context, [*filter(viewer.sees, table.fighters)], viewer, spots)
     rows: list[tuple[Markup, bool]] = []
     for slot in fight.order:
         seen = [c for id in slot.members if viewer.sees(c := table.creatures[id])]
@@ -124,17 +125,22 @@ def _rows(context: PlayContext, viewer: Viewer) -> list[tuple[Markup, bool]]:
         title = order.title(table, replace(slot, members=tuple(each.id for each in seen)))
         if title:
             rows.append((md("**__{}__** `{}`", title[0].upper() + title[1:], slot.rank[0]), False))
-        rows += _crowd_rows(context, seen, viewer, None if title else slot.rank[0])
+        rows += _crowd_rows(context, seen, viewer, spots, None if title else slot.rank[0])
     return rows
 
 
 def _crowd_rows(
-    context: PlayContext, creatures: list[AnyCreature], viewer: Viewer, rank: int | None = None
+    context: PlayContext,
+    creatures: list[AnyCreature],
+    viewer: Viewer,
+    spots: Spots,
+    rank: int | None = None,
 ) -> list[tuple[Markup, bool]]:
     """Return a row for each creature, or one for a crowd whose rows differ only in number."""
-    shown = crowds.fold(creatures, lambda each, called: _line(context, each, viewer, called))
+    shown = crowds.fold(creatures, lambda each, called: _line(context, each, viewer, spots, called))
     return [
-        (_line(context, c, viewer, name, rank), turns.is_up(context.table, c)) for c, name in shown
+        (_line(context, c, viewer, spots, name, rank), turns.is_up(context.table, c))
+        for c, name in shown
     ]
 
 
@@ -142,6 +148,7 @@ def _line(
     context: PlayContext,
     creature: AnyCreature,
     viewer: Viewer,
+    spots: Spots,
     called: str,
     rank: int | None = None,
 ) -> Markup:
@@ -151,9 +158,13 @@ def _line(
     initiative = None if rank is None else md("`{}`", f"{rank:>2}")
     head = join(" ", (_marker(context, creature, up, out), initiative, bar, name))
     notes = shorten(" · ".join(_notes(context, creature, viewer)), _NOTES_LENGTH)
-    actions = _actions(context, creature) if up else None
+    spot = spots.get(creature.id)
+    # What one who is out of sight has spent would tell how far it has moved.
+    actions = _actions(context, creature) if up and (spot is None or spot.at) else None
     below = join(" · ", (actions and md("**{}**", actions), notes))
-    return lines((join(" · ", (head, caption)), below and md("\u2003\u2002└ {}", below)))
+    return lines(
+        (join(" · ", (head, caption, spot and spot.text)), below and md("\u2003\u2002└ {}", below))
+    )
 
 
 def _marker(context: PlayContext, creature: AnyCreature, up: bool, out: bool) -> str:

@@ -1,6 +1,7 @@
 """The attack rules that every game shares. The game's `resolve_attack` does the rest."""
 
 from turnkeeper_rules.core.interface.values import Attack, AttackResult
+from turnkeeper_rules.core.map import positions, reach
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
@@ -13,10 +14,14 @@ def attack_repeatedly(
 ) -> int:
     """Attack up to `times` times, until the target is down or a repeat is refused.
 
-    Return the number of attacks made.
+    Return the number of attacks made, which is 0 only if a move to make them was stopped short.
     """
-    table.accept_options("attack", distance=attack.distance, **attack.extras)
+    accept_options(table, "attack", attacker, target, attack)
     turns.require_counted(table, attacker, cost=attack.cost)
+    if attack.approach:
+        require_valid_target(table, table.current(attacker), table.current(target))
+        if not reach.approach(table, table.current(attacker), table.current(target), attack):
+            return 0
     attack_once(table, attacker, target, attack)
     for made in range(1, times):
         if table.rules.is_down(table.current(target)):
@@ -34,7 +39,16 @@ def attack_once(
 ) -> AttackResult:
     attacker, target = table.current(attacker), table.current(target)
     require_valid_target(table, attacker, target)
+    attack = reach.measured(table, attacker, target, attack)
     return table.rules.resolve_attack(table, attacker, target, attack)
+
+
+def accept_options(
+    table: AnyTable, command: str, attacker: AnyCreature, target: AnyCreature, attack: Attack
+) -> None:
+    """Refuse another game's options. On a map, a distance means something in every game."""
+    on_map = positions.distance(table, attacker, target) is not None
+    table.accept_options(command, distance=None if on_map else attack.distance, **attack.extras)
 
 
 def require_valid_target(table: AnyTable, attacker: AnyCreature, target: AnyCreature) -> None:

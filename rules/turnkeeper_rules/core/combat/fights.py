@@ -7,6 +7,7 @@ from typing import TypeVar
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.interface.command_options import Extras
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Fight, InitiativeSlot
 from turnkeeper_rules.core.model.table import AnyTable
@@ -210,6 +211,7 @@ def _take_out(table: AnyTable, creature: AnyCreature, *, captive: bool = False) 
         done=(*fight.done, creature.id) if creature.id in fight.spent else fight.done,
     )
     if not captive and (creature.hidden or creature.is_monster):
+        positions.remove(table, creature)
         del table.creatures[creature.id]
     else:
         side = creature.side if captive else PARTY

@@ -136,5 +136,6 @@ def _attack_of(order: GroupAttack) -> Attack:
         modifier=order.modifier,
         cost=order.cost,
         distance=order.distance,
+        approach=order.approach,
         extras=order.extras,
     )

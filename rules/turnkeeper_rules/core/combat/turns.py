@@ -5,8 +5,6 @@ belongs to a slot, and an emptied slot stays until the round ends, so nobody's j
 can skip or repeat a turn. A creature is *up* while it may act.
 """
 
-from collections.abc import Iterator
-
 from turnkeeper_rules.core.effects import borne, recurring
 from turnkeeper_rules.core.interface.command_options import not_in_this_game
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
@@ -158,26 +156,43 @@ def sides_standing(table: AnyTable) -> list[str]:
 
 
 def foes_standing(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
-    return list(each_foe_standing(table, creature))
-
-
-def each_foe_standing(table: AnyTable, creature: AnyCreature) -> Iterator[AnyCreature]:
-    """Yield the standing, unhidden creatures of other sides, in the order of joining."""
-    for each in table.fighters:
-        if each.side != creature.side and not each.hidden and is_standing(table, each):
-            yield each
+    """List the standing, unhidden creatures of other sides, in the order of joining."""
+    return [
+        each
+        for each in table.fighters
+        if each.side != creature.side and not each.hidden and is_standing(table, each)
+    ]
 
 
 def spend(table: AnyTable, creature: AnyCreature, cost: int, action: str = "act") -> None:
     """Check that a creature may act, deduct `cost` from its actions, and reveal it if hidden.
 
-    Nothing is deducted outside a fight, nor out of turn unless it has readied.
+    Nothing is deducted outside a fight, nor out of turn unless it has readied. A creature that
+    only the fog hides is revealed by nothing but an attack.
     """
-    creature = table.current(creature)
+    _deduct(table, table.current(creature), cost, action)
+    token = table.board.tokens.get(creature.id)
+    if not (token and token.unseen) or action == "attack":
+        reveal(table, creature)
+
+
+def spend_on_map(table: AnyTable, creature: AnyCreature, cost: int, action: str) -> None:
+    """As `spend`, for a move or a door. It reveals nobody, and is free until a fight begins."""
+    if table.in_combat(creature):
+        _deduct(table, table.current(creature), cost, action)
+    else:
+        _require_able(table, table.current(creature))
+
+
+def _require_able(table: AnyTable, creature: AnyCreature) -> None:
     if is_out(table, creature):
         state = listing([each.name for each in creature.conditions]) or "down"
         raise Refused(f"{creature.name} is {state}, and cannot act.")
     require_no_question(table, creature)
+
+
+def _deduct(table: AnyTable, creature: AnyCreature, cost: int, action: str) -> None:
+    _require_able(table, creature)
     if table.has_joined(creature) and table.controller is not Controller.GM:
         begun_fight(table)
         if not table.rules.allows_reactions and not readied(table, creature):
@@ -200,7 +215,6 @@ def spend(table: AnyTable, creature: AnyCreature, cost: int, action: str = "act"
                 f"That takes {counted(cost, 'action')} and {creature.name} readied {kept.actions}."
             )
         set_readied(table, creature, replace(kept, actions=max(0, kept.actions - cost), used=True))
-    reveal(table, creature)
 
 
 def set_readied(table: AnyTable, creature: AnyCreature, kept: Readied | None) -> None:

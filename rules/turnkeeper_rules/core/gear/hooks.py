@@ -15,6 +15,8 @@ from .stacks import carried, find
 class Gear(ABC, Generic[SheetT, ItemT]):
     kinds: tuple[str, ...]
     """The allowed values of an item's `kind`."""
+    needs_next_square: bool = False
+    """On a map, giving to a creature and taking from one need the next square."""
 
     # Making and naming
 

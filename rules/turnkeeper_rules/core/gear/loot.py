@@ -53,6 +53,8 @@ def take(
     table: AnyTable, creature: AnyCreature, requests: Requests, owner: AnyCreature | None = None
 ) -> None:
     """Carry out `/item take`. Without an `owner`, a companion is the last place looked in."""
+    if owner:
+        pile.require_touch(table, creature, owner)
     if owner and owner.id not in (each.id for each in pile.helpless_near(table, creature)):
         raise Refused(f"{owner.name} is not lying here. Only the fallen can be taken from.")
     if means_all(requests, pile.within_reach(table, creature)):
@@ -86,13 +88,14 @@ def _take_all(table: AnyTable, creature: AnyCreature, owner: AnyCreature | None)
         raise Refused("There is nothing here to take.")
     verbs.pay(table, creature, "take")
     for foe in () if owner else pile.fallen_foes(table):
-        pile.add_loot(table, foe)
+        if not pile.needs_next_square(table, foe):
+            pile.add_loot(table, foe)
     taken, laden, left = [], table.current(creature), []
     for item in _on_offer(table, laden, owner):
         count = _room_for(table, laden, item)
         left += [gear.label(replace(item, count=item.count - count))] if count < item.count else []
         if count:
-            taken.append(_remove(table, owner or creature, item, count))
+            taken.append(_remove(table, item, count, owner or creature))
             laden = replace(laden, items=(*laden.items, taken[-1]))
     verbs.record(table, creature, "takes", taken, owner=table.ref(owner) if owner else None)
     verbs.receive_all(table, creature, taken)
@@ -114,14 +117,14 @@ def _room_for(table: AnyTable, creature: AnyCreature, item: Item) -> int:
     return 0 if full else table.rules.require_gear().room_for(creature, item)
 
 
-def _remove(table: AnyTable, holder: AnyCreature, item: Item, count: int) -> Item:
-    """Take part of a stack from the pile or, if it is there, from the holder's items."""
-    holder = table.current(holder)
-    if any(each is item for each in holder.items):
-        rest, part = split(holder.items, item, count)
-        table.set_items(holder, rest)
-    else:
-        table.pile, part = split(table.pile, item, count)
+def _remove(table: AnyTable, item: Item, count: int, owner: AnyCreature) -> Any:
+    """Take part of a stack from the owner or the fallen foe that has it, or else from the pile."""
+    for holder in (table.current(owner), *pile.fallen_foes_near(table, owner)):
+        if any(each is item for each in holder.items):
+            rest, part = split(holder.items, item, count)
+            table.set_items(holder, rest)
+            return part
+    table.pile, part = split(table.pile, item, count)
     return part
 
 

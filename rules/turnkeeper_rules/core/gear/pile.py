@@ -6,6 +6,7 @@ from itertools import filterfalse
 from typing import Any
 
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.state import AnyCreature, Item
 from turnkeeper_rules.core.model.table import AnyTable
@@ -58,7 +59,7 @@ def within_reach(table: AnyTable, creature: AnyCreature) -> list[Any]:
     place, own = place_of(table, creature), () if table.in_combat(creature) else creature.items
     return [
         *lying(table, place),
-        *(item for foe in fallen_foes(table) for item in loot_of(table, foe)),
+        *(item for foe in fallen_foes_near(table, creature) for item in loot_of(table, foe)),
         *(item for item in own if item.stored and item.place == place),
     ]
 
@@ -79,6 +80,24 @@ def fallen_foes(table: AnyTable) -> list[AnyCreature]:
     return [each for each in table.fighters if _is_lootable(table, each)]
 
 
+def fallen_foes_near(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
+    return [each for each in fallen_foes(table) if can_touch(table, creature, each)]
+
+
+def can_touch(table: AnyTable, one: AnyCreature, other: AnyCreature) -> bool:
+    """Check that the map lets items pass between two creatures."""
+    return not needs_next_square(table, one) or positions.is_next_to(table, one, other)
+
+
+def require_touch(table: AnyTable, one: AnyCreature, other: AnyCreature) -> None:
+    if needs_next_square(table, one):
+        positions.require_next_to(table, one, other)
+
+
+def needs_next_square(table: AnyTable, creature: AnyCreature) -> bool:
+    return table.rules.require_gear().needs_next_square and positions.is_on_map(table, creature)
+
+
 def helpless_near(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
     """Return those whose gear a creature can take: the beaten, and captives."""
     return [
@@ -86,6 +105,7 @@ def helpless_near(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
         for each in table.creatures.values()
         if turns.is_beaten(table, each) or table.is_captive(each)
         if not each.hidden and each.id != creature.id and are_together(table, each, creature)
+        if can_touch(table, creature, each)
     ]
 
 

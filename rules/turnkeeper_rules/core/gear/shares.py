@@ -38,6 +38,8 @@ class SharedOut(Event):
 def split(table: AnyTable, giver: AnyCreature, requests: Requests) -> None:
     """Split among those who are with the giver. The giver has a share, and keeps the remainder."""
     heads = [each for each in living(table) if pile.are_together(table, each, giver)]
+    for each in heads if table.in_combat(giver) else ():
+        pile.require_touch(table, giver, each)
     verbs.pay(table, giver, "give")
 
     def hand_over(request: ItemRequest) -> list[Any]:

@@ -89,6 +89,7 @@ def give(table: AnyTable, creature: AnyCreature, requests: Requests, receiver: A
     turns.require_same_fight(table, creature, receiver)
     if (place := pile.place_of(table, receiver)) != pile.place_of(table, creature):
         raise Refused(f"{receiver.name} is at {place}, and {creature.name} is not. Travel there.")
+    pile.require_touch(table, creature, receiver)
     pay(table, creature, "give")
     items = part_with(table, creature, requests)
     record(table, creature, "gives", items, to=table.ref(receiver), asked=requests)
@@ -211,9 +212,15 @@ def pick_up(table: AnyTable, creature: AnyCreature, request: ItemRequest) -> lis
         rest, taken = split_off(table, creature.items, found, request)
         table.set_items(creature, rest)
         return taken
-    for foe in table.fighters:
-        if any(item.name == found.name for item in foe.items):
-            pile.add_loot(table, foe)
+    for foe in pile.fallen_foes_near(table, creature):
+        if not pile.needs_next_square(table, foe):
+            if any(item.name == found.name for item in foe.items):
+                pile.add_loot(table, foe)
+        elif any(item is found for item in foe.items):
+            # The pile has no square, so the rest of its gear has to stay on it.
+            rest, taken = split_off(table, foe.items, found, request)
+            table.set_items(foe, rest)
+            return [*map(loose, taken)]
     found = gear.choose(request.name, pile.lying(table, gear.place_of(creature)), "item")
     table.pile, taken = split_off(table, table.pile, found, request)
     return taken

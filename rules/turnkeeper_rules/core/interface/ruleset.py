@@ -8,6 +8,7 @@ from typing import Any, Generic
 from turnkeeper_rules.core.gear import stacks
 from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.model.events import Event, Viewer
+from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.options import Option
 from turnkeeper_rules.core.model.state import Creature, Item, ItemT, SheetT
 from turnkeeper_rules.core.model.table import Table
@@ -206,6 +207,31 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     def after_fight(self, table: Table[SheetT, ItemT]) -> None:
         """Called once a fight has ended, and everyone has left it."""
         return
+
+    # The map
+
+    def speed(self, creature: Creature[SheetT, ItemT]) -> int:
+        """Return the feet that one action moves a creature."""
+        return 30
+
+    def reach(
+        self, table: Table[SheetT, ItemT], attacker: Creature[SheetT, ItemT], attack: Attack
+    ) -> int | None:
+        """Return the feet that an attack reaches, or None if it reaches whatever is in sight."""
+        return SQUARE_FEET
+
+    def after_move(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Called when a creature has moved on the map."""
+        return
+
+    def move_without_map(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
+    ) -> None:
+        """Apply `/move` for a creature that is on no map."""
+        raise Refused(
+            f"{creature.name} is on no map. Describe a move with /act, "
+            "or the GM can use /map new and /map place."
+        )
 
     # Actions
 

@@ -21,6 +21,8 @@ class Attack:
     """The actions that it takes, if the GM overrides the game's own number."""
     distance: int | None = None
     """In feet."""
+    approach: bool = False
+    """On a map, move into reach first."""
     extras: Extras = field(default_factory=dict)
 
 

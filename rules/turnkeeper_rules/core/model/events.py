@@ -119,4 +119,5 @@ def events_in(*modules: ModuleType) -> tuple[type[Event], ...]:
         for module in modules
         for each in vars(module).values()
         if isinstance(each, type) and issubclass(each, Event) and each.__module__ == module.__name__
+        if hasattr(each, "kind")
     )

@@ -80,6 +80,17 @@ class Choice(Option[str]):
         return pick(text, self.choices, f"{self.name} setting")
 
 
+class AutoSwitch(Option[str]):
+    """A switch that can also be left to the bot."""
+
+    examples = ("auto", "on", OFF)
+
+    def parse(self, text: str) -> str:
+        if fold(text) not in {"auto", *YES, *NO}:
+            raise Refused(f"{self.name} takes on, off or auto, not {quote(text)}.")
+        return "auto" if fold(text) == "auto" else show(fold(text) in YES)
+
+
 @dataclass(frozen=True)
 class Duration(Option[str]):
     """A length of time, or one of a few words such as `off`."""
@@ -133,3 +144,8 @@ def show(value: Value) -> str:
 
 HIDE_MONSTERS = Switch("hide_monsters", True, "Players get only a word for how hurt a foe is.")
 BLOCK_TURNS = Switch("block_turns", False, "Neighbouring players in the order share a turn.")
+FOG = AutoSwitch(
+    "fog",
+    "auto",
+    "Players see on the map only what the party has seen. Auto: in imported dungeons.",
+)

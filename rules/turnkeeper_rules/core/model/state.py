@@ -102,6 +102,7 @@ class GroupAttack:
     modifier: Annotated[int, Interval(ge=-limits.AMOUNT, le=limits.AMOUNT)] = 0
     cost: Annotated[int, Ge(0)] | None = None
     distance: Annotated[int, Ge(0)] | None = None
+    approach: bool = False
     extras: Mapping[str, bool | int | str | None] = field(default_factory=dict)
 
 

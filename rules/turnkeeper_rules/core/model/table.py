@@ -12,6 +12,7 @@ from turnkeeper_rules.refusal import Refused
 from .dice_source import DiceSource
 from .events import CreatureRef, Event
 from .frozen import replace
+from .maps import EMPTY_BOARD, BattleMap, Board
 from .options import HIDE_MONSTERS, Option, Options, ValueT
 from .state import Creature, Fight, ItemT, SheetT
 
@@ -42,6 +43,9 @@ class Table(Generic[SheetT, ItemT]):
     """By id: those in this channel's fight, and the characters who are in no fight."""
     fight: Fight | None = None
     pile: tuple[ItemT, ...] = ()
+    map: BattleMap | None = None
+    board: Board = EMPTY_BOARD
+    """Who is where on the map. It is empty if there is no map."""
     controller: Controller = Controller.PLAYER
     events: list[Event] = field(default_factory=list)
 
@@ -125,6 +129,8 @@ class Table(Generic[SheetT, ItemT]):
             creatures=dict(self.creatures),
             fight=self.fight,
             pile=self.pile,
+            map=self.map,
+            board=self.board,
             controller=self.controller,
         )
 
@@ -132,10 +138,12 @@ class Table(Generic[SheetT, ItemT]):
     def attempt(self) -> Iterator[None]:
         """Roll the table back if the block raises `Refused`, for a caller that will continue."""
         before = dict(self.creatures), self.fight, self.pile, list(self.events)
+        on_the_map = self.map, self.board
         try:
             yield
         except Refused:
             self.creatures, self.fight, self.pile, self.events = before
+            self.map, self.board = on_the_map
             raise
 
 

@@ -9,6 +9,7 @@ from turnkeeper_rules.core.combat import automatic, fights, group_attacks, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.dice_source import DiceSource, Die
+from turnkeeper_rules.core.model.options import FOG, OFF
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
@@ -66,6 +67,10 @@ def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool]) -> Tally
 def _play_out(table: AnyTable, keep_going: Callable[[], bool]) -> int | None:
     """Play to a decision or a stalemate. Return the last round played, or None if interrupted."""
     table.controller = Controller.ORDERS
+    table.options = {
+        **table.options,
+        FOG.name: OFF,
+    }  # Sides that cannot find each other never fight.
     if not fights.require_fight(table).round:
         fights.begin(table)
     first = latest = turns.begun_fight(table).round

@@ -5,17 +5,21 @@ from turnkeeper_rules.core.combat.attacks import require_valid_target
 from turnkeeper_rules.core.combat.conditions import DEMORALIZED
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.interface.values import Attack, AttackResult
+from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.refusal import Refused
 
 from . import health, hp_history
 from .events import Attacked, Fumbled, FumbleLifted, KillChecked
-from .gear import choose_weapon, shown_name
+from .gear import choose_weapon, is_ranged, shown_name
 from .options import DAMAGE_PERCENT, DICE_ADDICT, EIGHT_PERCENT
 from .sheet import HELPLESS, WEAPON_DICE, DanceCreature, DanceTable, Fumble
 
 ATTACK_COST = 2
 KILL_COST = 1
+NEARBY = 10
+"""On a map, the feet within which a fumble can hit an ally."""
 
 
 def attack_check(
@@ -40,10 +44,15 @@ def attack_check(
     return AttackResult(hit=True, harm={"HP": damage})
 
 
+def reach(table: DanceTable, attacker: DanceCreature, attack: Attack) -> int | None:
+    return None if is_ranged(choose_weapon(attacker, attack.weapon)) else SQUARE_FEET
+
+
 def check_killable(table: DanceTable, attacker: DanceCreature, target: DanceCreature) -> None:
     require_valid_target(table, attacker, target)
     if not (health.is_down(target) or target.has(HELPLESS) or borne.is_helpless(target)):
         raise Refused(f"{target.name} is neither unconscious nor helpless. Use /attack.")
+    positions.require_next_to(table, attacker, target)
 
 
 def kill_check(table: DanceTable, attacker: DanceCreature, target: DanceCreature) -> None:
@@ -71,6 +80,7 @@ def allies(table: DanceTable, fumbler: DanceCreature) -> list[DanceCreature]:
         for each in table.creatures.values()
         if each.side == fumbler.side and each.id != fumbler.id and not each.has(conditions.DEAD)
         if table.has_joined(each) == table.has_joined(fumbler)
+        if positions.is_within(table, fumbler, each, NEARBY)
     ]
 
 

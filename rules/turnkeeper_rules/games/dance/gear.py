@@ -28,6 +28,15 @@ _DIE_BY_NAME = {
     }.items()
     for name in names.split()
 }
+_SHOOTS = {
+    singular(name)
+    for names in (
+        "arbalest bow crossbow longbow shortbow",
+        "blowgun dart javelin shuriken sling slingshot",
+        "blunderbuss gun handgun musket pistol revolver rifle shotgun",
+    )
+    for name in names.split()
+}
 # These have no rules, but knowing them tells `bow with 20 arrows` from `wand with 3 charges`.
 _COMPANIONS = {
     singular(name) for name in ("arrow", "bolt", "bullet", "shot", "shield", "coin", "gold", "gp")
@@ -117,6 +126,12 @@ def die_named(name: str) -> str | None:
     words = head(name).replace("-", " ").split()
     endings = (singular("".join(words[-length:])) for length in (2, 1))
     return next((_DIE_BY_NAME[each] for each in endings if each in _DIE_BY_NAME), None)
+
+
+def is_ranged(weapon: Item | None) -> bool:
+    """Check for a bow or the like, by its name. Anything called `throwing` is one too."""
+    words = head(weapon.name).replace("-", " ").split() if weapon else []
+    return bool(words) and (singular(words[-1]) in _SHOOTS or "throwing" in words)
 
 
 def _is_known(name: str) -> bool:

@@ -70,6 +70,7 @@ class Dance(Ruleset[Sheet, Item]):
     is_down = staticmethod(health.is_down)
     start_turn = staticmethod(plans.roll_words)
     resolve_attack = staticmethod(combat.attack_check)
+    reach = staticmethod(combat.reach)
     heal = staticmethod(health.heal)
     healing_means = staticmethod(health.noted_features)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.attacks import require_valid_target
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.parsing.names import fold, label
 from turnkeeper_rules.refusal import Refused
 
@@ -25,6 +26,7 @@ def taunt(
     require_valid_target(table, attacker, target)
     if health.is_down(target):
         raise Refused(f"{target.name} is past hearing. Taunt someone who is standing.")
+    positions.require_within(table, attacker, target)
     pools = target.sheet.emotional_damage
     theme = label(theme or DEFAULT_THEME, "theme")
     theme = next((known for known in pools if fold(known) == fold(theme)), theme)

@@ -1,4 +1,4 @@
-"""`/move`, `/reload`, `/drag`, `/item strain` and `/morale`."""
+"""`/reload`, `/drag`, `/item strain` and `/morale`."""
 
 from collections.abc import Callable, Iterator
 
@@ -16,6 +16,7 @@ from turnkeeper.ui.autocomplete.suggest_items import OwnItems
 from turnkeeper.ui.flow import play
 from turnkeeper.ui.reply import Reply
 from turnkeeper_rules.core.gear import verbs
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.games.dummies.combat import morale, movement
 from turnkeeper_rules.games.dummies.gear import ammunition, wear
 from turnkeeper_rules.games.dummies.ruleset import Dummies
@@ -25,18 +26,6 @@ from .targets import Draggable, Tested, tested
 
 
 class DummiesActions(commands.Cog):
-    @command()
-    @action_options
-    async def move(
-        self,
-        interaction: Interaction,
-        as_: Actor | None = None,
-        say: Say | None = None,
-        done: bool = False,
-    ) -> Reply:
-        """Move for one Action, which breaks off any melee."""
-        return await play(interaction, _perform, ActionOptions(as_, say, done), movement.move)
-
     @command()
     @action_options
     async def reload(
@@ -138,7 +127,8 @@ class Item(commands.GroupCog, name="item"):
 
 @moves_of(Dummies)
 def _moves(table: DummiesTable, me: DummiesCreature) -> Iterator[Move]:
-    yield Move("Move", movement.move, prominent=me.sheet.dragging)
+    if not positions.is_on_map(table, me):
+        yield Move("Move", movement.move, prominent=me.sheet.dragging)
     yield Move("Reload", ammunition.reload, prominent=True)
     yield Move("Stop dragging", movement.stop_dragging, prominent=True)
 

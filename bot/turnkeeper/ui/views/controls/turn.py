@@ -12,10 +12,12 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.moves import catalog
 from turnkeeper.play.moves.move import key_of, scratch
 from turnkeeper.play.moves.presses import Press, stamp
+from turnkeeper.ui.map import cards as map_cards
 from turnkeeper.ui.reply import Button, timestamp
 from turnkeeper.ui.transport.fitting import clip
 from turnkeeper.ui.views import crowds
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.map import fog, positions
 from turnkeeper_rules.core.model.events import PLAYERS, Event
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
@@ -66,6 +68,8 @@ def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list
         table = _as_played(context, each)
         if catalog.attack(table, each).is_possible(table, each):
             attackers.append(each)
+        elif catalog.MOVE_AND_ATTACK not in prominent and _can_close_in(table, each):
+            prominent.append(catalog.MOVE_AND_ATTACK)
         # A monster's own moves would tell of its gear.
         for move in () if each.is_monster else catalog.own(table, each):
             if move.prominent and move.is_possible(table, each):
@@ -75,7 +79,7 @@ def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list
         for label in dict.fromkeys(prominent)
         if (press := _press(context, token, label))
     ]
-    own += _readied(context, token)
+    own += [*map_cards.moves_of(context, up), *_readied(context, token)]
     end_turn, menu = Button("End turn", "end_turn", (token,)), Button("More…", "moves", (token, ""))
     if up and not attackers:
         return [[*own, end_turn, menu], [*more]]
@@ -91,6 +95,8 @@ def _targets(context: PlayContext, token: str, attackers: Sequence[AnyCreature])
     if press is None or len({each.side for each in attackers}) != 1:
         return []
     foes = turns.foes_standing(context.table, attackers[0])
+    if context.table.map:
+        foes = [foe for foe in foes if _is_open_to_any(context, foe, attackers)]
     spent = turns.begun_fight(context.table).spent[attackers[0].id]
     if len(foes) > _MOST_TARGETS or (len(foes) == len(_seen_up(context)) == 1 and not spent):
         return []
@@ -103,6 +109,17 @@ def _targets(context: PlayContext, token: str, attackers: Sequence[AnyCreature])
         )
         for foe in foes
     ]
+
+
+def _can_close_in(table: AnyTable, creature: AnyCreature) -> bool:
+    is_on_map = positions.is_on_map(table, creature)
+    return is_on_map and catalog.move_and_attack(table, creature).is_possible(table, creature)
+
+
+def _is_open_to_any(
+    context: PlayContext, foe: AnyCreature, attackers: Sequence[AnyCreature]
+) -> bool:
+    return any(catalog.is_within_reach(context.table, each, foe) for each in attackers)
 
 
 def _readied(context: PlayContext, token: str) -> list[Button]:
@@ -131,7 +148,9 @@ def _as_played(context: PlayContext, creature: AnyCreature) -> AnyTable:
 
 
 def _seen_up(context: PlayContext) -> list[AnyCreature]:
-    return [each for each in turns.up(context.table) if PLAYERS.sees(each)]
+    """List those who are up, apart from any who are hidden or out of the party's sight."""
+    unseen = fog.out_of_sight(context.table, PLAYERS)
+    return [c for c in turns.up(context.table) if PLAYERS.sees(c) and c.id not in unseen]
 
 
 def _actions_left(table: AnyTable, creature: AnyCreature, called: str) -> str:

@@ -54,6 +54,11 @@ def roll_attack(
     return hits.succeed(table, table.current(target), hit, TARGET_UNAWARE.read(attack.extras))
 
 
+def reach(table: DummiesTable, attacker: DummiesCreature, attack: Attack) -> int | None:
+    weapon = choose_weapon(attacker, attack)
+    return weapons.reach(table, weapon.weapon_kind if weapon else "unarmed")
+
+
 def choose_weapon(creature: DummiesCreature, attack: Attack) -> DummiesItem | None:
     """Return the named weapon, or else the one in hand that suits the distance. None is unarmed."""
     if attack.weapon is None:

@@ -1,8 +1,9 @@
-"""Who is engaged with whom, and who is unaware. There is no map, so melee attacks decide this."""
+"""Who is engaged with whom, and who is unaware. The map decides, or else melee attacks do."""
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import UNCONSCIOUS
 from turnkeeper_rules.core.effects import borne
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.games.dummies.gear import hands
 from turnkeeper_rules.games.dummies.options import OUTNUMBERING
@@ -14,7 +15,8 @@ def engage(
 ) -> None:
     """Engage the target of a melee attack. Any attack on a new target ends the old engagement."""
     sheet = table.current(attacker).sheet
-    engaged = target.id if in_melee and table.has_joined(attacker) else None
+    is_unmapped = positions.distance(table, attacker, target) is None
+    engaged = target.id if in_melee and is_unmapped and table.has_joined(attacker) else None
     if sheet.engaged not in (target.id, engaged):
         table.set_sheet(attacker, replace(sheet, engaged=engaged))
 
@@ -74,4 +76,17 @@ def outnumbered_at(table: DummiesTable, creature: DummiesCreature) -> int:
 
 
 def _engaged_with(table: DummiesTable, ids: set[str]) -> list[DummiesCreature]:
-    return [c for c in table.fighters if c.sheet.engaged in ids and not turns.is_out(table, c)]
+    """List those engaged with any of these. On a map, that is each standing foe next to one."""
+    engaged = [c for c in table.fighters if c.sheet.engaged in ids and not turns.is_out(table, c)]
+    placed = [c for id in ids if id in table.board.tokens and (c := table.creatures.get(id))]
+    if not placed:
+        return engaged
+    near = {
+        each.id: each
+        for one in filter(table.has_joined, placed)
+        for each in positions.neighbours(table, one)
+        if each.side != one.side and table.has_joined(each) and not each.hidden
+        if turns.is_standing(table, each) and not turns.is_out(table, each)
+    }
+    apart = (c for c in engaged if not {c.id, c.sheet.engaged} <= table.board.tokens.keys())
+    return [*(near | {each.id: each for each in apart}).values()]

@@ -21,9 +21,15 @@ from .events import DragChanged, Moved
 
 
 def move(table: DummiesTable, creature: DummiesCreature) -> None:
+    """Move without a map."""
     turns.spend(table, creature, 1, "move")
     engagement.break_off(table, creature)
     table.record(Moved(table.ref(creature), armor.speed(creature), creature.sheet.dragging))
+
+
+def after_move(table: DummiesTable, creature: DummiesCreature) -> None:
+    engagement.break_off(table, creature)
+    bodies.bring_along(table, creature)
 
 
 def permit(creature: DummiesCreature, action: str) -> None:
@@ -74,6 +80,7 @@ def _take_hold(table: DummiesTable, creature: DummiesCreature, request: ItemRequ
 
     It may be on the ground, already carried, or a new item that the request describes.
     """
+    bodies.require_next_to(table, creature, request.name)
     fallen = [each.name for each in bodies.lying_near(table, creature)]
     around = pile.within_reach(table, creature)
     if matches(request.name, fallen) or is_among(request.name, around):

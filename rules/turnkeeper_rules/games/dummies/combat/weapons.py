@@ -48,6 +48,14 @@ def band(table: DummiesTable) -> int:
     return 60 if table.option(SHOOTING) == "optimal" else 30
 
 
+def reach(table: DummiesTable, kind: str) -> int | None:
+    """Return the feet that a kind of attack reaches, or None if there is no limit."""
+    weapon = WEAPONS[kind]
+    if weapon.range_penalty is None:
+        return MELEE_REACH
+    return weapon.bands and weapon.bands * band(table)
+
+
 def range_penalty(table: DummiesTable, kind: str, feet: int | None) -> int:
     """Return the Difficulty that distance adds, rounded up once. Refuse a target out of range."""
     weapon = WEAPONS[kind]

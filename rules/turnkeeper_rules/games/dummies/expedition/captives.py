@@ -7,6 +7,7 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.gear import pile
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.parsing.names import numbered, sort_key
 from turnkeeper_rules.games.dummies.gear import bodies
@@ -52,6 +53,7 @@ def release(table: DummiesTable, captives: Sequence[DummiesCreature]) -> None:
             bodies.let_go_of(table, each)
         left = [*filter(None, [bodies.left_by(table, each)]), *pile.loot_of(table, each)]
         pile.add(table, left, each.sheet.place)
+        positions.remove(table, each)
         del table.creatures[each.id]
 
 

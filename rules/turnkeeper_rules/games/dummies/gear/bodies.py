@@ -9,6 +9,8 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.gear import pile
+from turnkeeper_rules.core.map import paths, positions
+from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.wording import shorten
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable
 
@@ -46,7 +48,25 @@ def lying_near(table: DummiesTable, creature: DummiesCreature) -> list[DummiesCr
         for each in table.creatures.values()
         if turns.is_out(table, each) and not each.hidden and each.id != creature.id
         if pile.are_together(table, each, creature) and not bearer(table, each)
+        if pile.can_touch(table, creature, each)
     ]
+
+
+def require_next_to(table: DummiesTable, creature: DummiesCreature, name: str) -> None:
+    """Refuse if this is the whole name of a fallen creature that the map puts out of reach."""
+    for each in table.creatures.values():
+        if fold(each.name) == fold(name) and turns.is_out(table, each) and not each.hidden:
+            positions.require_next_to(table, creature, each)
+
+
+def bring_along(table: DummiesTable, hauler: DummiesCreature) -> None:
+    """Put each creature that is being hauled on its hauler's square."""
+    at = positions.require_token(table, hauler).at
+    for item in hauled(hauler):
+        fallen = table.creatures.get(item.body_of or "")
+        if fallen and (token := table.board.tokens.get(fallen.id)):
+            fits = paths.has_room(positions.require_map(table).terrain, token.size)[at.y, at.x]
+            positions.put(table, fallen, replace(token, at=at) if fits else token)
 
 
 def set_down(table: DummiesTable, creature: DummiesCreature) -> None:

@@ -24,6 +24,7 @@ from .items import KINDS, DummiesItem
 
 class DummiesGear(Gear[Sheet, DummiesItem]):
     kinds = (*KINDS, "bundle of 5")
+    needs_next_square = True
 
     def make(self, request: ItemRequest, traits: Traits) -> DummiesItem:
         return item_names.make(request, traits)
@@ -178,6 +179,7 @@ class DummiesGear(Gear[Sheet, DummiesItem]):
         self, table: DummiesTable, creature: DummiesCreature, request: ItemRequest
     ) -> list[DummiesItem] | None:
         """Pick up a fallen creature by name, as a body item."""
+        bodies.require_next_to(table, creature, request.name)
         fallen = bodies.lying_near(table, creature)
         named = matches(request.name, fallen, lambda each: each.name)
         exact = any(fold(each.name) == fold(request.name) for each in named)

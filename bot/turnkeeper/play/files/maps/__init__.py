@@ -1,0 +1,1 @@
+"""Maps from files: pictures, Watabou's dungeons, Universal VTT files and exports."""

@@ -1,0 +1,98 @@
+"""A Universal VTT file, as Dungeondraft and others write it: a picture with walls and doors."""
+
+from base64 import b64decode
+from collections.abc import Sequence
+from math import ceil
+from typing import Annotated
+
+from annotated_types import Interval, Len
+from pydantic import BaseModel
+
+from turnkeeper.play.map.maps import NewMap
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.map import doors, editing, squares, thin_walls
+from turnkeeper_rules.core.model.maps import BattleMap, Terrain
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.refusal import Refused
+
+from . import images
+
+MOST_POINTS = 20_000
+"""In the whole file, which may have many walls outside its picture."""
+
+_Coordinate = Annotated[float, Interval(ge=-(10**6), le=10**6)]
+
+
+class _Point(BaseModel, allow_inf_nan=False):
+    x: _Coordinate = 0
+    y: _Coordinate = 0
+
+
+class _Resolution(BaseModel):
+    map_origin: _Point = _Point()
+    map_size: _Point
+
+
+class _Portal(BaseModel):
+    bounds: Annotated[list[_Point], Len(2, 2)]
+    closed: bool = True
+
+
+class File(BaseModel):
+    resolution: _Resolution
+    line_of_sight: list[list[_Point]] | None = None
+    objects_line_of_sight: list[list[_Point]] | None = None
+    portals: list[_Portal] | None = None
+    image: str | None = None
+
+
+def read(file: File, name: str) -> NewMap:
+    origin, size = file.resolution.map_origin, file.resolution.map_size
+    width, height = ceil(round(size.x, 2)), ceil(round(size.y, 2))
+    squares.require_size(width, height)
+    walls = [*(file.line_of_sight or ()), *(file.objects_line_of_sight or ())]
+    if sum(map(len, walls)) + 2 * len(file.portals or ()) > MOST_POINTS:
+        raise Refused(
+            f"That file's walls have more than the {MOST_POINTS:,} points that the bot takes."
+        )
+
+    def fitted(lines: Sequence[Sequence[_Point]]) -> str:
+        moved = ([(each.x - origin.x, each.y - origin.y) for each in line] for line in lines)
+        return thin_walls.fitted(moved, width, height)
+
+    portals = [
+        (line, each.closed) for each in file.portals or () if (line := fitted([each.bounds]))
+    ]
+    if len(portals) > limits.THIN_DOORS:
+        raise Refused(f"A map takes {limits.THIN_DOORS} doors, and that has {len(portals):,}.")
+    terrain = Terrain(
+        editing.open_floor(width, height).rows,
+        fitted(walls),
+        tuple(line for line, _ in portals),
+        tuple(index for index, (_, closed) in enumerate(portals) if not closed),
+    )
+    thin_walls.require_sound(terrain)
+    jpeg = None
+    if file.image:
+        with images.opened(_decoded(file.image)) as image:
+            jpeg = images.shrunk(image, min(size.x, width), min(size.y, height))
+    battle_map = BattleMap(terrain=terrain, name=name, is_dungeon=bool(terrain.walls or portals))
+    return NewMap(battle_map, jpeg, _remarks(terrain, has_picture=jpeg is not None))
+
+
+def _decoded(image: str) -> bytes:
+    try:
+        return b64decode(image.rpartition(",")[2])  # Some programs write a data URL.
+    except ValueError:
+        raise Refused("The picture in that file is damaged. Export it again.") from None
+
+
+def _remarks(terrain: Terrain, *, has_picture: bool) -> list[str]:
+    remarks = [] if has_picture else ["That file has no picture."]
+    if not terrain.walls:
+        remarks.append("That file has no walls: add any with /map draw.")
+    if opened := [*dict.fromkeys(str(each) for each in doors.listed(terrain) if each.is_open)]:
+        remarks.append(
+            f"Open, and perhaps windows: {listing(opened, most=40)}. /map door closes one."
+        )
+    return remarks

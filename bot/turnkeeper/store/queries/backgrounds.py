@@ -1,0 +1,42 @@
+"""The pictures under maps. One is never changed, and is kept while a map or an undo needs it."""
+
+from collections.abc import Collection
+
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from turnkeeper.store.records import new_id
+from turnkeeper.store.tables import backgrounds, maps, steps
+
+
+async def add(connection: AsyncConnection, campaign_id: str, jpeg: bytes) -> str:
+    id = new_id()
+    await connection.execute(
+        backgrounds.insert(), {"id": id, "campaign_id": campaign_id, "jpeg": jpeg}
+    )
+    return id
+
+
+async def read(connection: AsyncConnection, id: str) -> bytes | None:
+    jpeg: bytes | None = await connection.scalar(select(backgrounds.c.jpeg).filter_by(id=id))
+    return jpeg
+
+
+async def size(connection: AsyncConnection, ids: Collection[str]) -> int:
+    """Return the bytes of these together."""
+    total = select(func.sum(func.length(backgrounds.c.jpeg))).where(backgrounds.c.id.in_(ids))
+    return await connection.scalar(total) or 0
+
+
+async def drop_unused(connection: AsyncConnection, campaign_id: str) -> None:
+    """Delete those that are named by no map, and by no snapshot that could bring one back."""
+    in_a_map = select(maps.c.id).where(
+        maps.c.campaign_id == campaign_id, maps.c.document.contains(backgrounds.c.id)
+    )
+    in_a_snapshot = select(steps.c.id).where(
+        steps.c.campaign_id == campaign_id,
+        steps.c.snapshots.is_not(None),
+        steps.c.snapshots.contains(backgrounds.c.id),
+    )
+    unused = ~in_a_map.exists(), ~in_a_snapshot.exists()
+    await connection.execute(backgrounds.delete().filter_by(campaign_id=campaign_id).where(*unused))

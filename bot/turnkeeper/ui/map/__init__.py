@@ -1,0 +1,1 @@
+"""Showing the map: its picture, its card and the controls for moving."""

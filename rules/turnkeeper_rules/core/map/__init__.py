@@ -1,0 +1,1 @@
+"""The battle map: squares, sight, paths, fog, and the rules that use them."""

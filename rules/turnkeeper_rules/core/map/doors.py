@@ -1,0 +1,159 @@
+"""Doors, whether they fill a square or are thin: finding, opening and closing them."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.model.events import PLAYERS, Viewer
+from turnkeeper_rules.core.model.maps import SQUARE_FEET, Ground, Square, Terrain
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.refusal import Refused, Unclear
+
+from . import fog, positions, sight, thin_walls
+from .events import DoorUsed, Seen
+from .squares import Block, filled_with, read_square
+
+_OPENS_TO = {
+    Ground.DOOR: Ground.OPEN_DOOR,
+    Ground.SECRET_DOOR: Ground.OPEN_DOOR,
+    Ground.BARS: Ground.OPEN_BARS,
+}
+_CLOSES_TO = {Ground.OPEN_DOOR: Ground.DOOR, Ground.OPEN_BARS: Ground.BARS}
+_BETWEEN = re.compile(r"[/|:,-]")
+
+
+@dataclass(frozen=True)
+class Door:
+    sides: tuple[tuple[Square, Square], ...]
+    """The pairs of squares that it parts. One that fills a square has that square twice."""
+    is_open: bool
+    thin: int | None = None
+    """Its position in `Terrain.doors`."""
+
+    @property
+    def squares(self) -> set[Square]:
+        return {square for pair in self.sides for square in pair}
+
+    def __str__(self) -> str:
+        return "/".join(map(str, dict.fromkeys(self.sides[0])))
+
+
+@lru_cache(maxsize=32)
+def listed(terrain: Terrain) -> tuple[Door, ...]:
+    """Return a terrain's doors, apart from any that lie wholly in unseen squares."""
+    ys, xs = np.nonzero(filled_with(terrain, "".join((*_OPENS_TO, *_CLOSES_TO))))
+    squares = map(Square, xs.tolist(), ys.tolist())
+    thick = (Door(((each, each),), terrain.at(each) in _CLOSES_TO) for each in squares)
+    thin = (
+        Door(thin_walls.sides(line, terrain.width, terrain.height), index in terrain.opened, index)
+        for index, line in enumerate(terrain.doors)
+    )
+    return tuple(
+        door
+        for door in (*thick, *thin)
+        if any(terrain.at(square) is not Ground.UNSEEN for square in door.squares)
+    )
+
+
+@lru_cache(maxsize=8)
+def all_open(terrain: Terrain) -> Terrain:
+    opening = {ord(closed): opened for closed, opened in _OPENS_TO.items()}
+    rows = tuple(row.translate(opening) for row in terrain.rows)
+    return replace(terrain, rows=rows, opened=tuple(range(len(terrain.doors))))
+
+
+def beside(table: AnyTable, viewer: Viewer, creature: AnyCreature) -> list[Door]:
+    """List the doors that a creature is next to, of those that a viewer knows of."""
+    block = positions.block_of(table, creature)
+    if block is None:
+        return []
+    terrain = fog.known(table, viewer)
+    return [door for door in listed(terrain) if _is_beside(terrain, block, door)]
+
+
+def named_squares(typed: str) -> set[Square]:
+    """Read a door's name: `D4`, or `D4/D5` for the thin one between those."""
+    return {read_square(each) for each in _BETWEEN.split(typed, maxsplit=1)}
+
+
+def find(table: AnyTable, viewer: Viewer, typed: str, user: AnyCreature | None = None) -> Door:
+    """Find a door by its square. A thin one goes by either square beside it, or by both."""
+    named = named_squares(typed)
+    found = [door for door in listed(fog.known(table, viewer)) if named <= door.squares]
+    if not found:
+        where = "/".join(map(str, sorted(named)))
+        known = "" if viewer.gm else " that the party knows of"
+        raise Refused(f"There is no door at {where}{known}. /map show has the doors.")
+    found = [door for door in found if door.thin is None] or found
+    if user:
+        found = [door for door in found if door in beside(table, viewer, user)] or found
+    if len(names := list(dict.fromkeys(map(str, found)))) > 1:
+        raise Unclear(f"That could be the door at {listing(names, 'or')}.", names, typed)
+    return found[0]
+
+
+def use(table: AnyTable, creature: AnyCreature, door: Door) -> None:
+    """Have a creature open or close a door that it is next to, for an action in a fight."""
+    positions.require_token(table, creature)
+    terrain, block = positions.require_map(table).terrain, positions.block_of(table, creature)
+    turns.spend_on_map(table, creature, 1, "door")
+    if block is None or not _is_beside(terrain, block, door):
+        raise Refused(f"{creature.name} is not next to the door at {door}. Use /move first.")
+    toggle(table, door, creature)
+
+
+def toggle(table: AnyTable, door: Door, by: AnyCreature | None = None) -> None:
+    """Open a closed door, or close an open one. A secret door that is opened is one no longer."""
+    if door.is_open and door.thin is None and _is_held_open(table, door, by):
+        return
+    battle_map, before = positions.require_map(table), fog.in_sight(table)
+    was_located = _is_located(table, by)
+    table.map = replace(battle_map, terrain=_toggled(battle_map.terrain, door))
+    either = before | fog.in_sight(table)
+    seen: Seen = "all" if was_located or _is_located(table, by) else "part"
+    if not any(either[square.y, square.x] for square in door.squares):
+        seen = "none"
+    table.record(DoorUsed(str(door), not door.is_open, table.ref(by) if by else None, seen))
+
+
+def _toggled(terrain: Terrain, door: Door) -> Terrain:
+    if door.thin is not None:
+        # A file may give one doorway as two leaves, or twice.
+        leaves = {each.thin for each in listed(terrain) if str(each) == str(door)} - {None}
+        opened = set(terrain.opened) - leaves if door.is_open else {*terrain.opened, *leaves}
+        return replace(terrain, opened=tuple(sorted(each for each in opened if each is not None)))
+    [square] = door.squares
+    rows, ground = list(terrain.rows), (_OPENS_TO | _CLOSES_TO)[terrain.at(square)]
+    rows[square.y] = rows[square.y][: square.x] + ground + rows[square.y][square.x + 1 :]
+    return replace(terrain, rows=tuple(rows))
+
+
+def _is_held_open(table: AnyTable, door: Door, by: AnyCreature | None) -> bool:
+    """Refuse to close a door on anyone. If the party knew of nobody there, it finds out."""
+    doorway = Block.around(door.squares)
+    there = [each for each, block in positions.everyone(table) if not block.feet_to(doorway)]
+    if there and by and not by.is_monster and all(each.hidden for each in there):
+        fog.reveal(table, there)
+    elif there:
+        name = min(there, key=lambda each: each.hidden).name
+        raise Refused(f"{name} is in the doorway at {door}, so it cannot be closed.")
+    return bool(there)
+
+
+def _is_beside(terrain: Terrain, block: Block, door: Door) -> bool:
+    for pair in door.sides:
+        sides = [Block.at(square) for square in pair]
+        if all(block.feet_to(side) <= SQUARE_FEET for side in sides) and (
+            door.thin is None or any(sight.sees(terrain, block, side) for side in sides)
+        ):
+            return True
+    return False
+
+
+def _is_located(table: AnyTable, creature: AnyCreature | None) -> bool:
+    return creature is not None and creature.id not in fog.out_of_sight(table, PLAYERS)

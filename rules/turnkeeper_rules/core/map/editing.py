@@ -1,0 +1,109 @@
+"""What the GM does to a map: drawing on it, and placing creatures."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from turnkeeper_rules.core.model.events import PLAYERS
+from turnkeeper_rules.core.model.maps import SOLID, Ground, Square, Terrain, Token
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.refusal import Refused
+
+from . import fog, paths, positions
+from .events import MapChanged, MapEdited, Placed, Seen
+from .squares import Block, grid, mask_of, require_on_map, rows_of
+
+DRAWABLE = {
+    "wall": Ground.WALL,
+    "floor": Ground.FLOOR,
+    "rough": Ground.ROUGH,
+    "door": Ground.DOOR,
+    "secret door": Ground.SECRET_DOOR,
+    "window": Ground.WINDOW,
+}
+
+
+def open_floor(width: int, height: int) -> Terrain:
+    return Terrain((Ground.FLOOR * width,) * height)
+
+
+def draw(table: AnyTable, what: str, blocks: Sequence[Block]) -> None:
+    battle_map, known = positions.require_map(table), fog.known(table, PLAYERS)
+    ground, where = DRAWABLE[what], listing([*map(str, blocks)])
+    for creature, there in positions.everyone(table) if ground in SOLID else ():
+        if any(not there.feet_to(block) for block in blocks):
+            raise Refused(f"{creature.name} is at {there}. Move it first, with /map place.")
+    codes = grid(battle_map.terrain.rows).copy()
+    codes[mask_of(battle_map.terrain, blocks)] = ord(ground)
+    if (rows := rows_of(codes)) == battle_map.terrain.rows:
+        raise Refused(f"That changes nothing: {where} is {what} already.")
+    table.map = replace(battle_map, terrain=replace(battle_map.terrain, rows=rows))
+    table.record(MapEdited(f"{where}: {what}."))
+    if fog.known(table, PLAYERS) != known:
+        table.record(MapChanged("drawn"))
+
+
+def place(
+    table: AnyTable, group: Sequence[AnyCreature], at: Square, size: int | None = None
+) -> None:
+    """Put a creature on a square, or a group on the nearest free ones. Each keeps its size."""
+    before, unlocated = table.board.tokens, fog.out_of_sight(table, PLAYERS)
+    sizes = [size or (before[each.id].size if each.id in before else 1) for each in group]
+    for creature, token in zip(group, free_tokens(table, at, sizes, group), strict=True):
+        was_unseen = creature.id in before and before[creature.id].unseen
+        positions.put(table, creature, replace(token, unseen=was_unseen))
+    out_of_sight = fog.out_of_sight(table, PLAYERS)
+    for creature in group:
+        token, is_new = table.board.tokens[creature.id], creature.id not in before
+        seen: Seen = "all"
+        if creature.id in out_of_sight:
+            seen = "none" if is_new or creature.id in unlocated else "part"
+            if is_new and not creature.hidden and table.has_joined(creature):
+                table.put(replace(creature, hidden=True))
+                positions.put(table, creature, replace(token, unseen=True))
+        if creature.id == table.board.mover and seen != "none":
+            table.board = replace(table.board, mover=None, trail=())
+        table.record(Placed(table.ref(creature), token.at, seen))
+
+
+def take_off(table: AnyTable, group: Sequence[AnyCreature]) -> None:
+    placed = [each for each in group if positions.is_on_map(table, each)]
+    if not placed:
+        raise Refused(f"{listing([each.name for each in group])}: nobody there is on the map.")
+    for creature in placed:
+        positions.remove(table, creature)
+        table.record(Placed(table.ref(creature), None))
+
+
+def free_tokens(
+    table: AnyTable, at: Square, sizes: Sequence[int], leaving: Sequence[AnyCreature] = ()
+) -> list[Token]:
+    """Find room for tokens of these sizes: one exactly at a square, or several around it."""
+    terrain, gone = positions.require_map(table).terrain, {each.id for each in leaving}
+    require_on_map(terrain, at)
+    if terrain.at(at) in SOLID:
+        raise Refused(f"Nobody can stand at {at}. Name a free square, or use /map draw.")
+    standing = [
+        (each, block)
+        for each, block in positions.everyone(table)
+        if each.id not in gone and not table.rules.is_down(each)
+    ]
+    if len(sizes) == 1:
+        if not paths.has_room(terrain, sizes[0])[at.y, at.x]:
+            raise Refused(f"That creature does not fit with its top left square at {at}.")
+        for each, block in standing:
+            if not block.feet_to(paths.filled(terrain, sizes[0], at)):
+                raise Refused(f"{each.name} is at {block}. Name a free square.")
+        return [Token(at, sizes[0])]
+    taken, routes = mask_of(terrain, (block for _, block in standing)), paths.routes(terrain, 1, at)
+    tokens: list[Token] = []
+    for size in sizes:
+        free = ~paths.covering(terrain, size, taken)
+        spot = routes.nearest(free & paths.fits(terrain, size))
+        spot = spot or routes.nearest(free & paths.has_room(terrain, size))
+        if spot is None:
+            raise Refused(f"There is room for only {len(tokens)} of them around {at}.")
+        taken[paths.filled(terrain, size, spot).slices] = True
+        tokens.append(Token(spot, size))
+    return tokens

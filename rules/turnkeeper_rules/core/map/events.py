@@ -1,0 +1,114 @@
+"""The events of a map. Each holds how much of it the party saw at the time."""
+
+from typing import Literal
+
+from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
+from turnkeeper_rules.core.model.maps import Square
+from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.markup import Markup, md
+
+Seen = Literal["all", "end", "part", "none"]
+"""How much of a move the party saw. With `part`, it did not see where the move ended."""
+
+
+class MapEvent(Event):
+    """A change that is best shown with the map's picture."""
+
+
+@event("map_edited")
+class MapEdited(MapEvent):
+    """What the GM did to the map. Players are told only `MapChanged`."""
+
+    text: str
+
+    @property
+    def hidden(self) -> bool:
+        return True
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("🗺️ {}", self.text)
+
+
+@event("map_changed")
+class MapChanged(MapEvent):
+    how: Literal["new", "drawn", "cleared"]
+
+    def describe(self, viewer: Viewer) -> Markup | None:
+        words = {"new": "There is a new map.", "drawn": "The map changes."}
+        return None if viewer.gm else md("🗺️ {}", words.get(self.how, "The map is put away."))
+
+
+@event("placed")
+class Placed(MapEvent):
+    who: CreatureRef
+    at: Square | None
+    """None if it was taken off the map."""
+    seen: Seen = "all"
+
+    @property
+    def hidden(self) -> bool:
+        return self.who.hidden or self.seen == "none"
+
+    def describe(self, viewer: Viewer) -> Markup:
+        if self.at is None:
+            return md("📍 **{}** is off the map.", self.who)
+        if self.seen == "part" and not viewer.gm:
+            return md("📍 **{}** is out of sight.", self.who)
+        return md("📍 **{}** is at {}.", self.who, self.at)
+
+
+@event("walked")
+class Walked(MapEvent):
+    who: CreatureRef
+    path: tuple[Square, ...]
+    feet: int
+    actions: int | None
+    seen: Seen = "all"
+    stopped: bool = False
+    """Something that it did not know of was in the way."""
+
+    @property
+    def hidden(self) -> bool:
+        return self.who.hidden or self.seen == "none"
+
+    def describe(self, viewer: Viewer) -> Markup:
+        start, end = self.path[0], self.path[-1]
+        if self.seen != "all" and not viewer.gm:
+            where = f"to {end}" if self.seen == "end" else "out of sight"
+            return md("👣 **{}** moves {}.", self.who, where)
+        shows_cost = self.actions and viewer.sees_stats(self.who)
+        cost = f" ({counted(self.actions or 0, 'action')})" if shows_cost else ""
+        if self.stopped:
+            return md("👣 **{}** is stopped at {}, after {} ft{}.", self.who, end, self.feet, cost)
+        return md("👣 **{}** moves {} ft, from {} to {}{}.", self.who, self.feet, start, end, cost)
+
+
+@event("door_used")
+class DoorUsed(MapEvent):
+    door: str
+    opened: bool
+    who: CreatureRef | None = None
+    seen: Seen = "all"
+    """With `part`, the party saw the door and not who used it."""
+
+    @property
+    def hidden(self) -> bool:
+        return self.seen == "none"
+
+    def describe(self, viewer: Viewer) -> Markup:
+        verb = "opens" if self.opened else "closes"
+        if self.who and (viewer.gm or self.seen == "all"):
+            return md("🚪 **{}** {} the door at {}.", self.who, verb, self.door)
+        return md("🚪 The door at {} {}.", self.door, verb)
+
+
+@event("distance_measured")
+class DistanceMeasured(Event):
+    """A player typed a distance, and the map has another."""
+
+    target: CreatureRef
+    feet: int
+    typed: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("-# The map has {} at {} ft, not {}.", self.target, self.feet, self.typed)

@@ -1,0 +1,158 @@
+"""Fog: what the party sees now, and what it remembers. All that players learn of a map is here."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.model.events import Viewer
+from turnkeeper_rules.core.model.maps import OPAQUE, Board, Ground, Square, Terrain
+from turnkeeper_rules.core.model.options import FOG
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.refusal import Refused
+
+from . import paths, positions, sight, thin_walls
+from .events import Walked
+from .squares import Block, Mask, filled_with, grid, mask_of, require_on_map, rows_of, shifted
+
+_MOST_GLANCES = 60
+"""After a longer walk, the party has looked around from this many of its squares, evenly spaced."""
+
+
+def is_on(table: AnyTable) -> bool:
+    if table.map is None:
+        return False
+    option = table.option(FOG)
+    return table.map.is_dungeon if option == "auto" else option == "on"
+
+
+def in_sight(table: AnyTable) -> Mask:
+    """Return the squares that the party sees now, with the walls and doors that bound them."""
+    terrain = positions.require_map(table).terrain
+    return _noticed(terrain, _eyes(table)) if is_on(table) else ~mask_of(terrain)
+
+
+def known(table: AnyTable, viewer: Viewer) -> Terrain:
+    """Return the terrain as a viewer knows it. To players, a secret door is a wall."""
+    terrain, board = positions.require_map(table).terrain, table.board
+    if viewer.gm:
+        return terrain
+    if not is_on(table):
+        return _without_secrets(terrain)
+    return _remembered(terrain, board.seen, board.seen_open, _eyes(table))
+
+
+def located(table: AnyTable, viewer: Viewer) -> list[tuple[AnyCreature, Block]]:
+    """List those on the map whose squares a viewer knows."""
+    placed = [each for each in positions.everyone(table) if viewer.sees(each[0])]
+    if viewer.gm or not is_on(table):
+        return placed
+    seen = in_sight(table)
+    return [(c, block) for c, block in placed if not c.is_monster or seen[block.slices].any()]
+
+
+def out_of_sight(table: AnyTable, viewer: Viewer) -> set[str]:
+    """Return the ids of those on the map whose squares a viewer does not know."""
+    return table.board.tokens.keys() - {creature.id for creature, _ in located(table, viewer)}
+
+
+def require_known(table: AnyTable, viewer: Viewer, square: Square) -> None:
+    """Refuse a square that is off the map or unseen. Under fog, players cannot tell which."""
+    terrain = known(table, viewer)
+    is_unseen = not terrain.holds(square) or terrain.at(square) is Ground.UNSEEN
+    if is_unseen and is_on(table) and not viewer.gm:
+        raise Refused(f"The party has not seen {square}. /map show has what it knows.")
+    require_on_map(terrain, square)
+
+
+def update(table: AnyTable) -> None:
+    """Remember what the party sees, and reveal the foes in it. Call it after every change."""
+    if table.map is None:
+        return
+    terrain, board, seen = table.map.terrain, table.board, None
+    if is_on(table):
+        eyes = (*_eyes(table), *_glances(table))
+        memory = _remembered(terrain, board.seen, board.seen_open, eyes)
+        if eyes and (memory.rows, memory.opened) != (board.seen, board.seen_open):
+            table.board = replace(board, seen=memory.rows, seen_open=memory.opened)
+        seen = _noticed(terrain, eyes)
+    reveal(
+        table,
+        (
+            creature
+            for creature, block in positions.everyone(table)
+            if board.tokens[creature.id].unseen and (seen is None or seen[block.slices].any())
+        ),
+    )
+
+
+def reveal(table: AnyTable, creatures: Iterable[AnyCreature]) -> None:
+    """Show the party creatures on the map that it has just come upon."""
+    creatures = list(creatures)
+    for each in creatures:
+        positions.put(table, each, replace(table.board.tokens[each.id], unseen=False))
+    turns.reveal(table, *creatures)
+
+
+def _eyes(table: AnyTable) -> tuple[Square, ...]:
+    return tuple(
+        square
+        for creature, block in positions.everyone(table)
+        if _looks_for_the_party(table, creature)
+        for square in block.squares
+    )
+
+
+def _looks_for_the_party(table: AnyTable, creature: AnyCreature) -> bool:
+    return not (creature.is_monster or creature.hidden or table.rules.is_down(creature))
+
+
+def _glances(table: AnyTable) -> list[Square]:
+    """Return the squares that the party has walked through in this step."""
+    terrain, board = positions.require_map(table).terrain, table.board
+    passed: dict[Square, None] = {}
+    for walk in (each for each in table.events if isinstance(each, Walked)):
+        if (size := _size_of_a_looker(table, board, walk.who.id)) is not None:
+            blocks = (paths.filled(terrain, size, each) for each in walk.path)
+            passed |= dict.fromkeys(square for block in blocks for square in block.squares)
+    return list(passed)[:: len(passed) // _MOST_GLANCES + 1]
+
+
+def _size_of_a_looker(table: AnyTable, board: Board, id: str) -> int | None:
+    creature, token = table.creatures.get(id), board.tokens.get(id)
+    return token.size if creature and token and _looks_for_the_party(table, creature) else None
+
+
+@lru_cache(maxsize=64)
+def _noticed(terrain: Terrain, eyes: tuple[Square, ...]) -> Mask:
+    """No line reaches the centre of a wall, so one is noticed from the square that it faces."""
+    seen = sight.seen_from(terrain, eyes)
+    beside = shifted(seen, 1, 0) | shifted(seen, -1, 0) | shifted(seen, 0, 1) | shifted(seen, 0, -1)
+    return seen | (beside & filled_with(terrain, OPAQUE))
+
+
+@lru_cache(maxsize=32)
+def _remembered(
+    terrain: Terrain, seen: tuple[str, ...], seen_open: tuple[int, ...], eyes: tuple[Square, ...]
+) -> Terrain:
+    """Lay what these eyes see over what was seen before."""
+    now = _noticed(terrain, eyes)
+    before = grid(seen) if seen else np.uint8(ord(Ground.UNSEEN))
+    rows = rows_of(np.where(now, grid(_without_secrets(terrain).rows), before))
+
+    def was_open(index: int, door: str) -> bool:
+        pairs = thin_walls.sides(door, terrain.width, terrain.height)
+        is_seen = any(now[square.y, square.x] for pair in pairs for square in pair)
+        return index in (terrain.opened if is_seen else seen_open)
+
+    opened = tuple(index for index, door in enumerate(terrain.doors) if was_open(index, door))
+    return replace(terrain, rows=rows, opened=opened)
+
+
+@lru_cache(maxsize=32)
+def _without_secrets(terrain: Terrain) -> Terrain:
+    rows = tuple(row.replace(Ground.SECRET_DOOR, Ground.WALL) for row in terrain.rows)
+    return replace(terrain, rows=rows)

@@ -1,0 +1,124 @@
+"""Where creatures are. The map has no say about two creatures unless both are on it."""
+
+from typing import Self
+
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.maps import SQUARE_FEET, BattleMap, Token
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.refusal import Refused
+
+from . import paths, sight
+from .squares import Block
+
+
+class OutOfReach(Refused):
+    """A target is too far, or out of sight. `reach` is how near is enough, if there is a limit."""
+
+    def __init__(self, why: str, reach: int | None = None) -> None:
+        super().__init__(f"{why} Use /move first.")
+        self.why, self.reach = why, reach
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, int | None]]:
+        return type(self), (self.why, self.reach)  # It may be raised in a worker.
+
+
+def require_map(table: AnyTable) -> BattleMap:
+    if table.map is None:
+        raise Refused("There is no map here. The GM makes one with /map new or /map import.")
+    return table.map
+
+
+def is_on_map(table: AnyTable, creature: AnyCreature) -> bool:
+    return creature.id in table.board.tokens
+
+
+def require_token(table: AnyTable, creature: AnyCreature) -> Token:
+    require_map(table)
+    if not is_on_map(table, creature):
+        raise Refused(f"{creature.name} is not on the map. The GM can use /map place.")
+    return table.board.tokens[creature.id]
+
+
+def put(table: AnyTable, creature: AnyCreature, token: Token) -> None:
+    table.board = replace(table.board, tokens={**table.board.tokens, creature.id: token})
+
+
+def remove(table: AnyTable, creature: AnyCreature) -> None:
+    if is_on_map(table, creature):
+        others = {id: each for id, each in table.board.tokens.items() if id != creature.id}
+        table.board = replace(table.board, tokens=others)
+
+
+def block_of(table: AnyTable, creature: AnyCreature) -> Block | None:
+    """Return the squares that a creature fills, or None if it is not on the map."""
+    token = table.board.tokens.get(creature.id)
+    return paths.filled(require_map(table).terrain, token.size, token.at) if token else None
+
+
+def everyone(table: AnyTable) -> list[tuple[AnyCreature, Block]]:
+    """List those on the map, in the order in which they were placed."""
+    if table.map is None:
+        return []
+    terrain, creatures = table.map.terrain, table.creatures
+    return [
+        (creature, paths.filled(terrain, token.size, token.at))
+        for id, token in table.board.tokens.items()
+        if (creature := creatures.get(id))
+    ]
+
+
+def distance(table: AnyTable, one: AnyCreature, other: AnyCreature) -> int | None:
+    """Return the feet between two creatures, or None unless both are on the map."""
+    here = block_of(table, one)
+    there = here and block_of(table, other)
+    return here.feet_to(there) if here and there else None
+
+
+def is_within(table: AnyTable, one: AnyCreature, other: AnyCreature, feet: int | None) -> bool:
+    """Check for sight, and any limit of distance. It holds unless both are on the map."""
+    here = block_of(table, one)
+    there = here and block_of(table, other)
+    if not (here and there):
+        return True
+    is_near = feet is None or here.feet_to(there) <= feet
+    return is_near and sight.sees(require_map(table).terrain, here, there)
+
+
+def is_next_to(table: AnyTable, one: AnyCreature, other: AnyCreature) -> bool:
+    return is_within(table, one, other, SQUARE_FEET)
+
+
+def neighbours(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
+    """List the others on the map who are next to a creature that is on it."""
+    own = require_token(table, creature)
+    near = (
+        table.creatures.get(id)
+        for id, token in table.board.tokens.items()
+        # Most are plainly too far, and a tracker asks this of everyone.
+        if -token.size <= token.at.x - own.at.x <= own.size
+        if -token.size <= token.at.y - own.at.y <= own.size and id != creature.id
+    )
+    return [each for each in near if each and is_next_to(table, creature, each)]
+
+
+def require_within(
+    table: AnyTable, one: AnyCreature, other: AnyCreature, feet: int | None = None
+) -> None:
+    """Refuse unless `is_within` holds. The distance is told only if there is sight."""
+    if is_within(table, one, other, feet):
+        return
+    if feet is None or not is_within(table, one, other, None):
+        raise OutOfReach(f"{one.name} cannot see {other.name}.", feet)
+    raise too_far(one, other, distance(table, one, other) or 0, feet)
+
+
+def require_next_to(table: AnyTable, one: AnyCreature, other: AnyCreature) -> None:
+    require_within(table, one, other, SQUARE_FEET)
+
+
+def too_far(one: AnyCreature, other: AnyCreature, feet: int, reach: int) -> OutOfReach:
+    return OutOfReach(
+        f"{other.name} is {feet:,} ft from {one.name}, and that reaches {reach:,} ft.",
+        reach,
+    )

@@ -1,0 +1,93 @@
+"""What the map means for an attack: its distance, its reach, and moving to make it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.model.dice_source import DiceSource
+from turnkeeper_rules.core.model.events import GM, PLAYERS
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable, Controller
+from turnkeeper_rules.refusal import Refused
+
+from . import fog, movement, positions
+from .events import DistanceMeasured
+from .movement import Survey
+from .positions import OutOfReach
+
+
+def measured(table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack) -> Attack:
+    """Give an attack the map's distance, or raise `OutOfReach`. A GM's typed distance stands."""
+    feet, typed = positions.distance(table, attacker, target), attack.distance
+    if feet is None:
+        return attack
+    if typed is not None and table.controller is Controller.GM:
+        reach = table.rules.reach(table, attacker, attack)
+        if reach is not None and typed > reach:
+            raise Refused(str(positions.too_far(attacker, target, typed, reach)))
+        return attack
+    attack = replace(attack, distance=feet)
+    positions.require_within(table, attacker, target, table.rules.reach(table, attacker, attack))
+    if typed not in (None, feet) and table.controller is Controller.PLAYER:
+        table.record(DistanceMeasured(table.ref(target), feet, typed or 0))
+    return attack
+
+
+def approach(table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack) -> bool:
+    """Move until an attack can be made, if need be. Return False if it turns out that it cannot.
+
+    Refuse unless the actions allow for both the move and the attack.
+    """
+    try:
+        measured(table.copy(table.dice), attacker, target, attack)
+    except OutOfReach as fault:
+        reach = fault.reach
+    else:
+        return True
+    survey = Survey(table, attacker)
+    end = movement.position_for(survey, target, reach)
+    movement.require_in_reach(survey, end)
+
+    trial = table.copy(DiceSource(lambda sides: 1))
+    turns.spend_on_map(trial, attacker, survey.actions_for(survey.routes.feet_to(end)), "move")
+    positions.put(trial, attacker, replace(survey.token, at=end))
+    from_there = replace(attack, distance=positions.distance(trial, attacker, target))
+    trial.rules.resolve_attack(trial, trial.current(attacker), target, from_there)
+
+    return movement.walk(survey, end) and positions.is_within(table, attacker, target, reach)
+
+
+def nearest_first(
+    table: AnyTable, creature: AnyCreature, foes: Sequence[AnyCreature]
+) -> list[AnyCreature]:
+    """Sort the foes whose squares a creature knows: those in sight, the rest, any off the map."""
+    here = positions.block_of(table, creature)
+    if here is None:
+        return list(foes)
+    viewer = GM if creature.is_monster else PLAYERS
+    blocks = {each.id: block for each, block in fog.located(table, viewer)}
+
+    def remoteness(foe: AnyCreature) -> tuple[bool, int]:
+        return not positions.is_within(table, creature, foe, None), here.feet_to(blocks[foe.id])
+
+    placed = sorted((each for each in foes if each.id in blocks), key=remoteness)
+    return [*placed, *(each for each in foes if not positions.is_on_map(table, each))]
+
+
+def close_in(
+    table: AnyTable, creature: AnyCreature, foes: Sequence[AnyCreature], reach: int | None
+) -> AnyCreature:
+    """Head for the first of these foes to which there is a way, and return that one.
+
+    With a way to none, get as near to the first as others allow.
+    """
+    survey = Survey(table, creature)
+    for foe in (each for each in foes if each.id in survey.others):
+        if end := survey.within(foe, reach):
+            if end != survey.token.at:
+                movement.head_for(survey, end)
+            return foe
+    behind = survey.nearest_to(survey.block_of(foes[0]).corners[0])
+    movement.head_for(survey, behind or movement.position_for(survey, foes[0], reach))
+    return foes[0]
