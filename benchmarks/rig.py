@@ -28,6 +28,8 @@ class _Wire(AsyncWebhookAdapter):
 
     async def request(self, *_: Any, payload: Any = None, **__: Any) -> Any:
         json.dumps(payload)
+        if self.replied.done():  # The edit that adds a map's picture.
+            return {"id": str(snowflake()), "type": 0, "content": ""}
         self.replied.set_result((time.perf_counter(), payload["data"]))
         return {"interaction": {"id": "1", "response_message_id": str(snowflake())}}
 
@@ -40,6 +42,8 @@ class Rig:
         self._world, self._wire = World(), _Wire()
         self._commands = [each.to_dict(bot.tree) | {"id": "1"} for each in bot.tree.get_commands()]
         self._posted = False
+        self.started = 0.0
+        """When the latest command arrived."""
         bot.http.request = self._take_post
 
     async def _take_post(self, *_: Any, **__: Any) -> dict[str, Any]:
@@ -58,14 +62,14 @@ class Rig:
         async_context.set(self._wire)
         self._wire.replied = asyncio.get_running_loop().create_future()
         others, self._posted = asyncio.all_tasks(), False
-        started = time.perf_counter()
+        self.started = time.perf_counter()
         self.bot._connection.parse_interaction_create(event)
         replied, message = await self._wire.replied
         await asyncio.gather(*(asyncio.all_tasks() - others))
         # A command with secret options is answered in private too, but is then posted.
         if message.get("flags", 0) & _EPHEMERAL and not self._posted:
             raise RuntimeError(f"/{command} was refused: {message['content']}")
-        return replied - started
+        return replied - self.started
 
     async def fight(self, creatures: int) -> "Fight":
         channel = self.channel()

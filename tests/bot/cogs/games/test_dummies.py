@@ -253,7 +253,6 @@ async def test_with_no_gear_there_is_nothing_to_plan(party):
 
 
 OWN_COMMANDS = [
-    ("move", {}),
     ("reload", {}),
     ("drag start", {"what": "rope"}),
     ("drag stop", {}),
