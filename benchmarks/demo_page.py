@@ -128,9 +128,10 @@ class Tab:
         return newest.locator(".component-button").all_text_contents()
 
     def pick(self, choice: str) -> None:
-        """Choose from the newest menu in the channel."""
+        """Choose from the newest menu in the channel that has this choice."""
+        option = self.page.locator(".option-label", has_text=_exactly(choice))
         with self.expecting("select"):
-            _choose(self.page.locator(".channel-message .preview-select").last, choice)
+            _choose(self.page.locator(".channel-message .preview-select", has=option).last, choice)
 
     def form(self) -> dict[str, list[str]]:
         """Return the open form's fields by id, each with its choices. Empty if none is open."""

@@ -26,7 +26,7 @@ from turnkeeper_rules.core.map.squares import Block
 from turnkeeper_rules.core.model.events import GM, PLAYERS, Viewer
 from turnkeeper_rules.core.model.maps import Square
 
-ROUNDS = 200
+ROUNDS = 100
 CREATURES, PARTY = 20, 5
 ROOM = 10
 STATS = "kick 1, bad 0, smart 0, weapon d4"

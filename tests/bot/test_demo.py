@@ -8,6 +8,7 @@ import pytest
 
 from turnkeeper import demo
 from turnkeeper.demo import guide
+from turnkeeper.demo.fight import set_up
 from turnkeeper.demo.games import expedition
 from turnkeeper.demo.session import Session
 from turnkeeper_rules.catalog import RULESETS
@@ -192,6 +193,15 @@ async def test_a_night_asleep_is_caught_up_a_little_at_a_time(server, shown):
     shown.now += 8 * 3600
     await shown.session.tick()
     assert 60 <= (server.env.now() - before).total_seconds() <= 600
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+async def test_the_map_opens_with_two_foes_in_sight_and_one_not(server, ruleset):
+    server.die.faces = [2] * 50
+    channel, _ = await set_up(server.env, RULESETS[ruleset], on_map=True)
+    table = (await server.context(channel)).table
+    assert [each.hidden for each in table.fighters if each.is_monster] == [False, False, True]
+    assert server.posts(channel)[-1].handle.attachments
 
 
 async def test_the_expedition_has_food_for_the_way_there_and_back(server):

@@ -44,8 +44,14 @@ async def play(server):
 
 def test_every_page_with_examples_is_played_here():
     pages = {page.stem for page in MANUAL.glob("*.md") if examples(page)}
-    played = "playing running by-post dummies groups-and-conditions expeditions random-tables"
+    played = "playing running by-post dummies groups-and-conditions expeditions random-tables map"
     assert pages == set(played.split())
+
+
+async def test_the_map(server, play):
+    await server.dance()
+    [script] = examples("map.md")
+    assert (await play(script)).text.count("takes 3 damage") == 3
 
 
 async def test_a_fireball(play):

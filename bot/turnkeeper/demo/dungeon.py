@@ -5,12 +5,12 @@ import simcord
 _DRAWN = {
     "wall": "A1:R13",
     "floor": "B8:E12, G3:M10, O2:Q6, B2:E5, C6, O9:Q12",
-    "rough": "H3:I4, G4:G5",
+    "rough": "K3:M4, M5",
     "door": "F9, N4, C7",
     "window": "F4",
     "secret door": "N10",
 }
-_PILLARS = "I6, K6"
+_PILLARS = "J6"
 
 
 async def lay_out(gm: simcord.MemberActor, channel: simcord.ChannelHandle, foe: str) -> None:
@@ -22,5 +22,5 @@ async def lay_out(gm: simcord.MemberActor, channel: simcord.ChannelHandle, foe: 
     await gm.slash(channel, "map place", who="party", at="D10")
     await gm.slash(channel, "map door", at="F9")
     await gm.slash(channel, "move", to="H9")
-    await gm.slash(channel, "encounter add", name=foe, count=2, at="M8")
+    await gm.slash(channel, "encounter add", name=foe, count=2, at="L8")
     await gm.slash(channel, "encounter add", name=foe, at="P3")

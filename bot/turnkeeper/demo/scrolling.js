@@ -19,3 +19,10 @@ function followNewMessages() {
 }
 
 new MutationObserver(followNewMessages).observe(app, { attributeFilter: ["aria-busy"] });
+
+// A picture has no height while it is redrawn, which would scroll an open menu out of sight.
+const pictures = new CSSStyleSheet();
+pictures.replaceSync(`img.embed-image {
+  height: min(300px, 68vw); max-height: none; object-position: left;
+}`);
+document.adoptedStyleSheets.push(pictures);

@@ -110,8 +110,11 @@ def move_and_attack(table: AnyTable, actor: AnyCreature) -> Move:
 
 def is_within_reach(table: AnyTable, actor: AnyCreature, foe: AnyCreature) -> bool:
     """Check that the map has nothing against an attack with the weapon in hand."""
-    attack = Attack(distance=positions.distance(table, actor, foe))
-    return positions.is_within(table, actor, foe, table.rules.reach(table, actor, attack))
+    if (feet := positions.distance(table, actor, foe)) is None:
+        return True
+    return positions.is_within(
+        table, actor, foe, table.rules.reach(table, actor, Attack(distance=feet))
+    )
 
 
 def feet(typed: str) -> int | None:

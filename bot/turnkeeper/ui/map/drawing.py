@@ -34,7 +34,7 @@ def draw(scene: Scene, jpeg: bytes | None = None) -> Image.Image:
     ground.draw(canvas, scene, jpeg)
     ground.fog(canvas, scene)
     for reached in scene.moves:
-        canvas.tint(SIDES[0], reached * np.uint8(48))
+        canvas.tint(SIDES[0], reached * np.uint8(38))
     for number, at in enumerate(scene.notes, 1):
         figures.note(canvas, at, number)
     figures.trail(canvas, scene.trail, scene.trail_side)

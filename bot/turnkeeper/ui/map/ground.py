@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -15,7 +16,7 @@ from .scene import Scene
 
 _FLOOR, _GRID, _ROCK = "#EFE9DA", "#C4BBA5", "#4B515E"
 _ROUGH, _STONE, _WATER = "#D9C08F", "#8F7345", "#AED3E6"
-_WOOD, _OPEN, _GLASS, _DUSK = "#D97F1E", "#2E9E5B", "#58C2F0", "#232A3B"
+_WOOD, _OPEN, _GLASS, _DUSK = "#D97F1E", "#2E9E5B", "#58C2F0", "#2A2114"
 _FILLS: dict[str, str] = {
     Ground.WALL: _ROCK,
     Ground.SECRET_DOOR: _ROCK,
@@ -39,15 +40,26 @@ def draw(canvas: Canvas, scene: Scene, jpeg: bytes | None) -> None:
     _grid(canvas, terrain, "#3A3A3A" if jpeg else _GRID)
     for square in _squares(canvas, ~filled_with(terrain, _PLAIN)):
         _feature(canvas, terrain, square)
-    _edges(canvas, terrain)
     _thin_walls(canvas, terrain)
 
 
 def fog(canvas: Canvas, scene: Scene) -> None:
-    """Dim what the party does not see now, and black out what it has never seen."""
+    """Dim what the party does not see now, black out what it has never seen, and outline rock."""
     dim = scene.dim & ~filled_with(scene.terrain, _ROCKY)
-    canvas.tint(_DUSK, dim * np.uint8(60 if scene.for_gm else 135))
-    _fill(canvas, filled_with(scene.terrain, Ground.UNSEEN), UNSEEN)
+    canvas.tint(_DUSK, dim * np.uint8(50 if scene.for_gm else 110))
+    unseen = filled_with(scene.terrain, Ground.UNSEEN)
+    _fill(canvas, unseen, UNSEEN)
+    _fill(canvas, unseen & _corners(scene.terrain), _ROCK)
+    _edges(canvas, scene.terrain)
+
+
+def _corners(terrain: Terrain) -> Mask:
+    """Return the squares behind a room's corners, which are never seen, and are drawn as rock."""
+    rock, is_open = filled_with(terrain, _ROCKY), ~filled_with(terrain, _ROCKY + Ground.UNSEEN)
+    corners = np.zeros_like(rock)
+    for dx, dy in product((-1, 1), repeat=2):
+        corners |= shifted(rock, dx, 0) & shifted(rock, 0, dy) & shifted(is_open, dx, dy)
+    return corners
 
 
 def _background(canvas: Canvas, terrain: Terrain, jpeg: bytes) -> None:

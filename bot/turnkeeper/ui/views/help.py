@@ -36,6 +36,14 @@ _TOPICS = {
 - Players get only a word for how hurt a foe is. Press Details for the numbers.
 - `/table save` keeps a random table, and `/table roll` rolls it for you alone.
 - `/odds encounter` tests a fight's balance, and `/campaign export` takes everything along.""",
+    "map": """\
+- The GM lays one out with `/map new` and `/map draw`, or `/map import` for a picture or a dungeon.
+- `/map place who:party at:D4` puts creatures on it. `/encounter add` takes `at` too.
+- Press Move, or `/move to:` a square or a creature. It is free until a fight begins.
+- `/map door` opens or closes a door next to you. `/map show` has the party's view.
+- Attacks need sight and reach. `/attack move:True` goes up to the foe first.
+- An area is a target: `/damage target:within 10 of D4 amount:2d6`.
+- With `/campaign set option:fog value:on`, players see only what the party has seen.""",
     "tables": """\
 - `/table save name:Road rows:1-3 2d4 Goblins; 4-5 A pedlar; 6 [[1d6*10]] coins` keeps a table.
 - Leave out `rows` for a form to paste into. Rows without numbers are equally likely.
@@ -62,6 +70,7 @@ _TOPICS = {
 - Creatures in a fight: {limits.CREATURES_IN_A_FIGHT}. \
 Characters in a campaign: {limits.CHARACTERS_IN_A_CAMPAIGN}.
 - On one creature: {limits.CONDITIONS} conditions and {limits.ITEMS_CARRIED} different items.
+- A map: {limits.MAP_SIDE}x{limits.MAP_SIDE} squares.
 - Monsters in a bestiary: {bestiary.MOST_MONSTERS:,}.
 - Random tables: {table_limits.TABLES_IN_A_CAMPAIGN}, of up to {table_limits.ROWS:,} rows, \
 nested up to {table_limits.DEPTH} deep.""",

@@ -161,10 +161,8 @@ def _line(
     spot = spots.get(creature.id)
     # What one who is out of sight has spent would tell how far it has moved.
     actions = _actions(context, creature) if up and (spot is None or spot.at) else None
-    below = join(" · ", (actions and md("**{}**", actions), notes))
-    return lines(
-        (join(" · ", (head, caption, spot and spot.text)), below and md("\u2003\u2002└ {}", below))
-    )
+    below = join(" · ", (spot and spot.text, actions and md("**{}**", actions), notes))
+    return lines((join(" · ", (head, caption)), below and md("\u2003\u2002└ {}", below)))
 
 
 def _marker(context: PlayContext, creature: AnyCreature, up: bool, out: bool) -> str:

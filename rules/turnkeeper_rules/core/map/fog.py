@@ -8,7 +8,7 @@ import numpy as np
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.model.events import Viewer
-from turnkeeper_rules.core.model.maps import OPAQUE, Board, Ground, Square, Terrain
+from turnkeeper_rules.core.model.maps import SOLID, Board, Ground, Square, Terrain
 from turnkeeper_rules.core.model.options import FOG
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
@@ -131,7 +131,7 @@ def _noticed(terrain: Terrain, eyes: tuple[Square, ...]) -> Mask:
     """No line reaches the centre of a wall, so one is noticed from the square that it faces."""
     seen = sight.seen_from(terrain, eyes)
     beside = shifted(seen, 1, 0) | shifted(seen, -1, 0) | shifted(seen, 0, 1) | shifted(seen, 0, -1)
-    return seen | (beside & filled_with(terrain, OPAQUE))
+    return seen | (beside & filled_with(terrain, SOLID))
 
 
 @lru_cache(maxsize=32)

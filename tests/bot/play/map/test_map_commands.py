@@ -41,7 +41,7 @@ async def pick(person, post, menu, label):
 
 async def test_the_tracker_has_the_picture_and_each_mark_and_square(server):
     tracker = await mapped_fight(server)
-    assert "Brak · 15/15 HP · Br at B2" in tracker
+    assert "└ Br at B2 · 3 actions" in tracker
     assert tracker.record.embeds[-1]["image"]["url"].endswith("map.png")
     assert Image.open(io.BytesIO(await tracker.file())).format == "PNG"
 

@@ -26,6 +26,8 @@ from turnkeeper_rules.markup import Markup, join, md
 
 _MOST_TARGETS = _MOST_NAMED = 4
 _MOST_READIED = 2
+_MOST_TRIED = 4
+"""For Move and attack, each pair of creatures takes a search. More… tries them all."""
 _MOST_STAMPS = 6
 """No more fit in a button's id."""
 _NAME_LENGTH = 24
@@ -66,14 +68,15 @@ def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list
     attackers, prominent = [], []
     for each in up:
         table = _as_played(context, each)
-        if catalog.attack(table, each).is_possible(table, each):
+        if _can_attack(table, each):
             attackers.append(each)
-        elif catalog.MOVE_AND_ATTACK not in prominent and _can_close_in(table, each):
-            prominent.append(catalog.MOVE_AND_ATTACK)
         # A monster's own moves would tell of its gear.
         for move in () if each.is_monster else catalog.own(table, each):
             if move.prominent and move.is_possible(table, each):
                 prominent.append(move.label)
+    far = [each for each in up if each not in attackers][:_MOST_TRIED]
+    if any(_can_close_in(_as_played(context, each), each) for each in far):
+        prominent.insert(0, catalog.MOVE_AND_ATTACK)
     own = [
         Button(label, "move", press, ButtonStyle.primary)
         for label in dict.fromkeys(prominent)
@@ -111,9 +114,17 @@ def _targets(context: PlayContext, token: str, attackers: Sequence[AnyCreature])
     ]
 
 
+def _can_attack(table: AnyTable, creature: AnyCreature) -> bool:
+    attack = catalog.attack(table, creature)
+    near = (each for each in attack.targets or () if catalog.is_within_reach(table, creature, each))
+    return any(not attack.refusal(table, creature, each) for each in near)
+
+
 def _can_close_in(table: AnyTable, creature: AnyCreature) -> bool:
-    is_on_map = positions.is_on_map(table, creature)
-    return is_on_map and catalog.move_and_attack(table, creature).is_possible(table, creature)
+    if not positions.is_on_map(table, creature):
+        return False
+    move = catalog.move_and_attack(table, creature)
+    return any(not move.refusal(table, creature, foe) for foe in (move.targets or ())[:_MOST_TRIED])
 
 
 def _is_open_to_any(
