@@ -34,8 +34,8 @@ More in `/help`: weapons, gear, time, expeditions, options, rulings.""",
 - `firearm`: 2 Injuries through any armor. Double the range penalty, 10 minutes to `/reload`, and \
 a Wear check at each shot: if it breaks, it explodes.
 
-A shot needs a `distance` or a map, and is +1 Difficulty for every 30 ft or part of it. With `shooting` \
-optimal that is every 60 ft, and bows reach twice as far.
+A shot needs a `distance` or a map, and is +1 Difficulty for every 30 ft or part of it. With \
+`shooting` optimal that is every 60 ft, and bows reach twice as far.
 
 **Armor**
 - `light`: +1 to attacks on you, +1 on your movement checks.
@@ -109,7 +109,8 @@ Score + 2 for each net point, except that 1 is a sure success and 20 a sure fail
 The published rules leave these open, so they are **our rulings**. Checks, Injuries, saves and the \
 sheet are ours altogether.
 - Sides roll once a fight. The party wins ties. A surprised side goes last, unaware until it acts.
-- Without a map, a melee attack *engages* its target until the attacker picks another, or either moves or drops. \
+- Without a map, a melee attack *engages* its target until the attacker picks another, or either \
+moves or drops. \
 Those engaged with you are around you, and each ally engaged with one of them cancels one.
 - The unconscious are unaware. The monstrous are never outnumbered or felled at a stroke.
 - A block is free and chosen after the roll, and the failure still applies. The outnumbered can \

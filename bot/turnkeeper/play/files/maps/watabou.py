@@ -58,7 +58,7 @@ class _Note(BaseModel):
 
 
 class Dungeon(BaseModel):
-    title: str = ""
+    title: str | None = None
     rects: Annotated[list[_Rect], Len(1, limits.MAP_SIDE**2)]
     doors: Annotated[list[_Door], _AT_MOST_ONE_A_SQUARE] = []
     notes: Annotated[list[_Note], MaxLen(limits.MAP_NOTES)] = []
@@ -93,7 +93,7 @@ def read(dungeon: Dungeon, name: str) -> NewMap:
     )
     battle_map = BattleMap(
         terrain=Terrain(squares.rows_of(codes)),
-        name=map_name(dungeon.title, name),
+        name=map_name(dungeon.title or "", name),
         is_dungeon=True,
         notes=tuple(
             MapNote(square_of(at), shorten(text, limits.NOTES_LENGTH)) for at, text in texts
