@@ -100,11 +100,11 @@ class Odds(commands.GroupCog, name="odds"):
         """GM: play this fight out hundreds of times, to see who is likely to win."""
         defer_privately(interaction)
         async with reading(interaction) as context:
-            table = matchups.fight(context)
+            table, left_out = matchups.fight(context)
         tally = await services_of(interaction).workers.run(
             interaction.user.id, sampling.play_out, table
         )
-        return views.of_fight(table, tally)
+        return views.of_fight(table, tally, left_out)
 
 
 @control("odds")

@@ -100,7 +100,7 @@ def _follow_orders(context: PlayContext, creature: AnyCreature, why: str) -> boo
             group_attacks.follow_orders(table, creature, orders.target, attack)
     except Refused as refusal:
         table.record(PlayedFor(table.ref(creature), "cannot follow standing orders", why))
-        table.record(actions.HeldBack(table.ref(creature), str(refusal)))
+        table.record(actions.HeldBack.of(table, creature, refusal))
         return False
     return True
 

@@ -68,7 +68,7 @@ class Action:
                 yield
         except Refused as refusal:
             self._refusals.append(refusal)
-            self._table.record(HeldBack(self._table.ref(actor), str(refusal)))
+            self._table.record(HeldBack.of(self._table, actor, refusal))
         else:
             self._acted.append(actor)
 

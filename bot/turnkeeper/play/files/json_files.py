@@ -109,6 +109,8 @@ def reading(where: str) -> Iterator[None]:
         path = shorten(".".join(map(str, (where, *first["loc"]))).lstrip("."), 200)
         unknown = first["type"] in ("extra_forbidden", "unexpected_keyword_argument")
         why = "this version of the bot has no such field" if unknown else first["msg"]
+        if first["type"] == "model_type":
+            why = "there should be an object"
         if first["type"] == "too_long":
             why = f"there can be at most {first['ctx']['max_length']:,}"
         raise Damaged(path, f"{why[0].lower()}{why[1:]}.") from None

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper_rules.core.combat import attacks
+from turnkeeper_rules.core.combat import attacks, fights
 from turnkeeper_rules.core.combat.turns import sides_standing
 from turnkeeper_rules.core.interface.values import Attack, Check
+from turnkeeper_rules.core.map import reach
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -41,7 +42,8 @@ def checker(context: PlayContext, as_: str | None, check: Check) -> tuple[AnyTab
     return _detached(context), lookup.actors(context, as_)[0]
 
 
-def fight(context: PlayContext) -> AnyTable:
+def fight(context: PlayContext) -> tuple[AnyTable, list[str]]:
+    """Set up the fight. Return it with the names of those left out, as cut off from every foe."""
     context.require_gm("try a fight out")
     context.rules.require_autoplay()
     context.require_encounter()
@@ -51,8 +53,13 @@ def fight(context: PlayContext) -> AnyTable:
             "A fight needs two sides standing. "
             "Players come in with /encounter join, and foes with /encounter add."
         )
+    left_out = reach.cut_off(table)
+    for each in left_out:
+        fights.leave(table, table.current(each))
+    if len(sides_standing(table)) < 2:
+        raise Refused("The sides can neither see nor reach each other. Open a door, or move them.")
     table.creatures = {each.id: each for each in table.fighters}
-    return table
+    return table, [each.name for each in left_out]
 
 
 def _detached(context: PlayContext) -> AnyTable:

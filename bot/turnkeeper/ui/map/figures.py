@@ -1,5 +1,6 @@
 """Drawing creatures, and the last move."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -18,16 +19,25 @@ _SMOOTHING = 3
 """Pillow's shapes have hard edges, so a token is drawn this many times too large, and shrunk."""
 _OVERHANG = 0.14
 """In squares, for the ring around whoever is up."""
+_SHARED = 0.66
 _FALLEN = "#6B7280"
 _HEALTH = ("#EF4444", "#EF4444", "#F59E0B", "#F59E0B", "#A3E635", "#4ADE80", "#4ADE80")
 
 
 def draw(canvas: Canvas, figures: Sequence[Figure]) -> None:
-    for figure in sorted(figures, key=lambda each: (not each.is_down, each.is_up)):
-        block = figure.block
-        sprite = _sprite(replace(figure, block=Block.at(Square(0, 0), block.width)), canvas.side)
-        corner = canvas.point(block.left - _OVERHANG, block.top - _OVERHANG)
-        canvas.image.paste(sprite, corner, sprite)
+    """Draw the fallen first. Those who share a square are drawn smaller, along its diagonal."""
+    sharing = defaultdict[Block, list[Figure]](list)
+    for each in sorted(figures, key=lambda each: (not each.is_down, each.is_up)):
+        sharing[each.block].append(each)
+    for block, stack in sharing.items():
+        scale = 1 if len(stack) == 1 else _SHARED
+        for index, figure in enumerate(stack):
+            unplaced = replace(figure, block=Block.at(Square(0, 0), block.width))
+            sprite = _sprite(unplaced, canvas.pixels(scale))
+            offset = (1 - scale) * block.width * index / max(1, len(stack) - 1) - _OVERHANG * scale
+            canvas.image.paste(
+                sprite, canvas.point(block.left + offset, block.top + offset), sprite
+            )
 
 
 def trail(canvas: Canvas, blocks: Sequence[Block], side: int) -> None:

@@ -12,6 +12,7 @@ from turnkeeper.ui.transport.payload import CHOICES
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import doors, movement
 from turnkeeper_rules.core.map.movement import Survey
+from turnkeeper_rules.core.map.squares import Block
 from turnkeeper_rules.core.model.maps import SQUARE_FEET, Square
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.wording import counted
@@ -62,8 +63,8 @@ def _heading(survey: Survey, group: Sequence[AnyCreature], can_move: bool) -> Ma
 
 def _creatures(survey: Survey, group: Sequence[AnyCreature]) -> Iterator[tuple[str, str]]:
     """Yield the id and the label of each creature that is a move away, the nearest first."""
-    ends = []
-    for other, _ in survey.others.values():
+    ends, here = [], Block.at(survey.token.at)
+    for other, _ in sorted(survey.others.values(), key=lambda e: here.feet_to(e[1]))[: 2 * CHOICES]:
         with suppress(Refused):
             end = movement.position_for(survey, other, SQUARE_FEET)
             movement.require_in_reach(survey, end)

@@ -11,6 +11,7 @@ from turnkeeper.play.engine.pipeline import Report
 from turnkeeper.ui.map import cards as map_cards
 from turnkeeper.ui.reply import Button, Reply
 from turnkeeper.ui.views import reports
+from turnkeeper_rules.core.combat.actions import HeldBack
 from turnkeeper_rules.core.combat.fights import Joined
 from turnkeeper_rules.core.combat.turns import Revealed
 from turnkeeper_rules.core.map import fog
@@ -42,6 +43,7 @@ def is_secret(interaction: discord.Interaction, report: Report) -> bool:
         any(each.creature.hidden for each in characters)
         or fog.is_on(report.context.table)
         or any(isinstance(each, MapEdited) for each in events)
+        or any(isinstance(each, HeldBack) and each.secret for each in events)
         or any(isinstance(each, Revealed) for each in events)
         or ("stats" in given and any(who.stats_hidden for e in events for who in e.creatures))
         or len(PLAYERS.describe(events)) < len(GM.describe(events))

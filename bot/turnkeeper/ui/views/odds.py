@@ -1,6 +1,6 @@
 """Odds in words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import ceil
 
@@ -15,6 +15,7 @@ from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.odds.checks import CheckOdds
 from turnkeeper_rules.core.odds.forecast import Forecast
 from turnkeeper_rules.core.odds.simulation import MOST_ROUNDS, Tally, margin
+from turnkeeper_rules.core.parsing.names import listed
 from turnkeeper_rules.core.wording import counted, shorten
 from turnkeeper_rules.markup import Markup, join, lines, md
 from turnkeeper_rules.refusal import Refused
@@ -84,7 +85,7 @@ def of_check(creature: AnyCreature, odds: CheckOdds) -> Reply:
     return Reply(cards=[Card(title, body, colour=BLUE, footer=footer)], private=True)
 
 
-def of_fight(table: AnyTable, tally: Tally) -> Reply:
+def of_fight(table: AnyTable, tally: Tally, left_out: Sequence[str] = ()) -> Reply:
     if not tally.fights:
         raise Refused(
             f"This fight is too large to play out even once in {SIMULATION_SECONDS} seconds. "
@@ -92,7 +93,8 @@ def of_fight(table: AnyTable, tally: Tally) -> Reply:
         )
     characters = [each for each in table.fighters if not each.is_monster]
     risks = [_risk(table, tally, each) for each in characters]
-    body = lines((*_outcomes(table, tally), _length(tally), *risks))
+    absent = f"Left out, with no way to a foe: {listed(left_out)}." if left_out else None
+    body = lines((*_outcomes(table, tally), _length(tally), *risks, absent))
     title = f"This fight, played out {counted(tally.fights, 'time')}"
     on_map = "Everyone goes for the nearest foe, and opens no door."
     tactics = on_map if table.board.tokens else table.rules.require_autoplay().summary

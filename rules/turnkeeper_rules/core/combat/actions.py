@@ -1,10 +1,12 @@
 """Actions other than attacks that every game has: `/act`, `/check`, `/heal` and narration."""
 
+from typing import Self
+
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.interface.values import Check, Heal
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.state import AnyCreature
-from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.core.parsing.names import clean
 from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.markup import Markup, escape, md
@@ -32,13 +34,18 @@ class HeldBack(Event):
 
     who: CreatureRef
     reason: str
+    secret: bool = False
+    """The reason may tell of a part of the map that only the GM knows."""
+
+    @classmethod
+    def of(cls, table: AnyTable, creature: AnyCreature, refusal: Refused) -> Self:
+        secret = table.map is not None and table.controller is Controller.GM
+        return cls(table.ref(creature), str(refusal), secret)
 
     def describe(self, viewer: Viewer) -> Markup:
-        return (
-            escape(self.reason)
-            if viewer.sees_stats(self.who)
-            else md("**{}** holds back.", self.who)
-        )
+        if viewer.gm or (viewer.sees_stats(self.who) and not self.secret):
+            return escape(self.reason)
+        return md("**{}** holds back.", self.who)
 
 
 def narration(text: str) -> str:

@@ -108,7 +108,7 @@ def _carry_out(table: AnyTable, order: GroupAttack, *, resumed: bool) -> list[Re
         except Refused as refusal:
             if not made:
                 refusals.append(refusal)
-                table.record(HeldBack(table.ref(attacker), str(refusal)))
+                table.record(HeldBack.of(table, attacker, refusal))
             continue
         finished += [] if id in finished else [id]
         if not was_open and table.rules.question(table):

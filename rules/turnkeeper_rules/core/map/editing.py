@@ -39,6 +39,10 @@ def draw(table: AnyTable, what: str, blocks: Sequence[Block]) -> None:
     if (rows := rows_of(codes)) == battle_map.terrain.rows:
         raise Refused(f"That changes nothing: {where} is {what} already.")
     table.map = replace(battle_map, terrain=replace(battle_map.terrain, rows=rows))
+    # Someone who is fighting in another channel must not come back inside a wall.
+    tokens = table.board.tokens.items()
+    kept = {id: each for id, each in tokens if rows[each.at.y][each.at.x] not in SOLID}
+    table.board = replace(table.board, tokens=kept)
     table.record(MapEdited(f"{where}: {what}."))
     if fog.known(table, PLAYERS) != known:
         table.record(MapChanged("drawn"))

@@ -86,7 +86,7 @@ class Survey:
         if other.id == self.creature.id:
             raise Refused(f"{other.name} is the one who moves. Name a square, or someone else.")
         if other.id not in self.others:
-            raise Refused(f"{other.name} is out of sight. Name a square instead.")
+            raise Refused(f"{other.name} is out of sight. /move to a square, and look.")
         return self.others[other.id][1]
 
     def within(self, other: AnyCreature, reach: int | None) -> Square | None:
@@ -108,7 +108,9 @@ def move_to(table: AnyTable, creature: AnyCreature, to: Square, *, or_near: bool
     survey = _begin(table, creature)
     fog.require_known(table, survey.viewer, to)
     _require_room(survey, to)
-    end = (survey.nearest_to(to) if or_near else None) or to
+    end = survey.nearest_to(to) if or_near else to
+    if end is None:
+        raise _no_way(survey, str(to), [to])
     if end == survey.token.at:
         raise Refused(f"{creature.name} is already at {end}.")
     if occupant := survey.occupant(end):
@@ -151,7 +153,7 @@ def require_in_reach(survey: Survey, end: Square) -> None:
         left = f" with {counted(survey.actions or 0, 'action')}" if counts else ""
         raise Refused(
             f"The way to {end} is {feet:,} ft, and {name} can move {survey.feet:,.0f} ft{left}. "
-            "Name a nearer square."
+            "Go part of the way, with /move to a nearer square."
         )
 
 

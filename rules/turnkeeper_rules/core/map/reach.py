@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.interface.values import Attack
@@ -11,10 +12,11 @@ from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
 
-from . import fog, movement, positions
+from . import fog, movement, paths, positions, sight
 from .events import DistanceMeasured
 from .movement import Survey
 from .positions import OutOfReach
+from .squares import Mask
 
 
 def measured(table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack) -> Attack:
@@ -91,3 +93,23 @@ def close_in(
     behind = survey.nearest_to(survey.block_of(foes[0]).corners[0])
     movement.head_for(survey, behind or movement.position_for(survey, foes[0], reach))
     return foes[0]
+
+
+def cut_off(table: AnyTable) -> list[AnyCreature]:
+    """List the standing fighters who can neither see nor walk to any foe, as the doors stand."""
+    standing = [each for each in table.fighters if turns.is_standing(table, each)]
+    blocks = {each.id: block for each in standing if (block := positions.block_of(table, each))}
+    regions: list[Mask] = []
+
+    def is_cut_off(creature: AnyCreature) -> bool:
+        terrain, here = positions.require_map(table).terrain, blocks[creature.id]
+        region = next((each for each in regions if each[here.top, here.left]), None)
+        if region is None:
+            regions.append(region := paths.routes(terrain, 1, here.corners[0]).within(inf))
+        foes = [blocks.get(each.id) for each in standing if each.side != creature.side]
+        return not any(
+            not there or region[there.top, there.left] or sight.sees(terrain, here, there)
+            for there in foes
+        )
+
+    return [each for each in standing if each.id in blocks and is_cut_off(each)]

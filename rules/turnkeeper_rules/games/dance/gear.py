@@ -131,7 +131,7 @@ def die_named(name: str) -> str | None:
 def is_ranged(weapon: Item | None) -> bool:
     """Check for a bow or the like, by its name. Anything called `throwing` is one too."""
     words = head(weapon.name).replace("-", " ").split() if weapon else []
-    return bool(words) and (singular(words[-1]) in _SHOOTS or "throwing" in words)
+    return any(singular(word) in _SHOOTS or word == "throwing" for word in words)
 
 
 def _is_known(name: str) -> bool:

@@ -107,6 +107,7 @@ def zigzag(points):
         (dungeon(rects=[{"x": 0, "y": 0, "w": 999_999, "h": 999_999}]), None, "100x100"),
         (dungeon(water=[{"x": float("nan"), "y": 0}]), None, "At water.0.x"),
         (universal_vtt(claiming(10_000, 5000)), None, "40,000,000 pixels"),
+        (universal_vtt(resolution=None), None, "should be an object"),
         (universal_vtt(b"no picture"), None, "damaged"),
         (universal_vtt(resolution={"map_size": {"x": 0, "y": 4}}), None, "1x1 to"),
         (universal_vtt(line_of_sight=zigzag(5002)), None, "5,000 wall segments"),

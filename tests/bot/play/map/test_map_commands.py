@@ -166,6 +166,26 @@ async def test_odds_use_the_map(server):
     assert "nearest foe" in await server.gm("odds encounter")
 
 
+async def test_odds_leave_out_a_monster_that_is_shut_in(server):
+    await mapped_fight(server)
+    await server.gm("map draw", what="wall", at="R1:R15")
+    await server.gm("encounter add", name="Boss", stats=GOBLIN, at="T1", faces=[1])
+    odds = await server.gm("odds encounter")
+    assert ("no way to a foe: Boss" in odds, "Undecided" in odds) == (True, False)
+    await server.gm("encounter remove", name="Goblin")
+    assert "neither see nor reach" in await server.gm.refused("odds encounter")
+
+
+async def test_a_wall_over_someone_who_is_fighting_elsewhere_takes_them_off(server):
+    await server.dance()
+    await server.gm("map new")
+    await server.gm("map place", who="Brak", at="C3")
+    await server.fight(thread := server.thread())
+    await server.gm("map draw", what="wall", at="C3")
+    await server.gm("encounter end", where=thread)
+    assert await squares(server) == {}
+
+
 async def test_only_a_gm_undoes_a_move_that_revealed_a_monster(server):
     await mapped_fight(server)
     await server.gm("encounter add", name="Imp", stats=GOBLIN, at="D2", hidden=True, faces=[1])

@@ -142,3 +142,24 @@ async def test_details_give_the_gm_alone_the_whole_map(server):
     assert (details.private, "Og at K2" in details) == (True, True)
     assert r"H3: A \*cursed\* key." in details.raw
     assert details.handle.attachments[0].description.startswith("The map from A1 to M5")
+
+
+@pytest.mark.parametrize("fog", ["on", "off"])
+async def test_why_one_of_a_group_cannot_follow_is_for_the_gm_alone(server, fog):
+    await server.dance(fog=fog)
+    await server.gm("map import", file=("vault.json", dungeon()))
+    await server.gm("map place", who="Brak", at="K2")
+    await server.gm("map place", who="Mira", at="H3")
+    post = await server.gm("move", to="L4")
+    assert "Mira has no way to L4. The door at J3 is closed" in post.aside
+    assert "Mira holds back" in post
+    assert "J3" not in post.text + (await server.ann("log")).text
+
+
+async def test_the_gm_has_a_move_button_for_a_monster_that_is_unseen(server):
+    game = Game(server, "dance")
+    await game.set_up(("vault.json", dungeon()), "B3")
+    await game.add("Ogre", "K2")
+    await game.gm("encounter begin")
+    tracker = await server.ann("done", where=game.channel)
+    assert "Ogre is at K2" in await server.gm.click(tracker, "Move")

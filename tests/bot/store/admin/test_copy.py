@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import select
 
+from tests.support.map_files import picture
 from turnkeeper.store import tables
 from turnkeeper.store.admin import copy as module
 from turnkeeper.store.admin.copy import copy
@@ -15,6 +16,7 @@ from turnkeeper_rules.refusal import Refused
 async def source(server):
     await server.dance()
     await server.fight()
+    await server.gm("map import", file=("4x2.png", picture()))
     async with server.env.bot.database.writing() as connection:
         await macros.save(connection, 2**62 + 1, "🔥", "8d6")
     return server.env.bot.database

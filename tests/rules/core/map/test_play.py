@@ -12,9 +12,10 @@ from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import areas, doors, editing, fog, positions, thin_walls
 from turnkeeper_rules.core.map.squares import as_block, as_square
 from turnkeeper_rules.core.model.events import GM, PLAYERS
+from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.odds.simulation import simulate
-from turnkeeper_rules.games.dance import combat, taunts
+from turnkeeper_rules.games.dance import combat, gear, taunts
 from turnkeeper_rules.games.dummies.combat import engagement, movement
 from turnkeeper_rules.refusal import Refused, Unclear
 
@@ -162,6 +163,13 @@ class TestAttacks:
         else:
             with pytest.raises(Refused, match="cannot see"):
                 attack(game)
+
+    @pytest.mark.parametrize(
+        ("name", "shoots"),
+        [("magic bow 2", True), ("Throwing axes", True), ("elbow blade", False), ("axe", False)],
+    )
+    def test_a_weapons_name_says_whether_it_shoots(self, name, shoots):
+        assert gear.is_ranged(Item(name=name, kind="d4")) == shoots
 
     @pytest.mark.parametrize(("by", "feet"), [(Controller.PLAYER, 55), (Controller.GM, 10)])
     def test_only_a_gms_distance_overrides_the_map(self, by, feet):

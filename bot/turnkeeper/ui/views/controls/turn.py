@@ -82,7 +82,9 @@ def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list
         for label in dict.fromkeys(prominent)
         if (press := _press(context, token, label))
     ]
-    own += [*map_cards.moves_of(context, up), *_readied(context, token)]
+    # If nobody is seen to be up, the GM may be, and may need to move.
+    moves = map_cards.moves_of(context, up) if up else [map_cards.MOVE] if context.table.map else []
+    own += [*moves, *_readied(context, token)]
     end_turn, menu = Button("End turn", "end_turn", (token,)), Button("More…", "moves", (token, ""))
     if up and not attackers:
         return [[*own, end_turn, menu], [*more]]

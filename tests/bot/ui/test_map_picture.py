@@ -1,0 +1,50 @@
+import io
+import random
+
+import pytest
+from PIL import Image
+
+from tests.support.mapped_table import MappedTable, floor
+from turnkeeper.play.files.maps import images
+from turnkeeper.ui.map import canvas, drawing, marks, scene
+from turnkeeper.ui.reply import MapView
+from turnkeeper_rules.core.model.events import GM, PLAYERS
+
+
+def test_marks_are_ascii_and_distinct_and_the_same_for_everyone():
+    game = MappedTable(floor(9, 1))
+    game.put_foe("Ghoul 1", "A1", hidden=True)
+    for name, at in zip(("Goblin 1", "Guard 1", "Élise", "Elf", "Гоблин"), "BCDEF", strict=True):
+        game.put_foe(name, f"{at}1")
+    shown = {id: each.mark for id, each in marks.spots(game.table, PLAYERS).items()}
+    assert [*shown.values()] == ["G1", "Gu1", "El", "Ef", "F1"]
+    assert {id: e.mark for id, e in marks.spots(game.table, GM).items()} == shown | {
+        "Ghoul 1": "Gh1"
+    }
+
+
+def test_a_large_map_is_cropped_to_whoever_is_up_and_those_near():
+    game = MappedTable(floor(100, 100))
+    game.put("Ada", "AX50"), game.put_foe("Near", "BH55"), game.put_foe("Far", "A1")
+    game.start("Ada")
+    assert str(scene.of(MapView(game.table, PLAYERS)).window) == "AV48:BJ57"
+    assert str(scene.of(MapView(game.table, PLAYERS, whole=True)).window) == "A1:CV100"
+
+
+def test_two_on_one_square_are_both_drawn():
+    game = MappedTable(floor(3, 3))
+    game.put("Ada", "B2"), game.put_foe("Orc", "B2")
+    drawn = drawing.draw(scene.of(MapView(game.table, PLAYERS)))
+    colours = {"#{:02X}{:02X}{:02X}".format(*each) for _, each in drawn.getcolors(10**6)}
+    assert set(canvas.SIDES[:2]) <= colours
+
+
+@pytest.mark.parametrize("side", [20, 100])
+def test_a_background_of_pure_noise_stays_under_a_megabyte(side):
+    noise = Image.frombytes("RGB", (1600, 1600), random.Random(1).randbytes(3 * 1600**2))
+    jpeg = images.shrunk(noise, side, side)
+    file = drawing.picture(
+        scene.of(MapView(MappedTable(floor(side, side)).table, GM, whole=True)), jpeg
+    )
+    assert (len(jpeg) <= images.JPEG_BYTES, len(file.data) < 1_000_000) == (True, True)
+    assert Image.open(io.BytesIO(file.data)).format == "JPEG"
