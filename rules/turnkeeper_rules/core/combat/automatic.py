@@ -52,9 +52,11 @@ def _attack_or_move(
 
 def _foes(table: AnyTable, creature: AnyCreature, preferred: str | None) -> list[AnyCreature]:
     """List the foes to go for: any that is preferred, and then the nearest or the first to join."""
-    foes = turns.foes_standing(table, creature)
-    if not foes:
+    others = turns.each_foe_standing(table, creature)
+    if (first := next(others, None)) is None:
         raise Refused(f"{creature.name} has no foe left to attack.")
-    if not (foes := reach.nearest_first(table, creature, foes)):
+    if table.map is None and not preferred:
+        return [first]  # A simulation asks this for every action.
+    if not (foes := reach.nearest_first(table, creature, [first, *others])):
         raise Refused(f"{creature.name} has no foe in sight.")
     return sorted(foes, key=lambda each: each.id != preferred) if preferred else foes

@@ -5,6 +5,8 @@ belongs to a slot, and an emptied slot stays until the round ends, so nobody's j
 can skip or repeat a turn. A creature is *up* while it may act.
 """
 
+from collections.abc import Iterator
+
 from turnkeeper_rules.core.effects import borne, recurring
 from turnkeeper_rules.core.interface.command_options import not_in_this_game
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
@@ -156,12 +158,14 @@ def sides_standing(table: AnyTable) -> list[str]:
 
 
 def foes_standing(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
-    """List the standing, unhidden creatures of other sides, in the order of joining."""
-    return [
-        each
-        for each in table.fighters
-        if each.side != creature.side and not each.hidden and is_standing(table, each)
-    ]
+    return list(each_foe_standing(table, creature))
+
+
+def each_foe_standing(table: AnyTable, creature: AnyCreature) -> Iterator[AnyCreature]:
+    """Yield the standing, unhidden creatures of other sides, in the order of joining."""
+    for each in table.fighters:
+        if each.side != creature.side and not each.hidden and is_standing(table, each):
+            yield each
 
 
 def spend(table: AnyTable, creature: AnyCreature, cost: int, action: str = "act") -> None:
