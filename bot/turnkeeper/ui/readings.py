@@ -4,7 +4,7 @@ The command or form is stored with each reading, so that a press can carry it ou
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -66,10 +66,9 @@ async def ask(interaction: Interaction, error: Unclear) -> Reply | None:
     """Return the question about an unclear text, or None if no button could answer it."""
     request, readings = Request.of(interaction), error.readings[:_IN_A_ROW]
     reworded = [request.reworded(error.typed, each) for each in readings] if request else []
-    stored = [_STORED.dump_json(each).decode() for each in reworded if each]
-    if not stored:
+    if not any(reworded):
         return None
-    names = await button_rolls.keep(services_of(interaction).pipeline, interaction.user.id, stored)
+    names = await _keep(interaction, filter(None, reworded))
     return question(error, "reading", [(name,) for name in names])
 
 
@@ -78,8 +77,7 @@ async def offer(interaction: Interaction, error: Fixable) -> Reply | None:
     if (request := Request.of(interaction)) is None or request.is_form:
         return None
     fixed = Request(request.target, {**request.values, **error.options}, is_form=False)
-    pipeline, stored = services_of(interaction).pipeline, _STORED.dump_json(fixed).decode()
-    names = await button_rolls.keep(pipeline, interaction.user.id, [stored])
+    names = await _keep(interaction, [fixed])
     button = Button(error.label, "reading", names, ButtonStyle.primary)
     return Reply(str(error), rows=[[button]], private=True)
 
@@ -105,6 +103,12 @@ def question(error: Unclear, action: str, arguments: Sequence[tuple[object, ...]
         for label, each in zip(labels, arguments, strict=True)
     ]
     return Reply(lines((str(error), *spelt_out)), rows=[row], private=True)
+
+
+async def _keep(interaction: Interaction, requests: Iterable[Request]) -> list[str]:
+    """Store requests for `take_up`, and return their names."""
+    stored = [_STORED.dump_json(each).decode() for each in requests]
+    return await button_rolls.keep(services_of(interaction).pipeline, interaction.user.id, stored)
 
 
 def _excerpts(texts: Sequence[str]) -> list[str]:

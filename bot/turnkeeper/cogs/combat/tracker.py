@@ -73,10 +73,10 @@ async def attack_pressed(interaction: Interaction, token: str, ends: str) -> Res
     if not foes:
         raise Refused("No foe is standing. Name any other target with /attack.")
     table = context.table
-    # Nobody should fill in a form only to be refused.
     if table.map:
         group, foes = _within_reach(table, group, foes)
     attack = replace(catalog.attack(table, group[0]), targets=foes)
+    # Nobody should fill in a form only to be refused.
     if len(group) == 1 and (refusal := attack.refusal(table, group[0], foes[0])):
         raise refusal
     if spent or len(group) > 1 or len(foes) > 1 or attack.prompt:

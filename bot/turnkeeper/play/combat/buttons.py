@@ -67,7 +67,7 @@ def press_attack(
     attacker, foe = lookup.by_id(context, attacker_id), lookup.by_id(context, target_id)
     if attacker not in actors(context) or spent(context) != spent_before:
         raise Refused("That attack has been made. Press Attack again for another.")
-    if positions.distance(context.table, attacker, foe) is not None:
+    if positions.are_on_map(context.table, attacker, foe):
         attack = replace(attack, distance=None)  # The form asked for it for others.
     action = Action(context, [attacker], options)
     with action.attempt(attacker):

@@ -177,7 +177,7 @@ class PlayContext:
         """Record a plain sentence. If it is `about` a hidden monster, players do not see it."""
         self.record(Announced(text, about, gm_only))
 
-    async def load_fighters(self) -> None:
+    async def load_arrivals(self) -> None:
         """Read the monsters and the board that an undo or a resume has just brought here."""
         encounter = self.encounter
         if encounter and not self.characters.keys() >= set(encounter.fight.members):

@@ -131,7 +131,7 @@ class Pipeline:
 
 async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> Step:
     """Roll any random table that is due, update the turn, the fog and the deadline, and save."""
-    await context.load_fighters()
+    await context.load_arrivals()
     for name in [each.calls_for for each in context.table.events if each.calls_for]:
         await roll_for_gm(context, name)
     if not outcome.rewound:  # An undo must leave the fight exactly as it was.

@@ -25,7 +25,7 @@ from turnkeeper_rules.refusal import Refused
 from . import bestiary_files, dry_run, json_files, validation
 from .encoding import MIB, check_size, unpacked
 from .json_files import Document, listed, reading
-from .maps import exports as map_exports
+from .maps import imports as map_imports
 from .random_tables.exports import tables_in
 from .schema import AnyEntry, EncounterEntry, Export, LogEntry, export_type
 
@@ -62,12 +62,12 @@ def read(data: bytes) -> CheckedExport:
             "retired": _characters(rules, document, "retired"),
             "bestiary": bestiary_files.monsters_in(rules, document),
             "random_tables": tables_in(document),
-            "maps": map_exports.maps_in(document),
+            "maps": map_imports.maps_in(document),
         }
     )
     _check_creatures(rules, export)
     _check_asks(export)
-    map_exports.check_against(export)
+    map_imports.check_against(export)
     fights = tuple(_encounter(rules, export, *each) for each in enumerate(export.encounters))
     kinds = event_kinds()
     log = [_step(*each, kinds) for each in enumerate(listed(document, "log"))]
@@ -190,7 +190,7 @@ async def _add_records(context: PlayContext, export: Export[Any, Any]) -> None:
         for e in export.encounters
     ]
     where = {id: each.id for each in fights for id in each.fight.members}
-    await map_exports.add(context, export.maps, fights)
+    await map_imports.add(context, export.maps, fights)
     # A placeholder member owns unclaimed characters, so that they are not treated as monsters.
     nobody = await records.add_member(None)
     for retired, entries in ((False, export.characters), (True, export.retired)):

@@ -74,7 +74,7 @@ def attack(table: AnyTable, actor: AnyCreature, weapon: str | None = None) -> Mo
     """Return an attack with a weapon, by default the one in hand. A shot asks for its distance."""
 
     def rule(table: AnyTable, actor: AnyCreature, foe: AnyCreature, distance: str = "") -> None:
-        typed = feet(distance) if positions.distance(table, actor, foe) is None else None
+        typed = None if positions.are_on_map(table, actor, foe) else feet(distance)
         attacks.attack_once(table, actor, foe, Attack(weapon=weapon, distance=typed))
 
     label = {None: ATTACK, UNARMED: f"{ATTACK} unarmed"}.get(weapon, f"{ATTACK} with {weapon}")
@@ -92,8 +92,7 @@ def needing_distance(
     """List the foes whose distance would have to be typed for a shot."""
     if "distance" not in table.rules.shared_options:
         return ()
-    tokens = table.board.tokens
-    return [each for each in foes if each.id not in tokens] if actor.id in tokens else foes
+    return [each for each in foes if not positions.are_on_map(table, actor, each)]
 
 
 def move_and_attack(table: AnyTable, actor: AnyCreature) -> Move:

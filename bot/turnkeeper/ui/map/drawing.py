@@ -5,6 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
+from turnkeeper.play.files.maps import images
 from turnkeeper.ui.reply import File
 from turnkeeper_rules.core.model.maps import Square
 
@@ -18,14 +19,14 @@ MOST_BYTES = 1_000_000
 def picture(scene: Scene, jpeg: bytes | None = None) -> File:
     """Draw and encode a scene: as a PNG, or as a JPEG if it has a background."""
     image = draw(scene, jpeg)
-    last = Square(scene.window.right, scene.window.bottom)
+    first, last = scene.window.corners
     where = (f"{each.mark} at {each.block.corners[0]}" for each in scene.figures)
-    description = ", ".join((f"The map from {scene.window.corners[0]} to {last}", *where))[:1000]
-    if jpeg is None and len(data := _encoded(image, "PNG")) < MOST_BYTES:
-        return File("map.png", data, description)
-    for quality in (88, 70, 45, 20, 5):
-        if len(data := _encoded(image, "JPEG", quality=quality, subsampling=0)) < MOST_BYTES:
-            break
+    description = ", ".join((f"The map from {first} to {last}", *where))[:1000]
+    if jpeg is None:
+        image.save(png := io.BytesIO(), "PNG")
+        if png.tell() < MOST_BYTES:
+            return File("map.png", png.getvalue(), description)
+    data = images.jpeg_within(image, MOST_BYTES - 1, qualities=(88, 70, 45, 20, 5))
     return File("map.jpg", data, description)
 
 
@@ -62,8 +63,3 @@ def _framed(canvas: Canvas) -> Image.Image:
         for across in (left - margin / 2, left + inner.width + margin / 2):
             write(image, (across, down), str(y + 1), size, LABEL)
     return image
-
-
-def _encoded(image: Image.Image, format: str, **options: int) -> bytes:
-    image.save(file := io.BytesIO(), format, **options)
-    return file.getvalue()

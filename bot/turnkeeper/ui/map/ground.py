@@ -53,9 +53,13 @@ def fog(canvas: Canvas, scene: Scene) -> None:
     _edges(canvas, scene.terrain)
 
 
+def _open_ground(terrain: Terrain) -> Mask:
+    return ~filled_with(terrain, _ROCKY + Ground.UNSEEN)
+
+
 def _corners(terrain: Terrain) -> Mask:
     """Return the squares behind a room's corners, which are never seen, and are drawn as rock."""
-    rock, is_open = filled_with(terrain, _ROCKY), ~filled_with(terrain, _ROCKY + Ground.UNSEEN)
+    rock, is_open = filled_with(terrain, _ROCKY), _open_ground(terrain)
     corners = np.zeros_like(rock)
     for dx, dy in product((-1, 1), repeat=2):
         corners |= shifted(rock, dx, 0) & shifted(rock, 0, dy) & shifted(is_open, dx, dy)
@@ -78,14 +82,14 @@ def _background(canvas: Canvas, terrain: Terrain, jpeg: bytes) -> None:
 
 
 def _grid(canvas: Canvas, terrain: Terrain, colour: str) -> None:
-    is_open = ~filled_with(terrain, _ROCKY + Ground.UNSEEN)
+    is_open = _open_ground(terrain)
     for x0, y0, x1, y1 in _borders(canvas, is_open, is_open):
         canvas.line((x0, y0, x1, y1), colour, 0.02)
 
 
 def _edges(canvas: Canvas, terrain: Terrain) -> None:
     """Outline the rock wherever it meets something else that is known."""
-    rock, is_open = filled_with(terrain, _ROCKY), ~filled_with(terrain, _ROCKY + Ground.UNSEEN)
+    rock, is_open = filled_with(terrain, _ROCKY), _open_ground(terrain)
     half = 0.055
     for x0, y0, x1, y1 in (*_borders(canvas, rock, is_open), *_borders(canvas, is_open, rock)):
         canvas.draw.rectangle(canvas.box(x0 - half, y0 - half, x1 + half, y1 + half), INK)

@@ -63,10 +63,10 @@ def of(view: MapView) -> Scene:
     focus = [each.block for each in figures.values() if each.is_up] or trail[-1:]
     moves: list[Mask] = []
     if view.mover:
-        survey = Survey(table, table.creatures[view.mover])
-        speed = table.rules.speed(survey.creature)
-        moves = [survey.in_reach & survey.routes.within(speed), survey.in_reach]
-        moves, focus = [] if survey.actions is None else moves, [figures[view.mover].block]
+        survey, focus = Survey(table, table.creatures[view.mover]), [figures[view.mover].block]
+        if survey.actions is not None:
+            speed = table.rules.speed(survey.creature)
+            moves = [survey.in_reach & survey.routes.within(speed), survey.in_reach]
     window = bounds = _bounds(terrain)
     if not view.whole:
         standing = sorted(figures.values(), key=lambda each: (each.is_down, each.side))
@@ -77,7 +77,10 @@ def of(view: MapView) -> Scene:
 
 
 def is_cropped(view: MapView) -> bool:
-    bounds = _bounds(fog.known(view.table, view.viewer))
+    return _is_large(_bounds(fog.known(view.table, view.viewer)))
+
+
+def _is_large(bounds: Block) -> bool:
     return bounds.width > _MOST[0] or bounds.height > _MOST[1]
 
 
@@ -112,7 +115,7 @@ def _bounds(terrain: Terrain) -> Block:
 
 def _window(bounds: Block, wanted: Sequence[Block], also: Sequence[Block]) -> Block:
     """Return all of a small map. Of a large one, take in what fits, from the first `wanted` out."""
-    if not wanted or (bounds.width <= _MOST[0] and bounds.height <= _MOST[1]):
+    if not wanted or not _is_large(bounds):
         return bounds
     action = wanted[0]
     for block in sorted((*wanted, *also), key=wanted[0].feet_to):

@@ -42,9 +42,8 @@ def is_secret(interaction: discord.Interaction, report: Report) -> bool:
     return bool(given) and (
         any(each.creature.hidden for each in characters)
         or fog.is_on(report.context.table)
-        or any(isinstance(each, MapEdited) for each in events)
         or any(isinstance(each, HeldBack) and each.secret for each in events)
-        or any(isinstance(each, Revealed) for each in events)
+        or any(isinstance(each, MapEdited | Revealed) for each in events)
         or ("stats" in given and any(who.stats_hidden for e in events for who in e.creatures))
         or len(PLAYERS.describe(events)) < len(GM.describe(events))
     )
@@ -75,12 +74,8 @@ def not_posted(report: Report, why: str, text: str = "") -> Reply:
 
 def _sets_up_map(report: Report) -> bool:
     """Check whether the GM needs to see the map, since the table's picture may leave things out."""
-    table = report.context.table
-    if table.map is None or not report.context.is_gm:
-        return False
-    is_edited = any(isinstance(each, MapEdited) for each in report.events)
-    is_placed = any(isinstance(each, Placed | Joined) for each in report.events)
-    return (is_edited or is_placed) and fog.is_on(table)
+    sets_up = any(isinstance(each, MapEdited | Placed | Joined) for each in report.events)
+    return sets_up and report.context.is_gm and fog.is_on(report.context.table)
 
 
 def _is_always_secret(interaction: discord.Interaction) -> bool:

@@ -62,7 +62,7 @@ def _public(report: Report) -> Reply | None:
 def overview(context: PlayContext) -> Reply:
     """Show the tracker on its own."""
     shown = tracker.render(context, PLAYERS)
-    more = [*shown.more, Button("Details", "details", (0, 0))]
+    more = [*shown.more, map_cards.DETAILS]
     first = [*_decisions(context), *_answers(context), *_who_is_up(context)]
     return Reply(
         _question(context),
@@ -125,16 +125,15 @@ def _compose(report: Report, viewer: Viewer, *, private: bool) -> Reply:
         *_rewound(report, viewer),
     ]
     cards = [_speech(context, each, viewer) for each in events if isinstance(each, Said)]
-    tracked = _needs_tracker(context, events) or bool(
-        context.encounter and _shows_map(report, viewer)
-    )
+    shows_map = _shows_map(report, viewer)
+    tracked = _needs_tracker(context, events) or (shows_map and context.encounter is not None)
     first = _decisions(context) if tracked else []
     more = [] if private else _details_button(report, tracked)
     if tracked:
         shown = tracker.render(context, viewer)
         cards.append(shown.card)
         more = [*shown.more, *more]
-    elif _shows_map(report, viewer):
+    elif shows_map:
         cards.append(map_cards.card(context, viewer))
         more = more or ([] if private else [map_cards.DETAILS])
     rows = [more]

@@ -47,7 +47,7 @@ def accept_options(
     table: AnyTable, command: str, attacker: AnyCreature, target: AnyCreature, attack: Attack
 ) -> None:
     """Refuse another game's options. On a map, a distance means something in every game."""
-    on_map = positions.distance(table, attacker, target) is not None
+    on_map = positions.are_on_map(table, attacker, target)
     table.accept_options(command, distance=None if on_map else attack.distance, **attack.extras)
 
 

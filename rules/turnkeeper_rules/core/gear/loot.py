@@ -95,7 +95,7 @@ def _take_all(table: AnyTable, creature: AnyCreature, owner: AnyCreature | None)
         count = _room_for(table, laden, item)
         left += [gear.label(replace(item, count=item.count - count))] if count < item.count else []
         if count:
-            taken.append(_remove(table, item, count, owner or creature))
+            taken.append(_remove(table, owner or creature, item, count))
             laden = replace(laden, items=(*laden.items, taken[-1]))
     verbs.record(table, creature, "takes", taken, owner=table.ref(owner) if owner else None)
     verbs.receive_all(table, creature, taken)
@@ -117,8 +117,9 @@ def _room_for(table: AnyTable, creature: AnyCreature, item: Item) -> int:
     return 0 if full else table.rules.require_gear().room_for(creature, item)
 
 
-def _remove(table: AnyTable, item: Item, count: int, owner: AnyCreature) -> Any:
+def _remove(table: AnyTable, owner: AnyCreature, item: Item, count: int) -> Item:
     """Take part of a stack from the owner or the fallen foe that has it, or else from the pile."""
+    part: Item
     for holder in (table.current(owner), *pile.fallen_foes_near(table, owner)):
         if any(each is item for each in holder.items):
             rest, part = split(holder.items, item, count)

@@ -31,7 +31,7 @@ def those_in(
     """
     terrain, located = fog.known(table, viewer), fog.located(table, viewer)
     if block := as_block(typed):
-        return [each for each, there in located if not there.feet_to(block)]
+        return [each for each, there in located if there.overlaps(block)]
     found = _REST.fullmatch(_START.sub("", fold(typed), count=1))
     if found is None:
         raise Refused(f"{quote(typed)} is no area. Write it in feet, as in: within 10 of D4.")

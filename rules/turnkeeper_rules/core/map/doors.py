@@ -91,7 +91,8 @@ def find(table: AnyTable, viewer: Viewer, typed: str, user: AnyCreature | None =
         raise Refused(f"There is no door at {where}{known}. /map show has the doors.")
     found = [door for door in found if door.thin is None] or found
     if user:
-        found = [door for door in found if door in beside(table, viewer, user)] or found
+        near = beside(table, viewer, user)
+        found = [door for door in found if door in near] or found
     if len(names := list(dict.fromkeys(map(str, found)))) > 1:
         raise Unclear(f"That could be the door at {listing(names, 'or')}.", names, typed)
     return found[0]
@@ -124,9 +125,9 @@ def toggle(table: AnyTable, door: Door, by: AnyCreature | None = None) -> None:
 def _toggled(terrain: Terrain, door: Door) -> Terrain:
     if door.thin is not None:
         # A file may give one doorway as two leaves, or twice.
-        leaves = {each.thin for each in listed(terrain) if str(each) == str(door)} - {None}
+        leaves = {d.thin for d in listed(terrain) if d.thin is not None and str(d) == str(door)}
         opened = set(terrain.opened) - leaves if door.is_open else {*terrain.opened, *leaves}
-        return replace(terrain, opened=tuple(sorted(each for each in opened if each is not None)))
+        return replace(terrain, opened=tuple(sorted(opened)))
     [square] = door.squares
     rows, ground = list(terrain.rows), (_OPENS_TO | _CLOSES_TO)[terrain.at(square)]
     rows[square.y] = rows[square.y][: square.x] + ground + rows[square.y][square.x + 1 :]
@@ -136,7 +137,7 @@ def _toggled(terrain: Terrain, door: Door) -> Terrain:
 def _is_held_open(table: AnyTable, door: Door, by: AnyCreature | None) -> bool:
     """Refuse to close a door on anyone. If the party knew of nobody there, it finds out."""
     doorway = Block.around(door.squares)
-    there = [each for each, block in positions.everyone(table) if not block.feet_to(doorway)]
+    there = [each for each, block in positions.everyone(table) if block.overlaps(doorway)]
     if there and by and not by.is_monster and all(each.hidden for each in there):
         fog.reveal(table, there)
     elif there:

@@ -32,7 +32,7 @@ def draw(table: AnyTable, what: str, blocks: Sequence[Block]) -> None:
     battle_map, known = positions.require_map(table), fog.known(table, PLAYERS)
     ground, where = DRAWABLE[what], listing([*map(str, blocks)])
     for creature, there in positions.everyone(table) if ground in SOLID else ():
-        if any(not there.feet_to(block) for block in blocks):
+        if any(there.overlaps(block) for block in blocks):
             raise Refused(f"{creature.name} is at {there}. Move it first, with /map place.")
     codes = grid(battle_map.terrain.rows).copy()
     codes[mask_of(battle_map.terrain, blocks)] = ord(ground)
@@ -84,20 +84,16 @@ def free_tokens(
     table: AnyTable, at: Square, sizes: Sequence[int], leaving: Sequence[AnyCreature] = ()
 ) -> list[Token]:
     """Find room for tokens of these sizes: one exactly at a square, or several around it."""
-    terrain, gone = positions.require_map(table).terrain, {each.id for each in leaving}
+    terrain = positions.require_map(table).terrain
     require_on_map(terrain, at)
     if terrain.at(at) in SOLID:
         raise Refused(f"Nobody can stand at {at}. Name a free square, or use /map draw.")
-    standing = [
-        (each, block)
-        for each, block in positions.everyone(table)
-        if each.id not in gone and not table.rules.is_down(each)
-    ]
+    standing = positions.standing(table, apart_from={each.id for each in leaving})
     if len(sizes) == 1:
         if not paths.has_room(terrain, sizes[0])[at.y, at.x]:
             raise Refused(f"That creature does not fit with its top left square at {at}.")
         for each, block in standing:
-            if not block.feet_to(paths.filled(terrain, sizes[0], at)):
+            if block.overlaps(paths.filled(terrain, sizes[0], at)):
                 raise Refused(f"{each.name} is at {block}. Name a free square.")
         return [Token(at, sizes[0])]
     taken, routes = mask_of(terrain, (block for _, block in standing)), paths.routes(terrain, 1, at)

@@ -8,7 +8,7 @@ import numpy as np
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.model.events import Viewer
-from turnkeeper_rules.core.model.maps import SOLID, Board, Ground, Square, Terrain
+from turnkeeper_rules.core.model.maps import SOLID, Ground, Square, Terrain
 from turnkeeper_rules.core.model.options import FOG
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
@@ -112,18 +112,14 @@ def _looks_for_the_party(table: AnyTable, creature: AnyCreature) -> bool:
 
 def _glances(table: AnyTable) -> list[Square]:
     """Return the squares that the party has walked through in this step."""
-    terrain, board = positions.require_map(table).terrain, table.board
+    terrain = positions.require_map(table).terrain
     passed: dict[Square, None] = {}
     for walk in (each for each in table.events if isinstance(each, Walked)):
-        if (size := _size_of_a_looker(table, board, walk.who.id)) is not None:
-            blocks = (paths.filled(terrain, size, each) for each in walk.path)
+        creature, token = table.creatures.get(walk.who.id), table.board.tokens.get(walk.who.id)
+        if creature and token and _looks_for_the_party(table, creature):
+            blocks = (paths.filled(terrain, token.size, each) for each in walk.path)
             passed |= dict.fromkeys(square for block in blocks for square in block.squares)
     return list(passed)[:: len(passed) // _MOST_GLANCES + 1]
-
-
-def _size_of_a_looker(table: AnyTable, board: Board, id: str) -> int | None:
-    creature, token = table.creatures.get(id), board.tokens.get(id)
-    return token.size if creature and token and _looks_for_the_party(table, creature) else None
 
 
 @lru_cache(maxsize=64)

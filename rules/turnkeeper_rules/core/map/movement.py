@@ -66,7 +66,7 @@ class Survey:
         """How far it can move now."""
         return inf if self.actions is None else self.actions * self.table.rules.speed(self.creature)
 
-    @property
+    @cached_property
     def in_reach(self) -> Mask:
         """The other positions to which it can move now."""
         return self.routes.within(self.feet) & self.free & (self.routes.costs > 0)
@@ -79,7 +79,7 @@ class Survey:
 
     def occupant(self, at: Square) -> AnyCreature | None:
         block = paths.filled(self.terrain, self.token.size, at)
-        return next((each for each, there in self._standing if not there.feet_to(block)), None)
+        return next((each for each, there in self._standing if there.overlaps(block)), None)
 
     def block_of(self, other: AnyCreature) -> Block:
         positions.require_token(self.table, other)
@@ -139,8 +139,7 @@ def position_for(survey: Survey, other: AnyCreature, reach: int | None) -> Squar
 
 def head_for(survey: Survey, end: Square) -> None:
     """Go as far along the way to a position as this turn allows."""
-    in_reach = survey.in_reach
-    stops = [each for each in survey.routes.path_to(end) if in_reach[each.y, each.x]]
+    stops = [each for each in survey.routes.path_to(end) if survey.in_reach[each.y, each.x]]
     if not stops:
         raise Refused(f"{survey.creature.name} can get no nearer to a foe.")
     walk(survey, stops[-1])
@@ -220,16 +219,12 @@ def _as_far_as_it_goes(survey: Survey, planned: Path) -> tuple[Path, list[AnyCre
     """Cut a path at the first thing that is truly in the way. Return also whom it ran into."""
     table, mover, size = survey.table, survey.creature, survey.token.size
     terrain = positions.require_map(table).terrain
-    standing = [
-        (each, block)
-        for each, block in positions.everyone(table)
-        if each.id != mover.id and not table.rules.is_down(each)
-    ]
+    standing = positions.standing(table, apart_from={mover.id})
     unknown = [each for each in standing if each[0].id not in survey.others]
 
     def those_at(at: Square, among: list[tuple[AnyCreature, Block]]) -> list[AnyCreature]:
         block = paths.filled(terrain, size, at)
-        return [each for each, there in among if not there.feet_to(block)]
+        return [each for each, there in among if there.overlaps(block)]
 
     for index, (start, end) in enumerate(pairwise(planned), 1):
         is_open = paths.can_step(terrain, size, start, end)

@@ -1,5 +1,6 @@
 """Where creatures are. The map has no say about two creatures unless both are on it."""
 
+from collections.abc import Container
 from typing import Self
 
 from turnkeeper_rules.core.model.frozen import replace
@@ -31,6 +32,10 @@ def require_map(table: AnyTable) -> BattleMap:
 
 def is_on_map(table: AnyTable, creature: AnyCreature) -> bool:
     return creature.id in table.board.tokens
+
+
+def are_on_map(table: AnyTable, one: AnyCreature, other: AnyCreature) -> bool:
+    return is_on_map(table, one) and is_on_map(table, other)
 
 
 def require_token(table: AnyTable, creature: AnyCreature) -> Token:
@@ -65,6 +70,15 @@ def everyone(table: AnyTable) -> list[tuple[AnyCreature, Block]]:
         (creature, paths.filled(terrain, token.size, token.at))
         for id, token in table.board.tokens.items()
         if (creature := creatures.get(id))
+    ]
+
+
+def standing(table: AnyTable, apart_from: Container[str]) -> list[tuple[AnyCreature, Block]]:
+    """As `everyone`, without the fallen, who are in nobody's way, and without these ids."""
+    return [
+        (each, block)
+        for each, block in everyone(table)
+        if each.id not in apart_from and not table.rules.is_down(each)
     ]
 
 

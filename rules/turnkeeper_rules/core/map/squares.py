@@ -71,6 +71,9 @@ class Block(NamedTuple):
         down = max(self.top - other.bottom, other.top - self.bottom)
         return SQUARE_FEET * max(across, down, 0)
 
+    def overlaps(self, other: "Block") -> bool:
+        return self.feet_to(other) == 0
+
     def __str__(self) -> str:
         return ":".join(map(str, dict.fromkeys(self.corners)))
 

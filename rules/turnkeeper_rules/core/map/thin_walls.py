@@ -37,7 +37,9 @@ def fitted(polylines: Iterable[Sequence[Point]], width: int, height: int) -> str
     if not len(inside):
         return ""
     require_few(len(inside), shapely.length(inside).sum())
-    centres = np.argwhere(np.ones((width, height))) + np.float64(0.5)
+    left, top, right, bottom = map(int, shapely.total_bounds(inside))
+    near = np.mgrid[left : min(right + 1, width), top : min(bottom + 1, height)]
+    centres = near.reshape(2, -1).T + np.float64(0.5)
     tree = shapely.STRtree(np.asarray(shapely.points(centres)))
     bent = [_bent(each, centres[tree.query(each, "dwithin", _ON_A_CENTRE)]) for each in inside]
     return str(shapely.to_wkt(shapely.MultiLineString(bent), _DECIMALS))

@@ -58,8 +58,10 @@ def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool]) -> Tally
 
     A fight that is interrupted is not counted.
     """
-    tally = Tally()
-    while last_round := _play_out(scratch := table.copy(DiceSource(die)), keep_going):
+    tally, start = Tally(), table.copy(table.dice)
+    # Under fog, sides that cannot find each other never fight.
+    start.options = {**table.options, FOG.name: OFF}
+    while last_round := _play_out(scratch := start.copy(DiceSource(die)), keep_going):
         _count(tally, scratch, last_round)
     return tally
 
@@ -67,10 +69,6 @@ def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool]) -> Tally
 def _play_out(table: AnyTable, keep_going: Callable[[], bool]) -> int | None:
     """Play to a decision or a stalemate. Return the last round played, or None if interrupted."""
     table.controller = Controller.ORDERS
-    table.options = {
-        **table.options,
-        FOG.name: OFF,
-    }  # Sides that cannot find each other never fight.
     if not fights.require_fight(table).round:
         fights.begin(table)
     first = latest = turns.begun_fight(table).round

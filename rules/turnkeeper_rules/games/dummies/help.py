@@ -110,8 +110,8 @@ The published rules leave these open, so they are **our rulings**. Checks, Injur
 sheet are ours altogether.
 - Sides roll once a fight. The party wins ties. A surprised side goes last, unaware until it acts.
 - Without a map, a melee attack *engages* its target until the attacker picks another, or either \
-moves or drops. \
-Those engaged with you are around you, and each ally engaged with one of them cancels one.
+moves or drops. Those engaged with you are around you, and each ally engaged with one of them \
+cancels one.
 - The unconscious are unaware. The monstrous are never outnumbered or felled at a stroke.
 - A block is free and chosen after the roll, and the failure still applies. The outnumbered can \
 block; the surprised, dragging and unconscious cannot.

@@ -3,8 +3,9 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from math import ceil
 
 from PIL import ExifTags, Image, ImageOps
 
@@ -78,7 +79,7 @@ def shrunk(image: Image.Image, width: float, height: float) -> bytes:
     A square is a whole number of JPEG blocks and is averaged by itself, so that nothing of an
     unseen square bleeds into a seen one.
     """
-    columns, rows = -int(-width // 1), -int(-height // 1)
+    columns, rows = ceil(width), ceil(height)
     image = ImageOps.exif_transpose(image)
     finest = min(_FINEST, LONGEST_SIDE / max(columns, rows), image.width / width)
     side = _JPEG_BLOCK * max(1, int(finest // _JPEG_BLOCK))
@@ -90,9 +91,14 @@ def shrunk(image: Image.Image, width: float, height: float) -> bytes:
     small = image.resize(covered, Image.Resampling.BOX).convert("RGBA")
     canvas = Image.new("RGB", (columns * side, rows * side), _UNDER_TRANSPARENCY)
     canvas.paste(small, mask=small)
-    for quality in (85, 70, 50, 30, 15, 5):
-        canvas.save(file := io.BytesIO(), "JPEG", quality=quality, subsampling=0)
-        if file.tell() <= JPEG_BYTES:
+    return jpeg_within(canvas, JPEG_BYTES, qualities=(85, 70, 50, 30, 15, 5))
+
+
+def jpeg_within(image: Image.Image, most_bytes: int, qualities: Sequence[int]) -> bytes:
+    """Encode at the first quality that fits, or else at the last."""
+    for quality in qualities:
+        image.save(file := io.BytesIO(), "JPEG", quality=quality, subsampling=0)
+        if file.tell() <= most_bytes:
             break
     return file.getvalue()
 

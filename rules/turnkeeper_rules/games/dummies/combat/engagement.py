@@ -15,7 +15,7 @@ def engage(
 ) -> None:
     """Engage the target of a melee attack. Any attack on a new target ends the old engagement."""
     sheet = table.current(attacker).sheet
-    is_unmapped = positions.distance(table, attacker, target) is None
+    is_unmapped = not positions.are_on_map(table, attacker, target)
     engaged = target.id if in_melee and is_unmapped and table.has_joined(attacker) else None
     if sheet.engaged not in (target.id, engaged):
         table.set_sheet(attacker, replace(sheet, engaged=engaged))

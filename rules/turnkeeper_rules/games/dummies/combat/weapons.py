@@ -67,9 +67,9 @@ def range_penalty(table: DummiesTable, kind: str, feet: int | None) -> int:
         return 0
     if feet is None:
         raise Refused("A shot needs a “distance”, in feet. Give one, such as 30.")
-    if weapon.bands and feet > weapon.bands * band(table):
+    if (most := reach(table, kind)) and feet > most:
         raise Refused(
-            f"That weapon reaches {weapon.bands * band(table)} ft when shooting is "
+            f"That weapon reaches {most} ft when shooting is "
             f"{table.option(SHOOTING)}, not {feet:,}. Get closer with /move."
         )
     return ceil(weapon.range_penalty * feet / band(table))

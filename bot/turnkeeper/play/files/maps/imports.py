@@ -1,0 +1,100 @@
+"""The maps of an export that is being imported: checking them, and saving them."""
+
+from base64 import b64decode
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.files import json_files
+from turnkeeper.play.files.schema import Export, MapEntry
+from turnkeeper.play.files.validation import require
+from turnkeeper.play.map.maps import BACKGROUND_BYTES
+from turnkeeper.store.queries import backgrounds
+from turnkeeper.store.records import Encounter, SavedBoard, SavedMap
+from turnkeeper_rules.core.map import thin_walls
+from turnkeeper_rules.core.model.maps import Ground
+from turnkeeper_rules.core.parsing.names import clean
+
+from . import images
+from .exports import fights_by_member, square_of
+
+MOST_MAPS = 1000
+
+
+def maps_in(document: json_files.Document) -> tuple[MapEntry, ...]:
+    found, room = [], BACKGROUND_BYTES
+    for index, written in enumerate(json_files.listed({"maps": []} | document, "maps", MOST_MAPS)):
+        with json_files.reading(f"maps.{index}"):
+            found.append(entry := json_files.validated(MapEntry, written))
+            _check_map(entry)
+            room -= _check_picture(entry)
+            require(room >= 0, "the pictures under the maps are too large together.")
+    return tuple(found)
+
+
+def check_against(export: Export[Any, Any]) -> None:
+    """Check that the maps name only the export's own creatures and fights, and agree with `at`."""
+    creatures = (*export.characters, *export.retired)
+    fights = [each.encounter for each in export.maps if each.encounter is not None]
+    with json_files.reading("maps"):
+        require(len(set(fights)) == len(fights), "a fight has two maps.")
+        require(all(each < len(export.encounters) for each in fights), "a map's fight is missing.")
+        ids = {each.id for each in creatures}
+        require(all(m.board.tokens.keys() <= ids for m in export.maps), "a token is nobody's.")
+    fight_of = fights_by_member([each.fight.members for each in export.encounters])
+    for each in creatures:
+        true = square_of(each.id, export.maps, fight_of.get(each.id))
+        with json_files.reading("characters"):
+            require(
+                each.at == true or "at" not in each.model_fields_set,
+                f"{each.name}'s “at” follows from “maps”, which has {true or 'no square'}. "
+                "Make the two agree.",
+            )
+
+
+async def add(context: PlayContext, maps: Sequence[MapEntry], fights: Sequence[Encounter]) -> None:
+    """Save imported maps. An only one goes to this channel, and several wait for theirs."""
+    records = context.records
+    for entry in maps:
+        background = None
+        if entry.picture:
+            jpeg = b64decode(entry.picture)
+            background = await backgrounds.add(records.connection, records.campaign_id, jpeg)
+        saved = SavedMap(
+            channel_id=None if len(maps) > 1 else context.caller.channel_id,
+            map=replace(entry.map, background=background),
+            follows=None if entry.encounter is None else fights[entry.encounter].id,
+        )
+        records.add(SavedBoard(map_id=records.add(saved).id, board=entry.board))
+
+
+def _check_map(entry: MapEntry) -> None:
+    terrain, board = entry.map.terrain, entry.board
+    require(bool(terrain.rows), "a map has no rows.")
+    require(clean(entry.map.name) == entry.map.name, "its name has odd characters.")
+    for rows, banned in ((terrain.rows, Ground.UNSEEN), (board.seen, Ground.SECRET_DOOR)):
+        shape = [terrain.width] * terrain.height if rows else []
+        require([*map(len, rows)] == shape, "its rows are not all of the map's size.")
+        require(set("".join(rows)) <= set(Ground) - {banned}, "a square has an unknown ground.")
+    named = *(t.at for t in board.tokens.values()), *board.trail, *(n.at for n in entry.map.notes)
+    require(all(map(terrain.holds, named)), "a token, a note or the last move is off the map.")
+    opened = {*terrain.opened, *board.seen_open}
+    require(opened <= set(range(len(terrain.doors))), "an open door is not among its doors.")
+    require(all(terrain.doors), "a door is no line.")
+    require(all("\0" not in each.text for each in entry.map.notes), "a note has odd characters.")
+    thin_walls.require_sound(terrain)
+
+
+def _check_picture(entry: MapEntry) -> int:
+    """Check that any picture is one that an import could have made, and return its size."""
+    if entry.picture is None:
+        return 0
+    jpeg, terrain = b64decode(entry.picture, validate=True), entry.map.terrain
+    with images.opened(jpeg) as image:
+        side = image.width // terrain.width
+        is_ours = image.format == "JPEG" and max(image.size) <= images.LONGEST_SIDE
+        fits = image.size == (side * terrain.width, side * terrain.height)
+        require(is_ours and fits, "its picture does not fit it.")
+        image.load()
+    return len(jpeg)
