@@ -83,7 +83,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
             together: They roll once for the order, and share one turn.
             like: A monster of the bestiary whose stats they have, apart from any in “stats”.
             at: Their square on the map, such as D4. Several stand around it.
-            size: How big they are on the map; by default, one square.
+            size: How big they are on the map; by default, their sheet's size or one square.
         """
         spot = Spot.read(at, size)
         async with reading(interaction) as context:

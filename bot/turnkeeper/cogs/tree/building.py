@@ -70,3 +70,9 @@ def titled(description: str, games: Sequence[AnyRuleset]) -> str:
     who, rest = "GM, " if description.startswith(FOR_GMS) else "", description.removeprefix(FOR_GMS)
     text = f"{who}{', '.join(each.title for each in games)}: {rest[0].lower()}{rest[1:]}"
     return text if len(games) < len(RULESETS) and len(text) <= DESCRIPTION_LENGTH else description
+
+
+def hinted(description: str, rules: AnyRuleset, hint: str) -> str:
+    """End a description with a few words on one game, unless that is too long."""
+    text = f"{description.removesuffix('.')}; in {rules.title}, {hint}."
+    return text if len(text) <= DESCRIPTION_LENGTH else description

@@ -1,15 +1,17 @@
 """Adding the commands that only some games have. Those of the same name become one."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from inspect import Parameter
+from typing import get_args
 
 from discord import Interaction, app_commands
 
 from turnkeeper.cogs.declare import Command, handler_of
 from turnkeeper.cogs.games import COGS_BY_GAME
+from turnkeeper.ui.autocomplete.suggest import FirstOf, Text
 from turnkeeper.ui.flow import reading
 from turnkeeper.ui.reply import Response
 from turnkeeper_rules.catalog import RULESETS
@@ -18,7 +20,7 @@ from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
-from .building import OptionSpec, Tree, build, specs_of, titled
+from .building import OptionSpec, Tree, build, hinted, specs_of, titled
 
 
 def add(tree: Tree) -> None:
@@ -38,7 +40,7 @@ def _add_command(tree: Tree, versions: Mapping[AnyRuleset, Command]) -> None:
     if len(versions) == 1:
         options, handler = specs_of(first), handler_of(first)
     else:
-        options, handler = _merged_options(versions.values()), partial(_dispatch, versions)
+        options, handler = _merged_options(versions), partial(_dispatch, versions)
     command = build(first, titled(first.description, games), options, handler)
     if first.parent is None:
         tree.add_command(command)
@@ -51,18 +53,31 @@ def _add_command(tree: Tree, versions: Mapping[AnyRuleset, Command]) -> None:
     group.add_command(command)
 
 
-def _merged_options(versions: Collection[Command]) -> list[OptionSpec]:
+def _merged_options(versions: Mapping[AnyRuleset, Command]) -> list[OptionSpec]:
     """Return every option that any version has. The first to have one gives its type and words."""
-    by_name: dict[str, list[OptionSpec]] = defaultdict(list)
-    for option in (each for version in versions for each in specs_of(version)):
-        by_name[option.name].append(option)
+    by_name: dict[str, dict[AnyRuleset, OptionSpec]] = defaultdict(dict)
+    for rules, version in versions.items():
+        for option in specs_of(version):
+            by_name[option.name][rules] = option
     merged = []
-    for alike in by_name.values():
+    for by_game in by_name.values():
+        first, *_ = alike = list(by_game.values())
+        description = first.description
+        for rules, each in by_game.items():
+            if each.choices != first.choices:
+                description = hinted(description, rules, each.description[:-1].lower())
         required = sum(each.parameter.default is Parameter.empty for each in alike) == len(versions)
-        parameter = alike[0].parameter.replace(default=Parameter.empty if required else None)
+        parameter = first.parameter.replace(default=Parameter.empty if required else None)
+        if len(suggesting := list(_suggesting(alike))) > 1:
+            parameter = parameter.replace(annotation=FirstOf(suggesting))
         choices = list(dict.fromkeys(choice for each in alike for choice in each.choices))
-        merged.append(replace(alike[0], parameter=parameter, choices=choices))
+        merged.append(replace(first, parameter=parameter, description=description, choices=choices))
     return merged
+
+
+def _suggesting(alike: Iterable[OptionSpec]) -> Iterator[Text]:
+    for annotation in (each.parameter.annotation for each in alike):
+        yield from (each for each in (annotation, *get_args(annotation)) if isinstance(each, Text))
 
 
 async def _dispatch(

@@ -15,11 +15,11 @@ from turnkeeper_rules.core.interface.command_options import CommandOption, Share
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 
 from .building import (
-    DESCRIPTION_LENGTH,
     FOR_GMS,
     OptionSpec,
     Tree,
     build,
+    hinted,
     specs_of,
     titled,
 )
@@ -93,6 +93,5 @@ def _reworded(command: str, option: OptionSpec) -> OptionSpec:
         description = titled(description, having)
     for rules in games:
         if hint := rules.hints.get((command, option.name)):
-            hinted = f"{description.removesuffix('.')}; in {rules.title}, {hint}."
-            description = hinted if len(hinted) <= DESCRIPTION_LENGTH else description
+            description = hinted(description, rules, hint)
     return replace(option, description=description)

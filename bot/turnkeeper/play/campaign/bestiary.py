@@ -47,7 +47,7 @@ async def save(context: PlayContext, name: str, text: str) -> None:
     name, stats = clean(name), dry_run.in_order(rules, rules.stats.parse(text))
     dry_run.create(rules, name, stats)
     verb = "Replaced" if _put(context, records, name, stats) else "Saved"
-    words = f"📖 {verb} {name} ({rules.stats.write(stats) or 'no stats'})."
+    words = f"📖 {verb} {name} ({rules.stats.summary(stats) or 'no stats'})."
     context.announce(f"{words} /encounter add brings it into a fight.", gm_only=True)
 
 

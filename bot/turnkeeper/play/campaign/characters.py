@@ -67,7 +67,10 @@ async def create(context: PlayContext, name: str, stats: str) -> None:
     parsed = context.rules.stats.parse(stats)
     _check_overrides(context, {}, parsed)
     creature = make(context, await reserve_name(context, name), parsed)
-    context.record(CharacterMade(context.table.ref(creature), context.rules.stats.write(parsed)))
+    # Dice among the stats have been rolled by now.
+    made = context.rules.stats_of(creature)
+    shown = context.rules.stats.summary({stat: made.get(stat, v) for stat, v in parsed.items()})
+    context.record(CharacterMade(context.table.ref(creature), shown))
 
 
 def make(context: PlayContext, name: str, stats: Stats) -> AnyCreature:

@@ -7,7 +7,7 @@ from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.moves.catalog import MOVE_AND_ATTACK
 from turnkeeper.play.moves.move import scratch
-from turnkeeper_rules.core.combat import actions, conditions, group_attacks, saves, turns
+from turnkeeper_rules.core.combat import actions, attacks, conditions, group_attacks, saves, turns
 from turnkeeper_rules.core.interface.values import Attack, Check, Heal
 from turnkeeper_rules.core.map.positions import OutOfReach
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -22,8 +22,13 @@ def make_attack(
 ) -> None:
     """Have the caller's creature, or each of a group, attack the target that was named."""
     context.require_gm_for(cost=attack.cost)
-    foe = lookup.target(context, target)
     group = groups.actors(context, options.as_)
+    if context.rules.takes_group(group[0], attack):
+        if times > 1:
+            raise Refused("That is used once for all its targets. Send it without “times”.")
+        perform(context, options, attacks.attack_group, groups.targets(context, target), attack)
+        return
+    foe = lookup.target(context, target)
     begin_action(context, group, options.say)
     try:
         group_attacks.attack(context.table, group, foe, attack, times, done=options.done)

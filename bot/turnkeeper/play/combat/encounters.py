@@ -61,7 +61,9 @@ def add(
             f"A campaign holds {limits.CHARACTERS_IN_A_CAMPAIGN} characters. Retire some."
         )
     ids = [new_id() for _ in range(count)]
-    tokens = placing.tokens_for(context, spot, ids, can_be_unseen=side != PARTY and not hidden)
+    table.rules.stats.require(stats)
+    can_be_unseen = side != PARTY and not hidden
+    tokens = placing.tokens_for(context, spot, ids, stats, can_be_unseen=can_be_unseen)
     if together:
         fights.share_a_turn(table, ids)
     for is_hidden in (False, True):
@@ -74,6 +76,8 @@ def add(
             if id in tokens:
                 positions.put(table, creature, tokens[id])
             fights.join(table, creature)
+    if notes := table.rules.stats.not_automated(stats):
+        context.announce(f"{clean(name)}: {notes}", gm_only=True)
 
 
 def check_add(context: PlayContext, spot: Spot | None = None) -> None:

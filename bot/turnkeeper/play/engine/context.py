@@ -145,7 +145,7 @@ class PlayContext:
 
     def scores_of(self, creature: AnyCreature | None) -> dict[str, int]:
         """Return the stats that a roll can name."""
-        return self.rules.stats.scores(self.rules.stats_of(creature)) if creature else {}
+        return self.rules.scores(self.table, creature) if creature else {}
 
     @property
     def encounter(self) -> Encounter | None:

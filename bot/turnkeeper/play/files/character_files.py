@@ -128,7 +128,7 @@ def _add(context: PlayContext, imported: ImportedCharacter, name: str) -> AnyCre
         rules.adopt(table, creature, None)
     del table.events[recorded:]
     creature = table.current(creature)
-    sheet = f"{rules.stats.write(rules.stats_of(creature))}; gear: {_gear(rules, creature)}"
+    sheet = f"{rules.stats.summary(rules.stats_of(creature))}; gear: {_gear(rules, creature)}"
     context.record(CharacterMade(table.ref(creature), sheet))
     return creature
 

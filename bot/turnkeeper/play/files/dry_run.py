@@ -43,9 +43,10 @@ def faulty_stat(rules: AnyRuleset, name: str, stats: Stats) -> str:
 
 
 def in_order(rules: AnyRuleset, stats: Stats) -> Stats:
-    """Sort stats: the game's own as it lists them, then any Skills by name."""
+    """Sort stats: the game's own as it lists them, then any Skills by name, then the rest."""
     own = [stat.name for stat in rules.stats.stats if stat.name in stats]
-    return {name: stats[name] for name in (*own, *sorted(stats))}
+    skills = sorted(filter(rules.stats.is_skill, stats))
+    return {name: stats[name] for name in (*own, *skills, *stats)}
 
 
 def check_stats(rules: AnyRuleset, name: str, stats: Stats) -> None:

@@ -46,17 +46,19 @@ def read_json(
 ) -> StatBlocks:
     """As `read`, for the JSON parsed from `data`, if it is not one of the bot's exports."""
     remarks = guess_remarks(decoded(data)[1])
-    grids = [replace(each, remarks=remarks) for each in json_lists.read(document)]
+    found = json_lists.read(document, rules.cell_reader.lay_out)
+    grids = [replace(each, remarks=(*remarks, *each.remarks)) for each in found]
     return _read(rules, grids, with_gear)
 
 
 def write(rules: AnyRuleset, entries: Mapping[str, Stats]) -> bytes:
     own = [stat.name for stat in rules.stats.stats]
-    skills = sorted({name for stats in entries.values() for name in stats} - set(own))
+    cells = {name: rules.stats.cells(stats) for name, stats in entries.items()}
+    headings = own + sorted({heading for row in cells.values() for heading in row} - set(own))
     # A monster that is called Total must not come last.
     names = sorted(entries, key=lambda name: not headers.is_total(name))
-    rows = ([name, *(entries[name].get(each, "") for each in own + skills)] for name in names)
-    return spreadsheet.write([["name", *own, *(f"skill {each}" for each in skills)], *rows])
+    rows = ([name, *(cells[name].get(each, "") for each in headings)] for name in names)
+    return spreadsheet.write([["name", *headings], *rows])
 
 
 def _read(rules: AnyRuleset, grids: Sequence[Grid], with_gear: bool) -> StatBlocks:
@@ -85,7 +87,7 @@ def _check_table(rules: AnyRuleset, header: Header) -> None:
         if (first := header.index(stat.name)) is not None and first != index:
             both = f"{header.title(first)} and {header.title(index)}"
             raise Refused(f"Columns {both} both give {stat.name}. Keep the one that you mean.")
-    needed = [s.name for s in rules.stats.stats if s.required and header.index(s.name) is None]
+    needed = [s.name for s in rules.stats.missing([s.name for s in header.columns.values()])]
     if needed:
         others = " ".join(_unknown(rules, header))
         raise Refused(f"{rules.title} needs a column for {listing(needed)}. {others}".strip())
@@ -120,5 +122,7 @@ def _unknown(rules: AnyRuleset, header: Header) -> list[str]:
     if not header.unknown:
         return []
     titles = listing([*map(header.title, header.unknown)], most=_COLUMNS_SHOWN)
+    if rules.cell_reader.keeps_other_columns:
+        return [f"Columns that are not automated, kept as notes: {titles}."]
     skills = " A Skill's column is headed like “skill stealth”." if rules.stats.skill else ""
     return [f"Unknown columns, left out: {titles}.{skills}"]

@@ -9,6 +9,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.map import editing, fog, paths, positions, squares
 from turnkeeper_rules.core.model.maps import SIZES, Square, Token
 from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.refusal import Refused
 
 OFF = "off"
@@ -19,13 +20,13 @@ class Spot:
     """Where newcomers to a fight stand, and how many squares across each is."""
 
     at: Square
-    size: int
+    size: int | None
 
     @classmethod
     def read(cls, at: str | None, size: str | None) -> Self | None:
         if at is None and size is not None:
             raise Refused("“size” is for the map. Give a square in “at” too.")
-        return None if at is None else cls(squares.read_square(at), SIZES[size] if size else 1)
+        return None if at is None else cls(squares.read_square(at), SIZES[size] if size else None)
 
 
 def place(context: PlayContext, who: str, at: str, size: str | None) -> None:
@@ -39,13 +40,19 @@ def place(context: PlayContext, who: str, at: str, size: str | None) -> None:
 
 
 def tokens_for(
-    context: PlayContext, spot: Spot | None, ids: Sequence[str], *, can_be_unseen: bool
+    context: PlayContext,
+    spot: Spot | None,
+    ids: Sequence[str],
+    stats: Stats,
+    *,
+    can_be_unseen: bool,
 ) -> dict[str, Token]:
     """Find room for newcomers, by id, and mark those whom the party will not see there."""
     if spot is None:
         return {}
     table = context.table
-    tokens = editing.free_tokens(table, spot.at, [spot.size] * len(ids))
+    size = spot.size or table.rules.squares_across(table.rules.new_sheet(stats))
+    tokens = editing.free_tokens(table, spot.at, [size] * len(ids))
     terrain, seen = positions.require_map(table).terrain, fog.in_sight(table)
 
     def is_unseen(token: Token) -> bool:

@@ -27,7 +27,7 @@ async def hire(context: PlayContext, name: str, stats: Stats, count: int) -> Non
     for each in names:
         sheets.create(context.table, new_id(), await characters.reserve_name(context, each), stats)
     joins = "joins" if count == 1 else "join"
-    written = context.rules.stats.write(stats) or "no stats"
+    written = context.rules.stats.summary(stats) or "no stats"
     context.announce(f"{listing(names, most=6)} {joins} the party ({written}).")
     brings_in = ", and /encounter join brings them into the fight" if context.encounter else ""
     context.announce(f"The GM runs them. /character assign hands them to a player{brings_in}.")

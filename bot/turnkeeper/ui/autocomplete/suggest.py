@@ -74,6 +74,19 @@ class Suggest(Text):
             return []
 
 
+class FirstOf(Text):
+    """Suggests what the first of several options does that has anything to suggest."""
+
+    def __init__(self, options: Iterable[Text]) -> None:
+        self._options = list(options)
+
+    async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[Choice[Any]]:
+        for each in self._options:
+            if found := await each.autocomplete(interaction, value):
+                return found
+        return []
+
+
 class _Topics(Text):
     async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[Choice[Any]]:
         if not permissions.is_in_its_server(interaction):
@@ -159,6 +172,10 @@ def _weapons(context: PlayContext, options: Any) -> list[str]:
     return context.rules.weapons(actor_of(context, options))
 
 
+def _conditions(context: PlayContext, options: Any) -> list[str]:
+    return [*context.rules.own_conditions, *context.rules.conditions, *_COMMON_CONDITIONS]
+
+
 def _conditions_of_target(context: PlayContext, options: Any) -> list[str]:
     bearers = groups.targets(context, options.target or "", with_dead=True)
     return [each.name for bearer in bearers for each in bearer.conditions]
@@ -239,7 +256,7 @@ Side = Transform[str, Suggest(_sides)]
 StatsText = Transform[str, Suggest(_stats, listed=True)]
 Ability = Transform[str, Suggest(lambda ctx, _: ctx.rules.abilities)]
 Skill = Transform[str, Suggest(_skills)]
-NewCondition = Transform[str, Suggest(lambda ctx, _: (*ctx.rules.conditions, *_COMMON_CONDITIONS))]
+NewCondition = Transform[str, Suggest(_conditions)]
 EffectText = Transform[str, Suggest(_effects, listed=True)]
 Save = Transform[str, Suggest(lambda ctx, _: ctx.rules.abilities)]
 TargetsCondition = Transform[str, Suggest(_conditions_of_target)]

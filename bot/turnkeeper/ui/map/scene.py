@@ -65,8 +65,7 @@ def of(view: MapView) -> Scene:
     if view.mover:
         survey, focus = Survey(table, table.creatures[view.mover]), [figures[view.mover].block]
         if survey.actions is not None:
-            speed = table.rules.speed(survey.creature)
-            moves = [survey.in_reach & survey.routes.within(speed), survey.in_reach]
+            moves = [survey.in_reach & survey.routes.within(survey.easy_feet), survey.in_reach]
     window = bounds = _bounds(terrain)
     if not view.whole:
         standing = sorted(figures.values(), key=lambda each: (each.is_down, each.side))

@@ -47,5 +47,5 @@ async def spreadsheet(context: PlayContext) -> Reply:
 
 
 def _line(context: PlayContext, name: str, stats: Stats, sample: bool) -> Markup:
-    written = shorten(context.rules.stats.write(stats), _STATS_LENGTH) or "no stats"
+    written = shorten(context.rules.stats.summary(stats), _STATS_LENGTH) or "no stats"
     return md("**{}**{} · {}", name, " (sample)" if sample else "", written)

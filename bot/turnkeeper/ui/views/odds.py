@@ -9,11 +9,10 @@ from turnkeeper.play.odds.sampling import SIMULATION_SECONDS
 from turnkeeper.ui.reply import BLUE, Card, File, Reply
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.combat.turns import sides_standing
-from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.interface.values import Attack, Forecast
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.odds.checks import CheckOdds
-from turnkeeper_rules.core.odds.forecast import Forecast
 from turnkeeper_rules.core.odds.simulation import MOST_ROUNDS, Tally, margin
 from turnkeeper_rules.core.parsing.names import listed
 from turnkeeper_rules.core.wording import counted, shorten
@@ -58,6 +57,7 @@ def of_attack(matchup: Matchup, attack: Attack, found: Mapping[str, Forecast]) -
     title = " ".join(filter(None, (matchup.attacker.name, "attacks", name, *how)))
     down = matchup.table.rules.is_down(matchup.target)
     footer = "Exact, for one attack. Damage is the average over hits and misses."
+    footer = " ".join(filter(None, (footer, next(iter(found.values())).note)))
     if not matchup.stats_hidden:
         body = _forecast(found[name], down)
     else:

@@ -2,15 +2,18 @@
 
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.paging import Page
-from turnkeeper.ui.reply import BLUE, Card, Field, Reply, mention
+from turnkeeper.ui.reply import BLUE, Card, Field, File, Reply, mention
+from turnkeeper.ui.transport.fitting import length
+from turnkeeper.ui.transport.payload import DESCRIPTION
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.gear.stacks import carried
 from turnkeeper_rules.core.model.events import PLAYERS, Viewer
 from turnkeeper_rules.core.model.state import AnyCreature, Item
 from turnkeeper_rules.core.parsing.stats import Stats
-from turnkeeper_rules.markup import Markup, join, lines, md
+from turnkeeper_rules.markup import Markup, join, lines, md, plain
 from turnkeeper_rules.narration import formatted, quoted
+from turnkeeper_rules.refusal import Refused
 
 from . import tracker
 
@@ -25,7 +28,11 @@ def sheet(context: PlayContext, creature: AnyCreature) -> Reply:
         creature.notes and lines((md("**Notes**"), quoted(formatted(creature.notes)))),
     )
     shown = Card(creature.name, lines(body), colour=BLUE, thumbnail=creature.portrait)
-    return Reply(md("-# Played by {}", _player(context, creature)), cards=[shown], private=True)
+    player, files = md("-# Played by {}", _player(context, creature)), []
+    if length(shown.body) > DESCRIPTION:
+        files = [File("sheet.txt", plain(Markup(shown.body)).encode("utf-8-sig"))]
+        player = md("{} · The file has what does not fit here.", player)
+    return Reply(player, cards=[shown], files=files, private=True)
 
 
 def health_line(context: PlayContext, creature: AnyCreature, viewer: Viewer) -> Markup:
@@ -60,9 +67,11 @@ def name_field(name: str) -> Field:
 
 
 def stats_field(context: PlayContext, stats: Stats | None = None) -> Field:
-    hint = "One stat to a line. Leave blank those that you do not need."
     text = context.rules.stats.form(stats, overrides=context.is_gm)
-    return Field("stats", "Stats", text, paragraphs=True, hint=hint)
+    field = Field("stats", "Stats", text, paragraphs=True, hint=context.rules.stats.form_hint)
+    if length(text) > field.longest:
+        raise Refused("Those stats are too long for a form. Type what you want in “stats”.")
+    return field
 
 
 def _player(context: PlayContext, creature: AnyCreature) -> Markup:

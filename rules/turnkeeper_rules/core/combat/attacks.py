@@ -1,5 +1,7 @@
 """The attack rules that every game shares. The game's `resolve_attack` does the rest."""
 
+from collections.abc import Sequence
+
 from turnkeeper_rules.core.interface.values import Attack, AttackResult
 from turnkeeper_rules.core.map import positions, reach
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -38,9 +40,29 @@ def attack_once(
     table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
 ) -> AttackResult:
     attacker, target = table.current(attacker), table.current(target)
+    return table.rules.resolve_attack(table, attacker, target, aim(table, attacker, target, attack))
+
+
+def aim(table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack) -> Attack:
+    """Refuse a senseless target or one out of reach, and give the attack its distance."""
     require_valid_target(table, attacker, target)
-    attack = reach.measured(table, attacker, target, attack)
-    return table.rules.resolve_attack(table, attacker, target, attack)
+    return reach.measured(table, attacker, target, attack)
+
+
+def attack_group(
+    table: AnyTable, attacker: AnyCreature, targets: Sequence[AnyCreature], attack: Attack
+) -> None:
+    """Make an attack that `Ruleset.takes_group`. The attacker may be among its targets."""
+    others = [table.current(each) for each in targets if each.id != attacker.id]
+    accept_options(table, "attack", attacker, targets[0], attack)
+    turns.require_counted(table, attacker, cost=attack.cost)
+    for target in others:
+        require_valid_target(table, attacker, target)
+    if attack.approach and others and not reach.approach(table, attacker, others[0], attack):
+        return
+    for target in others:
+        reach.measured(table, attacker, target, attack)
+    table.rules.resolve_on_group(table, table.current(attacker), targets, attack)
 
 
 def accept_options(

@@ -78,6 +78,8 @@ def add(
     condition, who = Condition(label(typed, "condition"), rounds, effect), table.ref(creature)
     if condition in creature.conditions:
         raise Refused(f"{creature.name} is already {condition}.")
+    if not table.rules.admits_condition(table, creature, condition.name):
+        return
     held = next((each for each in creature.conditions if each.name == condition.name), None)
     outlasts = held and rounds and (held.rounds is None or held.rounds > rounds)
     if held and outlasts:
@@ -96,6 +98,7 @@ def add(
     table.record(ConditionGained(who, condition.name, condition.rounds, effect))
     if rounds and not outlasts:
         _leave_this_turn_uncounted(table, creature, condition.name)
+    table.rules.after_condition(table, table.current(creature), condition.name)
 
 
 def find(creature: AnyCreature, typed: str) -> str:

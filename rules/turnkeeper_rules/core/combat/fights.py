@@ -164,7 +164,7 @@ def end(table: AnyTable) -> None:
 def _add_to_order(table: AnyTable, creature: AnyCreature, *, late: bool = False) -> None:
     """Put a creature in its slot, rolling initiative if the slot is new."""
     fight = turns.begun_fight(table)
-    key = table.rules.slot_of(creature)
+    key = table.rules.slot_of(table, creature)
     if key == creature.id:
         key = fight.leaders.get(key, key)
     slot = next((slot for slot in fight.order if slot.key == key), None) or InitiativeSlot(
@@ -207,6 +207,7 @@ def _take_out(table: AnyTable, creature: AnyCreature, *, captive: bool = False) 
         members=without(fight.members),
         order=tuple(replace(slot, members=without(slot.members)) for slot in fight.order),
         spent=others(fight.spent),
+        moved=others(fight.moved),
         # Mark it as done, so that leaving and rejoining does not give it a second turn.
         done=(*fight.done, creature.id) if creature.id in fight.spent else fight.done,
     )

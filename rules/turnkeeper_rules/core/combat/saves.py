@@ -64,13 +64,14 @@ def read(typed: str) -> Check:
     """Read a save, such as `dex 1`: an ability and a difficulty, in either order."""
     text = _FILLER.sub(" ", plain_minus(fold(typed)))
     numbers, ability = _DIFFICULTY.findall(text), " ".join(_DIFFICULTY.sub(" ", text).split())
+    ability = "save" if fold(typed) == "save" else ability  # A game may have only the one.
     if (
         not ability
         or len(numbers) > 1
         or any(len(n) > 4 or int(n) not in _DIFFICULTIES for n in numbers)
     ):
         raise Refused(f"{quote(typed)} is no save. Give one ability, and then a difficulty.")
-    return Check(ability=ability, difficulty=int(numbers[0]) if numbers else None)
+    return Check(ability=ability, difficulty=int(numbers[0]) if numbers else None, is_save=True)
 
 
 def passes(table: AnyTable, creature: AnyCreature, save: Check | None) -> bool:

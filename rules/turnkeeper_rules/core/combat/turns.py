@@ -64,6 +64,14 @@ class Revealed(Event):
         return md("**{}** appears!{}", self.who, was)
 
 
+@event("reacted")
+class Reacted(Event):
+    who: CreatureRef
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("↩️ **{}** acts out of turn, as a **reaction**.", self.who)
+
+
 @event("decided")
 class Decided(Event):
     side: str | None
@@ -178,14 +186,34 @@ def spend(table: AnyTable, creature: AnyCreature, cost: int, action: str = "act"
     token = table.board.tokens.get(creature.id)
     if not (token and token.unseen) or action == "attack":
         reveal(table, creature)
+    if table.rules.allows_reactions and table.in_combat(creature) and not may_act(table, creature):
+        reacted = Reacted(table.ref(creature))
+        table.events += [] if reacted in table.events else [reacted]
 
 
 def spend_on_map(table: AnyTable, creature: AnyCreature, cost: int, action: str) -> None:
     """As `spend`, for a move or a door. It reveals nobody, and is free until a fight begins."""
     if table.in_combat(creature):
         _deduct(table, table.current(creature), cost, action)
+        if table.controller is not Controller.GM and not readied(table, creature):
+            require_up(table, creature)  # A game's reactions do not include these.
     else:
         _require_able(table, table.current(creature))
+
+
+def feet_moved(table: AnyTable, creature: AnyCreature) -> int:
+    """Return how far a creature has moved in this turn, in a game that does not count actions."""
+    return table.fight.moved.get(creature.id, 0) if table.fight else 0
+
+
+def spend_feet(table: AnyTable, creature: AnyCreature, feet: int) -> None:
+    if table.fight and may_act(table, creature) and not counts_actions(table, creature):
+        moved = {**table.fight.moved, creature.id: feet_moved(table, creature) + feet}
+        table.fight = replace(table.fight, moved=moved)
+
+
+def has_dashed(table: AnyTable, creature: AnyCreature) -> bool:
+    return table.rules.allows_dash and feet_moved(table, creature) > table.rules.speed(creature)
 
 
 def _require_able(table: AnyTable, creature: AnyCreature) -> None:
@@ -267,6 +295,7 @@ def end_turn(table: AnyTable, creature: AnyCreature, *, declared: bool = True) -
     acted = tuple([each for each in fight.acted if each != creature.id])
     table.fight = replace(fight, spent=spent, acted=acted, done=(*fight.done, creature.id))
     table.record(TurnEnded(table.ref(creature), declared))
+    table.rules.end_turn(table, table.current(creature))
     conditions.count_down(table, table.current(creature))
 
 
@@ -308,6 +337,7 @@ def hand_to(table: AnyTable, creature: AnyCreature, actions: int | None = None) 
         fight,
         turn=fight.turn + 1,
         spent={**fight.spent, creature.id: allowed - actions},
+        moved={id: feet for id, feet in fight.moved.items() if id != creature.id},
         done=tuple(each for each in fight.done if each != creature.id),
     )
     table.record(TurnHanded(table.ref(creature), actions))
@@ -396,7 +426,7 @@ def _go_to_next_slot(table: AnyTable) -> None:
         fight = _next_round(table, fight)
         waiting = fight.order
     current = _shared_turn(table, waiting) if table.option(BLOCK_TURNS) else (waiting[0].key,)
-    table.fight = replace(fight, turn=fight.turn + 1, current=current, spent={}, done=())
+    table.fight = replace(fight, turn=fight.turn + 1, current=current, spent={}, moved={}, done=())
     for creature in in_turn(table):
         _let_conditions_act(table, creature)
 
@@ -406,7 +436,7 @@ def _next_round(table: AnyTable, fight: Fight) -> Fight:
     held = [
         replace(each, late=False) if each.late else each for each in fight.order if each.members
     ]
-    if table.rules.rerolls_initiative:
+    if table.rules.rolls_order_anew(table):
         held = [
             replace(each, rank=table.rules.roll_initiative(table, table.creatures[each.members[0]]))
             for each in held

@@ -45,7 +45,7 @@ _HELP = (
 
 def read(rules: AnyRuleset, condition: str, typed: str | None) -> Effect | None:
     """Return what a condition's name implies, with whatever was typed. `none` is a label only."""
-    effect = _IMPLIED.get(fold(condition), Effect())
+    effect = {**_IMPLIED, **rules.implied_effects}.get(fold(condition), Effect())
     if len(typed or "") > LONGEST:
         raise Refused(f"Keep an effect to {LONGEST} characters.")
     parts = [part for each in _SEPARATOR.split(typed or "") if (part := each.strip())]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
@@ -10,6 +11,16 @@ from turnkeeper_rules.core.parsing.stats import Stat, Stats
 _PLACEHOLDER = re.compile(r"[-–—−]+|n/?a|n\.a\.|nan|nil|null|none")
 _ANNOTATED = re.compile(r"([-+]?[0-9]+) ?(?:\([^()]*\)|\[[^\[\]]*\]|[*†‡]+)")
 _TICKS = {"x", "y", "✓", "✔", "✅"}
+
+
+Entries = Sequence[Mapping[str, Any]]
+"""The objects of a JSON list."""
+
+
+@dataclass(frozen=True)
+class LaidOut:
+    entries: Entries
+    remarks: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,14 @@ class CellReader:
     `columns` are by stat, and `other_headings` are the folded headings that name no stat.
     """
 
+    keeps_other_columns = False
+    """The columns that name no stat are not left out, but given to `finish`."""
+
+    @staticmethod
+    def lay_out(entries: Entries) -> LaidOut:
+        """Rewrite as cells any nested fields of a JSON list that the game understands."""
+        return LaidOut(entries)
+
     def __init__(self, columns: Mapping[str, Column], other_headings: Collection[str]) -> None:
         self.columns = columns
         self.other_headings = other_headings
@@ -53,6 +72,10 @@ class CellReader:
             return Reading({stat.name: stat.read(cell)})
         number, assumptions = without_note(cell)
         return Reading({stat.name: stat.read(number)}, assumptions)
+
+    def finish(self, stats: Stats, others: Mapping[str, str]) -> Reading:
+        """Return a row's stats, given those of its cells, and its other cells by heading."""
+        return Reading(stats)
 
 
 def is_placeholder(cell: str) -> bool:

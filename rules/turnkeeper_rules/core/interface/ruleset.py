@@ -10,7 +10,7 @@ from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.model.events import Event, Viewer
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.options import Option
-from turnkeeper_rules.core.model.state import Creature, Item, ItemT, SheetT
+from turnkeeper_rules.core.model.state import Creature, Effect, Item, ItemT, SheetT
 from turnkeeper_rules.core.model.table import Table
 from turnkeeper_rules.core.parsing.names import fold, pick
 from turnkeeper_rules.core.parsing.stats import StatList, Stats
@@ -19,7 +19,17 @@ from turnkeeper_rules.refusal import Refused
 
 from .cells import CellReader
 from .command_options import CommandOption, Extras, SharedOption
-from .values import UNARMED, Attack, AttackResult, Check, CheckResult, Heal, Health, Question
+from .values import (
+    UNARMED,
+    Attack,
+    AttackResult,
+    Check,
+    CheckResult,
+    Forecast,
+    Heal,
+    Health,
+    Question,
+)
 
 
 @dataclass(frozen=True)
@@ -64,10 +74,16 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     """What `/check` can test."""
     conditions: tuple[str, ...] = ()
     """The conditions that its rules act on. Only a GM can lift these."""
+    own_conditions: tuple[str, ...] = ()
+    """More that its rules act on, which a player can also lift from their own character."""
     fight_conditions: tuple[str, ...] = ()
     """Conditions that end when their bearer leaves a fight."""
+    implied_effects: Mapping[str, Effect] = {}
+    """The effects that conditions have by their names, beyond those that they have in any game."""
     allows_reactions: bool = False
-    """Players may act out of turn."""
+    """Players may act out of turn, though not move."""
+    allows_dash: bool = False
+    """Where actions are not counted, a turn's movement can be twice a creature's speed."""
     rerolls_initiative: bool = False
     """The order is rolled again for each round."""
     takes_captives: bool = False
@@ -139,6 +155,12 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Return a creature's main numbers, which an export lists for other programs."""
         return {}
 
+    def scores(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
+    ) -> dict[str, int]:
+        """Return the numbers that a creature's rolls can name."""
+        return self.stats.scores(self.stats_of(creature))
+
     def detach(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
         """Remove a creature's references to other creatures, before it is exported on its own."""
         return
@@ -164,7 +186,11 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     def is_down(self, creature: Creature[SheetT, ItemT]) -> bool:
         """Check whether a creature is unable to act, so that its turns are skipped."""
 
-    def slot_of(self, creature: Creature[SheetT, ItemT]) -> str:
+    def rolls_order_anew(self, table: Table[SheetT, ItemT]) -> bool:
+        """Override this if `rerolls_initiative` depends on an option."""
+        return self.rerolls_initiative
+
+    def slot_of(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> str:
         """Return the key of a creature's slot. Creatures with the same key share a turn."""
         return creature.id
 
@@ -184,6 +210,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
 
     def start_turn(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
         """Called when a creature's turn starts, unless that turn is skipped."""
+        return
+
+    def end_turn(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Called when a creature's turn has ended, unless that turn was skipped."""
         return
 
     def skip_turn(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
@@ -208,11 +238,29 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Called once a fight has ended, and everyone has left it."""
         return
 
+    # Conditions
+
+    def admits_condition(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], name: str
+    ) -> bool:
+        """Check whether a creature can be given a condition. If it cannot, record why."""
+        return True
+
+    def after_condition(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], name: str
+    ) -> None:
+        """Called when a creature has been given a condition with `conditions.add`."""
+        return
+
     # The map
 
     def speed(self, creature: Creature[SheetT, ItemT]) -> int:
-        """Return the feet that one action moves a creature."""
+        """Return the feet that one action moves a creature or, if they are not counted, a turn."""
         return 30
+
+    def squares_across(self, sheet: SheetT) -> int:
+        """Return the size that a creature has on the map, unless the GM gives it another."""
+        return 1
 
     def reach(
         self, table: Table[SheetT, ItemT], attacker: Creature[SheetT, ItemT], attack: Attack
@@ -244,6 +292,30 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         attack: Attack,
     ) -> AttackResult:
         """Spend the actions with `turns.spend`, roll with `borne.on_attack`, and deal the harm."""
+
+    def takes_group(self, attacker: Creature[SheetT, ItemT], attack: Attack) -> bool:
+        """Check whether the target of an attack can be a group or an area."""
+        return False
+
+    def resolve_on_group(
+        self,
+        table: Table[SheetT, ItemT],
+        attacker: Creature[SheetT, ItemT],
+        targets: Sequence[Creature[SheetT, ItemT]],
+        attack: Attack,
+    ) -> None:
+        """As `resolve_attack`, for an attack that `takes_group`. All are within its reach."""
+        raise NotImplementedError
+
+    def forecast(
+        self,
+        table: Table[SheetT, ItemT],
+        attacker: Creature[SheetT, ItemT],
+        target: Creature[SheetT, ItemT],
+        attack: Attack,
+    ) -> Forecast | None:
+        """Return an attack's odds, if it has too many dice to run it for each way they can fall."""
+        return None
 
     @abstractmethod
     def damage(

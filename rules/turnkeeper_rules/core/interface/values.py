@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from turnkeeper_rules.core.model.events import CreatureRef
 
@@ -37,6 +38,21 @@ class AttackResult:
     """Anything else that happened and whose chance is worth showing: keys of `odds_tags`."""
 
 
+@dataclass(frozen=True)
+class Forecast:
+    """The exact odds of one attack."""
+
+    hit: Fraction
+    harm: Mapping[str, Fraction]
+    """The average harm over hits and misses, keyed by the game's word for it."""
+    drop: Fraction
+    """The chance that the target is down afterwards."""
+    tags: Mapping[str, Fraction] = field(default_factory=dict, compare=False)
+    """The chance of each of the game's `odds_tags` that is possible."""
+    note: str = field(default="", compare=False)
+    """A sentence on what the figures cover, if that is not plain."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Check:
     """The options of `/check`."""
@@ -44,6 +60,8 @@ class Check:
     ability: str
     skill: str | None = None
     difficulty: int | None = None
+    is_save: bool = False
+    """It is rolled against harm or a condition, as the `save` option of a command."""
     extras: Extras = field(default_factory=dict)
 
 

@@ -53,7 +53,10 @@ def place(
 ) -> None:
     """Put a creature on a square, or a group on the nearest free ones. Each keeps its size."""
     before, unlocated = table.board.tokens, fog.out_of_sight(table, PLAYERS)
-    sizes = [size or (before[each.id].size if each.id in before else 1) for each in group]
+    sizes = [
+        size or (before[c.id].size if c.id in before else table.rules.squares_across(c.sheet))
+        for c in group
+    ]
     for creature, token in zip(group, free_tokens(table, at, sizes, group), strict=True):
         was_unseen = creature.id in before and before[creature.id].unseen
         positions.put(table, creature, replace(token, unseen=was_unseen))

@@ -66,6 +66,7 @@ class Walked(MapEvent):
     seen: Seen = "all"
     stopped: bool = False
     """Something that it did not know of was in the way."""
+    dashes: bool = False
 
     @property
     def hidden(self) -> bool:
@@ -78,6 +79,7 @@ class Walked(MapEvent):
             return md("👣 **{}** moves {}.", self.who, where)
         shows_cost = self.actions and viewer.sees_stats(self.who)
         cost = f" ({counted(self.actions or 0, 'action')})" if shows_cost else ""
+        cost += ", with a dash" if self.dashes else ""
         if self.stopped:
             return md("👣 **{}** is stopped at {}, after {} ft{}.", self.who, end, self.feet, cost)
         return md("👣 **{}** moves {} ft, from {} to {}{}.", self.who, self.feet, start, end, cost)

@@ -27,8 +27,9 @@ from .squares import Block, Mask, mask_of
 class Survey:
     """Where one creature could go, as far as it knows."""
 
-    def __init__(self, table: AnyTable, creature: AnyCreature) -> None:
+    def __init__(self, table: AnyTable, creature: AnyCreature, *, may_dash: bool = True) -> None:
         self.table, self.creature = table, table.current(creature)
+        self._may_dash = may_dash and table.rules.allows_dash
         self.token = positions.require_token(table, creature)
         is_gms = self.creature.is_monster or self.creature.hidden
         # The GM may lead the party into the unknown, but not around a hidden monster.
@@ -64,7 +65,17 @@ class Survey:
     @property
     def feet(self) -> float:
         """How far it can move now."""
-        return inf if self.actions is None else self.actions * self.table.rules.speed(self.creature)
+        if self.actions is None:
+            return inf
+        speeds = 2 if self._may_dash else self.actions
+        moved = turns.feet_moved(self.table, self.creature)
+        return max(0, speeds * self.table.rules.speed(self.creature) - moved)
+
+    @property
+    def easy_feet(self) -> int:
+        """How far it can move with one action, or without a dash."""
+        moved = turns.feet_moved(self.table, self.creature)
+        return max(0, self.table.rules.speed(self.creature) - moved)
 
     @cached_property
     def in_reach(self) -> Mask:
@@ -150,6 +161,7 @@ def require_in_reach(survey: Survey, end: Square) -> None:
         name, table = survey.creature.name, survey.table
         counts = turns.counts_actions(table, survey.creature)
         left = f" with {counted(survey.actions or 0, 'action')}" if counts else ""
+        left += " more" if turns.feet_moved(table, survey.creature) else ""
         raise Refused(
             f"The way to {end} is {feet:,} ft, and {name} can move {survey.feet:,.0f} ft{left}. "
             "Go part of the way, with /move to a nearer square."
@@ -163,7 +175,9 @@ def walk(survey: Survey, end: Square) -> bool:
     path, met = _as_far_as_it_goes(survey, survey.routes.path_to(end))
     feet = survey.routes.feet_to(path[-1])
     actions = survey.actions_for(feet)
+    dashes = survey.actions is not None and table.rules.allows_dash and feet > survey.easy_feet
     turns.spend_on_map(table, creature, actions, "move")
+    turns.spend_feet(table, creature, feet)
     trail = _seen_of(survey, path)
     if trail and survey.token.unseen:
         fog.reveal(table, [creature])
@@ -172,7 +186,8 @@ def walk(survey: Survey, end: Square) -> bool:
         table.board = replace(table.board, mover=creature.id, trail=trail)
     counted_actions = actions if actions and turns.counts_actions(table, creature) else None
     seen = _how_much(path, trail)
-    table.record(Walked(table.ref(creature), path, feet, counted_actions, seen, path[-1] != end))
+    stopped = path[-1] != end
+    table.record(Walked(table.ref(creature), path, feet, counted_actions, seen, stopped, dashes))
     fog.reveal(table, met)
     table.rules.after_move(table, table.current(creature))
     return path[-1] == end

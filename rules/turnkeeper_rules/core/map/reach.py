@@ -47,7 +47,7 @@ def approach(table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack
         reach = fault.reach
     else:
         return True
-    survey = Survey(table, attacker)
+    survey = Survey(table, attacker, may_dash=False)
     end = movement.position_for(survey, target, reach)
     movement.require_in_reach(survey, end)
 

@@ -178,6 +178,10 @@ class Fight:
     """The keys of the slots whose turn it is."""
     spent: Mapping[str, int] = field(default_factory=dict)
     """The actions used by each creature that is up. Only those who are up have an entry."""
+    moved: Mapping[str, Annotated[int, Interval(ge=0, le=limits.FEET)]] = field(
+        default_factory=dict
+    )
+    """The feet that each has moved in this turn, in a game that does not count actions."""
     acted: tuple[str, ...] = ()
     """Who is up and has acted. `spent` cannot say: some actions are free, and some turns short."""
     done: tuple[str, ...] = ()

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from turnkeeper_rules.core.combat import attacks
-from turnkeeper_rules.core.interface.values import Attack, AttackResult
+from turnkeeper_rules.core.interface.values import Attack, AttackResult, Forecast
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -16,21 +16,21 @@ from turnkeeper_rules.refusal import Refused
 from .branches import every_outcome
 
 
-@dataclass(frozen=True)
-class Forecast:
-    hit: Fraction
-    harm: Mapping[str, Fraction]
-    """The average harm over hits and misses, keyed by the game's word for it."""
-    drop: Fraction
-    """The chance that the target is down afterwards."""
-    tags: Mapping[str, Fraction] = field(default_factory=dict, compare=False)
-    """The chance of each of the game's `odds_tags` that is possible."""
-
-
 def forecast(
     table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
 ) -> Forecast:
     """Work out the odds as if the attack were made now, whoever's turn it is."""
+    scratch = _out_of_turn(table, table.dice)
+    aimed = attacks.aim(scratch, attacker, target, attack)
+    return table.rules.forecast(scratch, attacker, target, aimed) or by_every_roll(
+        table, attacker, target, attack
+    )
+
+
+def by_every_roll(
+    table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
+) -> Forecast:
+    """Run the attack itself, once for each way that its dice can fall."""
     hit = drop = Fraction()
     harm, tags = defaultdict[str, Fraction](Fraction), defaultdict[str, Fraction](Fraction)
     outcomes = every_outcome(lambda dice: _try(_out_of_turn(table, dice), attacker, target, attack))

@@ -47,6 +47,8 @@ class Stat:
     """It takes the place of a number that the game works out. Only a GM sets it."""
     units: tuple[str, ...] = ()
     """The words that may follow its number."""
+    is_text: bool = False
+    """Its game's `StatList` reads it in a way of its own, and it may be long."""
 
     def read(self, text: str) -> int | str:
         """Parse typed text into a value of this stat, or refuse."""
@@ -86,6 +88,7 @@ class StatList:
     """Other games' stats, which are not taken for Skills, each with what this game has instead."""
     also_skills: Collection[str] = ()
     """Short forms of stats that sheets may also hold as Skills, since those came first."""
+    form_hint: str = "One stat to a line. Leave blank those that you do not need."
 
     def find(self, name: str) -> Stat | None:
         """Return the stat with this name or short form, ignoring spaces and hyphens, or None."""
@@ -139,9 +142,13 @@ class StatList:
             raise self._question(*doubts[0], found, existing)
         return found
 
+    def missing(self, given: Collection[str]) -> list[Stat]:
+        """List the stats that a new sheet requires, and that these do not supply."""
+        return [stat for stat in self.stats if stat.required and stat.name not in given]
+
     def require(self, stats: Stats) -> None:
         """Refuse if any stat that a new sheet requires is missing."""
-        if missing := [stat for stat in self.stats if stat.required and stat.name not in stats]:
+        if missing := self.missing(stats):
             example = ", ".join(f"{stat.name} {stat.suggested}" for stat in missing)
             names = listing([stat.name for stat in missing])
             raise Refused(f"The sheet still needs {names}. Add, for example: {example}.")
@@ -152,6 +159,18 @@ class StatList:
             f"{'skill ' + name if self.is_skill(name) else name}: {value}"
             for name, value in stats.items()
         )
+
+    def summary(self, stats: Stats) -> str:
+        """Write stats on one line, for a reply that shows what was understood."""
+        return self.write(stats)
+
+    def not_automated(self, stats: Stats) -> str:
+        """Return a sentence that names whatever in these stats no rule acts on, if anything."""
+        return ""
+
+    def cells(self, stats: Stats) -> Stats:
+        """Return a spreadsheet's row, by heading."""
+        return {f"skill {name}" if self.is_skill(name) else name: v for name, v in stats.items()}
 
     def form(self, stats: Stats | None = None, *, overrides: bool = True) -> str:
         """Return the text of an edit form, with every stat on its own line."""

@@ -115,7 +115,7 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     def notes(self, table: DummiesTable, creature: DummiesCreature, viewer: Viewer) -> list[str]:
         return list(display.notes(table, creature, viewer))
 
-    def slot_of(self, creature: DummiesCreature) -> str:
+    def slot_of(self, table: DummiesTable, creature: DummiesCreature) -> str:
         return creature.side
 
     def roll_initiative(self, table: DummiesTable, creature: DummiesCreature) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.parametrize("minus", "-−–—‑")
 
 
 def test_in_a_save(minus):
-    assert saves.read(f"dex {minus}1") == Check(ability="dex", difficulty=-1)
+    assert saves.read(f"dex {minus}1") == Check(ability="dex", difficulty=-1, is_save=True)
 
 
 def test_in_a_stat_which_is_then_too_low(minus):

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from turnkeeper_rules.core.interface.cells import Entries, LaidOut
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
@@ -16,20 +17,24 @@ _MAIN_FIELDS = ("score", "value", "name", "walk")
 _DEEPEST = 3
 
 
-def read(document: object) -> list[Grid]:
+def read(document: object, lay_out: Callable[[Entries], LaidOut]) -> list[Grid]:
     """Return a grid for each list of objects that could be the table."""
+    return [_grid(lay_out(entries), key) for key, entries in _lists(document).items()]
+
+
+def _lists(document: object) -> dict[str | None, Entries]:
     if isinstance(document, list):
-        return [_grid(document)]
+        return {None: _checked(document)}
     assert isinstance(document, dict)
     keys = set(map(fold, document))
     lists = {key: each for key, each in document.items() if _is_table(each)}
     # One creature has lists of its own, such as its attacks, and a list may have a name.
     if "name" in keys and (not lists or sum(map(_is_number, document.values())) > 1):
-        return [_grid([document])]
+        return {None: [document]}
     if lists:
-        return [_grid(each, key) for key, each in lists.items()]
+        return {key: _checked(each) for key, each in lists.items()}
     if document and all(isinstance(each, dict) for each in document.values()):
-        return [_grid([_named(key, each) for key, each in document.items()])]
+        return {None: _checked([_named(key, each) for key, each in document.items()])}
     raise Refused('That JSON file has no list of creatures, such as [{"name": "Rat", …}].')
 
 
@@ -45,14 +50,19 @@ def _named(name: str, entry: Mapping[str, Any]) -> Mapping[str, Any]:
     return entry if "name" in map(fold, entry) else {"name": name, **entry}
 
 
-def _grid(entries: list[Any], key: str | None = None) -> Grid:
+def _checked(entries: list[Any]) -> Entries:
     if len(entries) > MOST_ROWS:
         raise TooManyRows
-    headings: dict[str, str] = {}
-    records = []
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict):
             raise Refused(f'Entry {number} of that list is not an object like {{"name": "Rat"}}.')
+    return entries
+
+
+def _grid(laid_out: LaidOut, key: str | None) -> Grid:
+    headings: dict[str, str] = {}
+    records = []
+    for number, entry in enumerate(laid_out.entries, 1):
         record: dict[str, str] = {}
         for heading, cell in _cells(entry):
             headings.setdefault(fold(heading), heading)
@@ -67,7 +77,8 @@ def _grid(entries: list[Any], key: str | None = None) -> Grid:
         if any(record.values())
     ]
     header = [Row(0, [*headings.values()])] if rows else []
-    return Grid([*header, *rows], sheet=key and _text(key), row_word="entry")
+    remarks = [*map(_text, laid_out.remarks)]
+    return Grid([*header, *rows], sheet=key and _text(key), row_word="entry", remarks=remarks)
 
 
 def _cells(entry: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -107,12 +107,18 @@ class Rows:
         for index, stat in self._stats.items():
             if row.cell(index) or stat.required:
                 with self._noting_fault(row, index):
-                    reading = self._cells.read(stat, _plain(row.cell(index)))
+                    cell = row.cell(index)
+                    is_long = stat.is_text and not _NUMBER.fullmatch(cell)
+                    reading = self._cells.read(stat, cell if is_long else _plain(cell))
                     assumptions += reading.assumptions
                     for name, value in reading.stats.items():
                         if name == stat.name or name not in stats:
                             stats[name] = value
-        return Reading(stats, tuple(dict.fromkeys(assumptions)))
+        header, whole = self._header, Reading(stats)
+        others = {header.row.cell(i) or header.title(i): row.cell(i) for i in header.unknown}
+        with self._noting_fault(row, None):
+            whole = self._cells.finish(stats, others)
+        return Reading(whole.stats, tuple(dict.fromkeys((*assumptions, *whole.assumptions))))
 
     def _read_gear(self, row: Row) -> list[item_lists.ItemRequest]:
         cell = "" if self._gear is None else row.cell(self._gear)
