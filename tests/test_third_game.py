@@ -293,7 +293,7 @@ async def test_a_command_that_two_games_have(server):
 
     server.channel = server.guild.create_text_channel("dance")
     await gm("campaign start", ruleset="dance")
-    assert "for Dungeons & Dummies or Snowballs" in await gm.refused("rest", kind="cocoa")
+    assert "(5e or old-school) or Snowballs" in await gm.refused("rest", kind="cocoa")
 
 
 async def test_the_tree_names_the_game_and_breaks_no_released_command():

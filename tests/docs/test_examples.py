@@ -45,7 +45,15 @@ async def play(server):
 def test_every_page_with_examples_is_played_here():
     pages = {page.stem for page in MANUAL.glob("*.md") if examples(page)}
     played = "playing running by-post dummies groups-and-conditions expeditions random-tables map"
-    assert pages == set(played.split())
+    assert pages == {*played.split(), "d20"}
+
+
+async def test_d20(server, play):
+    await server.gm("campaign start", ruleset="d20")
+    [script] = examples("d20.md")
+    reply = await play(script)
+    assert reply.text.count("takes 8 fire") == 3
+    assert "Ada has 1 of 2 left: Slots" in reply
 
 
 async def test_the_map(server, play):

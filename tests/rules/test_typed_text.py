@@ -34,7 +34,7 @@ def texts(words):
 @given(text=texts(GEAR))
 def test_gear_lists(rules, text):
     game = ScriptedTable(rules)
-    hero = game.create("Hero", rules.stats.form())
+    hero = game.create("Hero", next(iter(rules.examples.values())))
     try:
         game.do(verbs.add, hero, item_lists.parse(text), item_lists.Traits())
     except Refused:

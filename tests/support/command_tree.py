@@ -5,7 +5,9 @@ from turnkeeper_rules.catalog import RULESETS
 
 STRING, INTEGER, BOOLEAN, USER, CHANNEL, ATTACHMENT = 3, 4, 5, 6, 7, 11
 CSV = {"dance": b"name,kick,bad,smart\nImp,1,1,1\n", "dummies": b"name,fighting\nImp,1\n"}
-_HARM = {"dance": "1", "dummies": "1 affliction"}
+CSV["d20"] = b"name,hp,ac\nImp,5,11\n"
+_HARM = {"dance": "1", "dummies": "1 affliction", "d20": "1"}
+_STATS = {"dance": "kick 17, bad 1, smart 1", "dummies": "str 17", "d20": "hp 17, ac 17"}
 
 
 async def commands():
@@ -38,7 +40,8 @@ def options_for(server, ruleset, name, command, *, about, actor=None, also=()):
         "name": {"item": "rope", "condition": "prone", "macro": "zap"}.get(group, about),
         "ability": RULESETS[ruleset].abilities[0],
         "amount": _HARM[ruleset],
-        "stats": "kick 17, bad 1, smart 1" if ruleset == "dance" else "str 17",
+        "stats": _STATS[ruleset],
+        "does": "+1, 1d4",
         "dice": "1d6",
         "duration": "1h",
         "option": "hide_monsters",

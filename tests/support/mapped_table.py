@@ -9,6 +9,7 @@ from turnkeeper_rules.core.model.maps import SIZES, BattleMap, Terrain, Token
 from turnkeeper_rules.core.model.state import FOES, PARTY
 
 PLAIN = {"dance": "kick 3, bad 3, smart 3", "dummies": "fighting 1, weapon sword"}
+PLAIN["d20"] = "hp 20, ac 10, attack +9 1d4 slashing"
 
 
 def terrain(drawn, **thin):

@@ -22,10 +22,12 @@ from turnkeeper.store.connection.database import Database
 from turnkeeper.store.queries.campaigns import is_linked
 from turnkeeper.ui.transport import payload
 from turnkeeper.ui.views import log, reports, sheets
-from turnkeeper_rules.core.combat import group_attacks
+from turnkeeper_rules.core.combat import attacks, group_attacks
 from turnkeeper_rules.core.gear import item_lists, verbs
 from turnkeeper_rules.core.gear.item_lists import Traits
 from turnkeeper_rules.core.interface.values import Attack, Check, Heal
+from turnkeeper_rules.games.d20 import editing
+from turnkeeper_rules.games.d20 import rest as d20_rest
 from turnkeeper_rules.games.dance import plans, taunts
 from turnkeeper_rules.games.dummies.combat import movement
 from turnkeeper_rules.games.dummies.expedition import travel
@@ -207,6 +209,16 @@ _OWN_MOVES = {
         lambda: clock.pass_time(table, clock.gather(table), DAY),
         lambda: rest.plan(table, clock.gather(table), "night", "0123456789abcdef"),
         lambda: list(travel.travel(table, clock.gather(table), 2, "Barrow", "0123456789abcdef")),
+    ],
+    "d20": lambda table, one, other: [
+        lambda: editing.save_action(table, one, "Zap", "DC 12 dex, 2d6 fire, prone, recharge 5"),
+        lambda: (
+            attacks.attack_group(table, one, [other], Attack(weapon="Zap"))
+            if "action Zap" in one.sheet.stats
+            else None
+        ),
+        lambda: editing.count(table, one, "Ki", -1, 3, "short"),
+        lambda: d20_rest.take(table, [one], "long"),
     ],
 }
 

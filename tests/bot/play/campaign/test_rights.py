@@ -53,7 +53,8 @@ async def test_a_player_is_refused_all_that_is_described_as_the_gms(server, rule
                 server, ruleset, name, command, about="Foe", also=(part["name"],)
             )
             reason = await server.ann.refused(name, **options)
-            assert any(each in reason for each in ("GM", "this campaign plays", "has no “")), name
+            reasons = "GM", "this campaign plays", "has no “", "“kind” is"
+            assert any(each in reason for each in reasons), name
             tried.append(name)
     assert len(tried) > 30
 

@@ -41,7 +41,7 @@ def first_id(export):
     [
         ("format", 2, "newer format"),
         ("format", True, "no “format” number"),
-        ("ruleset", "chess", "this bot plays dance and dummies"),
+        ("ruleset", "chess", "this bot plays dance, dummies and d20"),
         ("name", "a\nb", "line break"),
         ("guild", "1", "At guild: this version of the bot has no such field"),
         ("options.damage_percent", -1, "damage_percent takes a whole number"),

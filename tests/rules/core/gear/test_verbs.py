@@ -39,6 +39,9 @@ def game(request):
     return GearTable(RULESETS[request.param])
 
 
+with_weapons = pytest.mark.parametrize("game", ["dance", "dummies"], indirect=True)
+
+
 def test_like_stacks_on_like_and_use_spends_one(game):
     game.item("add", "Ada", "2 peaches, rope, Peach")
     game.item("use", "Ada", "peach")
@@ -61,6 +64,7 @@ def test_a_count_is_made_up_from_the_spares_and_then_the_hand(game):
     assert game.has("Ada") == []
 
 
+@with_weapons
 def test_one_weapon_is_parted_with_by_its_name_and_all_by_the_plural(game):
     game.item("add", "Ada", "3 swords")
     game.item("give", "Ada", "sword", game["Bo"])
@@ -69,6 +73,7 @@ def test_one_weapon_is_parted_with_by_its_name_and_all_by_the_plural(game):
     assert (game.has("Ada"), game.table.pile[0].count) == ([], 2)
 
 
+@with_weapons
 def test_one_weapon_is_taken_unless_more_are_asked_for(game):
     game.item("add", "Ada", "4 swords")
     game.item("drop", "Ada", "4 swords")
@@ -104,6 +109,7 @@ def test_a_foes_gear_is_secret_until_it_falls(game):
     assert (game.has("Ada"), game.table.pile[0].count) == (["coins ×10"], 20)
 
 
+@with_weapons
 def test_raising_the_count_of_a_weapon_in_hand_makes_spares(game):
     game.item("add", "Ada", "sword")
     game.do(verbs.edit, game["Ada"], "sword", Traits(), 3)

@@ -9,8 +9,7 @@ from turnkeeper_rules.refusal import Refused, Unclear
 STATS = RULES.stats
 OF_OTHER_GAMES = [
     name
-    for rules in RULESETS.values()
-    for stat in rules.stats.stats
+    for stat in RULESETS["dance"].stats.stats
     for name in (stat.name, *stat.short)
     if not STATS.find(name)
 ]

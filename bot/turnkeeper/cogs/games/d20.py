@@ -1,0 +1,196 @@
+"""The commands and moves that only d20 games have."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Literal
+
+from discord import Interaction
+from discord.app_commands import Range, Transform, rename
+from discord.ext import commands
+
+from turnkeeper.cogs.declare import command
+from turnkeeper.cogs.parameters import as_option
+from turnkeeper.play.engine import groups, lookup
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.moves.catalog import moves_of
+from turnkeeper.play.moves.move import Move
+from turnkeeper.ui.autocomplete.suggest import Actor, Suggest, Targets, actor_of
+from turnkeeper.ui.flow import play, play_once, show
+from turnkeeper.ui.reply import BLUE, Card, Reply, Response
+from turnkeeper.ui.transport.controls import control
+from turnkeeper_rules.core.combat import actions
+from turnkeeper_rules.core.interface.values import Heal
+from turnkeeper_rules.core.model.state import PARTY
+from turnkeeper_rules.games.d20 import display, editing, rest
+from turnkeeper_rules.games.d20.actions import library, uses
+from turnkeeper_rules.games.d20.combat import conditions, healing, health, morale
+from turnkeeper_rules.games.d20.rest import Kind
+from turnkeeper_rules.games.d20.ruleset import D20
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.markup import lines, md
+
+
+def _actions(context: PlayContext, options: Any) -> list[str]:
+    context.require_rules(D20)
+    return list(library.actions(actor_of(context, options)))
+
+
+def _counters(context: PlayContext, options: Any) -> list[str]:
+    context.require_rules(D20)
+    return list(uses.limits(actor_of(context, options)))
+
+
+ActionName = Transform[str, Suggest(_actions)]
+CounterName = Transform[str, Suggest(_counters)]
+
+
+class ActionCommands(commands.GroupCog, name="action"):
+    """Keep a creature's attacks, spells and other actions."""
+
+    @command()
+    @as_option
+    async def save(
+        self, interaction: Interaction, name: ActionName, does: str, as_: Actor | None = None
+    ) -> Reply:
+        """Keep an action, for /attack or /heal to use.
+
+        Args:
+            name: What it is called. One of the same name is replaced.
+            does: Such as +5, 1d8+3 slashing, or DC 15 dex, 8d6 fire, half, or Bite + 2 Claw.
+        """
+
+        def use_case(context: PlayContext) -> None:
+            for creature in _owners(context, as_):
+                editing.save_action(context.table, creature, name, does)
+
+        return await play(interaction, use_case)
+
+    @command("list")
+    @as_option
+    async def list_actions(self, interaction: Interaction, as_: Actor | None = None) -> Response:
+        """List your actions and counters."""
+
+        def view(context: PlayContext) -> Reply:
+            creature = _owners(context, as_)[0]
+            body = lines(display.action_lines(creature)) or md("None yet. Use `/action save`.")
+            return Reply(cards=[Card(creature.name, body, colour=BLUE)], private=True)
+
+        return await show(interaction, view)
+
+    @command()
+    @as_option
+    async def delete(
+        self, interaction: Interaction, name: ActionName, as_: Actor | None = None
+    ) -> Reply:
+        """Remove an action.
+
+        Args:
+            name: The action.
+        """
+
+        def use_case(context: PlayContext) -> None:
+            for creature in _owners(context, as_):
+                editing.delete_action(context.table, creature, name)
+
+        return await play(interaction, use_case)
+
+
+class D20Commands(commands.Cog):
+    @command()
+    @as_option
+    @rename(most="max", refilled_by="rest")
+    async def counter(
+        self,
+        interaction: Interaction,
+        name: CounterName,
+        change: Range[int, -9999, 9999] | None = None,
+        most: Range[int, 0, 9999] | None = None,
+        refilled_by: Literal["short", "long", "none"] | None = None,
+        as_: Actor | None = None,
+    ) -> Reply:
+        """Count spell slots and the like. With only a name, use one.
+
+        Args:
+            name: What is counted.
+            change: Such as -2 to use two, or 1 to get one back.
+            most: Its maximum, to start or change it. 0 removes it.
+            refilled_by: The rest that refills it; by default, a long one.
+        """
+
+        def use_case(context: PlayContext) -> None:
+            for creature in _owners(context, as_):
+                editing.count(context.table, creature, name, change, most, refilled_by)
+
+        return await play(interaction, use_case)
+
+    @command()
+    async def rest(self, interaction: Interaction, kind: Kind, who: Targets | None = None) -> Reply:
+        """GM: rest, to heal and to get back what is used up.
+
+        Args:
+            kind: Short or long.
+            who: By default, all of the party.
+        """
+
+        def use_case(context: PlayContext) -> None:
+            context.require_rules(D20)
+            context.require_gm("call a rest")
+            party = [each for each in lookup.present(context) if each.side == PARTY]
+            rest.take(context.table, party if who is None else groups.targets(context, who), kind)
+
+        return await play(interaction, use_case)
+
+    @command()
+    async def morale(self, interaction: Interaction, target: Targets) -> Reply:
+        """GM: roll morale.
+
+        Args:
+            target: A creature, a family such as Goblins, or a side.
+        """
+        return await play(interaction, _roll_morale, target)
+
+
+@control("d20_morale")
+async def morale_pressed(interaction: Interaction, creature_id: str) -> Reply:
+    def use_case(context: PlayContext) -> None:
+        _require_morale(context)
+        side = lookup.by_id(context, creature_id).side
+        kin = [each for each in context.table.fighters if each.side == side and not each.hidden]
+        morale.check(context.table, kin)
+
+    return await play_once(interaction, use_case)
+
+
+def _roll_morale(context: PlayContext, target: str) -> None:
+    _require_morale(context)
+    morale.check(context.table, groups.targets(context, target))
+
+
+def _require_morale(context: PlayContext) -> None:
+    context.require_rules(D20)
+    context.require_gm("roll morale")
+
+
+def _owners(context: PlayContext, as_: str | None) -> list[D20Creature]:
+    context.require_rules(D20)
+    return groups.controlled(context, as_)
+
+
+@moves_of(D20)
+def _moves(table: D20Table, me: D20Creature) -> Iterator[Move]:
+    def heal(means: str, table: D20Table, healer: D20Creature, patient: D20Creature) -> None:
+        actions.heal(table, healer, patient, Heal(means=means))
+
+    allies = [each for each in table.fighters if each.side == me.side and not each.hidden]
+    hurt = [each for each in allies if each.sheet.hp < each.sheet.max_hp]
+    urgent = any(map(health.is_dying, allies))
+    for means in healing.means(me):
+        is_temporary = means != healing.FIRST_AID and library.find(me, means).action.temporary
+        label = means if means == healing.FIRST_AID else f"Heal with {means}"
+        targets = allies if is_temporary else hurt
+        yield Move(label, partial(heal, means), targets=targets, prominent=urgent)
+    yield Move("Stand up", conditions.stand_up, prominent=True)
+    yield Move("Dodge", conditions.dodge)
+
+
+COGS = (ActionCommands, D20Commands)

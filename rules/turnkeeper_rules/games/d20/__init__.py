@@ -1,0 +1,1 @@
+"""d20 games: the fights of fifth edition and of old-school games."""

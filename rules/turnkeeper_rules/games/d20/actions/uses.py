@@ -1,0 +1,90 @@
+"""Counters and limited actions: spending their uses, and getting them back."""
+
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.parsing.names import pick
+from turnkeeper_rules.games.d20.events import Counted, Recharged
+from turnkeeper_rules.games.d20.sheet import COUNTER, D20Creature, D20Table, named
+from turnkeeper_rules.refusal import Refused
+
+from . import does, library
+from .library import Named
+from .model import Limit
+
+
+def limits(creature: D20Creature) -> dict[str, Limit]:
+    """Return all that is counted, by name."""
+    counters = named(creature.sheet.stats, COUNTER).items()
+    limited = {name: each.limit for name, each in library.actions(creature).items() if each.limit}
+    return limited | {name: does.read_limit(text) for name, text in counters}
+
+
+def left(creature: D20Creature, name: str) -> int:
+    return max(0, limits(creature)[name].most - creature.sheet.used.get(name, 0))
+
+
+def drawn_on(creature: D20Creature, chosen: Named) -> list[str]:
+    """List what one use of an action spends one of."""
+    name, action = chosen
+    counter = action.counter and library.same_as(
+        action.counter, named(creature.sheet.stats, COUNTER)
+    )
+    return [each for each in (name if action.limit else None, counter) if each]
+
+
+def is_ready(creature: D20Creature, chosen: Named) -> bool:
+    return all(left(creature, each) for each in drawn_on(creature, chosen))
+
+
+def require(creature: D20Creature, chosen: Named) -> None:
+    """Refuse an action that is used up, before any die is rolled for it."""
+    for name in drawn_on(creature, chosen):
+        _require_left(creature, name, 1)
+
+
+def spend(table: D20Table, creature: D20Creature, chosen: Named) -> None:
+    for name in drawn_on(creature, chosen):
+        change(table, table.current(creature), name, -1)
+
+
+def change(table: D20Table, creature: D20Creature, typed: str, by: int) -> None:
+    counted = limits(creature)
+    name = pick(typed, counted, f"counter of {creature.name}'s")
+    limit, before = counted[name], left(creature, name)
+    _require_left(creature, name, -by)
+    if (after := min(limit.most, before + by)) == before:
+        raise Refused(f"{creature.name} has {before} of {limit.most} {name}, so nothing changes.")
+    _set_used(table, creature, name, limit.most - after)
+    table.record(Counted(table.ref(creature), name, after, limit.most))
+
+
+def recharge(table: D20Table, creature: D20Creature) -> None:
+    """Roll a d6 for each thing that is spent and recharges, as a turn starts."""
+    for name, limit in limits(creature).items() if creature.sheet.used else ():
+        if limit.recharge and name in creature.sheet.used:
+            face = table.dice.roll(6)
+            table.record(Recharged(table.ref(creature), name, face, limit.recharge))
+            if face >= limit.recharge:
+                _set_used(table, creature, name, 0)
+
+
+def refill(table: D20Table, creature: D20Creature, rest: str) -> list[str]:
+    """Give back what a rest does, and return the names. A long rest is a short one too."""
+    used, rests = creature.sheet.used, ("short", rest)
+    due = [name for name, each in limits(creature).items() if name in used and each.rest in rests]
+    for name in due:
+        _set_used(table, creature, name, 0)
+    return due
+
+
+def _require_left(creature: D20Creature, name: str, count: int) -> None:
+    if (there := left(creature, name)) < count:
+        raise Refused(
+            f"{creature.name} has {there or 'no'} {name} left ({limits(creature)[name]}). "
+            "/counter with a “change” gives uses back."
+        )
+
+
+def _set_used(table: D20Table, creature: D20Creature, name: str, count: int) -> None:
+    sheet = table.current(creature).sheet
+    used = {key: each for key, each in {**sheet.used, name: count}.items() if each}
+    table.set_sheet(creature, replace(sheet, used=used))

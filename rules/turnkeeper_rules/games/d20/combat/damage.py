@@ -1,0 +1,80 @@
+"""Rolling damage by its types, and the amounts that a GM types."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from turnkeeper_rules.core.combat.amounts import Amount, roll_amount
+from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.wording import listing, quote
+from turnkeeper_rules.games.d20.actions.formulas import Formula
+from turnkeeper_rules.games.d20.actions.model import Damage
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.games.d20.terms import DAMAGE_TYPES, PROPERTIES
+from turnkeeper_rules.refusal import Refused
+
+from . import health
+
+TEMPORARY = "temp"
+
+_WORDS = "|".join((*DAMAGE_TYPES, *PROPERTIES, "temp(?:orary)?"))
+_UNIT = re.compile(rf"((?:[ \[]*(?<![a-z])(?:{_WORDS})\b\]?)+)(?: (?:damage|hp|hit points)\b)?")
+_JOINER = re.compile(r"^\s*(?:[,+]|plus\b|and\b)*\s*")
+
+
+def formulas(
+    table: D20Table, dealer: D20Creature, parts: Sequence[Damage], *, critical: bool = False
+) -> list[Damage]:
+    """Return what is to be rolled. A part with no type has that of the first."""
+    filled_in = (each.formula.filled_in(table, dealer.sheet) for each in parts)
+    return [
+        Damage(formula.with_dice_doubled() if critical else formula, part.type or parts[0].type)
+        for formula, part in zip(filled_in, parts, strict=True)
+    ]
+
+
+def roll(table: D20Table, parts: Iterable[Damage]) -> dict[str, Amount]:
+    """Roll each part in turn, and return the sum for each type, which is at least 0."""
+    by_type = defaultdict[str, list[tuple[Formula, list[int]]]](list)
+    for formula, type in parts:
+        faces = [face for count, sides in formula.dice for face in table.dice.pool(count, sides)]
+        by_type[type].append((formula, faces))
+    return {
+        type: Amount(
+            max(0, sum(formula.flat + sum(faces) for formula, faces in rolls)),
+            "+".join([str(formula) for formula, _ in rolls]),
+            tuple([face for _, faces in rolls for face in faces]),
+        )
+        for type, rolls in by_type.items()
+    }
+
+
+def split_amount(amount: str) -> list[tuple[str, str]]:
+    """Split `2d6 fire + 3 cold` into the dice of each type, with any other words for them."""
+    *pieces, rest = _UNIT.split(fold(amount))
+    if not pieces:
+        return [(amount, "")]
+    by_unit = defaultdict[str, list[str]](list)
+    for dice, words in zip(pieces[::2], pieces[1::2], strict=True):
+        unit = " ".join(re.findall("[a-z]+", words.replace("temporary", TEMPORARY)))
+        by_unit[unit].append(_JOINER.sub("", dice))
+    if _JOINER.sub("", rest):
+        by_unit[""].append(_JOINER.sub("", rest))
+    if not all(each for dice in by_unit.values() for each in dice):
+        raise Refused(f"Put the amount before its type, as in 2d6 fire, not {quote(amount)}.")
+    return [("+".join(dice), unit) for unit, dice in by_unit.items()]
+
+
+def deal(table: D20Table, target: D20Creature, amount: str) -> None:
+    """Apply `/damage`."""
+    rolled: dict[str, Amount] = {}
+    properties: set[str] = set()
+    for dice, unit in split_amount(amount):
+        words = set(unit.split())
+        properties |= words & set(PROPERTIES)
+        type, *others = sorted(words - set(PROPERTIES)) or [""]
+        if others or type == TEMPORARY or type in rolled:
+            types = listing(DAMAGE_TYPES, "or", most=len(DAMAGE_TYPES))
+            raise Refused(f"Give each amount one type, and each type once: {types}.")
+        rolled[type] = roll_amount(table.dice, dice)
+    health.hurt(table, target, rolled, properties)

@@ -1,0 +1,98 @@
+"""`/heal`: a healing action, first aid, or an amount that the GM gives."""
+
+from collections.abc import Sequence
+
+from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.combat.amounts import roll_amount
+from turnkeeper_rules.core.interface.values import Check, Heal
+from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.core.parsing.names import clean, fold
+from turnkeeper_rules.games.d20.actions import library, uses
+from turnkeeper_rules.games.d20.actions.library import Named
+from turnkeeper_rules.games.d20.actions.model import Damage
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.refusal import Refused
+
+from . import checks, damage, health
+
+FIRST_AID = "First aid"
+
+_FIRST_AID = Check(ability="medicine", difficulty=10)
+_NAMES_OF_FIRST_AID = ("first aid", "medicine", "stabilize", "stabilise")
+
+
+def means(creature: D20Creature) -> list[str]:
+    return [*(name for name, each in library.actions(creature).items() if each.heals), FIRST_AID]
+
+
+def heal(table: D20Table, healer: D20Creature | None, target: D20Creature, heal: Heal) -> None:
+    if heal.condition is not None:
+        _cure(table, target, heal)
+    elif heal.amount is not None:
+        _give(table, target, heal.amount, heal.means and clean(heal.means, "means"))
+    elif healer is None:
+        raise Refused("Give an “amount”, such as 2d4+2 or 5 temp, or name the healer in “as”.")
+    elif chosen := _action(healer, target, heal.means):
+        positions.require_within(table, healer, target, chosen.action.farthest)
+        uses.require(healer, chosen)
+        apply(table, healer, [target], chosen)
+        uses.spend(table, healer, chosen)
+    else:
+        _first_aid(table, healer, target)
+
+
+def apply(
+    table: D20Table, healer: D20Creature, targets: Sequence[D20Creature], chosen: Named
+) -> None:
+    """Roll a healing action once, for all of its targets."""
+    name, action = chosen
+    assert action.heals is not None
+    amount = damage.roll(table, damage.formulas(table, healer, [Damage(action.heals)]))[""]
+    who = table.ref(healer)
+    means = name if who.hidden else f"{healer.name}'s {name}"
+    for target in targets:
+        health.restore(
+            table, target, amount, means, temporary=action.temporary, dice_hidden=who.stats_hidden
+        )
+
+
+def _action(healer: D20Creature, target: D20Creature, typed: str | None) -> Named | None:
+    """Return the action that is meant, or None for first aid."""
+    own = means(healer)[:-1]
+    if typed is None and len(own) > 1:
+        raise Refused(f"Name one in “with”: {', '.join(own)}.")
+    if typed is None and not own and not health.is_dying(target):
+        raise Refused(f"{healer.name} has no healing. Add some with /action save: heals 2d4+2.")
+    if (typed is None and not own) or (
+        typed not in own and fold(typed or "") in _NAMES_OF_FIRST_AID
+    ):
+        return None
+    chosen = library.find(healer, typed or own[0])
+    if chosen.action.heals is None:
+        raise Refused(f"{chosen.name} does not heal. Use it with /attack.")
+    return chosen
+
+
+def _first_aid(table: D20Table, healer: D20Creature, target: D20Creature) -> None:
+    if not health.is_dying(target):
+        raise Refused(f"First aid makes the dying stable, and {target.name} is not dying.")
+    positions.require_next_to(table, healer, target)
+    if checks.check(table, healer, _FIRST_AID).passed:
+        health.stabilize(table, target)
+
+
+def _give(table: D20Table, target: D20Creature, amount: str, means: str | None) -> None:
+    for dice, unit in damage.split_amount(amount):
+        if unit not in ("", damage.TEMPORARY):
+            raise Refused("Healing has no type. Give dice or a number, or 5 temp for temporary HP.")
+        health.restore(table, target, roll_amount(table.dice, dice), means, temporary=bool(unit))
+
+
+def _cure(table: D20Table, target: D20Creature, heal: Heal) -> None:
+    if table.controller is not Controller.GM:
+        raise Refused("Only the GM can cure a condition. Say what you do with /act.")
+    name = conditions.find(target, heal.condition or "")
+    if heal.amount is not None or (name == conditions.UNCONSCIOUS and not target.sheet.hp):
+        raise Refused("Give either an “amount” or a “condition”. At 0 HP, only an amount wakes.")
+    conditions.lift(table, target, name)

@@ -1,0 +1,161 @@
+"""Losing and regaining hit points, and what happens at 0."""
+
+from collections.abc import Collection, Mapping
+
+from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.combat.amounts import Amount
+from turnkeeper_rules.core.combat.conditions import DEAD, UNCONSCIOUS
+from turnkeeper_rules.core.combat.fights import health_word
+from turnkeeper_rules.core.interface.values import Health
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.games.d20 import defences
+from turnkeeper_rules.games.d20.events import Dealt, DeathSaved, Healed, Hurt, Remark
+from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.sheet import MOST_HP, D20Creature, D20Table
+from turnkeeper_rules.games.d20.terms import CONCENTRATING, STABLE
+
+from . import morale
+from .conditions import keep_concentrating
+
+_SETTLED_AT = 3
+
+
+def health(creature: D20Creature) -> Health:
+    sheet = creature.sheet
+    temporary = f" +{sheet.temp_hp} temp" if sheet.temp_hp else ""
+    return Health(sheet.hp, sheet.max_hp, f"{sheet.hp}/{sheet.max_hp} HP{temporary}")
+
+
+def is_down(creature: D20Creature) -> bool:
+    return not creature.sheet.hp or creature.has(UNCONSCIOUS, DEAD)
+
+
+def is_dying(creature: D20Creature) -> bool:
+    return not creature.sheet.hp and not creature.has(DEAD, STABLE)
+
+
+def hurt(
+    table: D20Table,
+    target: D20Creature,
+    rolled: Mapping[str, Amount],
+    properties: Collection[str] = (),
+    *,
+    halved: bool = False,
+    critical: bool = False,
+    dice_hidden: bool = False,
+) -> int:
+    """Deal damage that has been rolled for each type, and return how much was taken."""
+    target, parts = table.current(target), []
+    for type, amount in rolled.items():
+        kinds = defences.applying(target, type, properties)
+        taken = defences.taken(amount.total, kinds, halved=halved)
+        parts.append(Dealt(type, amount, taken, ("halved", *kinds) if halved else kinds))
+    sheet, damage = target.sheet, sum(each.taken for each in parts)
+    soaked = min(sheet.temp_hp, damage)
+    left = sheet.hp - (damage - soaked)
+    after = table.set_sheet(target, replace(sheet, hp=max(0, left), temp_hp=sheet.temp_hp - soaked))
+    looks = health(after).text, health_word(table, after)
+    table.record(Hurt(table.ref(after), tuple(parts), *looks, dice_hidden))
+    if not damage or after.has(DEAD):
+        return damage
+    if left > 0:
+        if after.has(CONCENTRATING) and not is_old_school(table):
+            keep_concentrating(table, after, damage)
+    elif -left >= sheet.max_hp and _can_be_dying(table, after):
+        table.record(
+            Remark(table.ref(after), "is killed outright: the damage left over is too much.")
+        )
+        _die(table, after)
+    elif sheet.hp or not _can_be_dying(table, after):
+        fall(table, after)
+    else:
+        conditions.lift(table, after, STABLE)
+        _count_death_save(table, after, None, failures=2 if critical else 1)
+    return damage
+
+
+def fall(table: D20Table, creature: D20Creature) -> None:
+    """Apply what reaching 0 HP does."""
+    if _can_be_dying(table, creature):
+        conditions.inflict(table, creature, UNCONSCIOUS)
+        conditions.lift(table, creature, CONCENTRATING)
+    else:
+        _die(table, creature)
+
+
+def roll_death_save(table: D20Table, creature: D20Creature) -> bool:
+    """Roll for a dying creature, and return whether that was a success."""
+    face = table.dice.roll(20)
+    if face == 20:
+        table.record(DeathSaved(table.ref(creature), face, 0, 0))
+        wake(table, table.set_sheet(creature, replace(creature.sheet, hp=1)))
+    elif face >= 10:
+        _count_death_save(table, creature, face, successes=1)
+    else:
+        _count_death_save(table, creature, face, failures=2 if face == 1 else 1)
+    return face >= 10
+
+
+def stabilize(table: D20Table, creature: D20Creature) -> None:
+    _clear_death_saves(table, creature)
+    conditions.inflict(table, creature, STABLE)
+
+
+def restore(
+    table: D20Table,
+    target: D20Creature,
+    amount: Amount,
+    means: str | None = None,
+    *,
+    temporary: bool = False,
+    dice_hidden: bool = False,
+) -> None:
+    """Heal, or give temporary HP, of which a creature keeps the old or the new."""
+    old = table.current(target).sheet
+    if temporary:
+        new = replace(old, temp_hp=min(MOST_HP, max(old.temp_hp, amount.total)))
+    else:
+        new = replace(old, hp=min(old.max_hp, old.hp + amount.total))
+    after, gained = table.set_sheet(target, new), new.hp + new.temp_hp - old.hp - old.temp_hp
+    woken = replace(after, conditions=()) if new.hp > old.hp == 0 else after
+    looks = health(after).text, health_word(table, woken)
+    table.record(Healed(table.ref(after), amount, gained, temporary, *looks, means, dice_hidden))
+    if new.hp > old.hp == 0:
+        wake(table, after)
+
+
+def wake(table: D20Table, creature: D20Creature) -> None:
+    """Apply what rising above 0 HP does."""
+    _clear_death_saves(table, creature)
+    conditions.lift(table, creature, STABLE, quietly=True)
+    conditions.lift(table, creature, UNCONSCIOUS)
+
+
+def _can_be_dying(table: D20Table, creature: D20Creature) -> bool:
+    return not creature.is_monster and not is_old_school(table)
+
+
+def _count_death_save(
+    table: D20Table, creature: D20Creature, face: int | None, successes: int = 0, failures: int = 0
+) -> None:
+    sheet = table.current(creature).sheet
+    successes, failures = sheet.successes + successes, min(_SETTLED_AT, sheet.failures + failures)
+    table.record(DeathSaved(table.ref(creature), face, successes, failures))
+    if failures == _SETTLED_AT:
+        _die(table, creature)
+    elif successes == _SETTLED_AT:
+        stabilize(table, creature)
+    else:
+        table.set_sheet(creature, replace(sheet, successes=successes, failures=failures))
+
+
+def _clear_death_saves(table: D20Table, creature: D20Creature) -> None:
+    table.set_sheet(creature, replace(table.current(creature).sheet, successes=0, failures=0))
+
+
+def _die(table: D20Table, creature: D20Creature) -> None:
+    _clear_death_saves(table, creature)
+    for name in (STABLE, CONCENTRATING):
+        conditions.lift(table, creature, name, quietly=True)
+    conditions.kill(table, creature)
+    morale.note_loss(table, creature)

@@ -1,0 +1,227 @@
+"""The exact odds of an action.
+
+A multiattack has far too many dice to run it for each way that they can fall. So each d20 is
+rolled every way by the rule itself, and damage is added up as distributions.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache, reduce
+from math import lcm
+from typing import NamedTuple, TypeVar
+
+from turnkeeper_rules import dice
+from turnkeeper_rules.core.interface.values import Attack, Forecast
+from turnkeeper_rules.core.odds.branches import every_outcome
+from turnkeeper_rules.games.d20 import defences
+from turnkeeper_rules.games.d20.actions import choosing, uses
+from turnkeeper_rules.games.d20.actions.library import Named
+from turnkeeper_rules.games.d20.actions.model import Action, Damage, Harm
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
+from turnkeeper_rules.refusal import Refused
+
+from . import attacks, conditions, damage, health
+
+T = TypeVar("T")
+
+_STAND_IN_HP = 20
+
+
+@dataclass(frozen=True)
+class _Spread:
+    """The chance of each total, as whole numbers, which add far more quickly than fractions."""
+
+    weights: Mapping[int, int] = field(default_factory=dict)
+    out_of: int = 1
+
+    @classmethod
+    def of(cls, chances: Mapping[int, Fraction]) -> "_Spread":
+        out_of = lcm(*(each.denominator for each in chances.values()))
+        return cls({total: int(each * out_of) for total, each in chances.items()}, out_of)
+
+    def plus(self, other: "_Spread") -> "_Spread":
+        """Return the spread of the sum of two independent totals."""
+        weights = defaultdict[int, int](int)
+        for total, weight in self.weights.items():
+            for more, its_weight in other.weights.items():
+                weights[total + more] += weight * its_weight
+        return _Spread(weights, self.out_of * other.out_of)
+
+    def changed(self, change: Callable[[int], int]) -> "_Spread":
+        weights = Counter[int]()
+        for total, weight in self.weights.items():
+            weights[change(total)] += weight
+        return _Spread(weights, self.out_of)
+
+    def times(self, chance: Fraction) -> "_Spread":
+        return self.plus(_Spread({0: chance.numerator}, chance.denominator))
+
+    def where(self, holds: Callable[[int], bool]) -> "_Spread":
+        return _Spread({t: w for t, w in self.weights.items() if holds(t)}, self.out_of)
+
+    def either(self, other: "_Spread") -> "_Spread":
+        """Join the spreads of two cases that exclude each other."""
+        out_of, weights = lcm(self.out_of, other.out_of), Counter[int]()
+        for each in (self, other):
+            weights.update({t: w * (out_of // each.out_of) for t, w in each.weights.items()})
+        return _Spread(weights, out_of)
+
+    @property
+    def chance(self) -> Fraction:
+        return Fraction(sum(self.weights.values()), self.out_of)
+
+    @property
+    def mean(self) -> Fraction:
+        return Fraction(sum(t * w for t, w in self.weights.items()), self.out_of)
+
+
+_NOTHING = _Spread({0: 1})
+
+
+class _Case(NamedTuple):
+    """One way that the attacks so far can have gone."""
+
+    target: D20Creature
+    """With the conditions that it has gained, and its HP as they were."""
+    hit: bool
+    taken: _Spread
+
+
+def forecast(
+    table: D20Table, attacker: D20Creature, target: D20Creature, attack: Attack
+) -> Forecast:
+    chosen = choosing.chosen(attacker, attack.weapon)
+    if chosen.action.heals:
+        raise Refused(f"{chosen.name} heals. For its odds, use /odds roll {chosen.action.heals}.")
+    if chosen.action.takes_group:
+        attacks.require_fitting(chosen, attack)
+    matchup = _Matchup(table, attacker, attack)
+    cases, dropped = [_Case(target, False, _NOTHING)], list[_Case]()
+    for part in choosing.parts(attacker, chosen, attack.distance):
+        after = _merged([each for case in cases for each in matchup.after(case, part)])
+        split = [_split(each) for each in after]
+        cases = [up for up, _ in split if up.taken.weights]
+        dropped += [down for _, down in split]
+    return Forecast(
+        hit=sum((each.taken.chance for each in (*cases, *dropped) if each.hit), Fraction()),
+        harm={"HP": sum((each.taken.mean for each in (*cases, *dropped)), Fraction())},
+        drop=sum((each.taken.chance for each in dropped), Fraction()),
+        note=_note(attacker, chosen),
+    )
+
+
+def stand_ins(table: D20Table, target: D20Creature) -> dict[str, D20Creature]:
+    return {
+        f"AC {ac}, {_STAND_IN_HP} HP": replace(
+            target, sheet=Sheet(hp=_STAND_IN_HP, max_hp=_STAND_IN_HP, stats={"ac": ac})
+        )
+        for ac in range(10, 21)
+    }
+
+
+class _Matchup:
+    def __init__(self, table: D20Table, attacker: D20Creature, attack: Attack) -> None:
+        self.table, self.attacker, self.attack = table, attacker, attack
+
+    def after(self, case: _Case, part: Named) -> Iterator[_Case]:
+        """Yield each way that one more attack can go."""
+        action, extra = part.action, () if case.hit else attacks.extra_of(self.attack)
+        if action.bonus is None:
+            yield from (
+                self._saving(case, action, extra)
+                if action.save
+                else [self._hit(case, action, extra)]
+            )
+            return
+        verdicts = self._chances(
+            lambda table: (
+                attacks.roll_to_hit(table, self.attacker, case.target, part, self.attack).verdict
+            )
+        )
+        for verdict, chance in verdicts.items():
+            rolled = case._replace(taken=case.taken.times(chance))
+            if verdict == "miss":
+                yield rolled
+                continue
+            up, down = _split(self._hit(rolled, action, extra, critical=verdict == "critical"))
+            yield down
+            yield from self._saving(up, action, ()) if action.save else [up]
+
+    def _hit(
+        self, case: _Case, action: Action, extra: Sequence[Damage], *, critical: bool = False
+    ) -> _Case:
+        parts = (*action.harm.damage, *extra)
+        parts = tuple(damage.formulas(self.table, self.attacker, parts, critical=critical))
+        taken = case.taken.plus(_taken(case.target, parts, action, halved=False))
+        return _Case(self._afflicted(case.target, action.harm), True, taken)
+
+    def _saving(self, case: _Case, action: Action, extra: Sequence[Damage]) -> Iterator[_Case]:
+        save = action.save
+        assert save is not None
+        parts = damage.formulas(self.table, self.attacker, (*save.harm.damage, *extra))
+        saves = self._chances(
+            lambda table: bool(attacks.roll_save(table, case.target, action, self.attack).passed)
+        )
+        for passed, chance in saves.items():
+            taken = case.taken.times(chance)
+            if save.half or not passed:
+                taken = taken.plus(_taken(case.target, parts, action, halved=passed))
+            target = case.target if passed else self._afflicted(case.target, save.harm)
+            yield _Case(target, case.hit or not passed, taken)
+
+    def _chances(self, rule: Callable[[D20Table], T]) -> dict[T, Fraction]:
+        chances = defaultdict[T, Fraction](Fraction)
+        for result, chance in every_outcome(lambda rolling: rule(self.table.copy(rolling))):
+            chances[result] += chance
+        return chances
+
+    def _afflicted(self, target: D20Creature, harm: Harm) -> D20Creature:
+        table = self.table.copy(self.table.dice)
+        conditions.afflict(table, table.put(target), harm)
+        return table.current(target)
+
+
+def _taken(
+    target: D20Creature, parts: Sequence[Damage], action: Action, *, halved: bool
+) -> _Spread:
+    def of_type(type: str) -> _Spread:
+        kinds = defences.applying(target, type, action.properties)
+        rolls = (_rolled(str(each.formula)) for each in parts if each.type == type)
+        rolled = reduce(_Spread.plus, rolls)
+        return rolled.changed(lambda total: defences.taken(total, kinds, halved=halved))
+
+    return reduce(_Spread.plus, map(of_type, {each.type for each in parts}), _NOTHING)
+
+
+@lru_cache(maxsize=256)
+def _rolled(formula: str) -> _Spread:
+    return _Spread.of(dict(dice.odds(formula).items()))
+
+
+def _split(case: _Case) -> tuple[_Case, _Case]:
+    """Return the part of a case that leaves the target up, and the part that does not."""
+    sheet = case.target.sheet
+    enough = 0 if health.is_down(case.target) else sheet.hp + sheet.temp_hp
+    up, down = case.taken.where(enough.__gt__), case.taken.where(enough.__le__)
+    return case._replace(taken=up), case._replace(taken=down)
+
+
+def _merged(cases: Sequence[_Case]) -> list[_Case]:
+    alike: dict[object, _Case] = {}
+    for case in cases:
+        key = case.target.conditions, case.hit
+        alike[key] = (
+            case._replace(taken=alike[key].taken.either(case.taken)) if key in alike else case
+        )
+    return list(alike.values())
+
+
+def _note(attacker: D20Creature, chosen: Named) -> str:
+    notes = [] if uses.is_ready(attacker, chosen) else [f"{chosen.name} is used up for now."]
+    if chosen.action.routines:
+        notes.append(f"This is all of {chosen.name}, which hits if any of its attacks does.")
+    elif chosen.action.takes_group and chosen.action.save:
+        notes.append(f"{chosen.name} hits if the target fails its save.")
+    return " ".join(notes)

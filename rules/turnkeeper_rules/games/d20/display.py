@@ -1,0 +1,69 @@
+"""The text that describes a creature: its sheet, its actions, and its notes on the tracker."""
+
+from collections.abc import Iterator
+
+from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.model.events import Viewer
+from turnkeeper_rules.markup import Markup, join, md
+
+from . import defences
+from .actions import uses
+from .combat import conditions, health
+from .events import death_saves
+from .sheet import ACTION, COUNTER, NOTE, D20Creature, D20Table, bonus, modifier, named
+from .stats import skills_of
+from .terms import ABILITIES
+
+
+def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
+    sheet, stats = creature.sheet, creature.sheet.stats
+    main = {
+        "AC": sheet.ac,
+        "Initiative": f"{bonus(table, sheet, 'init', 'dex'):+}",
+        "Speed": f"{stats.get('speed', conditions.USUAL_SPEED)} ft",
+        **{
+            name.title(): stats[name]
+            for name in ("size", "prof", "save", "morale")
+            if name in stats
+        },
+    }
+    yield join(" · ", (md("{} **{}**", *each) for each in main.items()))
+    scores = (each for each in ABILITIES if each in stats)
+    yield join(
+        " · ",
+        (
+            md("{} **{}** ({})", a.upper(), stats[a], f"{modifier(table, sheet, a):+}")
+            for a in scores
+        ),
+    )
+    bonuses = [name for each in ABILITIES if (name := f"{each} save") in stats]
+    bonuses += skills_of(stats)
+    yield join(" · ", (md("{} **{}**", each.capitalize(), f"{stats[each]:+}") for each in bonuses))
+    for kind in defences.KINDS:
+        if kind in stats:
+            yield md("{}: {}", kind.capitalize(), stats[kind])
+    if health.is_dying(creature):
+        yield md("Death saves: {}", death_saves(sheet.successes, sheet.failures))
+    yield from action_lines(creature)
+    if notes := named(stats, NOTE):
+        yield md("**Notes, not automated**")
+        yield from (md("*{}.* {}", *each) for each in notes.items())
+
+
+def action_lines(creature: D20Creature) -> Iterator[Markup]:
+    stats, counted = creature.sheet.stats, uses.limits(creature)
+    for kind, mark in ((ACTION, "⚔️"), (COUNTER, "🔢")):
+        for name, text in named(stats, kind).items():
+            left = f" ({uses.left(creature, name)} left)" if name in counted else ""
+            yield md("{} **{}**: {}{}", mark, name, text, left)
+
+
+def notes(table: D20Table, creature: D20Creature, viewer: Viewer) -> list[str]:
+    sheet = creature.sheet
+    if not viewer.sees_stats(table.ref(creature)) or creature.has(DEAD):
+        return []
+    if health.is_dying(creature):
+        return [f"dying: {death_saves(sheet.successes, sheet.failures)}"]
+    counted = uses.limits(creature) if sheet.used else {}
+    spent = (name for name in counted if name in sheet.used)
+    return [f"{name} {uses.left(creature, name)}/{counted[name].most}" for name in spent]

@@ -1,0 +1,157 @@
+"""Changing a sheet's stats, actions and counters."""
+
+import re
+from dataclasses import replace
+
+from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.parsing.names import fold, hint, pick
+from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.refusal import Refused
+
+from . import stats as all_stats
+from .actions import does, library, uses
+from .actions.formulas import Formula
+from .actions.model import Action, Damage, Limit
+from .combat import damage, health
+from .events import Remark
+from .reading import features
+from .reading.draft import Draft
+from .sheet import ACTION, COUNTER, MOST_HP, NONE, NOTE, D20Creature, D20Table, Sheet, named
+
+_HIT_POINTS = ("hp", "max_hp", "temp_hp")
+
+
+def new_sheet(stats: Stats) -> Sheet:
+    """Make a sheet whose hit points `set_stats` has yet to give it."""
+    return Sheet(hp=0, max_hp=0, stats=_merged({}, stats))
+
+
+def stats_of(creature: D20Creature) -> Stats:
+    sheet = creature.sheet
+    temporary = {"temp_hp": sheet.temp_hp} if sheet.temp_hp else {}
+    return {"hp": sheet.hp, "max_hp": sheet.max_hp, **temporary, **sheet.stats}
+
+
+def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
+    old = creature.sheet
+    new = _with_hit_points(table, creature, stats)
+    creature = table.set_sheet(creature, replace(new, stats=_merged(old.stats, stats)))
+    _require_sound(creature)
+    counted = uses.limits(creature)
+    used = {name: min(n, counted[name].most) for name, n in old.used.items() if name in counted}
+    creature = table.set_sheet(creature, replace(creature.sheet, used=used))
+    if not creature.has(DEAD) and not new.hp and (old.hp or not old.max_hp):
+        health.fall(table, creature)
+    elif new.hp and old.max_hp and not old.hp:
+        health.wake(table, creature)
+
+
+def save_action(table: D20Table, creature: D20Creature, name: str, text: str) -> None:
+    """Add or replace an action, typed or pasted. Unlike other stats, a player can in a fight."""
+    name, draft = does.name_of(name, ACTION), Draft()
+    name = next((each for each in library.actions(creature) if fold(each) == fold(name)), name)
+    if not features.read_one(draft, name, text):
+        draft.put(f"{ACTION} {name}", str(does.read(text.strip())))
+    set_stats(table, creature, draft.stats)
+    for each, saved in named(draft.stats, ACTION).items():
+        table.record(Remark(table.ref(creature), f"has the action {each}: {saved}.", ""))
+    if named(draft.stats, NOTE):
+        kept = "keeps that text as a note, since not all of it is automated."
+        table.record(Remark(table.ref(creature), kept, ""))
+
+
+def delete_action(table: D20Table, creature: D20Creature, typed: str) -> None:
+    name = pick(typed, library.actions(creature), f"action of {creature.name}'s")
+    set_stats(table, creature, {f"{ACTION} {name}": NONE, f"{NOTE} {name}": NONE})
+    table.record(Remark(table.ref(creature), f"no longer has the action {name}.", ""))
+
+
+def count(
+    table: D20Table,
+    creature: D20Creature,
+    typed: str,
+    change: int | None,
+    most: int | None,
+    rest: str | None,
+) -> None:
+    """Apply `/counter`, which spends one use if it is given nothing else to do."""
+    if most is not None or rest is not None:
+        _set_counter(table, creature, does.name_of(typed, COUNTER), most, rest)
+    elif not uses.limits(creature):
+        raise Refused(f"{creature.name} has no counter yet. Give a “max” to start one.")
+    elif change is None:
+        change = -1
+    if change is not None:
+        uses.change(table, table.current(creature), typed, change)
+
+
+def _set_counter(
+    table: D20Table, creature: D20Creature, name: str, most: int | None, rest: str | None
+) -> None:
+    counters = named(creature.sheet.stats, COUNTER)
+    name = next((each for each in counters if fold(each) == fold(name)), name)
+    if name not in counters and not most:
+        raise Refused(f"There is no counter called {quote(name)}. Give a “max” to start one.")
+    old = does.read_limit(counters[name]) if name in counters else Limit(1, "long")
+    refill = {None: old.rest, "none": None}.get(rest, rest)
+    text = f"{most or old.most} per {refill} rest" if refill else str(most or old.most)
+    set_stats(table, creature, {f"{COUNTER} {name}": NONE if most == 0 else text})
+    said = f"no longer counts {name}." if most == 0 else f"counts {name}: {text}."
+    table.record(Remark(table.ref(creature), said, ""))
+
+
+def _merged(old: Stats, changes: Stats) -> Stats:
+    """Lay changes over stats. A name that differs only in its case is the same name."""
+    keys = {fold(key): key for key in old}
+    merged = {**old, **{keys.get(fold(key), key): value for key, value in changes.items()}}
+    return {key: each for key, each in merged.items() if each != NONE and key not in _HIT_POINTS}
+
+
+def _with_hit_points(table: D20Table, creature: D20Creature, stats: Stats) -> Sheet:
+    """`hp` raises the maximum if need be. A new maximum neither wounds nor heals."""
+    old, given = creature.sheet, stats.get("hp")
+    if isinstance(given, str):
+        given = min(MOST_HP, max(1, damage.roll(table, [Damage(Formula.read(given))])[""].total))
+    most = int(stats.get("max_hp", max(old.max_hp, given or 0)))
+    is_as_it_was = given is None or (given == old.hp and old.max_hp)
+    hp = (most if old.hp == old.max_hp else min(old.hp, most)) if is_as_it_was else given or 0
+    if not most:
+        raise Refused("A new sheet needs at least 1 hp.")
+    if hp > most:
+        raise Refused(f"hp is {hp}, and max_hp only {most}. Raise max_hp too, or leave it out.")
+    temporary = stats.get("temp_hp", old.temp_hp)
+    return replace(old, hp=hp, max_hp=most, temp_hp=0 if temporary == NONE else int(temporary))
+
+
+def _require_sound(creature: D20Creature) -> None:
+    stats, actions = creature.sheet.stats, library.actions(creature)
+    for kind, most in all_stats.MOST_NAMED.items():
+        if len(named(stats, kind)) > most:
+            raise Refused(f"A sheet holds {most} {kind}s. Remove some first.")
+    if len(all_stats.skills_of(stats)) > all_stats.MOST_SKILLS:
+        raise Refused(f"A sheet holds {all_stats.MOST_SKILLS} skills. Leave some out.")
+    if sum(map(len, named(stats, NOTE).values())) > all_stats.ALL_NOTES_LENGTH:
+        raise Refused(f"A sheet holds {all_stats.ALL_NOTES_LENGTH:,} characters of notes.")
+    counters = named(stats, COUNTER)
+    for name, action in actions.items():
+        _require_parts(name, action, actions)
+        if action.counter and not library.same_as(action.counter, counters):
+            raise Refused(f"{name} uses {action.counter}, which needs to be a /counter.")
+        if action.limit and fold(name) in map(fold, counters):
+            raise Refused(f"{name} cannot be both a limited action and a counter. Rename one.")
+        if "prof" not in stats and re.search(r"[-+ ]prof\b", f" {action}"):
+            raise Refused(f"{name} names prof, so the sheet needs it, such as prof +2.")
+
+
+def _require_parts(name: str, action: Action, actions: dict[str, Action]) -> None:
+    for part in (part for routine in action.routines for _, part in routine):
+        found = library.same_as(part, actions)
+        if found is None or found == name:
+            others = [each for each in actions if each != name]
+            raise Refused(
+                f"{name} needs an action called {quote(part)}. "
+                f"{hint(part, others)} An action is written like: {does.EXAMPLES}."
+            )
+        if actions[found].routines or actions[found].heals:
+            raise Refused(f"{name} can list attacks and saves, and {found} is neither.")

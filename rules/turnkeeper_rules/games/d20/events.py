@@ -1,0 +1,278 @@
+"""What happens in a d20 game. Players see a foe's totals, and none of the numbers behind them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from turnkeeper_rules.core.combat.amounts import Amount
+from turnkeeper_rules.core.effects import borne
+from turnkeeper_rules.core.effects.borne import Bonus
+from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
+from turnkeeper_rules.core.wording import counted, listing, signed
+from turnkeeper_rules.markup import Markup, join, md
+
+Verdict = Literal["miss", "hit", "critical"]
+
+_DEFENCES = {"resist": "resisted", "immune": "immune", "vulnerable": "vulnerable"}
+
+
+@dataclass(frozen=True)
+class D20Roll:
+    faces: tuple[int, ...]
+    face: int
+    """The one that was kept."""
+    bonus: int = 0
+    effects: tuple[Bonus, ...] = ()
+    advantages: tuple[str, ...] = ()
+    disadvantages: tuple[str, ...] = ()
+    """The reasons for each. One that was asked for is an empty string."""
+
+    @property
+    def total(self) -> int:
+        return self.face + self.bonus + borne.total(self.effects)
+
+    def show(self, *, in_full: bool) -> Markup:
+        total = md("**{}**", self.total)
+        if in_full:
+            kept = self.faces.index(self.face)
+            faces = (md("{}" if at == kept else "~~{}~~", f) for at, f in enumerate(self.faces))
+            added = [signed(self.bonus)] if self.bonus else []
+            added += [f"{signed(each.points)} ({each.condition})" for each in self.effects]
+            total = join(" ", (md("d20 [{}]", join(", ", faces)), *added, "=", total))
+        return join(" ", (total, self._why))
+
+    @property
+    def _why(self) -> str:
+        sides = {"advantage": self.advantages, "disadvantage": self.disadvantages}
+        told = [
+            f"{side}: {listing(named)}" if (named := [*filter(None, reasons)]) else side
+            for side, reasons in sides.items()
+            if reasons
+        ]
+        return f"({'; '.join(told)}{'; they cancel' if len(told) > 1 else ''})" if told else ""
+
+
+@dataclass(frozen=True)
+class Dealt:
+    """One type of damage."""
+
+    type: str
+    rolled: Amount
+    taken: int
+    changes: tuple[str, ...] = ()
+    """`halved`, and each kind of defence that applied."""
+
+
+@event("d20.initiative")
+class InitiativeRolled(Event):
+    who: CreatureRef
+    roll: D20Roll
+
+    def describe(self, viewer: Viewer) -> Markup:
+        roll = self.roll.show(in_full=viewer.sees_stats(self.who))
+        return md("🎲 {} rolls initiative: {}", self.who, roll)
+
+
+@event("d20.side_initiative")
+class SideRolled(Event):
+    who: CreatureRef
+    side: str
+    face: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("🎲 Initiative for {}: d6 [**{}**]", self.side, self.face)
+
+
+@event("d20.attack")
+class Attacked(Event):
+    attacker: CreatureRef
+    target: CreatureRef
+    action: str
+    roll: D20Roll | None
+    """None if the GM gave the verdict."""
+    ac: int
+    verdict: Verdict
+    why: str = ""
+
+    def describe(self, viewer: Viewer) -> Markup:
+        roll = md("the GM's call")
+        if self.roll:
+            against = f"against AC {self.ac}" if viewer.sees_stats(self.target) else None
+            roll = join(" ", (self.roll.show(in_full=viewer.sees_stats(self.attacker)), against))
+        verdict = "critical hit!" if self.verdict == "critical" else self.verdict
+        return md(
+            "⚔️ **{}** attacks **{}** with {}: {} — **{}**{}",
+            *(self.attacker, self.target, self.action, roll, verdict),
+            f" ({self.why})" if self.why else "",
+        )
+
+
+@event("d20.used")
+class Used(Event):
+    who: CreatureRef
+    action: str
+    aimed: str = ""
+    """The cone or line, if the map decided whom it catches."""
+    at: CreatureRef | None = None
+
+    def describe(self, viewer: Viewer) -> Markup:
+        aimed = md(": a {}, aimed at **{}**", self.aimed, self.at) if self.at else ""
+        return md("✨ **{}** uses **{}**{}.", self.who, self.action, aimed)
+
+
+@event("d20.tested")
+class Tested(Event):
+    """A check or a save."""
+
+    who: CreatureRef
+    what: str
+    roll: D20Roll | None
+    """None if it fails without one."""
+    dc: int | None
+    passed: bool | None
+    dc_hidden: bool = False
+    why: str = ""
+
+    def describe(self, viewer: Viewer) -> Markup:
+        roll = self.roll.show(in_full=viewer.sees_stats(self.who)) if self.roll else "no roll"
+        shows_dc = self.dc is not None and (viewer.gm or not self.dc_hidden)
+        verdict = md("— **{}**", "success" if self.passed else "failure")
+        parts = (
+            md("🎲 **{}**, {}: {}", self.who, self.what, roll),
+            f"against {self.dc}" if shows_dc else None,
+            None if self.passed is None else verdict,
+            f"({self.why})" if self.why and (shows_dc or not self.roll) else None,
+        )
+        return join(" ", parts)
+
+
+@event("d20.hurt")
+class Hurt(Event):
+    who: CreatureRef
+    parts: tuple[Dealt, ...]
+    health: str
+    looks: str
+    dice_hidden: bool = False
+
+    def describe(self, viewer: Viewer) -> Markup:
+        parts = join(" + ", (self._part(each, viewer) for each in self.parts))
+        health = self.health if viewer.sees_stats(self.who) else self.looks
+        return md("💥 **{}** takes {} → {}", self.who, parts, health)
+
+    def _part(self, part: Dealt, viewer: Viewer) -> Markup:
+        dice = part.rolled.breakdown[2:-1] if viewer.gm or not self.dice_hidden else ""
+        changes = ", ".join(_DEFENCES.get(each, each) for each in part.changes)
+        how = "; ".join(filter(None, (dice, changes and f"{part.rolled.total}, {changes}")))
+        return md("**{}** {}{}", part.taken, part.type or "damage", f" ({how})" if how else "")
+
+
+@event("d20.healed")
+class Healed(Event):
+    who: CreatureRef
+    amount: Amount
+    gained: int
+    temporary: bool
+    health: str
+    looks: str
+    means: str | None = None
+    dice_hidden: bool = False
+
+    def describe(self, viewer: Viewer) -> Markup:
+        means = f" from {self.means}" if self.means else ""
+        if not viewer.sees_stats(self.who):
+            return md("💚 **{}** is helped{} → {}", self.who, means, self.looks)
+        dice = self.amount.breakdown if viewer.gm or not self.dice_hidden else ""
+        verb, unit = ("gains", "temporary HP") if self.temporary else ("regains", "HP")
+        why = "they do not add up" if self.temporary else "no more was missing"
+        short = f", of {self.amount.total}: {why}" if self.gained < self.amount.total else ""
+        return md(
+            "💚 **{}** {} **{}** {}{}{}{} → {}",
+            *(self.who, verb, self.gained, unit, means, dice, short, self.health),
+        )
+
+
+@event("d20.death_save")
+class DeathSaved(Event):
+    who: CreatureRef
+    face: int | None
+    """None for a failure that damage caused."""
+    successes: int
+    failures: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        tally = death_saves(self.successes, self.failures)
+        if self.face is None:
+            return md("☠️ **{}** is hurt while down: {}.", self.who, tally)
+        tally = "back up with 1 HP" if self.face == 20 else tally
+        return md("☠️ **{}**, death save: d20 [**{}**] — {}.", self.who, self.face, tally)
+
+
+@event("d20.counted")
+class Counted(Event):
+    who: CreatureRef
+    name: str
+    left: int
+    most: int
+
+    def describe(self, viewer: Viewer) -> Markup | None:
+        line = md("-# {} has {} of {} left: {}.", self.who, self.left, self.most, self.name)
+        return line if viewer.sees_stats(self.who) else None
+
+
+@event("d20.recharged")
+class Recharged(Event):
+    who: CreatureRef
+    name: str
+    face: int
+    needed: int
+
+    def describe(self, viewer: Viewer) -> Markup | None:
+        verdict = "recharges" if self.face >= self.needed else "does not recharge"
+        line = md("🔄 {}'s **{}** {}: d6 [{}].", self.who, self.name, verdict, self.face)
+        return line if viewer.sees_stats(self.who) else None
+
+
+@event("d20.morale")
+class MoraleChecked(Event):
+    who: CreatureRef
+    faces: tuple[int, ...]
+    morale: int
+
+    def describe(self, viewer: Viewer) -> Markup:
+        verdict = "breaks" if sum(self.faces) > self.morale else "holds"
+        roll = f"2d6 {list(self.faces)} = {sum(self.faces)} against {self.morale} — "
+        shown = roll if viewer.sees_stats(self.who) else ""
+        return md("🏳️ **{}**, morale: {}**{}**", self.who, shown, verdict)
+
+
+@event("d20.morale_due")
+class MoraleDue(Event):
+    who: CreatureRef
+    """One of the side who is standing."""
+    side: str
+    is_first_loss: bool
+
+    def describe(self, viewer: Viewer) -> Markup:
+        why = "The first of {} has fallen" if self.is_first_loss else "Half of {} have fallen"
+        return md("-# " + why + ", so the GM may roll morale.", self.side)
+
+    def offers(self) -> tuple[Offer, ...]:
+        return (Offer("Roll morale", "d20_morale", (self.who.id,)),)
+
+
+@event("d20.remark")
+class Remark(Event):
+    """A sentence about a creature, which follows its name."""
+
+    who: CreatureRef
+    text: str
+    for_players: str | None = None
+    """What those who may not see its stats are told instead. An empty one tells them nothing."""
+
+    def describe(self, viewer: Viewer) -> Markup | None:
+        is_open = self.for_players is None or viewer.sees_stats(self.who)
+        text = self.text if is_open else self.for_players
+        return md("**{}** {}", self.who, text) if text else None
+
+
+def death_saves(successes: int, failures: int) -> str:
+    return f"{counted(successes, 'success', 'successes')}, {counted(failures, 'failure')}"

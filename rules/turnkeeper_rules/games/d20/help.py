@@ -1,0 +1,79 @@
+"""The game in our own words for `/help`, and monsters of our own to start with."""
+
+TOPICS = {
+    "rules": """\
+**d20** runs the fights of fifth edition or, with the option `style` at `osr`, of old-school games.
+- A sheet needs `hp` and `ac`. Paste a stat block into the form of `/character create`, or type \
+`hp 24, ac 16, dex 14, attack +5 1d8+3 slashing`.
+- `/attack` uses your first action, or the one in `weapon`. A d20 plus its bonus that reaches AC \
+hits. A 1 misses, and a 20 hits, in 5e with twice the dice.
+- A turn lasts until `/done`. An action out of turn is shown as a reaction.
+- On a map you move your speed, or twice that with a dash.
+- In 5e, a character at 0 HP makes a death save each turn, and `/heal` can give first aid.
+- `/check` takes an ability, a skill or `dex save`.
+- `/counter` keeps spell slots and the like, and the GM's `/rest` refills them.
+- In osr each side rolls a d6 each round, 0 HP is death, and the GM has `/morale`.""",
+    "actions": """\
+`/action save` takes a name, and what it does:
+- `+5, 1d8+3 slashing` is an attack. Add `plus 1d6 fire`, `reach 10`, `range 80/320` or \
+`magical`, or name stats: `+str+2`.
+- `DC 15 dex, 8d6 fire, half` is a save for each target, which can be a group or an area. \
+With `cone 30` or `line 60`, aim it at one target and the map finds the rest.
+- `+4, 2d4+2 piercing, DC 11 str, prone` calls for a save after a hit.
+- `heals 2d4+2` is for `/heal`. `always hits, 3d4+3 force` needs no roll.
+- `Bite + 2 Claw` is a multiattack of your other actions.
+- End any with `3 per long rest`, `recharge 5`, or `uses` and a counter's name.""",
+    "rulings": """\
+These are **our rulings**.
+- Without a map, any attack but a shot is made from within 5 ft.
+- A multiattack stops when its target drops. `extra` adds to its first hit.
+- One who is prone stands up by moving, which takes half of the turn's speed.
+- The frightened always have disadvantage: the bot does not know what they fear.
+- A rest brings the stable back to 1 HP. Hit dice are the GM's to give, with `/heal`.
+- In osr the party wins ties, each creature rolls its own morale, and a long rest heals 1d3.""",
+}
+
+SAMPLES = {
+    "Road Robber": """hp 11, ac 12, dex 12, stealth +3, save 16, morale 7
+        action Hatchet: +3, 1d6+1 slashing
+        action Sling: +3, 1d4+1 bludgeoning, range 30/120""",
+    "Gutter Goblin": """hp 2d6, ac 13, size small, str 8, dex 15, stealth +5, save 17, morale 6
+        action Shiv: +4, 1d4+2 piercing, reach 5, range 20/60""",
+    "Barrow Bones": """hp 3d8, ac 13, dex 12, save 16, morale 12, vulnerable bludgeoning
+        immune poison, poisoned, frightened
+        action Rusty Spear: +3, 1d8+1 piercing""",
+    "Moor Hound": """hp 3d8+3, ac 12, speed 45, str 14, dex 14, perception +4, save 15, morale 8
+        action Bite: +4, 1d8+2 piercing, DC 12 str, prone""",
+    "Hedge Witch": """hp 5d8, ac 11, wis 16, wis save +5, save 13, morale 7
+        action Thorn Dart: +5, 1d10 piercing, range 60, magical
+        action Nettle Cloud: DC 13 con, 3d6 poison, half, range 60, 2 per long rest
+        action Poultice: heals 1d8+3, reach 5, 1 per short rest""",
+    "Lantern Wraith": """hp 6d8, ac 13, speed 40, dex 16, save 12, morale 11
+        resist cold; bludgeoning, piercing, slashing from nonmagical unless silvered
+        immune necrotic, poison, grappled, prone, poisoned
+        action Cold Hand: +5, 2d8 necrotic
+        action Wail: DC 12 wis, frightened for 3 rounds, save ends, reach 30, recharge 6""",
+    "Quarry Brute": """hp 8d10+16, ac 13, size large, speed 35, str 20, dex 8, con 15, save 11
+        morale 9
+        action Sledge: +7, 2d10+5 bludgeoning, reach 10
+        action Boulder: +7, 2d6+5 bludgeoning, range 30/90""",
+    "Cinder Drake": """hp 10d10+30, ac 16, size large, speed 40, str 19, dex 12, con 17
+        con save +6, save 9, morale 10, immune fire
+        action Multiattack: Bite + 2 Claw
+        action Bite: +6, 1d12+4 piercing plus 1d4 fire, reach 10
+        action Claw: +6, 1d8+4 slashing
+        action Cinder Breath: DC 14 dex, 7d6 fire, half, cone 20, recharge 5""",
+}
+
+EXAMPLES = {
+    "Brak": "hp 28, ac 17, str 16, dex 12, con 14, save 13; action Longsword: +5, 1d8+3 slashing",
+    "Mira": "hp 21, ac 14, dex 16, wis 14, save 13; action Shortbow: +5, 1d6+3 piercing, "
+    "range 80/320; action Mend: heals 1d8+2, reach 5, 2 per long rest",
+}
+
+HINTS = {
+    ("attack", "weapon"): "one of your actions",
+    ("check", "ability"): "also a skill, or dex save",
+    ("heal", "amount"): "also 5 temp",
+    ("damage", "amount"): "7 fire",
+}

@@ -1,0 +1,35 @@
+"""The game's campaign option, and the options that it adds to shared commands."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from turnkeeper_rules.core.interface.command_options import CommandOption
+from turnkeeper_rules.core.model.options import Choice
+from turnkeeper_rules.core.model.table import AnyTable
+
+STYLE = Choice(
+    "style",
+    "5e",
+    "Fifth edition, or old-school: side initiative, one save, morale, and death at 0 HP.",
+    ("5e", "osr"),
+)
+
+ADVANTAGE = CommandOption(
+    "advantage", str, "Roll two d20s, and keep one.", choices=("advantage", "disadvantage")
+)
+EXTRA = CommandOption("extra", str, "More damage on the first hit, such as 2d6 or 1d8 radiant.")
+RESULT = CommandOption(
+    "result", str, "Decide it without a roll.", choices=("hit", "miss", "critical"), gm_only=True
+)
+INITIATIVE = CommandOption("initiative", int, "A total rolled elsewhere.", bounds=(-20, 99))
+
+COMMAND_OPTIONS: Mapping[str, Sequence[CommandOption[Any]]] = {
+    "attack": (ADVANTAGE, EXTRA, RESULT),
+    "odds attack": (ADVANTAGE, EXTRA),
+    "check": (ADVANTAGE,),
+    "encounter join": (INITIATIVE,),
+}
+
+
+def is_old_school(table: AnyTable) -> bool:
+    return table.option(STYLE) == "osr"

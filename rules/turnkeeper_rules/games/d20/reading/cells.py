@@ -1,0 +1,75 @@
+"""Reading a table of creatures: a spreadsheet as it is found, or a JSON list."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+
+from turnkeeper_rules.core.interface.cells import CellReader, Reading, is_placeholder
+from turnkeeper_rules.core.parsing.signs import plain_minus
+from turnkeeper_rules.core.parsing.stats import Stat, Stats
+from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NOTE
+from turnkeeper_rules.refusal import Refused
+
+from . import features, json_entries, texts, values
+from .draft import Draft
+
+_SECTIONS = (features.ACTIONS, features.TRAITS, "bonus actions", "reactions", "legendary actions")
+_KINDS = {features.ACTIONS: ACTION, "counters": COUNTER, "notes": NOTE}
+_LINE = re.compile(r"([^:\n]{1,50}): (.+)")
+
+
+class D20Cells(CellReader):
+    keeps_other_columns = True
+    lay_out = staticmethod(json_entries.lay_out)
+
+    def read(self, stat: Stat, cell: str) -> Reading:
+        draft = Draft()
+        if not cell or is_placeholder(cell):
+            return Reading({})
+        if stat.name in _KINDS:
+            cell = "\n".join(each for each in cell.splitlines() if not _is_named(draft, stat, each))
+        if stat.name in _SECTIONS:
+            texts.read_section(draft, cell, stat.name)
+        elif stat.name in _KINDS:
+            draft.note(stat.name.capitalize(), cell)
+        else:
+            _read_value(draft, stat, " ".join(plain_minus(cell).split()))
+        return Reading(draft.stats, tuple(draft.assumptions))
+
+    def finish(self, stats: Stats, others: Mapping[str, str]) -> Reading:
+        draft = Draft(dict(stats))
+        texts.complete(draft, pasted=True)
+        for heading, cell in others.items():
+            draft.note(
+                heading.replace("_", " ").capitalize() if heading.islower() else heading,
+                "" if is_placeholder(cell) else cell,
+            )
+        return Reading(draft.stats, tuple(draft.assumptions))
+
+
+def _is_named(draft: Draft, stat: Stat, line: str) -> bool:
+    """Read a line such as an export has, if it is one."""
+    with suppress(Refused):
+        if (found := _LINE.fullmatch(line.strip())) and not (
+            stat.name == features.ACTIONS and line.endswith(".")
+        ):
+            texts.put_named(draft, _KINDS[stat.name], found[1], found[2])
+            return True
+    return False
+
+
+def _read_value(draft: Draft, stat: Stat, cell: str) -> None:
+    if stat.name == "attack" and re.search(r"Attack(?: Roll)?:", cell):
+        texts.read_section(draft, cell, features.ACTIONS)
+        return
+    rest = values.read(draft, stat, cell)
+    if rest is None and stat.required:
+        raise Refused(f"{stat.name} takes a number, not {quote(cell)}.")
+    if rest is None:
+        draft.assume(f"A value for {stat.name} that could not be read was kept as a note")
+    elif rest.strip(" ,;.*\n"):
+        draft.assume(f"What follows the value for {stat.name} was kept as a note")
+    else:
+        return
+    draft.note_detail(stat.name, cell)

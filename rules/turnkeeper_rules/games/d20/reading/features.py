@@ -1,0 +1,203 @@
+"""The named paragraphs of a stat block: its traits and actions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.signs import plain_minus
+from turnkeeper_rules.games.d20.actions import does, library
+from turnkeeper_rules.games.d20.actions.model import Action, Limit, Routine
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
+from turnkeeper_rules.games.d20.terms import MAGICAL
+from turnkeeper_rules.refusal import Refused
+
+from . import fields, multiattack, prose
+from .draft import Draft
+
+ACTIONS, TRAITS = "actions", "traits"
+
+_SECTIONS = ("Legendary Actions", "Bonus Actions", "Lair Actions", "Reactions", "Actions", "Traits")
+_SECTION = re.compile(
+    rf"(?:^|(?<=[.)0-9] ))({'|'.join((*_SECTIONS, *map(str.upper, _SECTIONS)))})"
+    r"(?::?\s*$|:? (?=[A-Z]))"
+    rf"|(?<=[a-z] )(Actions)(?= Multiattack| [A-Z][\w ]+\. (?:Melee|Ranged))",
+    re.M,
+)
+_FIRST_STAT = re.compile(r"\b(?:armou?r class|ac|hit points|hp|hd)\b:?\s*-?[0-9]", re.I)
+"""Before this, a heading is part of the title."""
+_WORD = r"[A-Z][\w'’/-]*"
+_HEADING = re.compile(
+    r"(?:^|(?<=[.!)0-9] ))(?!(?:Hit|Miss|Failure|Success|Trigger|Response|Melee|Ranged)\b)"
+    rf"({_WORD}(?: (?:{_WORD}|of|the|and|in|on|to|an?|with|from|for|or)){{0,4}}(?<![ ])"
+    r"(?:,? \+[1-3])?(?: \([^()]{1,70}\))?)(?:\.\s+(?=[A-Z(+0-9])|:\s+(?=[A-Z][a-z]))",
+    re.M,
+)
+_WRAPPED = re.compile(
+    r"(?:\b(?:its|her|his|the|an?|of|uses?|and|or|with|is|in|to|casts?)|,)\s*\n\s*$"
+)
+_USAGE = re.compile(
+    r" ?\((?:recharge [2-6](?:-6)?|[1-9][0-9]?/day|recharges? after a (?:short or )?long rest)\)",
+    re.I,
+)
+_MAGIC_WEAPONS = re.compile(r"weapon attacks are magical")
+
+
+@dataclass(frozen=True)
+class Feature:
+    section: str
+    name: str
+    text: str
+    limit: Limit | None = None
+    routines: tuple[Routine, ...] = ()
+    """Another source's reading of a multiattack, for one whose words are not enough."""
+
+
+def split(text: str, section: str | None = None) -> tuple[str, list[Feature]]:
+    """Return what comes before the first feature, and the features.
+
+    Without a heading for actions, any feature may be one.
+    """
+    top, *parts = _SECTION.sub(lambda found: f"\0{(found[1] or found[2]).lower()}\0", text).split(
+        "\0"
+    )
+    first = section or (TRAITS if ACTIONS in parts[::2] else ACTIONS)
+    label = None if section else _FIRST_STAT.search(top)
+    head, *found = _paragraphs(top, first, label.start() if label else 0)
+    features = list(found)
+    for name, body in zip(parts[::2], parts[1::2], strict=True):
+        opening, *found = _paragraphs(body, name, 0)
+        features += [replace(opening, name=name.capitalize())] if opening.text.strip() else []
+        features += found
+    return head.text, features
+
+
+def read(draft: Draft, features: Sequence[Feature]) -> None:
+    """Make an action of each feature that can be one, and keep the rest as notes."""
+    actions: dict[str, Action] = {}
+    shared = None
+    for feature in features:
+        feature = replace(feature, text=" ".join(plain_minus(feature.text).split()))
+        if _is_multiattack(feature):
+            continue
+        found = _as_action(feature)
+        if found and (name := _free_name(feature.name, actions)):
+            counter = shared if not feature.limit and name.endswith("Breath") else None
+            actions[name] = replace(found.action, limit=feature.limit, counter=counter)
+            if found.two_handed and (other := _free_name(f"{name} (two hands)", actions)):
+                actions[other] = replace(found.two_handed, limit=feature.limit)
+            is_whole = found.is_whole and name == feature.name
+            draft.note(name, "" if is_whole else _with_remark(feature, name))
+            continue
+        if feature.limit and (name := _free_name(feature.name, actions)):
+            draft.put(f"{COUNTER} {name}", str(feature.limit))
+            if re.fullmatch(r"The \w+ uses one of the following[\w ]*[.:]", feature.text):
+                shared = name
+                continue
+        draft.note(_note_name(feature), feature.text)
+    for feature in filter(_is_multiattack, features):
+        _read_multiattack(draft, feature, actions)
+    # The first action is the one that is used by default.
+    for name, action in sorted(actions.items(), key=lambda each: each[1].bonus is None):
+        draft.put(f"{ACTION} {name}", str(action))
+
+
+def read_one(draft: Draft, name: str, text: str) -> bool:
+    """Read a text as a stat block's action, if it is one."""
+    feature = Feature(ACTIONS, name, " ".join(plain_minus(text).replace("*", "").split()))
+    feature = replace(feature, text=feature.text.removeprefix(f"{name}. "))
+    if found := _as_action(feature) is not None:
+        read(draft, [feature])
+    return found
+
+
+def apply_magic_weapons(draft: Draft) -> None:
+    if any(map(_MAGIC_WEAPONS.search, named(draft.stats, NOTE).values())):
+        for name, text in named(draft.stats, ACTION).items():
+            action = does.read(text) if text != NONE else Action()
+            if action.bonus and MAGICAL not in action.properties:
+                magical = replace(action, properties=(*action.properties, MAGICAL))
+                draft.stats[f"{ACTION} {name}"] = str(magical)
+
+
+def with_limit(feature: Feature) -> Feature:
+    """Take a usage such as `(Recharge 5-6)` out of a feature's name."""
+    if (usage := _USAGE.search(plain_minus(feature.name))) is None:
+        return feature
+    text = re.sub(r"recharges? after a", "1 per", usage[0].strip(), flags=re.I)
+    name = feature.name[: usage.start()] + feature.name[usage.end() :]
+    return replace(feature, name=name, limit=does.read_limit(text))
+
+
+def _paragraphs(text: str, section: str, start: int) -> Iterator[Feature]:
+    """Yield the text before the first heading, with no name, and then each feature."""
+    name, at = "", 0
+    for found in _HEADING.finditer(text, start):
+        is_label = not name and fields.LABEL.match(text, found.start())
+        if is_label or _WRAPPED.search(text[max(0, found.start() - 20) : found.start()]):
+            continue
+        yield with_limit(Feature(section, name, text[at : found.start()]))
+        name, at = " ".join(found[1].split()), found.end()
+    yield with_limit(Feature(section, name, text[at:]))
+
+
+def _is_multiattack(feature: Feature) -> bool:
+    return fold(feature.name).startswith("multiattack")
+
+
+def _as_action(feature: Feature) -> prose.Read | None:
+    if feature.section not in (ACTIONS, "bonus actions"):
+        return None
+    try:
+        found = (
+            prose.attack(feature.text) or prose.save(feature.text) or prose.healing(feature.text)
+        )
+        if found:
+            does.read(str(found.action))
+    except Refused:  # A number is out of range.
+        return None
+    return found
+
+
+def _free_name(typed: str, taken: dict[str, Action]) -> str | None:
+    """Return a name for an action, without any brackets or bonus that a name cannot hold."""
+    for candidate in (typed, re.sub(r"\(.*\)|[,:;]", "", typed).replace("+", "plus ")):
+        if re.search(r"\bForm\b", candidate):
+            continue
+        try:
+            name = does.name_of(candidate, ACTION)
+        except Refused:
+            continue
+        return None if fold(name) in map(fold, taken) else name
+    return None
+
+
+def _with_remark(feature: Feature, name: str) -> str:
+    return feature.text if name == feature.name else f"{feature.name}. {feature.text}"
+
+
+def _note_name(feature: Feature) -> str:
+    kind = feature.section.removesuffix("s").removesuffix(" action")
+    is_plain = feature.section in (ACTIONS, TRAITS) or fold(feature.name) == feature.section
+    return feature.name if is_plain else f"{feature.name} ({kind})"
+
+
+def _read_multiattack(draft: Draft, feature: Feature, actions: dict[str, Action]) -> None:
+    plain = {name: each for name, each in actions.items() if not name.endswith("(two hands)")}
+    found = multiattack.read(feature.text, plain)
+    routines = found.routines
+    if feature.routines and (found.is_guess or not routines):
+        known = [[(n, _attack(name, plain)) for n, name in each] for each in feature.routines]
+        usable = (tuple((n, name) for n, name in each if name) for each in known)
+        routines = tuple(dict.fromkeys(filter(None, usable))) or routines
+    elif found.is_guess:
+        draft.assume("A Multiattack that names no weapon uses the first that fits")
+    text = str(Action(routines=routines[:4]))
+    if routines and len(text) <= does.LONGEST and f"{ACTION} Multiattack" not in draft.stats:
+        draft.put(f"{ACTION} Multiattack", text)
+    draft.note("Multiattack", "" if found.is_whole and routines else feature.text)
+
+
+def _attack(typed: str, actions: dict[str, Action]) -> str | None:
+    name = library.same_as(re.sub(r" \(.*\)", "", typed), actions)
+    return name if name and actions[name].bonus else None

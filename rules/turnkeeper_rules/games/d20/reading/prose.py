@@ -1,0 +1,224 @@
+"""Reading an action as a fifth-edition stat block words it.
+
+Only wordings that are sure are automated. If any words are left over, the whole text is kept as a
+note of the action's name, which the GM is shown when the action is used.
+"""
+
+import re
+from dataclasses import dataclass, replace
+
+from turnkeeper_rules.games.d20.actions.formulas import Formula
+from turnkeeper_rules.games.d20.actions.model import Action, Area, Damage, Harm, Save
+from turnkeeper_rules.games.d20.terms import ANY_ABILITY, CONDITIONS, DAMAGE_TYPES, MAGICAL
+
+_FEET = r"(?: ?(?:ft\b\.?|feet))"
+_DICE = r"[0-9]{1,3}d[0-9]{1,3}(?: ?[-+] ?[0-9]{1,3})?"
+_AMOUNT = rf"(?:[0-9]+ ?\(({_DICE})\)|({_DICE}|[0-9]{{1,4}}))"
+_DAMAGE = rf"{_AMOUNT}(?: ({'|'.join(DAMAGE_TYPES)}))? damage"
+_CONDITION = rf"({'|'.join(CONDITIONS)})"
+_SUBJECT = r"(?:the target|the creature|it)"
+_ROUNDS = {"round": 1, "minute": 10, "hour": 600}
+_MOST_ROUNDS = 600
+
+_ATTACK = (
+    r"(?:melee or ranged|melee|ranged)(?: weapon| (spell))? attack(?: roll)?: ?([-+] ?[0-9]{1,2})"
+    r"(?: to hit)?"
+)
+_SAVE = (
+    rf"must (?:make|succeed) (?:on )?an? dc ([0-9]{{1,2}}) ({ANY_ABILITY}) saving throw"
+    r"(?: against (?:this magic|disease|poison))?"
+)
+_NEW_SAVE = rf"({ANY_ABILITY}) saving throw: dc ([0-9]{{1,2}})"
+_REPEATS = (
+    r"\.? ?(?:an?|the) (?:\w+ )?(?:creature|target) can repeat the saving throw at the end of each "
+    r"of its turns, ending the (?:effect|\w+ condition) on itself on a success"
+)
+_CONE = re.compile(r"([0-9]{1,3})[- ](?:foot|ft\.?)[- ]cone", re.I)
+_LINE = re.compile(
+    rf"([0-9]{{1,3}})[- ](?:foot|ft\.?)[- ]line|([0-9]{{1,3}})(?:-foot-|{_FEET} )long\b(?=.*wide)",
+    re.I,
+)
+_WIDTH = re.compile(rf"([0-9]{{1,2}})(?:-foot-|{_FEET} )wide", re.I)
+_WITHIN = re.compile(rf"(a point .{{0,30}}?)?within ([0-9]{{1,4}}){_FEET}", re.I)
+_ONLY_THE_AREA = re.compile(
+    r"the [\w -]+ (?:exhales|spits|breathes) [\w -]+?(?:ft\. [\w -]+?)*\. "
+    r"each creature in (?:that|the) (?:area|line|cone) ",
+    re.I,
+)
+_ANOTHER_TIME = re.compile(r"\b(?:starts?|attack|thrown|enters|when(?:ever)?|roars?)\b", re.I)
+"""Words before a save that show it is not rolled as the action is used."""
+
+
+@dataclass
+class Read:
+    action: Action
+    is_whole: bool
+    """Nothing in the text is left for the GM."""
+    two_handed: Action | None = None
+
+
+class _Text:
+    """A text that is read from its start."""
+
+    def __init__(self, text: str) -> None:
+        self.rest, self.has_skipped = text, False
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if found := re.match(pattern, self.rest, re.I | re.A):
+            self.rest = self.rest[found.end() :]
+        return found
+
+    def skip(self, pattern: str) -> None:
+        """Pass over words that matter, though no rule acts on them."""
+        self.has_skipped |= bool(self.take(pattern))
+
+    @property
+    def is_read(self) -> bool:
+        return not self.has_skipped and not self.rest.strip(" .")
+
+
+def attack(words: str) -> Read | None:
+    """Read an action that has an attack roll."""
+    text = _Text(words)
+    if (head := text.take(_ATTACK)) is None:
+        return None
+    text.skip(r" ?\([^()]*\)")
+    reach = text.take(rf",? reach ([0-9]{{1,3}}){_FEET}?")
+    far = text.take(rf",? (?:or |and )?ranged? ([0-9]{{1,4}}){_FEET}?(?:/([0-9]{{1,4}}))?{_FEET}?")
+    if not text.take(r"[.,]*(?: one (?:target|creature)[.,]?)? hit: ?"):
+        text.skip(r".*?\bhit: ?")
+    damage, two_handed = _damage_of_a_hit(text)
+    action = Action(
+        bonus=Formula.read(head[2]),
+        harm=Harm(damage),
+        reach=int(reach[1]) if reach and (far or int(reach[1]) > 5) else None,
+        range=(int(far[1]), max(int(far[1]), int(far[2] or 0))) if far else None,
+        properties=(MAGICAL,) if head[1] else (),
+    )
+    action = _with_rider(action, text)
+    other = replace(action, harm=replace(action.harm, damage=two_handed), range=None)
+    other = replace(other, reach=other.reach if (other.reach or 0) > 5 else None)
+    return Read(action, text.is_read, other if two_handed else None)
+
+
+def save(words: str) -> Read | None:
+    """Read an action that calls for a save as it is used."""
+    found = re.search(f"{_SAVE}|{_NEW_SAVE}", words, re.I)
+    if found is None or _ANOTHER_TIME.search(before := words[: found.start()]):
+        return None
+    text = _Text(words[found.end() :])
+    rolled = Save((found[2] or found[3])[:3].lower(), int(found[1] or found[4]))
+    if found[3]:
+        whom = text.take(r".*?\. failure: ")
+        before += whom[0] if whom else ""
+        text.has_skipped = not re.fullmatch(
+            r", each creature in an? [\w ,-]+ (?:cone|line)\. failure: ", before, re.I
+        )
+        rolled = _new_outcome(rolled, text)
+    else:
+        text.has_skipped = not _ONLY_THE_AREA.fullmatch(before)
+        rolled = _outcome(rolled, text)
+    action = _with_extent(Action(save=rolled), before)
+    return Read(action, text.is_read and action.area is not None)
+
+
+def healing(words: str) -> Read | None:
+    text = _Text(words)
+    touch = r"the [\w -]+ touches (?:another|a) creature[\w ]*\. the target (?:magically )?"
+    if found := text.take(rf"{touch}regains {_AMOUNT} hit points"):
+        return Read(Action(heals=Formula.read(found[1] or found[2]), reach=5), text.is_read)
+    return None
+
+
+def _damage(text: _Text, before: str = "") -> tuple[Damage, ...]:
+    found = text.take(before + _DAMAGE)
+    return (Damage(Formula.read(found[1] or found[2]), (found[3] or "").lower()),) if found else ()
+
+
+def _more_damage(text: _Text) -> tuple[Damage, ...]:
+    parts: tuple[Damage, ...] = ()
+    while len(parts) < 3 and (part := _damage(text, ",? plus ")):
+        parts += part
+    return parts
+
+
+def _damage_of_a_hit(text: _Text) -> tuple[tuple[Damage, ...], tuple[Damage, ...]]:
+    """Return the damage and, if it differs, that with two hands."""
+    first, start = _damage(text), text.rest
+    other = _damage(text, ",? (?:or )?")
+    if not text.take(r" if (?:used|wielded) with two hands(?: to make a melee attack)?"):
+        text.rest, other = start, ()
+    more = _more_damage(text)
+    if re.match(r" (?:if|when|while|against)\b", text.rest):
+        more, text.has_skipped = more[:-1], True  # The last part does not always apply.
+    return (*first, *more), other and (*other, *more)
+
+
+def _with_rider(action: Action, text: _Text) -> Action:
+    """Add the save or the condition that follows a hit, unless it spares some kinds of target."""
+    start = r"(?:, and |\. |^)(?:if the target is a creature, )?"
+    if found := text.take(rf"{start}{_SUBJECT} {_SAVE}"):
+        return replace(action, save=_outcome(Save(found[2][:3].lower(), int(found[1])), text))
+    if found := text.take(
+        rf"{start}{_SUBJECT} (?:is|has the) (?:knocked )?{_CONDITION}(?: condition)?"
+        r"(?=(?: by webbing| \(escape dc [0-9]+\))?(?:\.|$))"
+    ):
+        return replace(action, harm=replace(action.harm, condition=found[1].lower()))
+    return action
+
+
+def _outcome(save: Save, text: _Text) -> Save:
+    if damage := _damage(text, ",? taking "):
+        damage += _more_damage(text)
+        text.take(" on a fail(?:ed save|ure)")
+        half = text.take(",? or half as much(?: damage)? on a success(?:ful one)?")
+        return replace(save, harm=Harm(damage), half=bool(half))
+    damage = _damage(text, " or take ")
+    harm = _with_condition(
+        Harm(damage), text, " (?:or|and) (?:be|become|fall) (?:knocked |magically )?"
+    )
+    if re.search(r"\bhalf\b", text.rest):  # A success does something that was not read.
+        return save
+    return replace(save, harm=harm, repeats=bool(harm.condition and _repeats(text)))
+
+
+def _new_outcome(save: Save, text: _Text) -> Save:
+    damage = _damage(text) + _more_damage(text)
+    harm = _with_condition(Harm(damage), text, r"(?:, and )?the target has the ")
+    if not (half := text.take(r"\. success: half damage(?: only)?")):
+        half = re.search("success: half damage", text.rest, re.I)
+    return replace(save, harm=harm, half=bool(half))
+
+
+def _with_condition(harm: Harm, text: _Text, before: str) -> Harm:
+    if (found := text.take(rf"{before}{_CONDITION}(?: condition)?")) is None:
+        return harm
+    rounds = None
+    if lasting := re.match(r" for ([0-9]{1,3}) (round|minute|hour)s?", text.rest):
+        rounds = int(lasting[1]) * _ROUNDS[lasting[2]]
+        text.rest = text.rest[lasting.end() :] if rounds <= _MOST_ROUNDS else text.rest
+    elif re.match(r" until the (?:end|start) of [\w' ]+ next turn", text.rest):
+        rounds = 1
+    return replace(
+        harm,
+        condition=found[1].lower(),
+        rounds=rounds if 0 < (rounds or 0) <= _MOST_ROUNDS else None,
+    )
+
+
+def _repeats(text: _Text) -> bool:
+    return bool(text.take(_REPEATS) or re.search(_REPEATS, text.rest, re.I))
+
+
+def _with_extent(action: Action, words: str) -> Action:
+    if cone := _CONE.search(words):
+        return replace(action, area=Area("cone", int(cone[1])))
+    if (line := _LINE.search(words)) and "line" in words.lower():
+        width = _WIDTH.search(words)
+        return replace(
+            action, area=Area("line", int(line[1] or line[2]), int(width[1]) if width else 5)
+        )
+    if within := _WITHIN.search(words):
+        feet = int(within[2])
+        return replace(action, range=(feet, feet)) if within[1] else replace(action, reach=feet)
+    return action

@@ -1,0 +1,93 @@
+"""The game's `StatList`, which reads and writes far more than numbers."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.stats import Stat, StatList, Stats
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.games.d20 import stats as known
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
+from turnkeeper_rules.games.d20.terms import SKILLS
+
+from . import texts
+from .draft import Draft
+
+_ASSUMED = "Assumed"
+_COLUMNS = {ACTION: "actions", COUNTER: "counters", NOTE: "notes"}
+_OTHERS = StatList(
+    (
+        *known.OTHERS,
+        *(Stat(s, lowest=known.SKILL.lowest, highest=known.SKILL.highest) for s in SKILLS),
+    )
+)
+
+
+@dataclass(frozen=True)
+class D20Stats(StatList):
+    def find(self, name: str) -> Stat | None:
+        return super().find(name) or _OTHERS.find(name)
+
+    def is_skill(self, name: str) -> bool:
+        return known.is_skill(name)
+
+    def missing(self, given: Collection[str]) -> list[Stat]:
+        has_hp = "hd" in given or "max_hp" in given
+        return super().missing([*given, "hp"] if has_hp else given)
+
+    def parse(self, text: str, existing: Collection[str] = ()) -> Stats:
+        def skill_named(typed: str) -> str:
+            return typed if fold(typed) in existing else self.named(fold(typed)).name
+
+        texts.read(draft := Draft(), text, skill_named)
+        for each in draft.assumptions:
+            draft.note(_ASSUMED, f"{each}.")
+        return draft.stats
+
+    def write(self, stats: Stats, separator: str = ", ") -> str:
+        """A text can hold commas, so each has a line of its own."""
+        numbers = {name: each for name, each in stats.items() if isinstance(each, int)}
+        others = {name: each for name, each in stats.items() if name not in numbers}
+        parts = super().write(numbers, separator), super().write(others, "\n")
+        return "\n".join(filter(None, parts))
+
+    def summary(self, stats: Stats) -> str:
+        plain = {name: each for name, each in stats.items() if not _kind_of(name)}
+        parts = [", ".join(f"{name} {self._shown(name, each)}" for name, each in plain.items())]
+        for kind in (ACTION, COUNTER):
+            parts += [f"{name}: {text}" for name, text in named(stats, kind).items()]
+        return " · ".join(filter(None, (*parts, self.not_automated(stats).removesuffix("."))))
+
+    def not_automated(self, stats: Stats) -> str:
+        notes = {name: text for name, text in named(stats, NOTE).items() if text != NONE}
+        assumed = notes.pop(_ASSUMED, None)
+        names = [f"part of {n}" if f"{ACTION} {n}" in stats else n for n in notes]
+        kept = f"Not automated, and kept as notes: {listing(names, most=30)}." if names else None
+        return " ".join(filter(None, (kept, assumed)))
+
+    def cells(self, stats: Stats) -> Stats:
+        plain = super().cells({name: each for name, each in stats.items() if not _kind_of(name)})
+        lines = {
+            column: "\n".join(f"{name}: {text}" for name, text in named(stats, kind).items())
+            for kind, column in _COLUMNS.items()
+        }
+        return {**plain, **lines}
+
+    def form(self, stats: Stats | None = None, *, overrides: bool = True) -> str:
+        """A new sheet's form is empty, for a stat block to be pasted into."""
+        return self.write(stats or {}, "\n")
+
+    def _shown(self, name: str, value: int | str) -> str:
+        stat = self.find(name) or known.SKILL
+        return f"{value:+}" if isinstance(value, int) and stat.lowest < 0 else str(value)
+
+
+def _kind_of(name: str) -> str | None:
+    return next((kind for kind in _COLUMNS if name.startswith(f"{kind} ")), None)
+
+
+STATS = D20Stats(
+    known.OWN,
+    skill=known.SKILL,
+    form_hint="Paste a stat block, or type: hp 24, ac 16, dex 14, attack +5 1d8+3 slashing",
+)

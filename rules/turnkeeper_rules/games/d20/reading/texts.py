@@ -1,0 +1,98 @@
+"""Reading a whole text: what the bot writes, what people type, or a stat block that they paste."""
+
+import re
+from contextlib import suppress
+
+from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.signs import plain_minus
+from turnkeeper_rules.games.d20 import defences
+from turnkeeper_rules.games.d20.actions import does
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE
+from turnkeeper_rules.refusal import Refused
+
+from . import features, fields, old_school
+from .draft import Draft
+
+LONGEST = 40_000
+
+_NAMED = re.compile(
+    rf"(?:^|[;,])[ \t]*(?:({ACTION}|{COUNTER}) ([^:;,\n]{{1,80}}):"
+    rf"((?:(?!, ?(?:{ACTION}|{COUNTER}|{NOTE}) )[^;\n])*)"
+    rf"|{NOTE} ([^:\n]{{1,80}}):(.*))",
+    re.I | re.M,
+)
+_NAME_AND_TEXT = re.compile(r"^[ \t]*([^\W\d][^:;,\n]{0,50}):(.+)$", re.M)
+_MARKDOWN = re.compile(r"^[ \t>#•]*(?:- )?|[*|]+|(?<!\w)_+|_+(?!\w)|:?-{3,}:?|```\w*", re.M)
+
+
+def read(draft: Draft, text: str, skill_named: fields.SkillNamer) -> None:
+    text = take_named(draft, text)
+    head, found = features.split(_without_markdown(text))
+    pasted = bool(found) or fields.is_stat_block(head)
+    fields.read(draft, plain_minus(head), skill_named, pasted=pasted)
+    features.read(draft, found)
+    complete(draft, pasted=pasted)
+
+
+def read_section(draft: Draft, text: str, section: str) -> None:
+    """Read a spreadsheet's cell of actions or traits."""
+    head, found = features.split(_without_markdown(take_named(draft, text)), section)
+    if not (section == features.ACTIONS and features.read_one(draft, "Attack", head)):
+        draft.note(section.capitalize(), head)
+    features.read(draft, found)
+
+
+def take_named(draft: Draft, text: str) -> str:
+    """Read each `action Bite: …`, counter and note, and any line such as `Bite: +5, 1d8`."""
+    if len(text) > LONGEST:
+        raise Refused(f"That is {len(text):,} characters. Keep stats to {LONGEST:,}.")
+
+    def named(found: re.Match[str]) -> str:
+        kind, name, value = (found[1] or NOTE).lower(), found[2] or found[4], found[3] or found[5]
+        put_named(draft, kind, name, value or "")
+        return ""
+
+    def line(found: re.Match[str]) -> str:
+        with suppress(Refused):
+            action = does.read(found[2].strip())
+            is_multiattack = " + " in found[2] or re.match(r" ?[0-9] ", found[2])
+            is_action = action.harm.damage or action.save or action.heals
+            if not fields.LABEL.match(found[0].strip()) and (
+                is_action or (action.routines and is_multiattack and "multi" in fold(found[1]))
+            ):
+                put_named(draft, ACTION, found[1], found[2])
+                return ""
+        return found[0]
+
+    text = re.sub(r"\r\n?", "\n", text.replace("\0", ""))
+    return _NAME_AND_TEXT.sub(line, _NAMED.sub(named, text))
+
+
+def put_named(draft: Draft, kind: str, name: str, text: str) -> None:
+    text = text.strip()
+    if kind == NOTE:
+        draft.note(name, text)
+    elif fold(text) == NONE:
+        draft.put(f"{kind} {does.name_of(name, kind)}", NONE)
+    elif kind == COUNTER:
+        draft.put(f"{kind} {does.name_of(name, kind)}", str(does.read_limit(text)))
+    else:
+        draft.put(f"{kind} {does.name_of(name, kind)}", str(does.read(text)))
+
+
+def complete(draft: Draft, *, pasted: bool) -> None:
+    """Work out what depends on more than one of the stats that were read."""
+    old_school.complete(draft, pasted=pasted)
+    if pasted:
+        features.apply_magic_weapons(draft)
+    if (more := draft.stats.pop("condition immunities", NONE)) != NONE:
+        both = f"{draft.stats.get(defences.IMMUNE, '')};{more}"
+        draft.stats[defences.IMMUNE] = defences.write(defences.read(both)[0])
+    for name in ("saving throws", "skills"):
+        draft.stats.pop(name, None)  # It can only say that there are none.
+
+
+def _without_markdown(text: str) -> str:
+    text = _MARKDOWN.sub(" ", text)
+    lines = (re.sub(r" (?=[.:](?: |$))", "", " ".join(each.split())) for each in text.split("\n"))
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,185 @@
+"""Reading the value of one stat, as a stat block or a spreadsheet's cell gives it."""
+
+import re
+from collections.abc import Callable
+
+from turnkeeper_rules.core.interface.cells import is_placeholder
+from turnkeeper_rules.core.model.maps import SQUARE_FEET
+from turnkeeper_rules.core.parsing.names import clean, fold
+from turnkeeper_rules.core.parsing.stats import Stat
+from turnkeeper_rules.games.d20 import defences
+from turnkeeper_rules.games.d20.actions.formulas import Formula
+from turnkeeper_rules.games.d20.sheet import NONE
+from turnkeeper_rules.games.d20.stats import BY_NAME, SKILL, is_skill
+from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, SIZES
+
+from .draft import Draft
+
+SAVES = re.compile(rf"(?:[\s,]*\b({ANY_ABILITY})(?: save)?:? ?([-+] ?[0-9]{{1,2}})\b)", re.I)
+SKILLS = re.compile(r"(?:[ ,]*\b([a-z][a-z' -]{1,30}?):? ?([-+][0-9]{1,2})\b)", re.I)
+
+_Reader = Callable[[Draft, Stat, str], str | None]
+
+_WHOLE = r"[-+]?[0-9]{1,9}(?![0-9]|[./][0-9]|d[0-9])"
+_DICE = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+(?![0-9]*d))?"
+_FEET = r" ?(?:ft\b\.?|feet|['’′])"
+AS_WRITTEN = ("hd", "move", "thac0", "to hit", "attack", "damage")
+"""What these come to depends on other stats, so `old_school.complete` reads them."""
+
+
+def read(draft: Draft, stat: Stat, text: str) -> str | None:
+    """Read a value from the start of a text. Return the rest of it, or None if there is none."""
+    if fold(text) == NONE and stat.name not in ("hp", "max_hp", "ac", *AS_WRITTEN):
+        draft.put(stat.name, NONE)
+        return ""
+    if is_placeholder(text.strip(" ,;.\n")):
+        return ""
+    if stat.name in AS_WRITTEN:
+        line, _, rest = text.partition("\n")
+        draft.put(stat.name, line.strip(" ,;"))
+        return f"\n{rest}"
+    return _READERS.get(stat.name, _number)(draft, stat, text)
+
+
+def put_skill(draft: Draft, name: str, bonus: str) -> None:
+    name = clean(fold(name), "skill's name", 50)
+    stat = (
+        Stat(name, lowest=SKILL.lowest, highest=SKILL.highest)
+        if is_skill(name)
+        else BY_NAME.get(name, SKILL)
+    )
+    draft.put(stat.name, NONE if fold(bonus) == NONE else stat.read(bonus))
+
+
+def _number(draft: Draft, stat: Stat, text: str) -> str | None:
+    if found := re.match(_WHOLE, text):
+        draft.put(stat.name, stat.read(found[0]))
+    return found and text[found.end() :]
+
+
+def _hit_points(draft: Draft, stat: Stat, text: str) -> str | None:
+    """Read `22`, `22 (4d8+4)`, `12/30`, `4d8+4` or `HD 2+1`."""
+    if found := re.match(r"hd:? ?(.+)|(.+) ?hd$", text, re.I):
+        return read(draft, BY_NAME["hd"], found[1] or found[2].strip())
+    if found := re.match(r"([0-9]{1,9}) ?/ ?([0-9]{1,9})\b", text):
+        draft.put("hp", stat.read(found[1]))
+        draft.put("max_hp", BY_NAME["max_hp"].read(found[2]))
+    elif found := re.match(rf"{_DICE} ?\(([0-9]{{1,9}})(?: ?hp)?\)", text, re.I):
+        draft.put("hp", stat.read(found[1]))
+        return text
+    elif found := re.match(_DICE, text, re.I):
+        draft.put("hp", str(Formula.read(found[0])))
+    elif found := re.match(rf"({_WHOLE})(?: ?hp\b)?", text, re.I):
+        draft.put("hp", stat.read(found[1]))
+    return found and text[found.end() :]
+
+
+def _armor_class(draft: Draft, stat: Stat, text: str) -> str | None:
+    """Of a descending and an ascending AC, as in `7 [12]`, the ascending is the higher."""
+    if found := re.match(
+        r"(-?[0-9]{1,2}) ?[\[/] ?(-?[0-9]{1,2})\b\]?|(-?[0-9]) ?\(([12][0-9])\)", text
+    ):
+        draft.put("ac", stat.read(str(max(int(each) for each in found.groups() if each))))
+    elif found := re.match(r"(?:0|-[0-9])\b", text):
+        draft.put("ac", int(found[0]))  # `old_school.complete` converts it, or refuses.
+    else:
+        return _number(draft, stat, text)
+    return text[found.end() :]
+
+
+def _score(draft: Draft, stat: Stat, text: str) -> str | None:
+    """Read `8`, `8 (-1)`, or `8 -1 +2` with its modifier and its save."""
+    if (rest := _number(draft, stat, text)) is None:
+        return None
+    found = re.match(
+        r"\s*\(\s*[-+]?[0-9]{1,2}\s*\)|\s+([-+][0-9]{1,2})(?:\s+([-+]?[0-9]{1,2}))?\b", rest
+    )
+    if found and found[2] and int(found[2]) != int(found[1]):
+        _number(draft, BY_NAME[f"{stat.name} save"], found[2])
+    return rest[found.end() :] if found else rest
+
+
+def _initiative(draft: Draft, stat: Stat, text: str) -> str | None:
+    """The brackets of `+2 (12)` hold the total for those who do not roll."""
+    rest = _number(draft, stat, text)
+    return rest and re.sub(r"^ ?\([0-9]+\)", "", rest)
+
+
+def _speed(draft: Draft, stat: Stat, text: str) -> str | None:
+    """Read the walking speed or, for one who cannot walk, the best of the others."""
+    if re.match(rf"[0-9]+(?:{_FEET})? ?\([0-9]+(?:{_FEET})?\)", text):
+        return read(draft, BY_NAME["move"], text)
+    if metres := re.match(r"([0-9]{1,3}(?:[.,]5)?) ?m\b", text):
+        feet = round(float(metres[1].replace(",", ".")) / 1.5) * SQUARE_FEET
+        draft.assume("A speed in metres was read at 5 ft for each 1.5 m")
+        draft.put("speed", stat.read(str(feet)))
+        return text[metres.end() :]
+    walks = re.match(rf"(?:walk(?:ing)?:? )?([0-9]{{1,9}})(?:{_FEET})?", text, re.I)
+    others = re.findall(r"\b(?:fly|swim|burrow|climb)(?:ing)?:? ([0-9]{1,9})", text, re.I)
+    if others and not (walks and int(walks[1])):
+        draft.assume("One who cannot walk was given its best other speed")
+        draft.put("speed", stat.read(max(others, key=int)))
+        return text
+    if walks:
+        draft.put("speed", stat.read(walks[1]))
+    return walks and text[walks.end() :]
+
+
+def _size(draft: Draft, stat: Stat, text: str) -> str | None:
+    found = re.match(rf"({'|'.join(SIZES)})\b|([tsmlhg])$", text, re.I)
+    if found:
+        draft.put("size", next(each for each in SIZES if each.startswith(found[0].lower())))
+    return found and text[found.end() :]
+
+
+def _save(draft: Draft, stat: Stat, text: str) -> str | None:
+    """Of five saves, as in `D12 W13 P14 B15 S16`, a sheet keeps one."""
+    five = re.match(r"(?:[a-z]? ?[0-9]{1,2}[ ,/]+){4}[a-z]? ?[0-9]{1,2}\b", text, re.I)
+    if five is None:
+        return _number(draft, stat, text)
+    draft.assume("Of five saves, the middle one is used")
+    draft.put("save", stat.read(sorted(re.findall("[0-9]+", five[0]), key=int)[2]))
+    return text
+
+
+def _saving_throws(draft: Draft, stat: Stat, text: str) -> str | None:
+    if not SAVES.match(text):
+        return _save(draft, BY_NAME["save"], text)
+    while found := SAVES.match(text):
+        _number(draft, BY_NAME[f"{found[1][:3].lower()} save"], found[2].replace(" ", ""))
+        text = text[found.end() :]
+    return text
+
+
+def _skills(draft: Draft, stat: Stat, text: str) -> str | None:
+    while found := SKILLS.match(text):
+        put_skill(draft, found[1], found[2])
+        text = text[found.end() :]
+    return text
+
+
+def _defences(draft: Draft, stat: Stat, text: str) -> str | None:
+    """A line that ends in a comma, or is followed by one in lower case, has been wrapped."""
+    listed, *rest = re.split(
+        r"(?<![,;])\n(?![a-z]|Nonmagical|Attacks|Silvered|Adamantine)", text, maxsplit=1
+    )
+    known, others = defences.read(" ".join(listed.split()).strip(" ,;"))
+    if known:
+        earlier = defences.read(str(draft.stats.get(stat.name, "")))[0]
+        draft.stats[stat.name] = defences.write(dict.fromkeys((*earlier, *known)))
+    return "\n".join(("; ".join(others), *rest)) if known else None
+
+
+_READERS: dict[str, _Reader] = {
+    "hp": _hit_points,
+    "ac": _armor_class,
+    "init": _initiative,
+    "speed": _speed,
+    "size": _size,
+    "save": _save,
+    "saving throws": _saving_throws,
+    "skills": _skills,
+    "condition immunities": _defences,
+    **dict.fromkeys(ABILITIES, _score),
+    **dict.fromkeys(defences.KINDS, _defences),
+}

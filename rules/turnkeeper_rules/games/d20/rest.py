@@ -1,0 +1,50 @@
+"""Short and long rests."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.combat.amounts import Amount, roll_amount
+from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.refusal import Refused
+
+from .actions import uses
+from .combat import health
+from .events import Remark
+from .options import is_old_school
+from .sheet import D20Creature, D20Table
+
+Kind = Literal["short", "long"]
+
+
+def take(table: D20Table, group: Sequence[D20Creature], kind: Kind) -> None:
+    living = [each for each in group if not each.has(DEAD)]
+    if not living:
+        raise Refused("Nobody is here to rest. Name someone in “who”, or end the fight first.")
+    if fighting := [each.name for each in living if table.in_combat(each)]:
+        raise Refused(f"{listing(fighting)} cannot rest in a fight. End it with /encounter end.")
+    if dying := [each.name for each in living if health.is_dying(each)]:
+        raise Refused(
+            f"{listing(dying)} must stop dying first. Use /heal, or /check with death save."
+        )
+    for creature in living:
+        _rest(table, creature, kind)
+
+
+def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
+    refilled = uses.refill(table, creature, kind)
+    back = f", and has {listing(refilled)} back" if refilled else ""
+    rests = f"takes a {kind} rest"
+    table.record(Remark(table.ref(creature), f"{rests}{back}.", f"{rests}."))
+    conditions.run_out(table, table.current(creature))
+    sheet = table.current(creature).sheet
+    if kind == "long":
+        table.set_sheet(creature, replace(sheet, temp_hp=0))
+    if kind == "long" and sheet.hp < sheet.max_hp:
+        whole = Amount(sheet.max_hp - sheet.hp)
+        amount = roll_amount(table.dice, "1d3") if is_old_school(table) else whole
+        health.restore(table, creature, amount)
+    elif not sheet.hp:
+        health.restore(table, creature, Amount(1))

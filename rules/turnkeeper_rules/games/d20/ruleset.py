@@ -1,0 +1,142 @@
+"""d20 games as a `Ruleset`. The rules themselves are in the modules beside this."""
+
+from collections.abc import Mapping, Sequence
+
+from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS, lift
+from turnkeeper_rules.core.interface.ruleset import Ruleset
+from turnkeeper_rules.core.interface.values import Attack, Check, CheckResult
+from turnkeeper_rules.core.model.events import events_in
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.options import BLOCK_TURNS
+from turnkeeper_rules.core.model.state import Item
+from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.refusal import Refused
+
+from . import display, editing, events, help, terms
+from .actions import choosing, library, uses
+from .combat import attacks, checks, conditions, damage, healing, health, initiative, odds
+from .combat.autoplay import AUTOPLAY
+from .gear import GEAR
+from .options import COMMAND_OPTIONS, STYLE, is_old_school
+from .reading.cells import D20Cells
+from .reading.stat_list import STATS
+from .sheet import D20Creature, D20Table, Sheet, bonus, modifier
+from .terms import ABILITIES, CONCENTRATING, DODGING, PRONE, SIZES, SKILLS, STABLE, SURPRISED
+
+_DEATH_SAVE = "death save"
+
+
+class D20(Ruleset[Sheet, Item]):
+    key = "d20"
+    title = "d20 (5e or old-school)"
+    sheet_type = Sheet
+    stats = STATS
+
+    position = 3
+    events = events_in(events)
+    gear = GEAR
+    cell_reader = D20Cells
+    autoplay = AUTOPLAY
+    options = (STYLE, BLOCK_TURNS)
+    shared_options = ("skill", "surprised")
+    command_options = COMMAND_OPTIONS
+    abilities = (*ABILITIES, *(f"{each} save" for each in ABILITIES), _DEATH_SAVE, *SKILLS)
+    own_conditions = (CONCENTRATING, PRONE, DODGING, "invisible")
+    fight_conditions = (DODGING, SURPRISED)
+    implied_effects = conditions.IMPLIED_EFFECTS
+    allows_reactions = True
+    allows_dash = True
+    topics = help.TOPICS
+    hints = help.HINTS
+    samples = help.SAMPLES
+    examples = help.EXAMPLES
+    demo_foe = "Road Robber"
+
+    new_sheet = staticmethod(editing.new_sheet)
+    set_stats = staticmethod(editing.set_stats)
+    stats_of = staticmethod(editing.stats_of)
+    describe = staticmethod(display.sheet_lines)
+    notes = staticmethod(display.notes)
+    is_down = staticmethod(health.is_down)
+    rolls_order_anew = staticmethod(is_old_school)
+    slot_of = staticmethod(initiative.slot_of)
+    join_fight = staticmethod(initiative.join)
+    roll_initiative = staticmethod(initiative.roll)
+    surprise = staticmethod(initiative.surprise)
+    end_turn = staticmethod(conditions.repeat_saves)
+    admits_condition = staticmethod(conditions.admits)
+    after_condition = staticmethod(conditions.after_gaining)
+    speed = staticmethod(conditions.speed)
+    after_move = staticmethod(conditions.get_up)
+    reach = staticmethod(choosing.reach)
+    takes_group = staticmethod(choosing.takes_group)
+    resolve_attack = staticmethod(attacks.resolve)
+    forecast = staticmethod(odds.forecast)
+    stand_ins = staticmethod(odds.stand_ins)
+    split_amount = staticmethod(damage.split_amount)
+    heal = staticmethod(healing.heal)
+    healing_means = staticmethod(healing.means)
+    # These three have the names of modules, so they come after every use of those.
+    damage = staticmethod(damage.deal)
+    health = staticmethod(health.health)
+    conditions = (
+        *(each for each in terms.CONDITIONS if each not in (PRONE, "invisible", UNCONSCIOUS)),
+        *(STABLE, UNCONSCIOUS, DEAD, DEMORALIZED),
+    )
+
+    def figures(self, creature: D20Creature) -> Mapping[str, int]:
+        sheet = creature.sheet
+        return {"hp": sheet.hp, "max_hp": sheet.max_hp, "temp_hp": sheet.temp_hp, "armor": sheet.ac}
+
+    def scores(self, table: D20Table, creature: D20Creature) -> dict[str, int]:
+        """In a roll, an ability stands for its modifier."""
+        sheet = creature.sheet
+        modifiers = {each: modifier(table, sheet, each) for each in ABILITIES}
+        saves = {f"{a} save": bonus(table, sheet, f"{a} save", a) for a in ABILITIES}
+        skills = {name: bonus(table, sheet, name, each) for name, each in SKILLS.items()}
+        init = {"init": bonus(table, sheet, "init", "dex")}
+        return STATS.scores({**self.stats_of(creature), **modifiers, **saves, **skills, **init})
+
+    def squares_across(self, sheet: Sheet) -> int:
+        return SIZES[str(sheet.stats.get("size", "medium"))]
+
+    def weapons(self, creature: D20Creature) -> list[str]:
+        return [name for name, each in library.actions(creature).items() if not each.heals]
+
+    def find_weapon(self, creature: D20Creature, typed: str) -> str:
+        chosen = library.find(creature, typed)
+        if chosen.action.heals:
+            raise Refused(f"{chosen.name} heals, and standing orders attack. Name another action.")
+        return chosen.name if chosen.name in self.weapons(creature) else fold(typed)
+
+    def start_turn(self, table: D20Table, creature: D20Creature) -> None:
+        lift(table, creature, DODGING)
+        uses.recharge(table, table.current(creature))
+
+    def skip_turn(self, table: D20Table, creature: D20Creature) -> None:
+        if health.is_dying(creature):
+            health.roll_death_save(table, creature)
+        elif not creature.has(DEAD):
+            self.start_turn(table, creature)
+        conditions.repeat_saves(table, table.current(creature))
+
+    def leave_fight(self, table: D20Table, creature: D20Creature) -> None:
+        table.set_sheet(creature, replace(creature.sheet, initiative=None))
+
+    def resolve_on_group(
+        self, table: D20Table, attacker: D20Creature, targets: Sequence[D20Creature], attack: Attack
+    ) -> None:
+        attacks.use_on_group(table, attacker, targets, attack)
+
+    def check(self, table: D20Table, creature: D20Creature, check: Check) -> CheckResult:
+        if fold(check.ability) not in (_DEATH_SAVE, "death saving throw"):
+            return checks.check(table, creature, check)
+        if not health.is_dying(creature) or table.in_combat(creature):
+            raise Refused("A death save is for the dying. In a fight, the bot rolls it each turn.")
+        return CheckResult("Death save", health.roll_death_save(table, creature))
+
+    def likely_difficulties(self, creature: D20Creature, check: Check) -> Sequence[int]:
+        return checks.LIKELY_DCS
+
+
+RULESET = D20()

@@ -1,0 +1,79 @@
+"""A creature's sheet, and the numbers that follow from it."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from annotated_types import Interval
+
+from turnkeeper_rules.core.model.state import Creature, Item
+from turnkeeper_rules.core.model.table import Table
+from turnkeeper_rules.core.parsing.stats import Stats
+
+from .options import is_old_school
+from .terms import ABILITIES
+
+ACTION, COUNTER, NOTE = "action", "counter", "note"
+"""The kinds of stat that have a name of their own, as `action Bite` does."""
+NONE = "none"
+"""As the value of a stat, this removes it."""
+MOST_HP = 100_000
+
+_OLD_SCHOOL_STEPS = (4, 6, 9, 13, 16, 18)
+"""The scores at which the modifier rises by one, from -3."""
+
+HitPoints = Annotated[int, Interval(ge=0, le=MOST_HP)]
+DeathSaves = Annotated[int, Interval(ge=0, le=2)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    hp: HitPoints
+    max_hp: HitPoints
+    temp_hp: HitPoints = 0
+    stats: Stats
+    """All the others that were given. A text is kept in the spelling that the bot writes."""
+    used: Mapping[str, Annotated[int, Interval(ge=1, le=10_000)]] = field(default_factory=dict)
+    """The uses that are gone, of each counter or limited action."""
+    successes: DeathSaves = 0
+    failures: DeathSaves = 0
+    repeats: Mapping[str, tuple[str, int]] = field(default_factory=dict)
+    """The ability and DC of the save that ends a condition, rolled as each turn ends."""
+    initiative: Annotated[int, Interval(ge=-100, le=100)] | None = None
+    """A total rolled elsewhere, until the order takes it."""
+
+    @property
+    def ac(self) -> int:
+        return int(self.stats["ac"])
+
+    def number(self, stat: str) -> int | None:
+        value = self.stats.get(stat)
+        return value if isinstance(value, int) else None
+
+
+D20Creature = Creature[Sheet, Item]
+D20Table = Table[Sheet, Item]
+
+
+def named(stats: Stats, kind: str) -> dict[str, str]:
+    """Return the text of each action, counter or note, by its name."""
+    start = f"{kind} "
+    return {key[len(start) :]: str(text) for key, text in stats.items() if key.startswith(start)}
+
+
+def modifier(table: D20Table, sheet: Sheet, ability: str) -> int:
+    """Return an ability's modifier, which is 0 if the sheet has no such score."""
+    score = sheet.number(ability) or 10
+    return bisect_right(_OLD_SCHOOL_STEPS, score) - 3 if is_old_school(table) else (score - 10) // 2
+
+
+def bonus(table: D20Table, sheet: Sheet, stat: str, ability: str) -> int:
+    """Return the bonus that a stat such as `dex save` gives, or else an ability's modifier."""
+    given = sheet.number(stat)
+    return modifier(table, sheet, ability) if given is None else given
+
+
+def value_of(table: D20Table, sheet: Sheet, name: str) -> int:
+    """Return what a name in a formula stands for."""
+    return modifier(table, sheet, name) if name in ABILITIES else sheet.number(name) or 0

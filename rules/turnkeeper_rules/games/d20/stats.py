@@ -1,0 +1,78 @@
+"""The stats that a sheet can have, and their bounds."""
+
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.parsing.stats import Stat, Stats
+
+from .sheet import ACTION, COUNTER, MOST_HP, NOTE
+from .terms import ABILITIES, SIZES
+
+MOST_NAMED = {ACTION: 40, COUNTER: 30, NOTE: 60}
+MOST_SKILLS = 40
+NOTE_LENGTH = 3000
+ALL_NOTES_LENGTH = 10_000
+
+
+def _bonus(name: str, *short: str) -> Stat:
+    return Stat(name, short, lowest=-20, highest=40)
+
+
+def _text(name: str, *short: str) -> Stat:
+    return Stat(name, short, is_text=True)
+
+
+SKILL = _bonus("skill")
+OWN = (
+    Stat("hp", ("hit points", "health"), highest=MOST_HP, required=True, suggested=10),
+    Stat("max_hp", ("hp max", "max hit points", "hit point maximum"), lowest=1, highest=MOST_HP),
+    Stat("temp_hp", ("temporary hp", "temporary hit points"), highest=MOST_HP),
+    Stat(
+        "ac",
+        ("armor class", "armour class", "aac", "armor", "armour"),
+        lowest=1,
+        highest=50,
+        required=True,
+        suggested=12,
+    ),
+    _bonus("init", "initiative", "initiative bonus"),
+    Stat("speed", ("spd",), highest=limits.FEET // 10),
+    Stat("size", choices={each: each for each in SIZES}),
+    *(Stat(short, (name.lower(),), lowest=1, highest=30) for short, name in ABILITIES.items()),
+    *(_bonus(f"{short} save", f"{name.lower()} save") for short, name in ABILITIES.items()),
+    _bonus("prof", "pb", "proficiency", "proficiency bonus"),
+    Stat("save", ("sv", "saving throw"), lowest=1, highest=30),
+    Stat("morale", ("ml",), lowest=1, highest=12),
+    _text("resist", "resists", "resistant", "resistance", "resistances", "damage resistances"),
+    _text("immune", "immunity", "immunities", "damage immunities"),
+    _text("vulnerable", "vulnerability", "vulnerabilities", "damage vulnerabilities"),
+    _text("actions"),
+    _text("counters"),
+    _text("notes", "note"),
+)
+"""The last three are only columns. On a sheet, each of their lines is a stat of its own."""
+
+OTHERS = (
+    _text("hd", "hit dice"),
+    _text("move", "mv", "movement"),
+    _text("thac0", "thaco"),
+    _text("to hit", "attack bonus", "ab", "hit bonus"),
+    _text("attack", "attacks", "att", "atk", "no. of attacks", "#at"),
+    _text("damage", "dmg"),
+    _text("saving throws", "saves"),
+    _text("skills"),
+    _text("condition immunities"),
+    _text("traits", "special abilities"),
+    _text("bonus actions"),
+    _text("reactions"),
+    _text("legendary actions"),
+)
+"""What stat blocks and spreadsheets have, and a sheet keeps in another way."""
+
+BY_NAME = {each.name: each for each in (*OWN, *OTHERS)}
+
+
+def is_skill(name: str) -> bool:
+    return name not in BY_NAME and name.partition(" ")[0] not in MOST_NAMED
+
+
+def skills_of(stats: Stats) -> Stats:
+    return {name: value for name, value in stats.items() if is_skill(name)}

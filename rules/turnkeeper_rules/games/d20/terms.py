@@ -1,0 +1,54 @@
+"""The words that these games share."""
+
+ABILITIES = {
+    "str": "Strength",
+    "dex": "Dexterity",
+    "con": "Constitution",
+    "int": "Intelligence",
+    "wis": "Wisdom",
+    "cha": "Charisma",
+}
+ANY_ABILITY = "|".join((*map(str.lower, ABILITIES.values()), *ABILITIES))
+"""A pattern. The first three letters of what it matches are a key of `ABILITIES`."""
+
+SKILLS = {
+    "acrobatics": "dex",
+    "animal handling": "wis",
+    "arcana": "int",
+    "athletics": "str",
+    "deception": "cha",
+    "history": "int",
+    "insight": "wis",
+    "intimidation": "cha",
+    "investigation": "int",
+    "medicine": "wis",
+    "nature": "int",
+    "perception": "wis",
+    "performance": "cha",
+    "persuasion": "cha",
+    "religion": "int",
+    "sleight of hand": "dex",
+    "stealth": "dex",
+    "survival": "wis",
+}
+
+WEAPON_DAMAGE = ("bludgeoning", "piercing", "slashing")
+DAMAGE_TYPES = (
+    *WEAPON_DAMAGE,
+    *("acid", "cold", "fire", "force", "lightning"),
+    *("necrotic", "poison", "psychic", "radiant", "thunder"),
+)
+MAGICAL = "magical"
+PROPERTIES = (MAGICAL, "silvered", "adamantine")
+"""What a weapon can be, to get past a defence against nonmagical ones."""
+
+CONDITIONS = (
+    *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated"),
+    *("invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned"),
+    "unconscious",
+)
+PRONE, CONCENTRATING, DODGING = "prone", "concentrating", "dodging"
+STABLE, SURPRISED = "stable", "surprised"
+
+SIZES = {"tiny": 1, "small": 1, "medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
+"""In squares across."""

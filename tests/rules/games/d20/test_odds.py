@@ -1,0 +1,91 @@
+"""The odds that are added up as distributions agree with playing every face of every die."""
+
+from fractions import Fraction
+
+import pytest
+
+from tests.rules.games.d20.test_fights import duel, give
+from turnkeeper_rules.core.combat import attacks
+from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.model.dice_source import DiceSource
+from turnkeeper_rules.core.odds.forecast import forecast
+
+
+def brute_force(game, attack):
+    """Play the attack itself for each sequence of faces."""
+    hit = taken = drop = Fraction()
+    sequences = [()]
+    while sequences:
+        faces, sides = list(sequences.pop()), []
+
+        def die(n, faces=faces, sides=sides):
+            if len(sides) == len(faces):
+                sequences.extend((*faces, face) for face in range(2, n + 1))
+                faces.append(1)
+            sides.append(n)
+            return faces[len(sides) - 1]
+
+        table = game.table.copy(DiceSource(die))
+        result = attacks.attack_once(table, game["Ada"], game["Ogre"], attack)
+        chance = Fraction(1)
+        for n in sides:
+            chance /= n
+        hit += chance * result.hit
+        taken += chance * result.harm["HP"]
+        drop += chance * table.rules.is_down(table.creatures["Ogre"])
+    return hit, taken, drop
+
+
+CLAWS = "action All: Bite + Claw; action Claw: +2, 1d2 slashing; action Bite: "
+
+
+@pytest.mark.parametrize(
+    ("actions", "target", "extras", "condition", "style"),
+    [
+        ("action A: +5, 1d6+1 slashing", "hp 6, ac 14", {}, None, "5e"),
+        ("action A: +5, 1d4-2 slashing", "hp 2, ac 30", {}, None, "osr"),
+        (
+            "action A: +0, 1d2 cold",
+            "hp 3, ac 14, temp hp 1",
+            {"advantage": "advantage"},
+            None,
+            "5e",
+        ),
+        (
+            "action A: +5, 1d3 fire plus 1d2 cold",
+            "hp 4, ac 9, resist fire",
+            {"extra": "1d2"},
+            None,
+            "5e",
+        ),
+        ("action A: +3, 1d2 fire", "hp 5, ac 19, vulnerable fire", {}, "paralyzed", "5e"),
+        ("action A: DC 13 dex, 3d4 fire, half", "hp 3, ac 9, resist fire, dex 14", {}, None, "5e"),
+        ("action A: DC 13 dex, 1d4 fire", "hp 3, ac 9", {"extra": "1d2"}, "restrained", "5e"),
+        ("action A: save, 2d3 fire, half", "hp 3, ac 9, save 12", {}, None, "osr"),
+        ("action A: DC 9 wis, unconscious", "hp 3, ac 9", {}, None, "5e"),
+        ("action A: always hits, 2d4 force", "hp 5, ac 9", {}, None, "5e"),
+        ("action A: +4, 1d2 fire, DC 12 con, 1d3 poison, half", "hp 3, ac 12", {}, None, "5e"),
+        (CLAWS + "+4, 1d3 piercing", "hp 4, ac 13", {}, None, "5e"),
+        (CLAWS + "+4, 1 piercing", "hp 3, ac 17", {"extra": "1d2 fire"}, None, "5e"),
+        (CLAWS + "+4, 1 piercing, prone", "hp 3, ac 21", {}, None, "5e"),
+        (CLAWS + "DC 12 dex, 1d2 acid", "hp 3, ac 15", {}, None, "5e"),
+    ],
+)
+def test_odds_agree_with_brute_force(actions, target, extras, condition, style):
+    game, attack = duel(f"hp 9, ac 9; {actions}", target, style=style), Attack(extras=extras)
+    if condition:
+        give(game, "Ogre", condition)
+    found = forecast(game.table, game["Ada"], game["Ogre"], attack)
+    assert (found.hit, found.harm["HP"], found.drop) == brute_force(game, attack)
+
+
+def test_large_dice_are_exact():
+    game = duel(
+        "hp 9, ac 9; action All: Bite + 2 Claw; action Bite: +10, 2d10+6 piercing plus 1d6 fire; "
+        "action Claw: +10, 2d6+6 slashing; action Breath: DC 17 dex, 16d6 fire, half",
+        "hp 500, ac 18",
+    )
+    each = Fraction(12, 20) * (Fraction(41, 2) + 2 * 13) + Fraction(1, 20) * (35 + 2 * 20)
+    assert forecast(game.table, game["Ada"], game["Ogre"], Attack()).harm == {"HP": each}
+    breath = forecast(game.table, game["Ada"], game["Ogre"], Attack(weapon="Breath"))
+    assert breath.harm == {"HP": Fraction(16, 20) * 56 + Fraction(4, 20) * (28 - Fraction(1, 4))}
