@@ -24,12 +24,13 @@ from turnkeeper_rules.core.model.table import AnyTable, Table
 GOAL = 500
 RUNS = 3
 MONSTERS = ("Goblin", "Bandit", "Bandit", "Ogre")
+OWN_MONSTERS = {"d20": ("Gutter Goblin", "Road Robber", "Road Robber", "Quarry Brute")}
 
 
 def four_against_four(rules: AnyRuleset) -> AnyTable:
     table = Table(rules=rules, dice=DiceSource(sampling.quick_die), fight=Fight())
     party = [(PARTY, stats) for stats in islice(cycle(rules.examples.values()), 4)]
-    foes = [(FOES, rules.samples[name]) for name in MONSTERS]
+    foes = [(FOES, rules.samples[name]) for name in OWN_MONSTERS.get(rules.key, MONSTERS)]
     for number, (side, stats) in enumerate(party + foes):
         name = f"{side} {number}"
         fights.join(table, sheets.create(table, name, name, rules.stats.parse(stats), side=side))

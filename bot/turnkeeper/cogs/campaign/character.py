@@ -22,6 +22,7 @@ from turnkeeper.ui.transport import attachments
 from turnkeeper.ui.transport.controls import control, filled_in
 from turnkeeper.ui.views import bad_cells, sheets
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.model.sheets import require_editable
 from turnkeeper_rules.markup import md
 
 
@@ -90,6 +91,7 @@ class CharacterCommands(commands.GroupCog, name="character"):
             return await play(interaction, characters.edit, name, stats)
         async with reading(interaction) as context:
             creature = lookup.actor(context, name)
+        require_editable(context.table, creature)
         fields = [sheets.stats_field(context, context.rules.stats_of(creature))]
         shown = creature.id, characters.fingerprint(context, creature)
         return Form(creature.name, "edit_character", fields, shown)

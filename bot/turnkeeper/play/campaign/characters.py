@@ -98,12 +98,17 @@ def edit_from_form(context: PlayContext, creature_id: str, stats: str, shown: st
     creature = lookup.actor_by_id(context, creature_id)
     if shown != fingerprint(context, creature):
         raise Refused(f"{creature.name}'s sheet changed while the form was open. Open it again.")
-    _edit(context, creature, stats)
+    _edit(context, creature, stats, is_whole=True)
 
 
-def _edit(context: PlayContext, creature: AnyCreature, stats: str) -> None:
-    parsed = context.rules.stats.parse(stats, existing=context.rules.stats_of(creature))
-    _check_overrides(context, context.rules.stats_of(creature), parsed)
+def _edit(
+    context: PlayContext, creature: AnyCreature, stats: str, *, is_whole: bool = False
+) -> None:
+    before = context.rules.stats_of(creature)
+    parsed = context.rules.stats.parse(stats, existing=before)
+    if is_whole:
+        parsed = {**context.rules.stats.removed([n for n in before if n not in parsed]), **parsed}
+    _check_overrides(context, before, parsed)
     sheets.edit(context.table, creature, parsed)
 
 

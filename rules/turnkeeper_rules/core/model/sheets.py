@@ -43,10 +43,14 @@ def create(
     return table.current(creature)
 
 
-def edit(table: AnyTable, creature: AnyCreature, stats: Stats) -> None:
-    """Change stats, and record each old and new value."""
+def require_editable(table: AnyTable, creature: AnyCreature) -> None:
     if table.controller is not Controller.GM and table.in_combat(creature):
         raise Refused("A sheet cannot be edited during a fight. Ask the GM to change it.")
+
+
+def edit(table: AnyTable, creature: AnyCreature, stats: Stats) -> None:
+    """Change stats, and record each old and new value."""
+    require_editable(table, creature)
     before, told = table.rules.stats_of(creature), len(table.events)
     table.rules.set_stats(table, creature, stats)
     after = table.rules.stats_of(table.current(creature))

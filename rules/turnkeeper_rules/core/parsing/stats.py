@@ -168,6 +168,10 @@ class StatList:
         """Return a sentence that names whatever in these stats no rule acts on, if anything."""
         return ""
 
+    def removed(self, names: Collection[str]) -> Stats:
+        """Return what to set for the stats whose lines were deleted from a form."""
+        return {}
+
     def cells(self, stats: Stats) -> Stats:
         """Return a spreadsheet's row, by heading."""
         return {f"skill {name}" if self.is_skill(name) else name: v for name, v in stats.items()}

@@ -53,7 +53,7 @@ def save_action(table: D20Table, creature: D20Creature, name: str, text: str) ->
     name = next((each for each in library.actions(creature) if fold(each) == fold(name)), name)
     if not features.read_one(draft, name, text):
         draft.put(f"{ACTION} {name}", str(does.read(text.strip())))
-    set_stats(table, creature, draft.stats)
+    set_stats(table, creature, {f"{NOTE} {name}": NONE, **draft.stats})
     for each, saved in named(draft.stats, ACTION).items():
         table.record(Remark(table.ref(creature), f"has the action {each}: {saved}.", ""))
     if named(draft.stats, NOTE):
@@ -63,6 +63,9 @@ def save_action(table: D20Table, creature: D20Creature, name: str, text: str) ->
 
 def delete_action(table: D20Table, creature: D20Creature, typed: str) -> None:
     name = pick(typed, library.actions(creature), f"action of {creature.name}'s")
+    for other, action in library.actions(creature).items():
+        if any(library.same_as(part, [name]) for each in action.routines for _, part in each):
+            raise Refused(f"{other} uses {name}. Change or delete {other} first.")
     set_stats(table, creature, {f"{ACTION} {name}": NONE, f"{NOTE} {name}": NONE})
     table.record(Remark(table.ref(creature), f"no longer has the action {name}.", ""))
 

@@ -111,7 +111,7 @@ class Used(Event):
     who: CreatureRef
     action: str
     aimed: str = ""
-    """The cone or line, if the map decided whom it catches."""
+    """The shape of its area, if the map decided whom it catches."""
     at: CreatureRef | None = None
 
     def describe(self, viewer: Viewer) -> Markup:
@@ -252,8 +252,8 @@ class MoraleDue(Event):
     is_first_loss: bool
 
     def describe(self, viewer: Viewer) -> Markup:
-        why = "The first of {} has fallen" if self.is_first_loss else "Half of {} have fallen"
-        return md("-# " + why + ", so the GM may roll morale.", self.side)
+        why = "has had its first loss" if self.is_first_loss else "has lost half of its number"
+        return md("-# The side “{}” {}, so the GM may roll morale.", self.side, why)
 
     def offers(self) -> tuple[Offer, ...]:
         return (Offer("Roll morale", "d20_morale", (self.who.id,)),)

@@ -22,7 +22,13 @@ def _text(name: str, *short: str) -> Stat:
 
 SKILL = _bonus("skill")
 OWN = (
-    Stat("hp", ("hit points", "health"), highest=MOST_HP, required=True, suggested=10),
+    Stat(
+        "hp",
+        ("hit points", "current hit points", "current hp", "health"),
+        highest=MOST_HP,
+        required=True,
+        suggested=10,
+    ),
     Stat("max_hp", ("hp max", "max hit points", "hit point maximum"), lowest=1, highest=MOST_HP),
     Stat("temp_hp", ("temporary hp", "temporary hit points"), highest=MOST_HP),
     Stat(
@@ -57,6 +63,7 @@ OTHERS = (
     _text("to hit", "attack bonus", "ab", "hit bonus"),
     _text("attack", "attacks", "att", "atk", "no. of attacks", "#at"),
     _text("damage", "dmg"),
+    _text("damage type"),
     _text("saving throws", "saves"),
     _text("skills"),
     _text("condition immunities"),

@@ -193,6 +193,10 @@ async def test_actions_counters_and_rests(server, gm):
     assert "has Wind back" in await gm("rest", kind="short")
     assert "is short or long" in await gm.refused("rest", kind="night")
     await ann("action delete", name="darts")
+    form = await ann("character set")
+    kept = form.fields["stats"]["value"].replace("dex: 14\n", "")
+    assert "dex 14 → none" in await ann.submit(form, stats=kept)
+    await ann("undo")
     listed = await ann("action list")
     assert "Darts" not in listed
     assert "Slots: 3 per long rest (2 left)" in listed
@@ -207,7 +211,9 @@ async def test_orders_spend_a_multiattack_on_the_next_foe_and_odds_keep_secrets(
     await gm("encounter start")
     await server.ann("encounter join")
     await gm("encounter add", name="Road Robber", count=3)
-    assert "AC 20, 20 HP: hits 51%" in await server.ann("odds attack", target="Road Robber 1")
+    assert "AC 20, saves +9, 20 HP: hits 51%" in await server.ann(
+        "odds attack", target="Road Robber 1"
+    )
     assert "hits 91% · damage 18.2 HP" in await gm("odds attack", target="Road Robber 1", as_="Ada")
     await server.ann("orders set", target="next", when="turn")
     begun = await gm("encounter begin", faces=[20, 1, 1, 1, 10, 10])

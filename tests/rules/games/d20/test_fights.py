@@ -1,9 +1,20 @@
 """The rules of a fight, with scripted dice."""
 
+from contextlib import suppress
+
 import pytest
 
+from tests.support.mapped_table import MappedTable, floor
 from tests.support.scripted_table import ScriptedTable
-from turnkeeper_rules.core.combat import actions, attacks, conditions, fights, saves, turns
+from turnkeeper_rules.core.combat import (
+    actions,
+    attacks,
+    automatic,
+    conditions,
+    fights,
+    saves,
+    turns,
+)
 from turnkeeper_rules.core.effects import effect_text
 from turnkeeper_rules.core.interface.values import Attack, Check, Heal
 from turnkeeper_rules.core.model import sheets
@@ -366,3 +377,46 @@ def test_players_see_none_of_a_foes_numbers():
     attack(game, 10, 1, 1, 2, 3, by="Ogre", on="Ada")
     seen += game.told(PLAYERS)
     assert not any(each in seen for each in ("17", "97", "93", "+ 6", "2d8", "19", "left"))
+
+
+def test_a_pasted_spell_is_read_and_its_note_goes_when_it_is_replaced():
+    game = duel()
+    spell = (
+        "Tar bursts over a 20-foot-radius sphere centered on that point. Anyone there must make a "
+        "DC 15 Dexterity saving throw. A target takes 8d6 fire damage on a failed save, or half as "
+        "much damage on a successful one."
+    )
+    game.do(editing.save_action, game["Ada"], "Boom", spell)
+    assert game["Ada"].sheet.stats["action Boom"] == "DC 15 dex, 8d6 fire, half, radius 20"
+    assert "note Boom" in game["Ada"].sheet.stats
+    game.do(editing.save_action, game["Ada"], "boom", "heals 2")
+    assert "note Boom" not in game["Ada"].sheet.stats
+    with pytest.raises(Refused, match="Boom heals"):
+        attack(game, weapon="Boom")
+
+
+def test_a_near_miss_of_a_condition_and_a_skill_with_another_ability():
+    game = duel(f"{HERO}, cha 8, intimidation +1")
+    give(game, "Ada", "concentration")
+    assert "does not count as concentrating" in game.told()
+    check = Check(ability="str", skill="intimidation")
+    assert game.do(RULESET.check, game["Ada"], check, faces=[10]).total == 15
+
+
+@pytest.mark.parametrize(
+    ("area", "caught"),
+    [("cone 20", "ABC"), ("line 30", "ABD"), ("line 30 by 15", "ABCD"), ("radius 5", "ABC")],
+)
+def test_an_area_is_aimed_at_its_one_target_and_never_through_an_ally_by_orders(area, caught):
+    game = MappedTable(floor(12, 9), "d20")
+    game.put("Ada", "A5", stats=f"hp 9, ac 9; action Zap: always hits, 1 fire, {area}")
+    for name, at in {"A": "D5", "B": "C5", "D": "G5", "E": "D8"}.items():
+        game.put_foe(name, at)
+    game.put("C", "E6")
+    game.begin()
+    with suppress(Refused):
+        game.do(automatic.take_turn, game["Ada"], "A", Attack())
+    assert (game["A"].sheet.hp == 20) == ("C" in caught)
+    before = {name: game[name].sheet.hp for name in "ABCDE"}
+    attack(game, on="A")
+    assert "".join(name for name in before if game[name].sheet.hp < before[name]) == caught

@@ -34,6 +34,11 @@ def automated(text):
         ("+4, 2d4, DC 11 str or knocked prone", "+4, 2d4, DC 11 str, prone"),
         ("heal 2d4 + 2 hp, 3/day", "heals 2d4+2, 3 per long rest"),
         ("heals 5 temp, once per short rest", "heals 5 temp, 1 per short rest"),
+        ("+3 1d6 thrown 20/60", "+3, 1d6, reach 5, range 20/60"),
+        (
+            "DC 9 wis, stunned for 1 minute, 20 ft radius, recharges on a short rest",
+            "DC 9 wis, stunned for 10 rounds, radius 20, 1 per short rest",
+        ),
         ("Bite, Claw x2", "Bite + 2 Claw"),
         ("2 Fire Bolt or 3x Axe, 1 per day", "2 Fire Bolt or 3 Axe, 1 per long rest"),
     ],
@@ -57,6 +62,9 @@ def test_what_an_action_does_is_forgiving(typed, written):
         ("ac 12", "still needs hp"),
         ("hp 10, ac 12, attack 1d6", "no attack bonus"),
         ("hp 10, ac 12, attack +4 1d6 slasing", "“slasing”"),
+        ("hp 10, ac 12, attack +4, 1d8 slashing or 1d10 slashing", "has one damage"),
+        ("hp 10, ac 12, attack +5+1d4, 1d8", "bonus has no dice"),
+        ("hp 10, ac 12; action A: DC 15, 8d6 fire", "and its ability"),
         ("hp 10, ac 12, attack +4 101d6", "out of range"),
         ("hp 10, ac 12, attack +4+prof 1d6", "the sheet needs it"),
         ("hp 10, ac 12; action All: Bite + Claw", "needs an action called “Bite”"),
@@ -81,6 +89,24 @@ def test_typed_stats():
         "str": 14,
         "size": "large",
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "actions"),
+    [
+        ("hp 9, ac 9, attack +5 1d8; action Zap: DC 9 dex, 1d6", ["Attack", "Zap"]),
+        ("hp 9, ac 9, longsword +5 1d8+3 slashing, dex 14", ["longsword"]),
+        ("Name: Ada\nHP: 7/9\nAC: 9\nAttacks:\nMaul +7 2d6\nAxe +7 1d6 (20/60)", ["Maul", "Axe"]),
+        ("Hit Points 9\nAC 9\nActions\nLongsword. +5 to hit, 1d8+3 slashing.", ["Longsword"]),
+    ],
+)
+def test_attacks_are_found_in_a_players_sheet_and_keep_their_order(text, actions):
+    assert list(named(STATS.parse(text), "action")) == actions
+
+
+def test_old_school_movement_and_ranges_of_hit_dice():
+    found = automated("AC 5, HD 5-12, MV 120', Att 1 x bite (1hp)")
+    assert found == {"ac": 14, "hp": "5d8", "speed": 40, "action Bite": "+5, 1 damage"}
 
 
 def test_dice_are_rolled_for_each_monster():
@@ -140,7 +166,7 @@ def test_other_layouts_of_a_stat_block(text):
             "AL Chaotic, XP 5",
             "ac 13, save 14, morale 7, hp 3, speed 20 · Multiattack: 2 Claw + Bite · "
             "Claw: +1, 1d3 · Bite: +1, 1d6 · Not automated, and kept as notes: Title, "
-            "Save detail, Morale detail, AL, XP, HD detail and Attacks. Of five",
+            "Save detail, Morale detail, AL, XP, HD detail and part of Bite. Of five",
         ),
         (
             "HD 2+1; AC 6; Atk 1 spear (1d6); Move 9; Save 16; Special: immune to sleep",

@@ -33,7 +33,8 @@ _DAMAGE = (
     rf"(?: ?\[?(?P<type>{'|'.join(DAMAGE_TYPES)})\b\]?)?(?P<word> (?:damage|dmg)\b)?"
 )
 _LIMIT = (
-    r"\(?(?:(?P<most>[1-9][0-9]{0,3}|once|twice)(?: uses?| times)? ?(?:/|per |a ) ?"
+    r"\(?(?:(?:(?P<most>[1-9][0-9]{0,3}|once|twice)(?: uses?| times)? ?(?:/|per |a ) ?"
+    r"|recharges? (?:on|after) (?:a )?)"
     r"(?P<rest>short(?: or long)? rest|long rest|day)"
     r"|recharges?(?: on)? (?P<recharge>[2-6])(?: ?- ?6)?)\b\)?"
 )
@@ -41,6 +42,17 @@ _BETWEEN = re.compile(r"(?:[\s,;.]|\b(?:plus|and|or|then|with)\b|\+ ?(?=[0-9]*d[
 _PART = re.compile(
     r"(?:([0-9]{1,2}) ?(?:[x×*] ?(?<=[ ×*]))?)?(\D.*?)(?: [x×] ?([0-9]{1,2}))?", re.I
 )
+_MISLEADING = {
+    r"[0-9]d[0-9][^,]*,? or (?:[0-9]+ ?\()?[0-9]*d[0-9]": (
+        "An action has one damage. Save the other as a second action, or join them with “plus”."
+    ),
+    rf"^{formulas.BONUS} ?[-+] ?[0-9]*d[0-9]": (
+        "An attack bonus has no dice. Put a comma before the damage, or roll a die that helps "
+        "with /roll, and give it as the attack's “modifier”."
+    ),
+    rf"^dc ?[0-9]+\b(?!,? (?:{ANY_ABILITY})\b)": "Give a number and its ability, as in DC 15 dex.",
+}
+"""Texts that would be read as something that they do not mean, with what to do instead."""
 _ALWAYS_HITS = re.compile(r"\b(?:always|auto)[ -]?hits?\b", re.I)
 _clauses: list[tuple[re.Pattern[str], _Apply]] = []
 
@@ -51,6 +63,9 @@ def read(text: str) -> Action:
     if len(text) > LONGEST:
         raise Refused(f"Keep what an action does to {LONGEST} characters. The rest can be a note.")
     plain = " ".join(plain_minus(text).split())
+    for pattern, advice in _MISLEADING.items():
+        if re.search(pattern, plain, re.I):
+            raise Refused(advice)
     clauses, is_sure = _ALWAYS_HITS.subn("", plain)
     action, rest = _with_clauses(Action(), clauses)
     if rest and (multiattack := _multiattack(plain)):
@@ -163,19 +178,22 @@ def _reach(action: Action, found: Match) -> Action:
     return replace(action, reach=int(found[1] or 5))
 
 
-@_clause(rf"ranged?:? {_NUMBER}{_FEET}(?: ?/ ?{_NUMBER}{_FEET})?")
+@_clause(
+    rf"\(?(?:ranged?:? |(thrown) |(?=[0-9]+/[0-9])){_NUMBER}{_FEET}(?: ?/ ?{_NUMBER}{_FEET})?\)?"
+)
 def _range(action: Action, found: Match) -> Action:
-    normal, long = sorted((int(found[1]), int(found[2] or found[1])))
-    return replace(action, range=(normal, long))
+    normal, long = sorted((int(found[2]), int(found[3] or found[2])))
+    return replace(action, range=(normal, long), reach=action.reach or (5 if found[1] else None))
 
 
 @_clause(
-    rf"(cone|line) {_NUMBER}{_FEET}(?: by {_NUMBER}{_FEET})?|([0-9]{{1,4}}){_FEET} (cone|line)"
+    rf"(cone|line|radius) {_NUMBER}{_FEET}(?: by {_NUMBER}{_FEET})?"
+    rf"|([0-9]{{1,4}}){_FEET}[ -](cone|line|radius)(?: sphere)?"
 )
 def _area(action: Action, found: Match) -> Action:
-    feet, is_cone = int(found[2] or found[4]), (found[1] or found[5]).lower() == "cone"
-    area = Area("cone", feet) if is_cone else Area("line", feet, int(found[3] or 5))
-    return replace(action, area=area)
+    shape = (found[1] or found[5]).lower()
+    width = int(found[3] or 5) if shape == "line" else 5
+    return replace(action, area=Area(shape, int(found[2] or found[4]), width))
 
 
 @_clause(r"(magic|silver|adamantine)(?:al|ed)?\b")
@@ -194,9 +212,13 @@ def _counter(action: Action, found: Match) -> Action:
     return action if action.counter else replace(action, counter=name_of(found[1], "counter"))
 
 
-@_clause(rf"(?:knocked )?({'|'.join(CONDITIONS)})\b(?:(?: for)? ([1-9][0-9]{{0,2}}) rounds?)?")
+@_clause(
+    rf"(?:knocked )?({'|'.join(CONDITIONS)})\b(?:(?: for)? ([1-9][0-9]?[0-9]?) (round|min)\w*)?"
+)
 def _condition(action: Action, found: Match) -> Action:
     harm, rounds = _last_harm(action), int(found[2]) if found[2] else None
+    if rounds and found[3].lower() == "min":
+        rounds = min(999, 10 * rounds)
     changed = replace(harm, condition=found[1].lower(), rounds=rounds)
     return action if harm.condition else _with_last_harm(action, changed)
 
@@ -234,7 +256,7 @@ def _with_last_harm(action: Action, harm: Harm) -> Action:
 def _limit_of(found: Match) -> Limit:
     if found["recharge"]:
         return Limit(1, "short", int(found["recharge"]))
-    most = found["most"].lower()
+    most = (found["most"] or "1").lower()
     rest = found["rest"].lower()
     return Limit(
         int({"once": "1", "twice": "2"}.get(most, most)), "short" if "short" in rest else "long"

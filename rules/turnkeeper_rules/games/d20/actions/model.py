@@ -48,7 +48,8 @@ class Save:
 
 
 class Area(NamedTuple):
-    shape: Literal["cone", "line"]
+    shape: str
+    """A `cone` or a `line` from the user, or a `radius` around the target."""
     feet: int
     width: int = SQUARE_FEET
 
@@ -104,7 +105,8 @@ class Action:
     @property
     def farthest(self) -> int | None:
         """The feet that it reaches, or None for whatever is in sight."""
-        given = self.reach, self.range and self.range[1], self.area and self.area.feet
+        length = self.area.feet if self.area and self.area.shape != "radius" else None
+        given = self.reach, self.range and self.range[1], length
         if feet := [each for each in given if each is not None]:
             return max(SQUARE_FEET, *feet)
         return SQUARE_FEET if self.bonus else None

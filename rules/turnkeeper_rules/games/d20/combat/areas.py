@@ -20,8 +20,8 @@ def announce(
 ) -> list[D20Creature]:
     """Record that an action is used, and return whom it affects.
 
-    On a map, a cone or a line with one target is aimed at it. An action's user is spared unless
-    it has a range, or was aimed at nobody else.
+    On a map, an area with one target is aimed at it. Otherwise the user is spared, unless the
+    action has a range or was aimed at nobody else.
     """
     (name, action), who = chosen, table.ref(user)
     others = [each for each in targets if each.id != user.id]
@@ -44,6 +44,10 @@ def caught(
     table: D20Table, user: D20Creature, target: D20Creature, area: Area
 ) -> list[D20Creature]:
     """List a target, and then the others who have the middle of a square in an area aimed at it."""
+    if area.shape == "radius":
+        near = (each for each, _ in positions.everyone(table) if each.id != target.id)
+        near = (each for each in near if positions.is_within(table, target, each, area.feet))
+        return [target, *(each for each in near if _can_be_caught(table, user, each))]
     blocks = {each.id: block for each, block in positions.everyone(table)}
     here, aim = blocks[user.id], _middle(blocks[target.id])
     # It starts in the middle of the user's square that is nearest to the target.
@@ -52,10 +56,14 @@ def caught(
     return [target] + [
         each
         for each in others
-        if not each.has(DEAD) and table.has_joined(each) == table.has_joined(user)
+        if _can_be_caught(table, user, each)
         if any(_covers(area, start, aim, (at.x, at.y)) for at in blocks[each.id].squares)
         if positions.is_within(table, user, each, area.feet)
     ]
+
+
+def _can_be_caught(table: D20Table, user: D20Creature, other: D20Creature) -> bool:
+    return not other.has(DEAD) and table.has_joined(other) == table.has_joined(user)
 
 
 def _middle(block: Block) -> _Point:

@@ -71,6 +71,8 @@ def use_on_group(
     uses.require(attacker, chosen)
     result = AttackResult(True)
     if action.heals:
+        if any(each.side != attacker.side for each in targets):
+            raise Refused(f"{name} heals. To use it on a foe, name it in “with” of /heal.")
         healing.apply(table, attacker, targets, chosen)
     else:
         caught = areas.announce(table, table.current(attacker), targets, chosen)
@@ -220,6 +222,8 @@ def _tell_note(table: D20Table, attacker: D20Creature, name: str) -> None:
     if text := attacker.sheet.stats.get(f"{NOTE} {name}"):
         start = f"has more to its {name}, for the GM to rule"
         remark = Remark(
-            table.ref(attacker), f"{start}: {shorten(str(text), _NOTE_SHOWN)}", f"{start}."
+            table.ref(attacker),
+            f"{start}: {shorten(str(text), _NOTE_SHOWN)}",
+            f"{start}, under Details.",
         )
         table.events += [] if remark in table.events else [remark]

@@ -81,6 +81,10 @@ def _ability_check(table: D20Table, creature: D20Creature, name: str, check: Che
         what, added = ABILITIES[skill], modifier(table, sheet, skill)
     else:
         what, added = skill.capitalize(), bonus(table, sheet, skill, ability)
+    if name in ABILITIES and SKILLS.get(skill, name) != name:  # The skill's own ability gives way.
+        what, given = f"{ABILITIES[name]} ({what})", sheet.number(skill)
+        trained = 0 if given is None else given - modifier(table, sheet, SKILLS[skill])
+        added = modifier(table, sheet, name) + trained
     reasons = advantage.on_check(table, creature).with_asked(check.extras)
     roll = advantage.roll(table, added, reasons, borne.on_check(creature))
     return Tested(table.ref(creature), what, roll, dc, None if dc is None else roll.total >= dc)

@@ -12,13 +12,22 @@ from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions.model import Harm, Save
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
-from turnkeeper_rules.games.d20.terms import CONCENTRATING, DODGING, PRONE, STABLE, SURPRISED
+from turnkeeper_rules.games.d20.terms import (
+    CONCENTRATING,
+    CONDITIONS,
+    DODGING,
+    PRONE,
+    STABLE,
+    SURPRISED,
+)
 from turnkeeper_rules.refusal import Refused
 
 from . import advantage, checks
 
 IMPLIED_EFFECTS = dict.fromkeys(("incapacitated", SURPRISED), Effect(no_actions=True))
 USUAL_SPEED = 30
+
+_WITH_RULES = (*CONDITIONS, CONCENTRATING, DODGING, "paralysed")
 
 
 def admits(table: D20Table, creature: D20Creature, name: str) -> bool:
@@ -39,6 +48,11 @@ def after_gaining(table: D20Table, creature: D20Creature, name: str) -> None:
     )
     if name in (*advantage.INCAPACITATED, DEAD):
         conditions.lift(table, creature, CONCENTRATING)
+    alike = (each for each in _WITH_RULES if each.startswith(name[:5].removesuffix("e")))
+    if name not in _WITH_RULES and len(name) > 3 and (meant := next(alike, None)):
+        table.record(
+            Remark(table.ref(creature), f"does not count as {meant}. For that, give that name.")
+        )
 
 
 def afflict(table: D20Table, target: D20Creature, harm: Harm, save: Save | None = None) -> None:

@@ -19,7 +19,9 @@ from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import choosing, uses
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import Action, Damage, Harm
+from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
+from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
 
 from . import attacks, conditions, damage, health
@@ -113,12 +115,16 @@ def forecast(
 
 
 def stand_ins(table: D20Table, target: D20Creature) -> dict[str, D20Creature]:
-    return {
-        f"AC {ac}, {_STAND_IN_HP} HP": replace(
-            target, sheet=Sheet(hp=_STAND_IN_HP, max_hp=_STAND_IN_HP, stats={"ac": ac})
+    """Return foes that are ever harder to hit, and ever better at saves."""
+    guesses = {}
+    for ac in range(10, 21):
+        saves = (
+            {"save": 28 - ac} if is_old_school(table) else {f"{a} save": ac - 11 for a in ABILITIES}
         )
-        for ac in range(10, 21)
-    }
+        label = f"save {28 - ac}" if is_old_school(table) else f"saves {ac - 11:+}"
+        sheet = Sheet(hp=_STAND_IN_HP, max_hp=_STAND_IN_HP, stats={"ac": ac, **saves})
+        guesses[f"AC {ac}, {label}, {_STAND_IN_HP} HP"] = replace(target, sheet=sheet)
+    return guesses
 
 
 class _Matchup:

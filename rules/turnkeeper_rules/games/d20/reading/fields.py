@@ -21,6 +21,7 @@ _ONLY_COLUMNS = ("actions", "counters", "traits", "bonus actions", "reactions", 
 _ONLY_NOTES = (
     *("senses", "languages", "challenge", "challenge rating", "cr", "cl/xp", "xp", "gear"),
     *("alignment", "al", "na", "no. appearing", "tt", "treasure type", "save as", "special"),
+    *("name", "class", "level", "race", "background"),
 )
 _STATS = {
     fold(spelling): stat

@@ -59,7 +59,7 @@ def lay_out(entries: Entries) -> LaidOut:
     remarks = [
         f"{complete:,} of {len(rows):,} have every attack roll automated. "
         f"For {in_part:,} of those, "
-        "an attack does more, which the GM is shown when it hits.",
+        "an attack does more, and its hit reminds the GM of that.",
         "Traits, spells, reactions, legendary actions and the like are kept as notes, and are not "
         "automated. /character show has a monster's notes once it is in a fight.",
     ]
@@ -219,17 +219,17 @@ def _without_name(entry: Entry) -> Entry:
 
 
 def _signed(value: Any) -> str:
-    return f"{value:+}" if isinstance(value, int) else _text(value)
+    return re.sub(r"^(?=[0-9])", "+", _text(value))
 
 
 def _text(value: Any, depth: int = 0) -> str:
-    """Write any value as words. An object that has a name is a link to the thing named."""
+    """Write any value as words. An object with a name and a URL is a link to the thing named."""
     if value is None or depth > _DEEPEST:
         return ""
     if isinstance(value, list):
         return ", ".join(_text(each, depth + 1) for each in value)
     if isinstance(value, dict):
-        if "name" in value and not value.keys() - {"name", *_LINKS}:
+        if "name" in value and ("url" in value or value.keys() <= {"name", *_LINKS}):
             return _text(value["name"], depth + 1)
         return ", ".join(f"{fold(key)} {_text(each, depth + 1)}" for key, each in value.items())
     return str(value)

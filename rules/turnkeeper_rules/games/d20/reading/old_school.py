@@ -13,6 +13,7 @@ from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import Action, Routine
 from turnkeeper_rules.games.d20.sheet import ACTION
 from turnkeeper_rules.games.d20.stats import BY_NAME
+from turnkeeper_rules.games.d20.terms import DAMAGE_TYPES
 from turnkeeper_rules.refusal import Refused
 
 from . import values
@@ -27,7 +28,7 @@ _HIT_DICE = re.compile(
 )
 _SIDES = {"1/2": 4, "½": 4, "0.5": 4, ".5": 4, "1/4": 2, "¼": 2, "1/8": 1}
 _DAMAGE = re.compile(
-    r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+\b(?!d))?|([0-9]{1,2})-([0-9]{1,3})\b|^[0-9]{1,2}$"
+    r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+\b(?!d))?|([0-9]{1,2})-([0-9]{1,3})\b|^[0-9]{1,2}(?= ?hp$|$)"
 )
 _ATTACK = re.compile(
     r"(?:(?P<count>[0-9]{1,2}) ?(?:[x×] ?(?<=[ ×]))?)?(?P<name>[^\W\d][^()+]*?)?"
@@ -52,11 +53,20 @@ def complete(draft: Draft, *, pasted: bool) -> None:
         if not (pasted or "to hit" in given):
             does.read(given["attack"])  # It asks for the bonus.
         given["damage"] = given.pop("attack")
+    # The first action is the one that is used by default, so these go before any others.
+    others = {key: draft.stats.pop(key) for key in [*draft.stats] if key.startswith(f"{ACTION} ")}
     _read_attacks(draft, given, count if is_old else None)
+    for key, text in others.items():
+        draft.put(key, text)
 
 
 def _read_hit_dice(draft: Draft, text: str) -> int | None:
     """Give `hp` if there is none. Return the number of dice, if they are old-school d8s."""
+    span = re.match(r"([0-9]{1,2}) ?(?:-|to) ?([0-9]{1,2})\b", text)
+    if span and int(span[2]) > int(span[1]):
+        draft.assume("Of a range of hit dice, the lowest is used")
+        draft.note_detail("hd", text)
+        text = span[1]
     found, has_hp = _HIT_DICE.match(text), "hp" in draft.stats
     rest: str | None = text
     if found and not has_hp:
@@ -85,12 +95,21 @@ def _read_movement(draft: Draft, text: str, *, is_old: bool) -> None:
     if is_old and not found[2] and not found[3] and feet <= 24:
         draft.assume("A movement without feet was read so that 12 is 40 ft a round")
         feet = round(feet * 2 / 3) * SQUARE_FEET
+    elif is_old and not found[3] and feet >= 60:
+        draft.assume(
+            "A movement of 60 ft or more was read as for exploring, and a third of it used"
+        )
+        feet = round(feet / 3 / SQUARE_FEET) * SQUARE_FEET
     draft.put("speed", feet)
     draft.note("Move", text if text[found.end() :].strip(" .") else "")
 
 
 def _read_attacks(draft: Draft, given: dict[str, str], hit_dice: int | None) -> None:
     typed, damage = given.get("attack", ""), given.get("damage", "")
+    if (type := given.get("damage type", "")).lower() in DAMAGE_TYPES and _DAMAGE.fullmatch(damage):
+        damage = f"{damage} {type}"
+    else:
+        draft.note("Damage type", type)
     if re.match(r"[-+]|1?d20|dc ", typed, re.I) and "(" not in typed.partition(" ")[0]:
         draft.put(f"{ACTION} Attack", str(does.read(f"{typed}, {damage}".strip(", "))))
         return
@@ -109,6 +128,7 @@ def _read_attacks(draft: Draft, given: dict[str, str], hit_dice: int | None) -> 
         draft.put(f"{ACTION} Multiattack", str(Action(routines=tuple(routines))))
     for name, action in attacks.actions.items():
         draft.put(f"{ACTION} {name}", str(action))
+        draft.note(name, attacks.riders.get(name, ""))
     if not attacks.is_whole or not attacks.actions:
         for name in ("attack", "damage", "thac0", "to hit"):
             draft.note("Attacks", f"{name}: {given[name]}." if name in given else "")
@@ -128,6 +148,8 @@ class _Attacks:
 
     def __init__(self, damage: str, bonus: int | None) -> None:
         self.actions: dict[str, Action] = {}
+        self.riders: dict[str, str] = {}
+        """The damage of each attack that says more than its dice."""
         self.is_whole = True
         self.uses_default = False
         self._bonus = bonus
@@ -154,14 +176,16 @@ class _Attacks:
         bonus, dice = attack["bonus"] or self._bonus, _DAMAGE.match(damage)
         if bonus is None or dice is None:
             return None
+        type = next((each for each in DAMAGE_TYPES if damage.lower() == f"{dice[0]} {each}"), "")
         try:
             name = does.name_of(one_of(attack["name"] or "attack").strip().capitalize(), ACTION)
             action = replace(
-                does.read(f"+0, {_as_dice(dice)} damage"), bonus=Formula(flat=int(bonus))
+                does.read(f"+0, {_as_dice(dice)} {type} damage"), bonus=Formula(flat=int(bonus))
             )
         except Refused:
             return None
-        self.is_whole &= dice[0] == damage
+        if damage.removeprefix(dice[0]).strip().lower() not in ("", "hp", type):
+            self.riders[name] = damage
         self.uses_default |= not attack["bonus"]
         return name if self.actions.setdefault(name, action) == action else None
 

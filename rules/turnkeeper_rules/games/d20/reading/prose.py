@@ -33,6 +33,7 @@ _REPEATS = (
     r"\.? ?(?:an?|the) (?:\w+ )?(?:creature|target) can repeat the saving throw at the end of each "
     r"of its turns, ending the (?:effect|\w+ condition) on itself on a success"
 )
+_TAKES = r"(?:,? taking|\. (?:a|the|each) (?:target|creature) takes) "
 _CONE = re.compile(r"([0-9]{1,3})[- ](?:foot|ft\.?)[- ]cone", re.I)
 _LINE = re.compile(
     rf"([0-9]{{1,3}})[- ](?:foot|ft\.?)[- ]line|([0-9]{{1,3}})(?:-foot-|{_FEET} )long\b(?=.*wide)",
@@ -168,7 +169,9 @@ def _with_rider(action: Action, text: _Text) -> Action:
 
 
 def _outcome(save: Save, text: _Text) -> Save:
-    if damage := _damage(text, ",? taking "):
+    if re.match(_TAKES + _DAMAGE + r"(?: plus .*? damage)? on a fail", text.rest, re.I) and (
+        damage := _damage(text, _TAKES)
+    ):
         damage += _more_damage(text)
         text.take(" on a fail(?:ed save|ure)")
         half = text.take(",? or half as much(?: damage)? on a success(?:ful one)?")
@@ -218,6 +221,10 @@ def _with_extent(action: Action, words: str) -> Action:
         return replace(
             action, area=Area("line", int(line[1] or line[2]), int(width[1]) if width else 5)
         )
+    if sphere := re.search(
+        r"([0-9]{1,3})-foot[- ]radius sphere centered on (?:a|that) point", words, re.I
+    ):
+        action = replace(action, area=Area("radius", int(sphere[1])))
     if within := _WITHIN.search(words):
         feet = int(within[2])
         return replace(action, range=(feet, feet)) if within[1] else replace(action, reach=feet)

@@ -56,6 +56,8 @@ class D20Stats(StatList):
         parts = [", ".join(f"{name} {self._shown(name, each)}" for name, each in plain.items())]
         for kind in (ACTION, COUNTER):
             parts += [f"{name}: {text}" for name, text in named(stats, kind).items()]
+        if "ac" in stats and not named(stats, ACTION):
+            parts.append("no action, so it strikes unarmed until /action save gives it one")
         return " · ".join(filter(None, (*parts, self.not_automated(stats).removesuffix("."))))
 
     def not_automated(self, stats: Stats) -> str:
@@ -64,6 +66,9 @@ class D20Stats(StatList):
         names = [f"part of {n}" if f"{ACTION} {n}" in stats else n for n in notes]
         kept = f"Not automated, and kept as notes: {listing(names, most=30)}." if names else None
         return " ".join(filter(None, (kept, assumed)))
+
+    def removed(self, names: Collection[str]) -> Stats:
+        return {name: NONE for name in names if name not in ("hp", "max_hp", "ac")}
 
     def cells(self, stats: Stats) -> Stats:
         plain = super().cells({name: each for name, each in stats.items() if not _kind_of(name)})

@@ -21,7 +21,13 @@ _NAMED = re.compile(
     rf"|{NOTE} ([^:\n]{{1,80}}):(.*))",
     re.I | re.M,
 )
-_NAME_AND_TEXT = re.compile(r"^[ \t]*([^\W\d][^:;,\n]{0,50}):(.+)$", re.M)
+_NAME_AND_TEXT = re.compile(
+    r"^[ \t]*(?P<name>[^\W\d][^:;,.+\d\n]{0,50}?)(?::|\.? (?=\+[0-9]|DC [0-9]))(?P<does>.+)$", re.M
+)
+_NAME_AND_ATTACK = re.compile(
+    r"(?<=[,;]) ?(?P<name>[a-z][a-z ]{0,30}) (?P<does>\+[0-9]+ [0-9]*d[0-9][^,;\n]*)(?=[,;]|$)",
+    re.I,
+)
 _MARKDOWN = re.compile(r"^[ \t>#•]*(?:- )?|[*|]+|(?<!\w)_+|_+(?!\w)|:?-{3,}:?|```\w*", re.M)
 
 
@@ -53,19 +59,21 @@ def take_named(draft: Draft, text: str) -> str:
         return ""
 
     def line(found: re.Match[str]) -> str:
+        name, text = found["name"].strip(), found["does"].strip()
         with suppress(Refused):
-            action = does.read(found[2].strip())
-            is_multiattack = " + " in found[2] or re.match(r" ?[0-9] ", found[2])
+            action = does.read(text)
             is_action = action.harm.damage or action.save or action.heals
-            if not fields.LABEL.match(found[0].strip()) and (
-                is_action or (action.routines and is_multiattack and "multi" in fold(found[1]))
-            ):
-                put_named(draft, ACTION, found[1], found[2])
+            is_multiattack = action.routines and fold(name).startswith("multi") and "." not in text
+            if (is_action or is_multiattack) and not fields.LABEL.match(f"{name}: 1"):
+                put_named(draft, ACTION, name, text)
                 return ""
         return found[0]
 
+    def phrase(found: re.Match[str]) -> str:
+        return found[0] if fields.LABEL.search(found[0]) else line(found)
+
     text = re.sub(r"\r\n?", "\n", text.replace("\0", ""))
-    return _NAME_AND_TEXT.sub(line, _NAMED.sub(named, text))
+    return _NAME_AND_ATTACK.sub(phrase, _NAME_AND_TEXT.sub(line, _NAMED.sub(named, text)))
 
 
 def put_named(draft: Draft, kind: str, name: str, text: str) -> None:

@@ -23,7 +23,7 @@ _Reader = Callable[[Draft, Stat, str], str | None]
 _WHOLE = r"[-+]?[0-9]{1,9}(?![0-9]|[./][0-9]|d[0-9])"
 _DICE = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+(?![0-9]*d))?"
 _FEET = r" ?(?:ft\b\.?|feet|['’′])"
-AS_WRITTEN = ("hd", "move", "thac0", "to hit", "attack", "damage")
+AS_WRITTEN = ("hd", "move", "thac0", "to hit", "attack", "damage", "damage type")
 """What these come to depends on other stats, so `old_school.complete` reads them."""
 
 
@@ -114,6 +114,9 @@ def _speed(draft: Draft, stat: Stat, text: str) -> str | None:
         draft.assume("A speed in metres was read at 5 ft for each 1.5 m")
         draft.put("speed", stat.read(str(feet)))
         return text[metres.end() :]
+    if squares := re.match(r"([0-9]{1,2}) ?(?:squares|sq\b\.?)", text, re.I):
+        draft.put("speed", int(squares[1]) * SQUARE_FEET)
+        return text[squares.end() :]
     walks = re.match(rf"(?:walk(?:ing)?:? )?([0-9]{{1,9}})(?:{_FEET})?", text, re.I)
     others = re.findall(r"\b(?:fly|swim|burrow|climb)(?:ing)?:? ([0-9]{1,9})", text, re.I)
     if others and not (walks and int(walks[1])):
