@@ -187,8 +187,7 @@ def spend(table: AnyTable, creature: AnyCreature, cost: int, action: str = "act"
     if not (token and token.unseen) or action == "attack":
         reveal(table, creature)
     if table.rules.allows_reactions and table.in_combat(creature) and not may_act(table, creature):
-        reacted = Reacted(table.ref(creature))
-        table.events += [] if reacted in table.events else [reacted]
+        table.record_once(Reacted(table.ref(creature)))
 
 
 def spend_on_map(table: AnyTable, creature: AnyCreature, cost: int, action: str) -> None:

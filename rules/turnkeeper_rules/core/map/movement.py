@@ -82,6 +82,9 @@ class Survey:
         """The other positions to which it can move now."""
         return self.routes.within(self.feet) & self.free & (self.routes.costs > 0)
 
+    def is_dash(self, feet: int) -> bool:
+        return self.actions is not None and self.table.rules.allows_dash and feet > self.easy_feet
+
     def actions_for(self, feet: int) -> int:
         """A move costs one action for each speed's worth begun."""
         if self.actions is None:
@@ -175,7 +178,7 @@ def walk(survey: Survey, end: Square) -> bool:
     path, met = _as_far_as_it_goes(survey, survey.routes.path_to(end))
     feet = survey.routes.feet_to(path[-1])
     actions = survey.actions_for(feet)
-    dashes = survey.actions is not None and table.rules.allows_dash and feet > survey.easy_feet
+    dashes = survey.is_dash(feet)
     turns.spend_on_map(table, creature, actions, "move")
     turns.spend_feet(table, creature, feet)
     trail = _seen_of(survey, path)

@@ -120,6 +120,11 @@ class Table(Generic[SheetT, ItemT]):
     def record(self, event: Event) -> None:
         self.events.append(event)
 
+    def record_once(self, event: Event) -> None:
+        """Record an event, unless this step has recorded the same already."""
+        if event not in self.events:
+            self.record(event)
+
     def copy(self, dice: DiceSource) -> "Table[SheetT, ItemT]":
         """Return a separate table in the same state, with the given dice and no events."""
         return Table(

@@ -22,12 +22,11 @@ def forecast(
     """Work out the odds as if the attack were made now, whoever's turn it is."""
     scratch = _out_of_turn(table, table.dice)
     aimed = attacks.aim(scratch, attacker, target, attack)
-    return table.rules.forecast(scratch, attacker, target, aimed) or by_every_roll(
-        table, attacker, target, attack
-    )
+    own = table.rules.forecast(scratch, attacker, target, aimed)
+    return own or _by_every_roll(table, attacker, target, attack)
 
 
-def by_every_roll(
+def _by_every_roll(
     table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
 ) -> Forecast:
     """Run the attack itself, once for each way that its dice can fall."""

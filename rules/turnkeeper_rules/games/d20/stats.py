@@ -3,16 +3,18 @@
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
 
-from .sheet import ACTION, COUNTER, MOST_HP, NOTE
-from .terms import ABILITIES, SIZES
+from .sheet import ACTION, COUNTER, MOST_HP, NOTE, named
+from .terms import ABILITIES, SIZES, SKILLS
 
+COLUMNS = {ACTION: "actions", COUNTER: "counters", NOTE: "notes"}
+"""The spreadsheet's column for each kind of stat that has a name of its own."""
 MOST_NAMED = {ACTION: 40, COUNTER: 30, NOTE: 60}
 MOST_SKILLS = 40
 NOTE_LENGTH = 3000
 ALL_NOTES_LENGTH = 10_000
 
 
-def _bonus(name: str, *short: str) -> Stat:
+def bonus_stat(name: str, *short: str) -> Stat:
     return Stat(name, short, lowest=-20, highest=40)
 
 
@@ -20,7 +22,7 @@ def _text(name: str, *short: str) -> Stat:
     return Stat(name, short, is_text=True)
 
 
-SKILL = _bonus("skill")
+SKILL = bonus_stat("skill")
 OWN = (
     Stat(
         "hp",
@@ -39,12 +41,12 @@ OWN = (
         required=True,
         suggested=12,
     ),
-    _bonus("init", "initiative", "initiative bonus"),
+    bonus_stat("init", "initiative", "initiative bonus"),
     Stat("speed", ("spd",), highest=limits.FEET // 10),
     Stat("size", choices={each: each for each in SIZES}),
     *(Stat(short, (name.lower(),), lowest=1, highest=30) for short, name in ABILITIES.items()),
-    *(_bonus(f"{short} save", f"{name.lower()} save") for short, name in ABILITIES.items()),
-    _bonus("prof", "pb", "proficiency", "proficiency bonus"),
+    *(bonus_stat(f"{short} save", f"{name.lower()} save") for short, name in ABILITIES.items()),
+    bonus_stat("prof", "pb", "proficiency", "proficiency bonus"),
     Stat("save", ("sv", "saving throw"), lowest=1, highest=30),
     Stat("morale", ("ml",), lowest=1, highest=12),
     _text("resist", "resists", "resistant", "resistance", "resistances", "damage resistances"),
@@ -74,6 +76,7 @@ OTHERS = (
 )
 """What stat blocks and spreadsheets have, and a sheet keeps in another way."""
 
+KNOWN_SKILLS = tuple(map(bonus_stat, SKILLS))
 BY_NAME = {each.name: each for each in (*OWN, *OTHERS)}
 
 
@@ -83,3 +86,11 @@ def is_skill(name: str) -> bool:
 
 def skills_of(stats: Stats) -> Stats:
     return {name: value for name, value in stats.items() if is_skill(name)}
+
+
+def named_cells(stats: Stats) -> dict[str, str]:
+    """Return a cell for each of `COLUMNS`, with a line for each name."""
+    return {
+        column: "\n".join(f"{name}: {text}" for name, text in named(stats, kind).items())
+        for kind, column in COLUMNS.items()
+    }

@@ -1,5 +1,7 @@
 """The words that these games share."""
 
+from turnkeeper_rules.core.model import maps
+
 ABILITIES = {
     "str": "Strength",
     "dex": "Dexterity",
@@ -50,5 +52,5 @@ CONDITIONS = (
 PRONE, CONCENTRATING, DODGING = "prone", "concentrating", "dodging"
 STABLE, SURPRISED = "stable", "surprised"
 
-SIZES = {"tiny": 1, "small": 1, "medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
+SIZES = {"tiny": 1, "small": 1, **maps.SIZES}
 """In squares across."""

@@ -226,4 +226,4 @@ def _tell_note(table: D20Table, attacker: D20Creature, name: str) -> None:
             f"{start}: {shorten(str(text), _NOTE_SHOWN)}",
             f"{start}, under Details.",
         )
-        table.events += [] if remark in table.events else [remark]
+        table.record_once(remark)

@@ -8,14 +8,14 @@ from turnkeeper_rules.core.interface.cells import CellReader, Reading, is_placeh
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
 from turnkeeper_rules.core.wording import quote
-from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NOTE
+from turnkeeper_rules.games.d20.stats import COLUMNS
 from turnkeeper_rules.refusal import Refused
 
 from . import features, json_entries, texts, values
 from .draft import Draft
 
 _SECTIONS = (features.ACTIONS, features.TRAITS, "bonus actions", "reactions", "legendary actions")
-_KINDS = {features.ACTIONS: ACTION, "counters": COUNTER, "notes": NOTE}
+_KINDS = {column: kind for kind, column in COLUMNS.items()}
 _LINE = re.compile(r"([^:\n]{1,50}): (.+)")
 
 

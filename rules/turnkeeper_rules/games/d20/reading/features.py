@@ -16,6 +16,8 @@ from . import fields, multiattack, prose
 from .draft import Draft
 
 ACTIONS, TRAITS = "actions", "traits"
+TWO_HANDS = "(two hands)"
+"""Ends the name of a weapon's second action."""
 
 _SECTIONS = ("Legendary Actions", "Bonus Actions", "Lair Actions", "Reactions", "Actions", "Traits")
 _SECTION = re.compile(
@@ -84,7 +86,7 @@ def read(draft: Draft, features: Sequence[Feature]) -> None:
         if found and (name := _free_name(feature.name, actions)):
             counter = shared if not feature.limit and name.endswith("Breath") else None
             actions[name] = replace(found.action, limit=feature.limit, counter=counter)
-            if found.two_handed and (other := _free_name(f"{name} (two hands)", actions)):
+            if found.two_handed and (other := _free_name(f"{name} {TWO_HANDS}", actions)):
                 actions[other] = replace(found.two_handed, limit=feature.limit)
             is_whole = found.is_whole and name == feature.name
             draft.note(name, "" if is_whole else _with_remark(feature, name))
@@ -183,7 +185,7 @@ def _note_name(feature: Feature) -> str:
 
 
 def _read_multiattack(draft: Draft, feature: Feature, actions: dict[str, Action]) -> None:
-    plain = {name: each for name, each in actions.items() if not name.endswith("(two hands)")}
+    plain = {name: each for name, each in actions.items() if not name.endswith(TWO_HANDS)}
     found = multiattack.read(feature.text, plain)
     routines = found.routines
     if feature.routines and (found.is_guess or not routines):

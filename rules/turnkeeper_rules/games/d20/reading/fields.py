@@ -7,8 +7,8 @@ from typing import NamedTuple
 from turnkeeper_rules.core.parsing.names import fold, hint
 from turnkeeper_rules.core.parsing.stats import Stat
 from turnkeeper_rules.core.wording import quote
-from turnkeeper_rules.games.d20.stats import BY_NAME, OTHERS, OWN, SKILL
-from turnkeeper_rules.games.d20.terms import ABILITIES, SIZES, SKILLS
+from turnkeeper_rules.games.d20.stats import BY_NAME, KNOWN_SKILLS, OTHERS, OWN
+from turnkeeper_rules.games.d20.terms import ABILITIES, SIZES
 from turnkeeper_rules.refusal import Refused
 
 from . import values
@@ -25,11 +25,7 @@ _ONLY_NOTES = (
 )
 _STATS = {
     fold(spelling): stat
-    for stat in (
-        *OWN,
-        *OTHERS,
-        *(Stat(s, lowest=SKILL.lowest, highest=SKILL.highest) for s in SKILLS),
-    )
+    for stat in (*OWN, *OTHERS, *KNOWN_SKILLS)
     for spelling in (stat.name, *stat.short)
     if stat.name not in _ONLY_COLUMNS
 }

@@ -17,7 +17,8 @@ from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import counted, listing, quote, shorten
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.model import Routine
-from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NOTE, named
+from turnkeeper_rules.games.d20.sheet import ACTION, NOTE, named
+from turnkeeper_rules.games.d20.stats import named_cells
 from turnkeeper_rules.refusal import Refused
 
 from . import features
@@ -39,22 +40,24 @@ _NAMES_SHOWN = 20
 
 def lay_out(entries: Entries) -> LaidOut:
     rows, disagreeing, complete, in_part = [], [], 0, 0
-    for entry in entries:
+    listed = [_features(each) for each in entries]
+    for entry, own in zip(entries, listed, strict=True):
         name, draft = shorten(_text(entry.get("name")), limits.NAME_LENGTH), Draft()
         try:
-            rows.append(_row(entry, draft))
+            features.read(draft, own)
+            rows.append(_row(entry, draft.stats))
             at_odds = list(_disagreements(entry, draft.stats))
         except Refused as fault:
             raise Refused(f"Nothing was imported. In {quote(name)}: {fault}") from None
         disagreeing += [f"{name} ({', '.join(at_odds)})"] if at_odds else []
-        attacks = [each for each in _features(entry) if _is_attack(each)]
+        attacks = [each for each in own if _is_attack(each)]
         actions, notes = named(draft.stats, ACTION), named(draft.stats, NOTE)
         is_complete = len(attacks) <= sum(
-            bool(does.read(e).bonus) for n, e in actions.items() if "two hands" not in n
+            bool(does.read(e).bonus) for n, e in actions.items() if features.TWO_HANDS not in n
         )
         complete += is_complete
         in_part += is_complete and any(does.read(actions[n]).bonus for n in notes if n in actions)
-    if not any(_features(each) for each in entries):
+    if not any(listed):
         return LaidOut(rows)
     remarks = [
         f"{complete:,} of {len(rows):,} have every attack roll automated. "
@@ -73,8 +76,7 @@ def lay_out(entries: Entries) -> LaidOut:
     return LaidOut(rows, remarks)
 
 
-def _row(entry: Entry, draft: Draft) -> Entry:
-    features.read(draft, _features(entry))
+def _row(entry: Entry, of_features: Stats) -> Entry:
     row: dict[str, Any] = {}
     for key, value in entry.items():
         heading = fold(key)
@@ -93,9 +95,8 @@ def _row(entry: Entry, draft: Draft) -> Entry:
         else:
             is_group = isinstance(value, dict) and heading != "senses"
             row[key] = value if is_group else _text(value)
-    for kind, column in ((ACTION, "actions"), (COUNTER, "counters"), (NOTE, "notes")):
-        lines = [f"{name}: {text}" for name, text in named(draft.stats, kind).items()]
-        row[column] = "\n".join(filter(None, (*lines, _text(row.get(column)))))
+    for column, lines in named_cells(of_features).items():
+        row[column] = "\n".join(filter(None, (lines, _text(row.get(column)))))
     return row
 
 
@@ -196,9 +197,8 @@ def _proficiencies(value: Any) -> dict[str, str]:
 def _armor_class(kinds: list[Entry]) -> str:
     """Put first the best AC that needs no spell and no condition."""
     ordered = sorted(kinds, key=lambda each: each.get("type") in ("spell", "condition"))
-    ordered[:2] = (
-        ordered[1::-1] if [e.get("type") for e in ordered[1:2]] == ["armor"] else ordered[:2]
-    )
+    if len(ordered) > 1 and ordered[1].get("type") == "armor":
+        ordered.insert(0, ordered.pop(1))
     first, *others = ordered
     worn = [_text(first[key]) for key in ("armor", "desc") if first.get(key)]
     remarks = [*worn, *(_text(list(each.values())) for each in others)]

@@ -8,19 +8,12 @@ from turnkeeper_rules.core.parsing.stats import Stat, StatList, Stats
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import stats as known
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
-from turnkeeper_rules.games.d20.terms import SKILLS
 
 from . import texts
 from .draft import Draft
 
 _ASSUMED = "Assumed"
-_COLUMNS = {ACTION: "actions", COUNTER: "counters", NOTE: "notes"}
-_OTHERS = StatList(
-    (
-        *known.OTHERS,
-        *(Stat(s, lowest=known.SKILL.lowest, highest=known.SKILL.highest) for s in SKILLS),
-    )
-)
+_OTHERS = StatList((*known.OTHERS, *known.KNOWN_SKILLS))
 
 
 @dataclass(frozen=True)
@@ -72,11 +65,7 @@ class D20Stats(StatList):
 
     def cells(self, stats: Stats) -> Stats:
         plain = super().cells({name: each for name, each in stats.items() if not _kind_of(name)})
-        lines = {
-            column: "\n".join(f"{name}: {text}" for name, text in named(stats, kind).items())
-            for kind, column in _COLUMNS.items()
-        }
-        return {**plain, **lines}
+        return {**plain, **known.named_cells(stats)}
 
     def form(self, stats: Stats | None = None, *, overrides: bool = True) -> str:
         """A new sheet's form is empty, for a stat block to be pasted into."""
@@ -88,7 +77,7 @@ class D20Stats(StatList):
 
 
 def _kind_of(name: str) -> str | None:
-    return next((kind for kind in _COLUMNS if name.startswith(f"{kind} ")), None)
+    return next((kind for kind in known.COLUMNS if name.startswith(f"{kind} ")), None)
 
 
 STATS = D20Stats(

@@ -10,7 +10,7 @@ from turnkeeper_rules.core.parsing.stats import Stat
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.sheet import NONE
-from turnkeeper_rules.games.d20.stats import BY_NAME, SKILL, is_skill
+from turnkeeper_rules.games.d20.stats import BY_NAME, SKILL, bonus_stat, is_skill
 from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, SIZES
 
 from .draft import Draft
@@ -43,11 +43,7 @@ def read(draft: Draft, stat: Stat, text: str) -> str | None:
 
 def put_skill(draft: Draft, name: str, bonus: str) -> None:
     name = clean(fold(name), "skill's name", 50)
-    stat = (
-        Stat(name, lowest=SKILL.lowest, highest=SKILL.highest)
-        if is_skill(name)
-        else BY_NAME.get(name, SKILL)
-    )
+    stat = bonus_stat(name) if is_skill(name) else BY_NAME.get(name, SKILL)
     draft.put(stat.name, NONE if fold(bonus) == NONE else stat.read(bonus))
 
 
