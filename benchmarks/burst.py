@@ -2,24 +2,35 @@
 
     python -m benchmarks.burst [--database-url EMPTY_DATABASE]
 
+Then 2,000 commands go to it, and to a bare discord.py bot that only defers. Last, 20 players of one
+campaign send commands without a pause.
+
 Discord's stand-in runs on the same machine, so its own work counts against the three seconds, and
-a real network's delay does not. The exit status is 1 if any command is late, fails or is lost.
+a real network's delay does not. The exit status is 1 if a goal is missed, or a command is lost.
 """
 
 import argparse
 import asyncio
+import os
 import statistics
 import sys
 import tempfile
 
-from tests.support.counted_game import audited, is_success, laid
-from tests.support.process_patches import slow_disk
+from discord import Client, Intents, Interaction
+
+from tests.support.counted_game import Table, audited, is_success, laid
+from tests.support.process_patches import SLOW_COMMIT_SECONDS, slow_disk
 from tests.support.standin.answers import ACKNOWLEDGE_SECONDS, Answer
 from tests.support.standin.process import BotProcess
 from tests.support.standin.server import StandIn
 
 CHANNELS, COMMANDS_IN_EACH = 100, 5
+FLOOD = 2000
+PLAYERS, COMMANDS_EACH = 20, 100
 PATIENCE_SECONDS = 120
+
+GOAL_FOR_EACH_COMMIT = 2.5
+GOAL_OF_BARE = 0.8
 
 
 async def measure(url: str) -> bool:
@@ -27,18 +38,75 @@ async def measure(url: str) -> bool:
         async with BotProcess(discord, url) as bot:
             tables = await laid(discord, CHANNELS)
             await bot.terminate()
-        async with BotProcess(discord, url, set_up=[slow_disk]) as bot:
-            commands = [table.give() for _ in range(COMMANDS_IN_EACH) for table in tables]
-            typing = [discord.autocomplete(t.ann, t.channel, "item give", to="M") for t in tables]
-            waits = (each.wait(PATIENCE_SECONDS) for each in (*commands, *typing))
-            await asyncio.gather(*waits, return_exceptions=True)
-            await bot.terminate()
+        return all([await each(discord, url, tables) for each in (burst, flood, crowded_table)])
+
+
+async def burst(discord: StandIn, url: str, tables: list[Table]) -> bool:
+    async with BotProcess(discord, url, set_up=[slow_disk]) as bot:
+        commands = [table.give() for _ in range(COMMANDS_IN_EACH) for table in tables]
+        typing = [discord.autocomplete(t.ann, t.channel, "item give", to="M") for t in tables]
+        await ended(*commands, *typing)
+        await bot.terminate()
     saved = await audited(url, *tables)
     done = sum(map(is_success, commands))
     in_time = [report("Commands", commands), report("Autocompletes sent just after", typing)]
+    last = max(each.seconds_to_finish or 0 for each in commands)
+    rate = done / (last / SLOW_COMMIT_SECONDS)
     print(f"Deferred {sum(each.deferred for each in commands)}, done {done}, saved {len(saved)}")
-    print(f"The last was done after {max(each.seconds_to_finish or 0 for each in commands):.1f} s")
-    return all(in_time) and done == len(saved) == len(commands)
+    print(f"The last was done after {last:.1f} s")
+    print(f"Finished for each commit time: {rate:.2f} (goal {GOAL_FOR_EACH_COMMIT})")
+    return all(in_time) and done == len(saved) == len(commands) and rate >= GOAL_FOR_EACH_COMMIT
+
+
+async def flood(discord: StandIn, url: str, tables: list[Table]) -> bool:
+    async def send_to(process: BotProcess, patience: float) -> list[Answer]:
+        async with process:
+            commands = [tables[number % len(tables)].give() for number in range(FLOOD)]
+            await ended(*commands, patience=patience)
+            await process.terminate()
+        return commands
+
+    bare = await send_to(BotProcess(discord, url, entry_point="benchmarks.burst:only_defer"), 0)
+    ours = await send_to(BotProcess(discord, url, set_up=[slow_disk]), PATIENCE_SECONDS)
+    saved = set(await audited(url, *tables)) & set(ours)
+    report("A bare bot, in a burst of 2,000", bare)
+    report("Turnkeeper, in a burst of 2,000", ours)
+    share = sum(each.acknowledged for each in ours) / sum(each.acknowledged for each in bare)
+    done, late = sum(map(is_success, ours)), sum(not each.acknowledged for each in saved)
+    print(f"Acknowledged, against the bare bot: {share:.2f}x (goal {GOAL_OF_BARE}x)")
+    print(f"Done {done}, saved {len(saved)}, of which Discord had shown as failed {late}")
+    return share >= GOAL_OF_BARE and done == len(saved) and not late
+
+
+async def crowded_table(discord: StandIn, url: str, tables: list[Table]) -> bool:
+    async def player() -> list[Answer]:
+        return [await tables[0].give() for _ in range(COMMANDS_EACH)]
+
+    # They share one account, to which the limit for each person would apply.
+    async with BotProcess(discord, url, environment={"COMMANDS_PER_MINUTE": 0}) as bot:
+        played = await asyncio.gather(*(player() for _ in range(PLAYERS)))
+        await bot.terminate()
+    commands = [each for own in played for each in own]
+    served = sum(map(is_success, commands))
+    slowest = max(each.seconds_to_finish for each in commands)
+    print(f"{PLAYERS} players at one table: {served} of {len(commands)} served, ", end="")
+    print(f"the slowest after {slowest:.2f} s")
+    return served == len(commands) and set(commands) <= set(await audited(url, tables[0]))
+
+
+def only_defer(_arguments: list[str]) -> None:
+    """Run the least that a discord.py bot can do to acknowledge a command."""
+    client = Client(intents=Intents(guilds=True))
+
+    @client.event
+    async def on_interaction(interaction: Interaction) -> None:
+        await interaction.response.defer(thinking=True)
+
+    client.run(os.environ["DISCORD_TOKEN"], log_handler=None)
+
+
+async def ended(*answers: Answer, patience: float = PATIENCE_SECONDS) -> None:
+    await asyncio.gather(*(each.wait(patience) for each in answers), return_exceptions=True)
 
 
 def report(kind: str, answers: list[Answer]) -> bool:

@@ -99,6 +99,7 @@ class Turnkeeper(commands.AutoShardedBot):
         await self.services.admission.drain(_DRAIN_SECONDS)
         await self.scheduler.stop()
         await self.services.outbox.flush()
+        await self.services.pipeline.writer.until_idle()
         self.services.workers.close()
         await super().close()
         await self.database.close()

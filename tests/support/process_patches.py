@@ -10,7 +10,7 @@ import discord
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.scheduler import loop
-from turnkeeper.ui.transport import respond
+from turnkeeper.ui.transport import deferral, respond
 
 SLOW_COMMIT_SECONDS = 0.025
 
@@ -46,11 +46,11 @@ def fast_scheduler():
 
 
 def always_deferring():
-    respond._seconds_before_deferring = lambda interaction: 0
+    deferral.seconds_before_deferring = lambda interaction: 0
 
 
 def never_deferring():
-    respond._seconds_before_deferring = lambda interaction: 60
+    deferral.seconds_before_deferring = lambda interaction: 60
 
 
 def movable_clock():

@@ -11,7 +11,7 @@ from turnkeeper.ui.autocomplete.suggest import Actor, OrderedFoe, Weapon
 from turnkeeper.ui.flow import play
 from turnkeeper.ui.reply import Reply
 from turnkeeper.ui.transport.controls import control
-from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.services import caller_of, services_of
 from turnkeeper.ui.views.by_post import turns
 

@@ -10,7 +10,7 @@ from turnkeeper.ui.autocomplete.suggest import Topic
 from turnkeeper.ui.flow import reading
 from turnkeeper.ui.reply import Reply
 from turnkeeper.ui.transport import permissions
-from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.views import help
 
 from .declare import command

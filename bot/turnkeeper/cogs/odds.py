@@ -12,7 +12,7 @@ from turnkeeper.ui.autocomplete.suggest_dice import DiceText
 from turnkeeper.ui.flow import reading
 from turnkeeper.ui.reply import Reply
 from turnkeeper.ui.transport.controls import control
-from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.services import caller_of, services_of
 from turnkeeper.ui.views import chart, rolls
 from turnkeeper.ui.views import odds as views

@@ -8,7 +8,7 @@ from discord.ext import commands
 from turnkeeper.ui import readings
 from turnkeeper.ui.reply import Response
 from turnkeeper.ui.transport.controls import control, route
-from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper_rules.refusal import Refused
 
 from .declare import handler_of

@@ -26,6 +26,9 @@ from .records import (
 
 T = TypeVar("T")
 
+_CACHED_CHARACTERS = 500_000
+_SLOW_TO_READ = 4000
+
 
 @dataclass(frozen=True)
 class _Document(Generic[T]):
@@ -45,7 +48,35 @@ class Codec(Generic[T]):
         return self._adapter.dump_json(_Document(1, value)).decode()
 
 
-CAMPAIGN = Codec(Campaign)
+class CachingCodec(Codec[T]):
+    """Remembers the values of recent documents, since a command changes few of those it reads.
+
+    Values are frozen and the key is the whole text, so nothing here can be out of date.
+    """
+
+    def __init__(self, shape: type[T]) -> None:
+        super().__init__(shape)
+        self._values: dict[str, T] = {}
+        self._size = 0
+
+    def read(self, document: str) -> T:
+        return self._values.get(document) or self._remember(document, super().read(document))
+
+    def write(self, value: T) -> str:
+        document = super().write(value)
+        if len(document) > _SLOW_TO_READ:
+            self._remember(document, value)
+        return document
+
+    def _remember(self, document: str, value: T) -> T:
+        if self._size > _CACHED_CHARACTERS:
+            self._values, self._size = {}, 0
+        self._values[document] = value
+        self._size += len(document)
+        return value
+
+
+CAMPAIGN = CachingCodec(Campaign)
 
 
 @cache
@@ -71,4 +102,4 @@ def shapes(rules: AnyRuleset) -> Mapping[str, type[Record]]:
 
 @cache
 def codecs(rules: AnyRuleset) -> Mapping[str, Codec[Record]]:
-    return {table: Codec(shape) for table, shape in shapes(rules).items()}
+    return {table: CachingCodec(shape) for table, shape in shapes(rules).items()}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Executable, Table, bindparam, select
+from sqlalchemy import ColumnElement, Table, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper_rules.catalog import RULESETS
@@ -15,6 +15,7 @@ from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.refusal import Refused
 
 from . import documents, tables
+from .connection import direct
 from .records import Ask, Campaign, Encounter, Member, Record, Timer, new_id
 
 RecordT = TypeVar("RecordT", bound=Record)
@@ -197,7 +198,7 @@ class UnitOfWork:
         for verb in ("delete", "update", "insert"):
             for table in _tables(self._codecs):
                 if rows := writes.get((verb, table)):
-                    await self.connection.execute(_statement(verb, table), rows)
+                    await direct.execute(self.connection, _statement(verb, table), rows)
 
     async def _read(self, table: Table, *where: ColumnElement[bool]) -> None:
         owner = table.c.get("campaign_id", table.c.id)
@@ -215,7 +216,7 @@ def _tables(names: Iterable[str]) -> list[Table]:
 
 
 @cache
-def _statement(verb: str, table: Table) -> Executable:
+def _statement(verb: str, table: Table) -> direct.Change:
     if verb == "insert":
         return table.insert()
     statement = table.update() if verb == "update" else table.delete()

@@ -13,7 +13,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.long_play import LongUseCase
 from turnkeeper.play.engine.pipeline import Report, UseCase
 from turnkeeper.ui.transport import controls, permissions
-from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.services import caller_of, services_of
 from turnkeeper.ui.views import reports
 

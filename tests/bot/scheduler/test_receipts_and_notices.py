@@ -37,7 +37,7 @@ async def untold(server):
 def fail_once(monkeypatch, owner, name, error):
     working = getattr(owner, name)
 
-    async def fail(*_):
+    async def fail(*_, **__):
         monkeypatch.setattr(owner, name, working)
         raise error
 

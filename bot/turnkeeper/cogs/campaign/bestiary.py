@@ -11,14 +11,15 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.play.campaign import bestiary
 from turnkeeper.play.files import bestiary_files, validation
 from turnkeeper.play.files.statblocks import BadCells
+from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import MonsterName, StatsText, Suggest
 from turnkeeper.ui.flow import play, play_once, reading, show
 from turnkeeper.ui.reply import Reply, Response
-from turnkeeper.ui.transport import attachments, permissions
+from turnkeeper.ui.transport import permissions
 from turnkeeper.ui.transport.controls import control, filled_in
-from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.views import bad_cells
-from turnkeeper.ui.views import bestiary as views
+from turnkeeper.ui.views.campaign import bestiary as views
 from turnkeeper_rules.refusal import Refused
 
 OwnMonster = Transform[str, Suggest(lambda context, _: bestiary.own(context))]

@@ -13,13 +13,14 @@ from turnkeeper.play.campaign import campaign_options, campaigns
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import campaign_export, campaign_import
 from turnkeeper.store.records import Encounter
+from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import CampaignName, OptionName, OptionValue
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.reply import Button, File, Reply, Response
-from turnkeeper.ui.transport import attachments, payload, permissions
+from turnkeeper.ui.transport import payload, permissions
 from turnkeeper.ui.transport.controls import control
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.failures import SEND_FAILURES
-from turnkeeper.ui.transport.respond import defer_privately
 from turnkeeper.ui.transport.services import caller_of, services_of
 from turnkeeper.ui.views import help, reports
 from turnkeeper_rules.core.wording import counted

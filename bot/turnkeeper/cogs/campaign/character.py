@@ -15,10 +15,10 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import character_files
 from turnkeeper.play.files.statblocks import BadCells
 from turnkeeper.play.people import notes, renaming
+from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import Actor, Readable, StatsText, Suggest, Targets
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.reply import Field, File, Form, Reply, Response
-from turnkeeper.ui.transport import attachments
 from turnkeeper.ui.transport.controls import control, filled_in
 from turnkeeper.ui.views import bad_cells, sheets
 from turnkeeper_rules.core import limits

@@ -8,7 +8,7 @@ from turnkeeper.cogs.parameters import anywhere
 from turnkeeper.play.campaign import privacy
 from turnkeeper.ui.reply import Button, Reply
 from turnkeeper.ui.transport.controls import control
-from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.services import now, services_of
 from turnkeeper_rules.markup import Markup
 

@@ -10,12 +10,12 @@ from discord.ext import commands
 from turnkeeper.cogs.declare import command
 from turnkeeper.play.files.random_tables import uploads
 from turnkeeper.play.random_tables import editing, fights, library, rolling
+from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest_tables import OwnTableName, TableName
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.reply import Reply, Response
-from turnkeeper.ui.transport import attachments
 from turnkeeper.ui.transport.controls import control, filled_in
-from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.views.campaign import random_tables as views
 
 

@@ -29,7 +29,7 @@ from turnkeeper.ui.autocomplete.suggest import (
 from turnkeeper.ui.flow import play, reading
 from turnkeeper.ui.reply import Field, Form, Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
-from turnkeeper.ui.transport.respond import defer_privately
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.views import reports, sheets
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.parsing.names import clean, nearest, pick

@@ -12,12 +12,12 @@ from turnkeeper.cogs.parameters import Size, as_option
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files.maps import uploads
 from turnkeeper.play.map import maps, moving, placing
+from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import Actor, Targets
 from turnkeeper.ui.autocomplete.suggest_map import DoorName
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.map import cards, scene
 from turnkeeper.ui.reply import Button, Menu, Reply, Response
-from turnkeeper.ui.transport import attachments
 from turnkeeper.ui.transport.controls import chosen, control
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import fog, positions

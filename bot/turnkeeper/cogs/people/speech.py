@@ -19,8 +19,8 @@ from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.reply import Reply, Response
 from turnkeeper.ui.transport import payload, permissions
 from turnkeeper.ui.transport.controls import control, filled_in
+from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.failures import SEND_FAILURES
-from turnkeeper.ui.transport.respond import defer_privately
 from turnkeeper.ui.views.people import posts
 from turnkeeper_rules.core.combat import turns
 

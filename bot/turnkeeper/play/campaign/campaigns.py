@@ -42,13 +42,15 @@ async def create(
             await pending
         return Outcome(undoable=False)
 
-    async with pipeline.database.writing() as connection:
+    async def work(connection: AsyncConnection) -> Report:
         if await campaigns.is_linked(connection, caller.channel_id, caller.parent_id):
             raise Refused("This channel already has a campaign. See it with /campaign show.")
         records = await campaigns.create(connection, campaign)
         records.update(await records.add_member(caller.user_id), gm=True)
         records.add(Link(channel_id=caller.channel_id))
         return await pipeline.apply(PlayContext(records, caller, pipeline.die), first_step)
+
+    return await pipeline.writer.write(work, lane=caller.channel_id)
 
 
 async def linkable(pipeline: Pipeline, caller: Caller) -> list[Campaign]:

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from contextlib import suppress
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from turnkeeper.play.asks import rolling
 from turnkeeper.play.by_post import waiting
 from turnkeeper.play.engine.caller import Caller
@@ -16,7 +18,7 @@ from turnkeeper_rules.core.wording import listing
 
 
 async def forget(pipeline: Pipeline, user_id: int, now: int) -> None:
-    async with pipeline.database.writing() as connection:
+    async def work(connection: AsyncConnection) -> None:
         channels = await campaigns.in_play(connection, user_id)
         members = await people.forget(connection, user_id)
         await macros.forget(connection, user_id)
@@ -25,6 +27,8 @@ async def forget(pipeline: Pipeline, user_id: int, now: int) -> None:
             with suppress(NoCampaign):
                 context = await pipeline.open(connection, caller, lock=True)
                 await pipeline.apply(context, _carry_on_without, members)
+
+    await pipeline.writer.write(work)
 
 
 async def forget_server(pipeline: Pipeline, guild_id: int) -> None:

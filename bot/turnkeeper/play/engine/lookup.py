@@ -20,7 +20,7 @@ def present(context: PlayContext) -> list[AnyCreature]:
     """List the visible creatures here: those in the fight, then the others by name."""
     table, viewer = context.table, context.viewer
     fighters = {each.id: each for each in table.fighters}
-    others = (table.creatures[id] for id in table.creatures if id not in fighters)
+    others = (each for id, each in table.creatures.items() if id not in fighters)
     ordered = (*fighters.values(), *sorted(others, key=lambda each: sort_key(each.name)))
     return [each for each in ordered if viewer.sees(each)]
 

@@ -4,6 +4,10 @@ A step is saved as due to be posted, and a receipt clears that once its reply ha
 Whatever is still due, after a failed reply, a crash or a timer, is a notice for the scheduler.
 """
 
+from functools import partial
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.history import log
 from turnkeeper.store.queries import schedule
@@ -27,15 +31,15 @@ class Outbox:
 
     async def mark_sent(self, report: Report, message_id: int | None) -> None:
         """Note that a report was sent, or needs no sending."""
-        await self._pipeline.receipts.save(Receipt(step, message_id) for step in report.steps)
+        await self._pipeline.receipts.save([Receipt(step, message_id) for step in report.steps])
 
     async def mark_unsent(self, report: Report, now: int) -> None:
         """Note that a command's reply failed, so that its report is sent without delay."""
-        await self._pipeline.receipts.save(Receipt(step, tell_at=now) for step in report.steps[-1:])
+        await self._pipeline.receipts.save([Receipt(s, tell_at=now) for s in report.steps[-1:]])
 
     async def flush(self) -> None:
         """Save the receipts that the database could not take before."""
-        await self._pipeline.receipts.save()
+        await self._pipeline.receipts.flush()
 
     async def due(self, shards: Shards, now: int) -> list[Notice]:
         """Return a batch of the notices that are due, oldest first."""
@@ -47,9 +51,9 @@ class Outbox:
         waits = (*RETRY_AFTER, *_UNTIL_GMS_ARE_TOLD)[notice.attempts :]
         retry_at = now + waits[0] if waits else None
         caller = Caller.bot(notice, now)
-        async with self._pipeline.database.writing() as connection:
-            if not await schedule.claim(connection, notice, retry_at):
-                return None
+        claim = partial(schedule.claim, notice=notice, retry_at=retry_at)
+        if not await self._pipeline.writer.write(claim):
+            return None
         # The attempt is spent before anything is read, so that an unreadable notice runs out too.
         async with self._pipeline.database.reading() as connection:
             context = await self._pipeline.open(connection, caller)
@@ -67,12 +71,13 @@ class Outbox:
     async def give_up_on(self, channel: ChannelRef, now: int) -> None:
         """Pause the fight and drop the notices of a channel that cannot be reached."""
         caller = Caller.bot(channel, now)
-        async with self._pipeline.database.writing() as connection:
-            await self._pipeline.apply(
-                await self._pipeline.open(connection, caller, lock=True),
-                deadlines.pause_unreachable,
-            )
+
+        async def work(connection: AsyncConnection) -> None:
+            context = await self._pipeline.open(connection, caller, lock=True)
+            await self._pipeline.apply(context, deadlines.pause_unreachable)
             await schedule.cancel_notices(connection, channel)
+
+        await self._pipeline.writer.write(work, lane=channel.channel_id)
 
 
 async def read_report(context: PlayContext, first: int, last: int) -> Report:

@@ -15,6 +15,7 @@ from turnkeeper.play.by_post import autoplay, deadlines, waiting
 from turnkeeper.play.random_tables.rolling import roll_for_gm
 from turnkeeper.store import tables
 from turnkeeper.store.connection.database import Database
+from turnkeeper.store.connection.writer import Writer
 from turnkeeper.store.queries import campaigns, macros, steps
 from turnkeeper.store.queries.receipts import Receipts
 from turnkeeper.store.queries.steps import Step
@@ -67,7 +68,8 @@ def secure_die(sides: int) -> int:
 class Pipeline:
     def __init__(self, database: Database, die: Die | None = None) -> None:
         self.database = database
-        self.receipts = Receipts(database)
+        self.writer = Writer(database)
+        self.receipts = Receipts(self.writer, locks_rows=not database.is_sqlite)
         self.gms = KnownGMs()
         self.die = die or secure_die
 
@@ -75,11 +77,14 @@ class Pipeline:
         self, caller: Caller, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
     ) -> Report:
         """Lock the campaign, apply a use case, and commit. Any exception rolls it all back."""
-        async with self.receipts.writing() as connection:
+
+        async def work(connection: AsyncConnection) -> Report:
             context = await self.open(connection, caller, lock=True)
             if caller.rolls_inline and caller.user_id:
                 context.macros = await macros.saved(connection, caller.user_id)
             return await self.apply(context, use_case, *args, **kwargs)
+
+        return await self.writer.write(work, lane=caller.channel_id)
 
     async def apply(
         self, context: PlayContext, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs

@@ -1,6 +1,6 @@
 """The `Table` that rules play on in a real campaign."""
 
-from collections.abc import Iterator, MutableMapping
+from collections.abc import ItemsView, Iterator, MutableMapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -66,9 +66,16 @@ class StoredTable(Table[Any, Any]):
                 )
 
     @property
+    def fighters(self) -> list[AnyCreature]:
+        fight, characters = self.fight, self._records.all(Character)
+        return [characters[id].creature for id in fight.members] if fight else []
+
+    @property
     def elsewhere(self) -> list[AnyCreature]:
         characters = self._records.all(Character).values()
-        return [c.creature for c in characters if c.on_roster and c.id not in self.creatures]
+        here = encounter.id if (encounter := self.encounter) else None
+        away = (each for each in characters if each.encounter_id not in (None, here))
+        return [each.creature for each in away if each.on_roster]
 
     @property
     def pile(self) -> tuple[Any, ...]:
@@ -166,10 +173,19 @@ class _Creatures(MutableMapping[str, AnyCreature]):
         self._records.delete(self._characters[id])
 
     def __iter__(self) -> Iterator[str]:
-        return iter([id for id, each in self._characters.items() if self._is_here(each)])
+        return (id for id, _ in self.items())
+
+    def items(self) -> ItemsView[str, AnyCreature]:
+        """As a mapping's, but in one pass: every reply copies the table several times."""
+        here = {id for id, each in self._encounters.items() if each.channel_id == self._channel_id}
+        return {
+            id: each.creature
+            for id, each in self._characters.items()
+            if each.encounter_id in here or (each.encounter_id is None and not each.retired)
+        }.items()
 
     def __len__(self) -> int:
-        return sum(map(self._is_here, self._characters.values()))
+        return len(self.items())
 
     def _is_here(self, character: AnyCharacter) -> bool:
         if character.encounter_id is None:

@@ -1,6 +1,7 @@
 """Finding the fights and asks whose timers are due, and running them through the pipeline."""
 
 from contextlib import suppress
+from functools import partial
 
 from turnkeeper.play.asks import asking
 from turnkeeper.play.by_post import autoplay
@@ -39,8 +40,7 @@ class Timers:
 
     async def postpone(self, channel: ChannelRef, until: int) -> None:
         """Put off the next look at a fight or an ask. Its deadline does not change."""
-        async with self._database.writing() as connection:
-            await schedule.wake(connection, channel, until)
+        await self._pipeline.writer.write(partial(schedule.wake, channel=channel, at=until))
 
     async def fights_in(self, guild_id: int, channel_id: int | None) -> list[ChannelRef]:
         """Return the channels that have a fight: in a whole server, or just this one."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from turnkeeper.play.engine.pipeline import Pipeline
 from turnkeeper.store.queries import macros
 from turnkeeper_rules.refusal import Refused
@@ -27,8 +29,11 @@ async def from_argument(pipeline: Pipeline, argument: str) -> str:
 
 async def keep(pipeline: Pipeline, user_id: int, texts: Sequence[str]) -> list[str]:
     """Store texts for buttons, and return their names."""
-    async with pipeline.database.writing() as connection:
+
+    async def work(connection: AsyncConnection) -> list[str]:
         return [await macros.keep_long(connection, user_id, text) for text in texts]
+
+    return await pipeline.writer.write(work)
 
 
 async def find(pipeline: Pipeline, name: str) -> str:

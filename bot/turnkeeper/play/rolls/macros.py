@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
+
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.engine.pipeline import Pipeline
@@ -31,7 +34,8 @@ async def save(pipeline: Pipeline, caller: Caller, typed: str, text: str) -> tup
     """Save a macro. Give the name that it is saved under, and the dice that it replaced."""
     dice.check_name(typed.strip())
     name, text, user_id = typed.strip().lower(), free_rolls.one_line(text), caller.user_id or 0
-    async with pipeline.database.writing() as connection:
+
+    async def work(connection: AsyncConnection) -> str | None:
         mine = await macros.saved(connection, user_id)
         if name not in mine and len(mine) >= MOST_MACROS:
             raise Refused(
@@ -40,18 +44,23 @@ async def save(pipeline: Pipeline, caller: Caller, typed: str, text: str) -> tup
         stats = await free_rolls.stats_here(pipeline, connection, caller)
         _require_readable(name, text, {**free_rolls.any_stats(), **stats, **mine, name: text})
         await macros.save(connection, user_id, name, text)
-    return name, mine.get(name)
+        return mine.get(name)
+
+    return name, await pipeline.writer.write(work, lane=user_id)
 
 
 async def delete(pipeline: Pipeline, user_id: int, typed: str) -> tuple[str, str]:
     """Delete a macro by its whole name, since there is no undo. Give its name and dice."""
     name = typed.strip().lower()
-    async with pipeline.database.writing() as connection:
+
+    async def work(connection: AsyncConnection) -> str:
         mine = await macros.saved(connection, user_id)
         if name not in mine:
             raise Refused(f"You have no macro called {quote(typed)}. {hint(typed, mine)}")
         await macros.delete(connection, user_id, name)
-    return name, mine[name]
+        return mine[name]
+
+    return name, await pipeline.writer.write(work, lane=user_id)
 
 
 async def saved_and_recent(pipeline: Pipeline, user_id: int) -> tuple[Mapping[str, str], list[str]]:
@@ -67,8 +76,8 @@ async def remember(pipeline: Pipeline, user_id: int, text: str) -> None:
         async with pipeline.database.reading() as connection:
             fresh = (await macros.recent(connection, user_id))[:_FRESH]
         if text not in fresh and len(text) <= LONGEST_RECENT:
-            async with pipeline.database.writing() as connection:
-                await macros.remember(connection, user_id, text)
+            work = partial(macros.remember, user_id=user_id, dice=text)
+            await pipeline.writer.write(work, lane=user_id)
 
 
 def _require_readable(name: str, text: str, names: Names) -> None:

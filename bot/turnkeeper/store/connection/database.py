@@ -47,10 +47,10 @@ class Database:
         )
         self.commits = 0
         """Counts this process's writes, so that a poller can tell that there have been none."""
+        self.writers = 1 if self.is_sqlite else _POSTGRESQL_WRITERS
+        """How many transactions may write at once."""
         # SQLite's own busy-wait is not a queue: on a slow disk some writers starve and fail.
-        self._writers = asyncio.Semaphore(1 if self.is_sqlite else _POSTGRESQL_WRITERS)
-        self._outages = 0
-        self._last_outage = ""
+        self._writers = asyncio.Semaphore(self.writers)
 
     def __str__(self) -> str:
         return address.label(self.url)
@@ -68,23 +68,12 @@ class Database:
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[AsyncConnection]:
-        """Open a transaction that commits when the block ends. Never wait on Discord inside it."""
-        outages, begun = self._outages, False
-        async with self._writers:
-            # A writer ahead in the queue could not begin. Fail too, and do not wait a second time.
-            if self._outages != outages:
-                raise Unavailable(self._last_outage)
-            try:
-                async with self._connected() as connection:
-                    if self.is_sqlite:
-                        await connection.exec_driver_sql("BEGIN IMMEDIATE")
-                    begun = True
-                    yield connection
-                    await self._commit(connection)
-            except Unavailable as error:
-                if not begun:
-                    self._outages, self._last_outage = self._outages + 1, str(error)
-                raise
+        """Open a transaction that commits when the block ends. The bot uses a `Writer` for it."""
+        async with self._writers, self._connected() as connection:
+            if self.is_sqlite:
+                await connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            await self._commit(connection)
 
     @asynccontextmanager
     async def reading(self, *, snapshot: bool = False) -> AsyncIterator[AsyncConnection]:

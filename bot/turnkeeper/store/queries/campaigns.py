@@ -4,12 +4,14 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    ColumnElement,
+    ScalarSelect,
     Select,
     Table,
     Text,
     bindparam,
     cast,
-    literal,
+    literal_column,
     null,
     select,
     union,
@@ -17,6 +19,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from turnkeeper.store.connection import direct
 from turnkeeper.store.documents import CAMPAIGN
 from turnkeeper.store.records import Campaign
 from turnkeeper.store.tables import (
@@ -34,46 +37,50 @@ from turnkeeper.store.unit_of_work import UnitOfWork
 
 _CAMPAIGN, _CHANNEL = bindparam("campaign", type_=Text), bindparam("channel", type_=BigInteger)
 
-_BY_ID = select(campaigns).where(campaigns.c.id == _CAMPAIGN)
+_BY_ID = select(campaigns.c.id).where(campaigns.c.id == _CAMPAIGN)
 _BY_CHANNEL = (
-    select(campaigns)
+    select(campaigns.c.id)
     .join(channels)
     .where(channels.c.channel_id.in_([_CHANNEL, bindparam("parent", type_=BigInteger)]))
     .order_by((channels.c.channel_id == _CHANNEL).desc())  # A thread's own link comes first.
     .limit(1)
 )
-# SQLite has no row locks and leaves the clause out: there a writer holds the whole file.
 _LOCKING = {query: query.with_for_update(of=campaigns) for query in (_BY_ID, _BY_CHANNEL)}
 
 
-def _rows(table: Table) -> Select[str, str, str, str, Any, Any]:
-    return select(
-        literal(table.name),
-        table.c.id,
-        table.c.revision,
-        table.c.document,
-        table.c.get("user_id", cast(null(), BigInteger)),
-        table.c.get("clock", cast(null(), Text)),
-    ).where(table.c.campaign_id == _CAMPAIGN)
+def _channel_rows(finder: Select[str]) -> direct.Query:
+    """Select all that a channel plays with, from the campaign that a query finds."""
+    found = select(finder.cte("found").c.id).scalar_subquery()
+
+    def rows(table: Table, *where: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+        return select(
+            literal_column(f"'{table.name}'"),
+            table.c.id,
+            table.c.revision,
+            table.c.document,
+            table.c.get("user_id", cast(null(), BigInteger)),
+            table.c.get("clock", cast(null(), Text)),
+        ).where(table.c.get("campaign_id", table.c.id) == found, *where)
+
+    def id_here(table: Table) -> ScalarSelect[str]:
+        here = table.c.campaign_id == found, table.c.channel_id == _CHANNEL
+        return select(table.c.id).where(*here).scalar_subquery()
+
+    return union_all(
+        rows(campaigns),
+        rows(members),
+        *(rows(each, each.c.channel_id == _CHANNEL) for each in (encounters, asks, piles, maps)),
+        rows(boards, boards.c.map_id == id_here(maps)),
+        rows(
+            characters,
+            characters.c.roster_name.is_not(None)
+            | (characters.c.encounter_id == id_here(encounters)),
+        ),
+    )
 
 
-_HERE = encounters.c.channel_id == _CHANNEL
-_FIGHT_HERE = select(encounters.c.id).where(encounters.c.campaign_id == _CAMPAIGN, _HERE)
-_ITS_MAP = maps.c.channel_id == _CHANNEL
-_MAP_HERE = select(maps.c.id).where(maps.c.campaign_id == _CAMPAIGN, _ITS_MAP)
 # One statement is one round trip, and one consistent view for a reader that holds no lock.
-_CHANNEL_ROWS = union_all(
-    _rows(members),
-    _rows(encounters).where(_HERE),
-    _rows(asks).where(asks.c.channel_id == _CHANNEL),
-    _rows(piles).where(piles.c.channel_id == _CHANNEL),
-    _rows(maps).where(_ITS_MAP),
-    _rows(boards).where(boards.c.map_id == _MAP_HERE.scalar_subquery()),
-    _rows(characters).where(
-        characters.c.roster_name.is_not(None)
-        | (characters.c.encounter_id == _FIGHT_HERE.scalar_subquery())
-    ),
-)
+_CHANNEL_ROWS = {query: _channel_rows(query) for query in (_BY_ID, _BY_CHANNEL)}
 
 
 async def open_channel(
@@ -88,18 +95,24 @@ async def open_channel(
 
     `campaign_id` names the campaign outright, whatever the channel is linked to.
     """
-    query = _BY_CHANNEL if campaign_id is None else _BY_ID
+    finder = _BY_CHANNEL if campaign_id is None else _BY_ID
     wanted = {"campaign": campaign_id, "channel": channel_id, "parent": parent_id}
-    row = (await connection.execute(_LOCKING[query] if lock else query, wanted)).first()
-    if row is None:
+    # SQLite has no row locks: there a writer holds the whole file.
+    if lock and connection.dialect.name != "sqlite":
+        wanted["campaign"], finder = await connection.scalar(_LOCKING[finder], wanted), _BY_ID
+    rows = await direct.fetch(connection, _CHANNEL_ROWS[finder], wanted)
+    document = next((row[3] for row in rows if row[0] == campaigns.name), None)
+    if document is None:
         return None
-    records = UnitOfWork(connection, CAMPAIGN.read(row.document))
-    records.load_row(campaigns.name, row.id, row.revision, row.document)
-    for each in await connection.execute(
-        _CHANNEL_ROWS, {"campaign": row.id, "channel": channel_id}
-    ):
-        records.load_row(*each)
+    records = UnitOfWork(connection, CAMPAIGN.read(document))
+    for row in rows:
+        records.load_row(*row)
     return records
+
+
+async def lock(connection: AsyncConnection, campaign_id: str) -> None:
+    """Take the lock that comes before any other on a campaign's rows, so that none deadlock."""
+    await connection.execute(_LOCKING[_BY_ID], {"campaign": campaign_id})
 
 
 async def create(connection: AsyncConnection, campaign: Campaign) -> UnitOfWork:

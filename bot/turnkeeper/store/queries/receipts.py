@@ -2,66 +2,75 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from turnkeeper.store.connection.database import Database, Unavailable
+from turnkeeper.store.connection.database import Unavailable
+from turnkeeper.store.connection.writer import Writer
 
-from . import schedule, steps
+from . import campaigns, schedule, steps
 from .schedule import Receipt
 
 log = logging.getLogger(__name__)
 
+_BatchKey = str | None
+"""The id of the campaign whose receipts are written together, or None for every campaign's."""
+
+
+@dataclass
+class _Batch:
+    receipts: list[Receipt] = field(default_factory=list)
+    saving: asyncio.Task[None] | None = None
+
 
 class Receipts:
-    """Holds receipts in memory until the next transaction that can save them."""
+    """Holds receipts in memory until they are saved. Those that arrive together share a write.
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._waiting: list[Receipt] = []
-        self._flushing = asyncio.Lock()
+    Where rows are locked, a batch is for one campaign and locks that first, as a command does.
+    """
 
-    async def save(self, receipts: Iterable[Receipt] = ()) -> None:
-        """Save these receipts and any that are waiting. If the database is down, they all wait.
+    def __init__(self, writer: Writer, *, locks_rows: bool) -> None:
+        self._writer = writer
+        self._locks_rows = locks_rows
+        self._open: dict[_BatchKey, _Batch] = defaultdict(_Batch)
 
-        Receipts that arrive during one write share the next.
-        """
-        self._waiting += receipts
-        async with self._flushing:
-            if not self._waiting:
-                return
-            try:
-                async with self._writing_with_receipts():
-                    pass
-            except Unavailable as error:
-                log.warning("Receipts wait for the database: %s", error)
+    async def save(self, receipts: Sequence[Receipt]) -> None:
+        """Save one report's receipts. If the database is down, they wait for a later write."""
+        if receipts:
+            key = receipts[0].step.campaign_id if self._locks_rows else None
+            self._open[key].receipts += receipts
+            await asyncio.shield(self._saving(key))
 
-    def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        """Open a transaction that, on SQLite, also saves the waiting receipts."""
-        # On PostgreSQL it would lock other campaigns' steps, and so could deadlock with them.
-        return (
-            self._writing_with_receipts() if self._database.is_sqlite else self._database.writing()
-        )
+    async def flush(self) -> None:
+        await asyncio.shield(asyncio.gather(*map(self._saving, list(self._open))))
 
-    @asynccontextmanager
-    async def _writing_with_receipts(self) -> AsyncIterator[AsyncConnection]:
-        """Open a transaction that ends by saving the waiting receipts. On failure they wait on."""
-        batch: list[Receipt] = []
+    def _saving(self, key: _BatchKey) -> asyncio.Task[None]:
+        batch = self._open[key]
+        batch.saving = batch.saving or asyncio.create_task(self._write(key, batch))
+        return batch.saving
+
+    async def _write(self, key: _BatchKey, batch: _Batch) -> None:
+        def close() -> None:
+            if self._open.get(key) is batch:
+                del self._open[key]
+
+        async def work(connection: AsyncConnection) -> None:
+            close()
+            if key:
+                await campaigns.lock(connection, key)
+            await schedule.save_receipts(connection, batch.receipts)
+            changed = (each.step for each in batch.receipts if each.step.snapshots)
+            channels = {(step.campaign_id, step.channel_id) for step in changed}
+            await steps.drop_old_snapshots(connection, channels)
+
         try:
-            async with self._database.writing() as connection:
-                yield connection
-                batch, self._waiting = self._waiting, []
-                if batch:
-                    await _write(connection, batch)
-        except BaseException:
-            self._waiting[:0] = batch
-            raise
-
-
-async def _write(connection: AsyncConnection, batch: list[Receipt]) -> None:
-    await schedule.save_receipts(connection, batch)
-    changed = (each.step for each in batch if each.step.snapshots)
-    for channel in {(step.campaign_id, step.channel_id) for step in changed}:
-        await steps.drop_old_snapshots(connection, *channel)
+            await self._writer.write(work, lane=(self, key))
+        except Unavailable as error:
+            log.warning("Receipts wait for the database: %s", error)
+            close()
+            self._open[key].receipts[:0] = batch.receipts
+        finally:
+            close()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from turnkeeper.store.connection import direct
 from turnkeeper.store.shards import Shards
 from turnkeeper.store.tables import asks, campaigns, encounters, steps
 
@@ -135,7 +136,7 @@ async def save_receipts(connection: AsyncConnection, receipts: Sequence[Receipt]
         {"step": each.step.id, "message_id": each.message_id, "tell_at": each.tell_at}
         for each in receipts
     ]
-    await connection.execute(_UPDATE_STEP, rows)
+    await direct.execute(connection, _UPDATE_STEP, rows)
 
 
 async def cancel_notices(connection: AsyncConnection, channel: ChannelRef, since: int = 0) -> None:

@@ -4,10 +4,11 @@ from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import ColumnElement, Row, bindparam, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from turnkeeper.store.connection import direct
 from turnkeeper.store.documents import Codec
 from turnkeeper.store.stored_events import read_events, write_events
 from turnkeeper.store.tables import steps
@@ -57,6 +58,15 @@ _INSERT = steps.insert()
 _LOG = select(*(column for column in steps.c if column is not steps.c.snapshots))
 _BATCH = 200
 
+_HELD = (
+    steps.c.campaign_id == bindparam("campaign"),
+    steps.c.channel_id == bindparam("channel"),
+    steps.c.snapshots.is_not(None),
+)
+_NEWEST_HELD = select(steps.c.id).where(*_HELD).order_by(steps.c.id.desc()).correlate(None)
+_OUT_OF_REACH = steps.c.id <= _NEWEST_HELD.offset(bindparam("depth")).limit(1).scalar_subquery()
+_DROP_SNAPSHOTS = steps.update().where(*_HELD, _OUT_OF_REACH).values(snapshots=None)
+
 
 class Repeated(Refused):
     """This interaction already has its step."""
@@ -72,11 +82,10 @@ async def append(
 ) -> Step:
     outbox = {"interaction_id": interaction_id, "tell_at": tell_at, "tell_from": tell_from}
     try:
-        result = await connection.execute(_INSERT, _row(step) | outbox)
+        id = await direct.insert(connection, _INSERT, _row(step) | outbox)
     except IntegrityError as error:
         raise Repeated("That has already been done.") from error
-    assert result.inserted_primary_key is not None
-    return replace(step, id=result.inserted_primary_key[0])
+    return replace(step, id=id)
 
 
 async def append_all(connection: AsyncConnection, history: Iterable[Step]) -> None:
@@ -158,13 +167,12 @@ async def rewrite(connection: AsyncConnection, step: Step) -> None:
 
 
 async def drop_old_snapshots(
-    connection: AsyncConnection, campaign_id: str, channel_id: int
+    connection: AsyncConnection, channels: Iterable[tuple[str, int]]
 ) -> None:
-    """Delete the snapshots that undo can no longer reach."""
-    held = *_within(campaign_id, channel_id), steps.c.snapshots.is_not(None)
-    oldest = select(steps.c.id).where(*held).order_by(steps.c.id.desc()).offset(UNDO_DEPTH).limit(1)
-    beyond = steps.c.id <= oldest.correlate(None).scalar_subquery()
-    await connection.execute(steps.update().where(*held, beyond).values(snapshots=None))
+    """Delete the snapshots that undo can no longer reach, for each campaign and channel."""
+    rows = [{"campaign": id, "channel": channel, "depth": UNDO_DEPTH} for id, channel in channels]
+    if rows:
+        await direct.execute(connection, _DROP_SNAPSHOTS, rows)
 
 
 def _within(campaign_id: str, channel_id: int | None) -> list[ColumnElement[bool]]:

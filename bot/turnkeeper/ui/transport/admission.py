@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from turnkeeper_rules.refusal import Refused
 
-BACKLOG = 1000
+BACKLOG = 5000
 """The most interactions that one process works on at once."""
 
 _WINDOW = 60

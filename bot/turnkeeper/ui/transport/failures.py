@@ -13,7 +13,7 @@ from turnkeeper_rules.refusal import Refused
 
 SEND_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
-_MALFORMED, _THREAD_LOCKED = 50035, 160005
+_ALREADY_ANSWERED, _MALFORMED, _THREAD_LOCKED = 40060, 50035, 160005
 _BLOCKED = {200000, 200001, 240000, 400001}
 """A message or title that AutoMod refused, a harmful link, and a server's limit on uploads."""
 
@@ -52,6 +52,11 @@ def is_our_fault(error: Exception) -> bool:
     if isinstance(error, discord.HTTPException):
         return error.code == _MALFORMED or error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
     return not isinstance(error, SEND_FAILURES)
+
+
+def is_already_answered(error: Exception) -> bool:
+    """discord.py retries after a 500, by which time its first attempt may have arrived."""
+    return isinstance(error, discord.HTTPException) and error.code == _ALREADY_ANSWERED
 
 
 def is_blocked(error: Exception) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 import discord
 
 from turnkeeper.play.engine.pipeline import NoCampaign, Report
+from turnkeeper.store.connection import writer
 from turnkeeper.store.connection.database import Unavailable, Unconfirmed
 from turnkeeper.ui import readings
 from turnkeeper.ui.map import pictures
@@ -17,20 +18,14 @@ from turnkeeper.ui.reply import Card, File, Form, Reply, Response
 from turnkeeper_rules.markup import escape
 from turnkeeper_rules.refusal import Fixable, Refused, Unclear
 
-from . import controls, failures, payload, permissions, posting, secrecy
+from . import controls, deferral, failures, payload, permissions, posting, secrecy
+from .deferral import Deferral, TooLate
 from .failures import SEND_FAILURES, explain
 from .fitting import length
 from .services import now, services_of
 
-DEFER_AFTER = 1.5
-"""Seconds, of the three that Discord allows, when the bot is not busy."""
-
 _NOTHING_CHANGED = "Nothing changed."
-_PRIVATE = "private"
 _WORTH_COPYING = 60
-_SOONEST_DEFERRAL = 0.3
-_SOONER_FOR_EACH_WAITING = 0.004
-_ALREADY_ANSWERED = 40060
 
 log = logging.getLogger(__name__)
 
@@ -60,22 +55,6 @@ async def respond(
             await reply.afterwards()
 
 
-def defer_privately(interaction: discord.Interaction) -> None:
-    """Say that the reply will be private, in case it is slow and has to be deferred.
-
-    Deferring fixes who sees the reply, so call this before the handler's first `await`.
-    """
-    interaction.extras[_PRIVATE] = True
-
-
-def _seconds_before_deferring(interaction: discord.Interaction) -> float:
-    """Return how long to wait: less if the interaction came late, or if many are waiting."""
-    age = (discord.utils.utcnow() - interaction.created_at).total_seconds()
-    crowd = services_of(interaction).admission.waiting * _SOONER_FOR_EACH_WAITING
-    # The bounds keep a wrong clock from deferring everything, or nothing.
-    return max(_SOONEST_DEFERRAL, DEFER_AFTER - max(0, age) - crowd)
-
-
 def _with_typed_text(reply: Reply, typed: list[str]) -> Reply:
     """Add any long text that was typed to a refusal, since Discord has thrown it away."""
     kept = [each for each in typed if len(each) >= _WORTH_COPYING]
@@ -89,8 +68,7 @@ class _Exchange:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
-        self._deferred_privately = False
-        self._deferring: asyncio.Task[None] | None = None
+        self._deferral = Deferral(interaction)
         self._refused = False
         self._answered = False
         self._sent: list[tuple[Reply, pictures.Edit]] = []
@@ -99,16 +77,21 @@ class _Exchange:
     async def run(self, handler: Callable[[], Awaitable[Response]]) -> Response:
         """Admit the interaction and run its handler, deferring if that takes too long."""
         interaction, loop = self._interaction, asyncio.get_running_loop()
-        timer = loop.call_later(_seconds_before_deferring(interaction), self._start_deferring)
+        timer = loop.call_later(
+            deferral.seconds_before_deferring(interaction), self._deferral.start
+        )
+        writer.precondition.set(self._deferral.before_saving)
         try:
             services_of(interaction).admission.admit(interaction.user.id)
-            if controls.has_upload(interaction):
-                await self._start_deferring()  # The download alone may take three seconds.
+            # The download alone may take three seconds.
+            if controls.has_upload(interaction) and not await self._deferral.start():
+                raise TooLate
             response = await handler()
         except Exception as error:
             response = await self._refuse(error)
         finally:
             timer.cancel()
+            writer.precondition.set(None)
         if isinstance(response, Reply) and response.files and not self._permissions.attach_files:
             return permissions.without_files(response)
         return response
@@ -144,7 +127,7 @@ class _Exchange:
         harmless = isinstance(error, Refused | Unavailable)
         self._refused = harmless and not isinstance(error, Unconfirmed)
         reply = explain(error)
-        with suppress(Unavailable):
+        with suppress(Unavailable, TooLate):
             if isinstance(error, Unclear):
                 reply = await readings.ask(self._interaction, error) or reply
             elif isinstance(error, Fixable):
@@ -179,8 +162,7 @@ class _Exchange:
                 await self._answer(reply)
 
     async def _answer(self, response: Response) -> int | None:
-        if self._deferring:
-            await self._deferring
+        if await self._deferral.was_accepted():
             return await self._fill_in(response)
         message_id = await self._answer_first(response)
         if isinstance(response, Reply):
@@ -200,8 +182,7 @@ class _Exchange:
         try:
             sent = await first.send_message(**message, ephemeral=response.private)
         except discord.HTTPException as error:
-            # discord.py retries after a 500, by which time its first attempt may have arrived.
-            if error.code == _ALREADY_ANSWERED and response.report and not response.private:
+            if failures.is_already_answered(error) and response.report and not response.private:
                 original = await self._interaction.original_response()
                 if not (original.flags.ephemeral or original.flags.loading):
                     return original.id
@@ -212,26 +193,11 @@ class _Exchange:
         ids = services_of(self._interaction).command_ids
         return payload.message(reply, embeds=self._permissions.embed_links, commands=ids)
 
-    def _start_deferring(self) -> asyncio.Task[None]:
-        if self._deferring is None:
-            interaction = self._interaction
-            private = _PRIVATE in interaction.extras or secrecy.may_be_secret(interaction)
-            self._deferred_privately, self._deferring = private, asyncio.create_task(self._defer())
-        return self._deferring
-
-    async def _defer(self) -> None:
-        try:
-            await self._interaction.response.defer(
-                ephemeral=self._deferred_privately, thinking=True
-            )
-        except SEND_FAILURES as error:
-            log.warning("An interaction could not be deferred: %s", error)
-
     async def _fill_in(self, response: Response) -> int | None:
         """Put the response in place of the placeholder that deferring left."""
         if isinstance(response, Form):
             response = Reply("The bot was too slow to open the form. Try again.", private=True)
-        if response.private != self._deferred_privately:
+        if response.private != self._deferral.is_private:
             return await self._follow_up(response)
         # An edit notifies nobody, so the ping follows as a message of its own.
         quiet = self._message(replace(response, ping_line=None, pings=()))

@@ -1,6 +1,7 @@
 """A character's sheet, the roster, and the form for stats."""
 
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.ui import bars
 from turnkeeper.ui.paging import Page
 from turnkeeper.ui.reply import BLUE, Card, Field, File, Reply, mention
 from turnkeeper.ui.transport.fitting import length
@@ -14,8 +15,6 @@ from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.markup import Markup, join, lines, md, plain
 from turnkeeper_rules.narration import formatted, quoted
 from turnkeeper_rules.refusal import Refused
-
-from . import tracker
 
 
 def sheet(context: PlayContext, creature: AnyCreature) -> Reply:
@@ -37,7 +36,8 @@ def sheet(context: PlayContext, creature: AnyCreature) -> Reply:
 
 def health_line(context: PlayContext, creature: AnyCreature, viewer: Viewer) -> Markup:
     """Health and conditions, on one line."""
-    bar, caption = tracker.health(context, creature, viewer)
+    full, caption = bars.health(context.table, creature, viewer)
+    bar = bars.drawn(full)
     return join(" · ", (f"{bar} {caption}", *map(str, creature.conditions)))
 
 

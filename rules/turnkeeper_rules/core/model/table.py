@@ -101,8 +101,11 @@ class Table(Generic[SheetT, ItemT]):
     def ref(self, creature: Creature[SheetT, ItemT]) -> CreatureRef:
         """Return a reference to a creature, for an event to hold."""
         creature = self.creatures.get(creature.id, creature)
-        stats_hidden = creature.is_monster and self.option(HIDE_MONSTERS)
-        return CreatureRef(creature.id, creature.name, stats_hidden, creature.hidden)
+        return CreatureRef(creature.id, creature.name, self.hides_stats(creature), creature.hidden)
+
+    def hides_stats(self, creature: Creature[SheetT, ItemT]) -> bool:
+        """Check whether players may not see a creature's numbers."""
+        return creature.is_monster and self.option(HIDE_MONSTERS)
 
     def accept_options(self, command: str, **options: object) -> None:
         """Refuse any of these command options that belongs to another game, or to the GM."""
@@ -131,7 +134,7 @@ class Table(Generic[SheetT, ItemT]):
             rules=self.rules,
             dice=dice,
             options=self.options,
-            creatures=dict(self.creatures),
+            creatures=dict(self.creatures.items()),
             fight=self.fight,
             pile=self.pile,
             map=self.map,

@@ -21,6 +21,7 @@ from turnkeeper.store import tables
 from turnkeeper.store.admin.migrate import migrate
 from turnkeeper.store.connection import database as module
 from turnkeeper.store.connection.database import Database, Unavailable, Unconfirmed
+from turnkeeper.store.connection.writer import Writer
 from turnkeeper.store.queries import schedule
 from turnkeeper.store.shards import Shards
 from turnkeeper_rules.refusal import Refused
@@ -150,14 +151,15 @@ class TestSqlite:
         event.listen(sqlite.engine.sync_engine, "handle_error", tried.append)
         with closing(sqlite3.connect(sqlite.file, isolation_level=None)) as other:
             other.execute("BEGIN IMMEDIATE")
-            queue = (write(sqlite, campaign(str(number))) for number in range(20))
+            writer = Writer(sqlite)
+            queue = (writer.write(lambda c: c.execute(campaign("a"))) for _ in range(20))
             failures = await asyncio.gather(*queue, return_exceptions=True)
             assert await ids(sqlite) == []
         assert {(type(each), str(each)) for each in failures} == {
             (Unavailable, "database is locked")
         }
         assert len(tried) == 1
-        await write(sqlite, campaign("a"))
+        await writer.write(lambda c: c.execute(campaign("a")))
         assert await ids(sqlite) == ["a"]
 
     async def test_a_full_disk_changes_nothing(self, sqlite):

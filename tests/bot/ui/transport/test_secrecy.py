@@ -1,6 +1,7 @@
 """Anyone can open the options of a command that was answered in public."""
 
 import asyncio
+import time
 
 import discord
 import pytest
@@ -8,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tests.support import command_tree
 from tests.support.server import BRAK, GOBLIN, Post
-from turnkeeper.ui.transport import respond
+from turnkeeper.ui.transport import deferral
 from turnkeeper_rules.catalog import RULESETS
 
 SENDS = ("POST", "/channels/*/messages")
@@ -21,12 +22,12 @@ def slow_commits(monkeypatch):
     commit = AsyncConnection.commit
 
     async def slowly(connection):
-        await asyncio.sleep(0.02)
+        await asyncio.to_thread(time.sleep, 0.02)
         await commit(connection)
 
     def start():
         monkeypatch.setattr(AsyncConnection, "commit", slowly)
-        monkeypatch.setattr(respond, "_seconds_before_deferring", lambda interaction: 0)
+        monkeypatch.setattr(deferral, "seconds_before_deferring", lambda interaction: 0)
 
     return start
 

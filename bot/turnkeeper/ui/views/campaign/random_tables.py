@@ -4,9 +4,9 @@ from hashlib import sha256
 
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.random_tables import library
+from turnkeeper.ui import attachments
 from turnkeeper.ui.paging import Page
 from turnkeeper.ui.reply import BLUE, Button, Card, Field, File, Form, Reply
-from turnkeeper.ui.transport import attachments
 from turnkeeper.ui.transport.fitting import length
 from turnkeeper.ui.views import sheets
 from turnkeeper_rules.core.parsing.names import clean, fold

@@ -138,7 +138,8 @@ def _is_open_to_any(
 def _readied(context: PlayContext, token: str) -> list[Button]:
     """Return a button for each of a few who may act out of turn. More… reaches any others."""
     table = context.table
-    waiting = [each for each in table.fighters if PLAYERS.sees(each) and turns.readied(table, each)]
+    readied = turns.begun_fight(table).readied
+    waiting = [each for each in table.fighters if each.id in readied and PLAYERS.sees(each)]
     return [
         Button(f"🎯 {clip(each.name, _NAME_LENGTH)}", "moves", (token, each.id))
         for each in waiting[:_MOST_READIED]

@@ -3,15 +3,14 @@
 from turnkeeper.play.campaign import bestiary
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import statblocks
+from turnkeeper.ui import attachments
 from turnkeeper.ui.paging import Page
 from turnkeeper.ui.reply import BLUE, Card, File, Form, Reply
-from turnkeeper.ui.transport import attachments
+from turnkeeper.ui.views import sheets
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import shorten
 from turnkeeper_rules.markup import Markup, lines, md
-
-from . import sheets
 
 _STATS_LENGTH = 600
 

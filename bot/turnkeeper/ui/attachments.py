@@ -12,7 +12,7 @@ from turnkeeper.play.files.encoding import UPLOAD_BYTES, check_size
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.refusal import Refused
 
-from .failures import SEND_FAILURES
+from .transport.failures import SEND_FAILURES
 
 T = TypeVar("T")
 

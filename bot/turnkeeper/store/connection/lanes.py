@@ -1,0 +1,46 @@
+"""A fair queue: first come, first served within a lane, and the lanes take turns."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Lanes(Generic[T]):
+    """An item that has been taken blocks its lane until it is released or held back."""
+
+    def __init__(self, on_ready: Callable[[], None]) -> None:
+        self._on_ready = on_ready
+        self._lanes: dict[Hashable, deque[T]] = {}
+        self._ready: deque[Hashable] = deque()
+
+    def put(self, lane: Hashable, item: T) -> None:
+        items = self._lanes.setdefault(lane, deque())
+        items.append(item)
+        if len(items) == 1:
+            self._make_ready(lane)
+
+    def take(self) -> T | None:
+        """Return the first item of the lane that has waited longest."""
+        return self._lanes[self._ready.popleft()][0] if self._ready else None
+
+    def release(self, lane: Hashable, item: T) -> None:
+        """Remove an item that was taken, unless that has been done already."""
+        items = self._lanes.get(lane)
+        if not items or items[0] is not item:
+            return
+        items.popleft()
+        if items:
+            self._make_ready(lane)
+        else:
+            del self._lanes[lane]
+
+    def hold_back(self, lane: Hashable, until: asyncio.Future[Any]) -> None:
+        """Have the item that was taken from a lane wait, and then be taken again."""
+        until.add_done_callback(lambda _: self._make_ready(lane))
+
+    def _make_ready(self, lane: Hashable) -> None:
+        self._ready.append(lane)
+        self._on_ready()

@@ -1,0 +1,162 @@
+"""The queue for the bot's writes. On SQLite, those that are waiting share one commit."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Hashable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from . import faults
+from .database import Database, Unavailable, Unconfirmed
+from .lanes import Lanes
+
+T = TypeVar("T")
+Work = Callable[[AsyncConnection], Awaitable[T]]
+"""The body of a transaction. It may be rolled back and run again, so it changes nothing else."""
+
+Precondition = Callable[[], asyncio.Future[Any] | None]
+"""Returns None if a write may be saved now, or else what to wait for. It raises if it never may."""
+
+precondition: ContextVar[Precondition | None] = ContextVar("precondition", default=None)
+"""Applies to the task's writes until one of them has been saved."""
+
+_GROUP_SECONDS = 0.1
+"""How long a transaction takes in further writes, and so keeps the first from its answer."""
+
+
+class _SetAside(Exception):
+    """A write's precondition no longer holds."""
+
+
+@dataclass(eq=False)
+class _Write:
+    work: Work[Any]
+    lane: Hashable
+    precondition: Precondition | None
+    outages: int
+    """How many there had been when it was queued."""
+    answer: asyncio.Future[Any] = field(default_factory=asyncio.Future)
+    result: Any = None
+    error: Exception | None = None
+
+
+class Writer:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lanes: Lanes[_Write] = Lanes(self._start_worker)
+        self._workers: set[asyncio.Task[Any]] = set()
+        self._outages, self._last_outage = 0, ""
+
+    async def write(self, work: Work[T], lane: Hashable = None) -> T:
+        """Run `work`, and return its result once that is durable. If it raises, nothing is saved.
+
+        The writes of one lane run in order, and hold up no other lane.
+        """
+        lane = object() if lane is None else lane
+        write = _Write(work, lane, precondition.get(), self._outages)
+        self._lanes.put(lane, write)
+        result: T = await write.answer
+        precondition.set(None)
+        return result
+
+    async def until_idle(self, seconds: float | None = None) -> None:
+        """Wait for the writes that can run to be done, or for this long."""
+        if self._workers:
+            await asyncio.wait(self._workers, timeout=seconds)
+
+    def _start_worker(self) -> None:
+        if len(self._workers) < self._database.writers:
+            self._workers.add(asyncio.create_task(self._work()))
+
+    async def _work(self) -> None:
+        try:
+            while first := self._next():
+                # On PostgreSQL a group would lock campaigns in any order, and it has no need to.
+                await self._save([first], growing=self._database.is_sqlite)
+        finally:
+            self._workers.discard(asyncio.current_task())
+
+    def _next(self) -> _Write | None:
+        while write := self._lanes.take():
+            if write.answer.cancelled():
+                self._answer(write)
+            elif write.outages != self._outages:
+                # One ahead of it could not begin. Fail too, and do not wait a second time.
+                self._answer(write, Unavailable(self._last_outage))
+            elif self._is_cleared(write):
+                return write
+        return None
+
+    async def _save(self, group: list[_Write], *, growing: bool) -> None:
+        """Run a write in a transaction, with any others that join it, and answer them all."""
+        begun, failure = False, None
+        try:
+            async with self._database.writing() as connection:
+                begun, closes_at = True, time.perf_counter() + _GROUP_SECONDS
+                await self._run(group[0], connection)
+                while growing and time.perf_counter() < closes_at and (write := self._next()):
+                    await self._join(group, write, connection)
+        except _SetAside:
+            return
+        except Exception as error:
+            failure = error
+        if isinstance(failure, Unavailable) and not begun:
+            self._outages, self._last_outage = self._outages + 1, str(failure)
+        if failure and len(group) > 1 and not isinstance(failure, Unconfirmed):
+            # Nothing was saved, and one of them may be the cause. Let each succeed or fail alone.
+            for write in group:
+                write.error = write.precondition = None
+                await self._save([write], growing=False)
+        else:
+            for write in group:
+                self._answer(write, write.error or failure)
+
+    async def _join(self, group: list[_Write], write: _Write, connection: AsyncConnection) -> None:
+        """Run a further write, which rolls back alone. The commit releases its savepoint."""
+        group.append(write)
+        await connection.exec_driver_sql("SAVEPOINT write")
+        try:
+            await self._run(write, connection)
+        except Exception as error:
+            if faults.is_outage(error):
+                raise  # SQLite may have rolled back the whole transaction.
+            if isinstance(error, _SetAside):
+                group.pop()
+            else:
+                write.error = error
+                self._lanes.release(write.lane, write)
+            await connection.exec_driver_sql("ROLLBACK TO write")
+
+    async def _run(self, write: _Write, connection: AsyncConnection) -> None:
+        # Waiting for a lock takes time, and so may the work.
+        self._require_cleared(write)
+        write.result = await write.work(connection)
+        self._require_cleared(write)
+        self._lanes.release(write.lane, write)
+
+    def _require_cleared(self, write: _Write) -> None:
+        if not self._is_cleared(write):
+            raise _SetAside
+
+    def _is_cleared(self, write: _Write) -> bool:
+        """Check a write's precondition. If that fails, the write is held back or answered."""
+        try:
+            pending = write.precondition() if write.precondition else None
+        except Exception as error:
+            self._answer(write, error)
+            return False
+        if pending:
+            self._lanes.hold_back(write.lane, until=pending)
+        return pending is None
+
+    def _answer(self, write: _Write, error: Exception | None = None) -> None:
+        self._lanes.release(write.lane, write)
+        if write.answer.cancelled():
+            return
+        if error:
+            write.answer.set_exception(error)
+        else:
+            write.answer.set_result(write.result)

@@ -1,0 +1,90 @@
+"""Deferring: telling Discord within its three seconds that the reply will follow."""
+
+import asyncio
+import logging
+import time
+
+import discord
+
+from turnkeeper_rules.refusal import Refused
+
+from . import secrecy
+from .failures import SEND_FAILURES, is_already_answered
+from .services import services_of
+
+DEFER_AFTER = 1.5
+"""Seconds, of the three that Discord allows, when the bot is not busy."""
+TOO_OLD_TO_RISK = 2.0
+"""The age in seconds after which a direct reply may come too late."""
+
+_PRIVATE = "private"
+_SOONEST = 0.3
+_SOONER_FOR_EACH_WAITING = 0.004
+
+log = logging.getLogger(__name__)
+
+
+class TooLate(Refused):
+    """Discord shows this command as failed, so whoever sent it will send it again."""
+
+    def __init__(self) -> None:
+        super().__init__("The bot could not answer in time, and nothing changed. Try again.")
+
+
+def defer_privately(interaction: discord.Interaction) -> None:
+    """Say that the reply will be private, in case it is slow and has to be deferred.
+
+    Deferring fixes who sees the reply, so call this before the handler's first `await`.
+    """
+    interaction.extras[_PRIVATE] = True
+
+
+def seconds_before_deferring(interaction: discord.Interaction) -> float:
+    """Return how long to wait: less if the interaction came late, or if many are waiting."""
+    crowd = services_of(interaction).admission.waiting * _SOONER_FOR_EACH_WAITING
+    # The bounds keep a wrong clock from deferring everything, or nothing.
+    return max(0, max(_SOONEST, DEFER_AFTER - _age(interaction)) - crowd)
+
+
+class Deferral:
+    """The one deferral that an interaction can have."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.is_private = False
+        self._interaction = interaction
+        self._risky_from = time.monotonic() + TOO_OLD_TO_RISK - _age(interaction)
+        self._request: asyncio.Task[bool] | None = None
+
+    def start(self) -> asyncio.Task[bool]:
+        if self._request is None:
+            interaction = self._interaction
+            self.is_private = _PRIVATE in interaction.extras or secrecy.may_be_secret(interaction)
+            self._request = asyncio.create_task(self._send())
+        return self._request
+
+    async def was_accepted(self) -> bool:
+        return self._request is not None and await self._request
+
+    def before_saving(self) -> asyncio.Task[bool] | None:
+        """Let a command be saved only if it is young, or Discord has accepted its deferral."""
+        if self._request is None and time.monotonic() < self._risky_from:
+            return None
+        request = self.start()
+        if not request.done():
+            return request
+        if not request.result():
+            raise TooLate
+        return None
+
+    async def _send(self) -> bool:
+        try:
+            await self._interaction.response.defer(ephemeral=self.is_private, thinking=True)
+        except SEND_FAILURES as error:
+            if not is_already_answered(error):
+                log.warning("An interaction could not be deferred: %s", error)
+                return False
+        return True
+
+
+def _age(interaction: discord.Interaction) -> float:
+    return max(0, (discord.utils.utcnow() - interaction.created_at).total_seconds())
