@@ -29,10 +29,10 @@ HISTORY = 100_000
 OTHER_CAMPAIGNS = 10_000
 
 GOALS = (
-    ("fight of 10", "bare transaction", 3),
+    ("fight of 10", "bare transaction", 1.8),
     ("with 100,000 steps", "fight of 10", 1.2),
     ("with 10,000 campaigns", "fight of 10", 1.2),
-    ("fight of 100", "fight of 10", 4),
+    ("fight of 100", "fight of 10", 1.3),
     ("timers, 10,000 fights", "timers, 10 fights", 1.2),
 )
 
@@ -69,7 +69,7 @@ async def add_history(rig: Rig, fight: Fight) -> None:
         newest = select(tables.steps).order_by(tables.steps.c.id.desc()).limit(1)
         step = dict((await connection.execute(newest)).mappings().one())
         del step["id"]
-        step |= {"interaction_id": None, "snapshots": None}
+        step |= {"interaction_id": None}
         await connection.execute(tables.steps.insert(), [step] * HISTORY)
 
 

@@ -1,10 +1,9 @@
-"""Count the fights of four against four that `/odds encounter` plays in its two seconds.
+"""Count the fights of four against four that are simulated in two seconds.
 
     python benchmarks/simulation.py
 
-The sides are each game's example characters and sample monsters. The count by the wall clock is
-what a GM sees. The goal is judged by processor time, which other work on the machine moves less.
-The exit status is 1 if it is missed.
+The sides are each game's example characters and sample monsters. Then `/odds encounter` plays the
+same fight, and the exit status is 1 if its margin is still too wide when its time is up.
 """
 
 import statistics
@@ -20,8 +19,10 @@ from turnkeeper_rules.core.model import sheets
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.state import FOES, PARTY, Fight
 from turnkeeper_rules.core.model.table import AnyTable, Table
+from turnkeeper_rules.core.odds.simulation import simulate
 
-GOAL = 500
+SECONDS, GOAL = 2, 500
+"""The goal is for comparison alone: a count follows the machine."""
 RUNS = 3
 MONSTERS = ("Goblin", "Bandit", "Bandit", "Ogre")
 OWN_MONSTERS = {"d20": ("Gutter Goblin", "Road Robber", "Road Robber", "Quarry Brute")}
@@ -39,9 +40,9 @@ def four_against_four(rules: AnyRuleset) -> AnyTable:
 
 def measure(table: AnyTable) -> tuple[int, float, int]:
     """The fights played, those that a whole processor would have played, and their usual length."""
-    start = time.process_time()
-    tally = sampling.play_out(table)
-    unshared = tally.fights * sampling.SIMULATION_SECONDS / (time.process_time() - start)
+    start, deadline = time.process_time(), time.monotonic() + SECONDS
+    tally = simulate(table, sampling.quick_die, lambda: time.monotonic() < deadline)
+    unshared = tally.fights * SECONDS / (time.process_time() - start)
     return tally.fights, unshared, tally.round_by(0.5)
 
 
@@ -52,7 +53,13 @@ def meets_goal(rules: AnyRuleset) -> bool:
         f"{rules.key:<8} {played:>6,.0f} fights by the clock, {unshared:>6,.0f} by processor time "
         f"(goal {GOAL}), of about {rounds} rounds"
     )
-    return bool(unshared >= GOAL)
+    started = time.perf_counter()
+    tally = sampling.play_out(four_against_four(rules))
+    print(
+        f"{'':<8} /odds encounter: {tally.fights} fights in {time.perf_counter() - started:.1f} s, "
+        f"to a margin of {100 * tally.widest_margin:.1f} points"
+    )
+    return tally.widest_margin <= sampling.SIMULATION_MARGIN
 
 
 def main() -> int:

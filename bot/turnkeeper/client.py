@@ -11,6 +11,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from turnkeeper.cogs.tree import game_commands, shared_commands
+from turnkeeper.play.campaign import erasing
+from turnkeeper.play.engine import background
 from turnkeeper.play.engine.outbox import Outbox
 from turnkeeper.play.engine.pipeline import Pipeline
 from turnkeeper.scheduler.loop import Scheduler
@@ -73,14 +75,16 @@ class Turnkeeper(commands.AutoShardedBot):
             pipeline, Outbox(pipeline), Admission(commands_per_minute), Workers()
         )
         self.scheduler = Scheduler(self, self.services, shards)
-        self._registers_commands = 0 in shards.ids
+        self._our_shards = shards
         self._counts_logins = counts_logins
 
     async def setup_hook(self) -> None:
+        background.favour_the_event_loop()
         await migrate(self.database)
         await self.services.pipeline.gms.load(self.database)
+        await erasing.give_up_imports(self.services.pipeline, self._our_shards)
         await self.load_cogs()
-        find_ids = command_sync.sync if self._registers_commands else command_sync.look_up
+        find_ids = command_sync.sync if 0 in self._our_shards.ids else command_sync.look_up
         self.services.command_ids.update(await find_ids(self))
         # Before the scheduler starts, so that no turn is played for someone who cannot act.
         if self._counts_logins:

@@ -193,7 +193,7 @@ class TestCheck:
             ("UPDATE characters SET document = replace(document, 'hp', 'xp')", "of characters"),
             ("UPDATE encounters SET clock = '{'", "of encounters cannot be read"),
             ("UPDATE steps SET story = '' WHERE id = 2", "Row 2 of steps cannot be read"),
-            ("UPDATE steps SET snapshots = replace(snapshots, 'hp', 'xp')", "of steps cannot"),
+            ("UPDATE snapshots SET packed = substr(packed, 2)", "of snapshots cannot"),
             ("DELETE FROM encounters", "characters has lost its row of encounters"),
             ("DROP INDEX ix_steps_log", "schema has been altered"),
             ("UPDATE alembic_version SET version_num = '9999'", "from a newer version"),

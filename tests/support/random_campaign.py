@@ -15,13 +15,14 @@ from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper.play.engine.pipeline import Pipeline
-from turnkeeper.play.files import campaign_export, campaign_import
+from turnkeeper.play.files.campaigns import checking, exporting, importing
 from turnkeeper.play.history import undo
 from turnkeeper.store.admin.migrate import migrate
 from turnkeeper.store.connection.database import Database
 from turnkeeper.store.queries.campaigns import is_linked
 from turnkeeper.ui.transport import payload
 from turnkeeper.ui.views import log, reports, sheets
+from turnkeeper.ui.views.campaign.transcript import transcript
 from turnkeeper_rules.core.combat import attacks, group_attacks
 from turnkeeper_rules.core.gear import item_lists, verbs
 from turnkeeper_rules.core.gear.item_lists import Traits
@@ -93,13 +94,10 @@ class RandomCampaign:
                 await self.do(self._move, thread=self.random.choice(threads))
 
     async def export(self):
-        async with self.pipeline.reading(self.caller(), snapshot=True) as context:
-            return campaign_export.write(await campaign_export.gather(context)).data
+        return (await exporting.export(self.pipeline, self.caller())).data
 
     async def take_in(self, data):
-        report = await campaign_import.create_campaign(
-            self.pipeline, self.caller(), campaign_import.read(data)
-        )
+        report = await importing.create_campaign(self.pipeline, self.caller(), checking.read(data))
         return reports.to_reply(report)
 
     async def has_begun(self):
@@ -122,7 +120,7 @@ class RandomCampaign:
         for user in (GM, ANN):
             async with self.pipeline.reading(self.caller(user, thread)) as context:
                 replies = [sheets.sheet(context, each) for each in lookup.known(context)]
-                replies += [sheets.roster(context), await log.transcript(context, False)]
+                replies += [sheets.roster(context), await transcript(self.pipeline, context, False)]
                 replies += [await log.page(context, False), await log.recap(context)]
             for reply in replies:
                 payload.message(reply)
@@ -206,7 +204,7 @@ _OWN_MOVES = {
     ],
     "dummies": lambda table, one, other: [
         lambda: movement.start_dragging(table, one, item_lists.parse(other.name)),
-        lambda: clock.pass_time(table, clock.gather(table), DAY),
+        lambda: list(clock.pass_time(table, clock.gather(table), DAY)),
         lambda: rest.plan(table, clock.gather(table), "night", "0123456789abcdef"),
         lambda: list(travel.travel(table, clock.gather(table), 2, "Barrow", "0123456789abcdef")),
     ],

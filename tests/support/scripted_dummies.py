@@ -47,7 +47,7 @@ class ScriptedDummies(ScriptedTable):
 
     def wait(self, minutes, *faces, who=()):
         def wait(table):
-            clock.pass_time(table, clock.gather(table, [self[name] for name in who]), minutes)
+            list(clock.pass_time(table, clock.gather(table, [self[name] for name in who]), minutes))
 
         self.do(wait, faces=faces)
 

@@ -264,10 +264,17 @@ class SimulatedServer:
         return await (await self.gm("campaign export", where=where)).file()
 
 
+class _PromptEnv(simcord.Env):
+    """Looks more often than every 50 ms for whether the bot has finished."""
+
+    async def _settle_internal(self, **options):
+        await super()._settle_internal(**options | {"idle": 0.003})
+
+
 @asynccontextmanager
 async def open_server(url, die=None):
     die = die or Script()
-    env = simcord.Env(create_bot(url, die=die), settle_timeout=60)
+    env = _PromptEnv(create_bot(url, die=die), settle_timeout=60)
     await env.start()
     try:
         yield SimulatedServer(env, url, die)

@@ -7,11 +7,14 @@ from discord.ext import commands
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outbox import read_report
 from turnkeeper.play.history import undo
-from turnkeeper.store.queries.steps import UNDO_DEPTH
+from turnkeeper.store.queries.snapshots import UNDO_DEPTH
 from turnkeeper.ui.flow import play, play_once, reading, show
 from turnkeeper.ui.reply import Button, Reply, Response
 from turnkeeper.ui.transport.controls import control
+from turnkeeper.ui.transport.deferral import defer_privately
+from turnkeeper.ui.transport.services import services_of
 from turnkeeper.ui.views import log, reports
+from turnkeeper.ui.views.campaign.transcript import transcript
 from turnkeeper_rules.markup import lines, md
 from turnkeeper_rules.refusal import Refused
 
@@ -84,8 +87,11 @@ async def log_page(interaction: Interaction, everywhere: str, beyond: str, older
 
 
 @control("transcript")
-async def transcript(interaction: Interaction, everywhere: str) -> Response:
-    return await show(interaction, log.transcript, everywhere == "1")
+async def download_log(interaction: Interaction, everywhere: str) -> Reply:
+    defer_privately(interaction)
+    async with reading(interaction) as context:
+        pass  # The log is read later, so that a long one keeps no connection from others.
+    return await transcript(services_of(interaction).pipeline, context, everywhere == "1")
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -6,6 +6,7 @@ from math import ceil
 import discord
 from discord.ext import tasks
 
+from turnkeeper.play.campaign import erasing
 from turnkeeper.play.engine.pipeline import REPLY_GRACE
 from turnkeeper.play.engine.timers import Timers
 from turnkeeper.store.connection.database import Unavailable
@@ -27,6 +28,7 @@ _AFTER_A_FAULT = 600
 class Scheduler:
     def __init__(self, client: discord.Client, services: Services, shards: Shards) -> None:
         self._shards = shards
+        self._pipeline = services.pipeline
         self._database = services.pipeline.database
         self._timers = Timers(services.pipeline, shards)
         self._outbox = services.outbox
@@ -57,6 +59,7 @@ class Scheduler:
         try:
             while await self.run_due():
                 pass
+            await erasing.finish_all(self._pipeline, self._shards)
         except Exception as error:
             explain(error)
 

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    PrimaryKeyConstraint,
     Table,
     Text,
     UniqueConstraint,
@@ -53,7 +54,13 @@ def _partial_index(condition: str) -> dict[str, Any]:
     return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
 
 
-campaigns = _record_table("campaigns", Column("guild_id", BigInteger, nullable=False, index=True))
+campaigns = _record_table(
+    "campaigns",
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    # "import" or "deletion", while its log is written or erased in batches. Nobody can see it then.
+    Column("unfinished", Text),
+    Index("ix_campaigns_unfinished", "unfinished", **_partial_index("unfinished IS NOT NULL")),
+)
 
 channels = _record_table(
     "channels",
@@ -151,7 +158,6 @@ steps = Table(
     Column("at", BigInteger, nullable=False),
     Column("kind", Text, nullable=False),
     Column("story", Text, nullable=False),
-    Column("snapshots", Text),
     Column("undone", Boolean, nullable=False),
     Column("message_id", BigInteger),
     # The outbox. A transaction's last step has `tell_at`, the time to announce it, until it has
@@ -160,15 +166,21 @@ steps = Table(
     Column("tell_from", BigInteger),
     Column("attempts", Integer, nullable=False),
     Index("ix_steps_log", "campaign_id", "channel_id", "id"),
-    Index(
-        "ix_steps_undoable",
-        "campaign_id",
-        "channel_id",
-        "id",
-        **_partial_index("snapshots IS NOT NULL"),
-    ),
+    Index("ix_steps_campaign_id_id", "campaign_id", "id"),
     Index("ix_steps_untold", "tell_at", **_partial_index("tell_at IS NOT NULL")),
     sqlite_autoincrement=True,  # Old buttons name steps, so an id is never used again.
+)
+
+# Apart from the steps, so that the space of those which undo no longer reaches is used again.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    _campaign_id(),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("step_id", BigInteger, nullable=False),
+    Column("of_map", Boolean, nullable=False),
+    Column("packed", LargeBinary, nullable=False),
+    PrimaryKeyConstraint("campaign_id", "channel_id", "step_id"),
 )
 
 

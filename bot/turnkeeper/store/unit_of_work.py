@@ -129,12 +129,12 @@ class UnitOfWork:
         await self._read(kind.table, *where)
         return self.all(kind)
 
-    async def add_member(self, user_id: int | None) -> Member:
+    async def add_member(self, user_id: int | None, id: str | None = None) -> Member:
         """Make someone a member. Undo never takes this back, because steps refer to members."""
-        member, revision = Member(), new_id()
+        member, revision = Member(id=id or new_id()), new_id()
         document = self._codecs[member.table.name].write(member)
         row = {**self._row(member, revision, document), "user_id": user_id}
-        await self.connection.execute(member.table.insert(), {"id": member.id, **row})
+        await self._write({("insert", member.table): [{"id": member.id, **row}]})
         self.load_row(member.table.name, member.id, revision, document, user_id)
         return member
 

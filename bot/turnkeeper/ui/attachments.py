@@ -16,8 +16,8 @@ from .transport.failures import SEND_FAILURES
 
 T = TypeVar("T")
 
-# One file at a time, which bounds the memory that uploads can take. It starts when first used.
-_READER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="files")
+# Few, to bound the memory that uploads take, but a long import must not hold up the next upload.
+_READER = ThreadPoolExecutor(max_workers=3, thread_name_prefix="files")
 
 
 async def download(

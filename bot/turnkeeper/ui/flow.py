@@ -60,11 +60,9 @@ async def show(
         return await shown if isawaitable(shown) else shown
 
 
-def reading(
-    interaction: Interaction, *, snapshot: bool = False
-) -> AbstractAsyncContextManager[PlayContext]:
+def reading(interaction: Interaction) -> AbstractAsyncContextManager[PlayContext]:
     """Open the campaign to look at. Nothing done to it is saved."""
-    return services_of(interaction).pipeline.reading(caller_of(interaction), snapshot=snapshot)
+    return services_of(interaction).pipeline.reading(caller_of(interaction))
 
 
 def _to_reply(interaction: Interaction, report: Report) -> Reply:

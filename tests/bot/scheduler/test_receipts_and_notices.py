@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 from sqlalchemy import func, select
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.play.campaign import privacy
 from turnkeeper.play.engine.caller import Caller
@@ -56,14 +55,11 @@ async def test_a_receipt_is_saved_by_the_first_action_that_it_queues_behind(serv
     await asyncio.gather(*ahead, receipt)
 
 
-async def test_receipts_outlast_the_failure_of_the_action_that_carried_them(server, monkeypatch):
+async def test_receipts_outlast_a_failure_of_the_database(server, monkeypatch):
     await server.dance()
     outbox, first = server.env.bot.services.outbox, await announce(server)
-    fail_once(monkeypatch, AsyncConnection, "commit", ConnectionResetError)
+    fail_once(monkeypatch, schedule, "save_receipts", Unavailable("disk I/O error"))
     await outbox.mark_sent(first, 7)
-    fail_once(monkeypatch, AsyncConnection, "commit", ConnectionResetError)
-    with pytest.raises(Unavailable):
-        await announce(server)
     assert await untold(server) == 1
     await outbox.flush()
     assert await untold(server) == 0

@@ -1,6 +1,5 @@
 """`/campaign`."""
 
-import asyncio
 from contextlib import suppress
 
 import discord
@@ -11,7 +10,7 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.cogs.parameters import Channel, require_person
 from turnkeeper.play.campaign import campaign_options, campaigns
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.files import campaign_export, campaign_import
+from turnkeeper.play.files.campaigns import checking, exporting, importing
 from turnkeeper.store.records import Encounter
 from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import CampaignName, OptionName, OptionValue
@@ -109,11 +108,10 @@ class CampaignCommands(commands.GroupCog, name="campaign"):
     async def export_campaign(self, interaction: Interaction) -> Reply:
         """GM: download the whole campaign as one file, to keep or to move."""
         defer_privately(interaction)
-        async with reading(interaction, snapshot=True) as context:
-            campaign = await campaign_export.gather(context)
-        written = await asyncio.to_thread(campaign_export.write, campaign, payload.FILE_BYTES)
-        file = File(attachments.file_name(context.campaign.name, written.extension), written.data)
-        return Reply(_exported(context, written.left_out), files=[file], private=True)
+        pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
+        written = await exporting.export(pipeline, caller, payload.FILE_BYTES)
+        file = File(attachments.file_name(written.name, written.extension), written.data)
+        return Reply(_exported(written.name, written.left_out), files=[file], private=True)
 
     @command("import")
     async def import_campaign(self, interaction: Interaction, file: discord.Attachment) -> Reply:
@@ -122,9 +120,9 @@ class CampaignCommands(commands.GroupCog, name="campaign"):
         Args:
             file: From /campaign export. The logs of all its channels become this channel's.
         """
-        export = await attachments.download(file, campaign_import.read)
+        export = await attachments.download(file, checking.read)
         pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
-        report = await campaign_import.create_campaign(pipeline, caller, export)
+        report = await importing.create_campaign(pipeline, caller, export)
         return permissions.with_warning(reports.to_reply(report), interaction)
 
     @command()
@@ -153,12 +151,12 @@ async def delete_confirmed(interaction: Interaction, campaign_id: str) -> Reply:
     return Reply(md("The campaign **{}** has been deleted.", deleted.name))
 
 
-def _exported(context: PlayContext, left_out: int) -> Markup:
+def _exported(name: str, left_out: int) -> Markup:
     words = md(
         "{}**{}**, secrets included. To carry on from it, use `/campaign import` "
         "in a channel that has no campaign.",
         "" if left_out else "All of ",
-        context.campaign.name,
+        name,
     )
     warning = md(
         "⚠️ Even compressed, the log is too long for one file, which lacks its oldest {}. "

@@ -1,6 +1,7 @@
 """Use cases: starting, linking, unlinking and deleting a campaign."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from inspect import isawaitable
 
@@ -11,13 +12,17 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper.play.engine.pipeline import Pipeline, Report, UseCase
 from turnkeeper.play.map import maps
-from turnkeeper.store.queries import campaigns, schedule
+from turnkeeper.store.connection.database import Unavailable
+from turnkeeper.store.queries import campaigns, schedule, unfinished
 from turnkeeper.store.queries.schedule import ChannelRef
 from turnkeeper.store.records import Ask, Campaign, Encounter, Link
+from turnkeeper.store.unit_of_work import UnitOfWork
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.parsing.names import clean, pick
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
+
+from . import erasing
 
 
 async def start(pipeline: Pipeline, caller: Caller, ruleset: str, name: str | None) -> Report:
@@ -29,28 +34,35 @@ async def start(pipeline: Pipeline, caller: Caller, ruleset: str, name: str | No
         "/character create, and the GM opens a fight with /encounter start."
     )
     campaign = Campaign(guild_id=caller.guild_id or 0, ruleset=ruleset, name=name)
-    return await create(pipeline, caller, campaign, lambda context: context.announce(welcome))
+
+    async def work(connection: AsyncConnection) -> Report:
+        records = await campaigns.create(connection, campaign)
+        return await found(pipeline, caller, records, lambda context: context.announce(welcome))
+
+    return await pipeline.writer.write(work, lane=caller.channel_id)
 
 
-async def create(
-    pipeline: Pipeline, caller: Caller, campaign: Campaign, populate: UseCase[[]]
+async def require_none_here(connection: AsyncConnection, caller: Caller) -> None:
+    if await campaigns.is_linked(connection, caller.channel_id, caller.parent_id):
+        raise Refused("This channel already has a campaign. See it with /campaign show.")
+
+
+async def found(
+    pipeline: Pipeline, caller: Caller, records: UnitOfWork, populate: UseCase[[]]
 ) -> Report:
-    """Save a new campaign here with the caller as GM, in a first step that cannot be undone."""
+    """Put a new campaign here with the caller as GM, in a first step that cannot be undone."""
 
     async def first_step(context: PlayContext) -> Outcome:
         if isawaitable(pending := populate(context)):
             await pending
         return Outcome(undoable=False)
 
-    async def work(connection: AsyncConnection) -> Report:
-        if await campaigns.is_linked(connection, caller.channel_id, caller.parent_id):
-            raise Refused("This channel already has a campaign. See it with /campaign show.")
-        records = await campaigns.create(connection, campaign)
-        records.update(await records.add_member(caller.user_id), gm=True)
-        records.add(Link(channel_id=caller.channel_id))
-        return await pipeline.apply(PlayContext(records, caller, pipeline.die), first_step)
-
-    return await pipeline.writer.write(work, lane=caller.channel_id)
+    await require_none_here(records.connection, caller)
+    context = PlayContext(records, caller, pipeline.die)
+    records.update(await context.ensure_member(caller.user_id), gm=True)
+    records.add(Link(channel_id=caller.channel_id))
+    context.start_step()  # The table is the GM's from here on.
+    return await pipeline.apply(context, first_step)
 
 
 async def linkable(pipeline: Pipeline, caller: Caller) -> list[Campaign]:
@@ -165,13 +177,18 @@ async def set_gm(
 
 
 async def delete(pipeline: Pipeline, caller: Caller, campaign_id: str) -> Campaign:
-    async with pipeline.database.writing() as connection:
+    async def work(connection: AsyncConnection) -> Campaign:
         context = await pipeline.open(connection, caller, lock=True)
         require_gm_or_manager(context, "delete the campaign")
         if context.campaign.id != campaign_id:
             raise Refused("That campaign is already gone.")
-        await campaigns.erase(connection, campaign_id)
+        await unfinished.begin_deletion(connection, campaign_id)
         return context.campaign
+
+    deleted = await pipeline.writer.write(work, lane=caller.channel_id)
+    with suppress(Unavailable):  # It is gone all the same, and the scheduler erases the rest.
+        await erasing.finish(pipeline, campaign_id)
+    return deleted
 
 
 def _choose(choices: list[Campaign], name: str | None) -> Campaign:

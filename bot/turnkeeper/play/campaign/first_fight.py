@@ -6,7 +6,7 @@ from turnkeeper.events.campaign import FightOpened
 from turnkeeper.play.combat import buttons, encounters
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.history import log
+from turnkeeper.store.queries import steps
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -35,7 +35,8 @@ async def open_sample_fight(context: PlayContext) -> None:
     """Open a fight between the GM's character, or an example, and one sample monster."""
     encounters.start(context, "A sample fight")
     # The button outlives the welcome, and must not upset a campaign that is under way.
-    async for step in log.walk(context, everywhere=True, backwards=False):
+    connection, campaign_id = context.records.connection, context.campaign.id
+    for step in await steps.mentioning(connection, campaign_id, None, FightOpened.kind):
         if not step.undone and any(isinstance(each, FightOpened) for each in step.events):
             raise Refused("This campaign has had its first fight. Open one with /encounter start.")
     rules, foe, free = context.rules, sample_foe(context.rules), free_examples(context)

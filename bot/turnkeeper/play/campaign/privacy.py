@@ -16,6 +16,8 @@ from turnkeeper.store.queries.schedule import ChannelRef
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.wording import listing
 
+from . import erasing
+
 
 async def forget(pipeline: Pipeline, user_id: int, now: int) -> None:
     async def work(connection: AsyncConnection) -> None:
@@ -33,9 +35,10 @@ async def forget(pipeline: Pipeline, user_id: int, now: int) -> None:
 
 async def forget_server(pipeline: Pipeline, guild_id: int) -> None:
     """Delete every campaign of a server. The caller has checked who is asking."""
-    async with pipeline.database.writing() as connection:
-        for campaign_id in await holdings.campaign_ids(connection, guild_id):
-            await campaigns.erase(connection, campaign_id)
+    async with pipeline.database.reading() as connection:
+        ids = await holdings.campaign_ids(connection, guild_id)
+    for campaign_id in ids:
+        await erasing.erase(pipeline, campaign_id)
 
 
 def _carry_on_without(context: PlayContext, members: Collection[str]) -> Outcome:

@@ -1,17 +1,16 @@
 """Playing a use case that takes long, without holding the write lock or the event loop.
 
-It is played ahead on a copy of the table, pausing often. A short transaction then saves the result,
-provided that nothing it depended on has changed. Otherwise it is played again.
+It is played ahead on a copy of the table, in the background. A short transaction then saves the
+result, provided that nothing it depended on has changed. Otherwise it is played again.
 """
 
-import asyncio
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
 
+from . import background
 from .caller import Caller
 from .context import PlayContext
 from .pipeline import Pipeline, Report
@@ -20,8 +19,6 @@ LongUseCase = Callable[[PlayContext], Iterator[None]]
 """A use case that changes nothing but the table's creatures and pile, and yields as it goes."""
 
 _ATTEMPTS = 3
-_SLICE = 0.002
-"""Seconds of work between pauses."""
 
 
 class _Overtaken(Refused):
@@ -39,20 +36,8 @@ async def run(pipeline: Pipeline, caller: Caller, use_case: LongUseCase) -> Repo
 async def _attempt(pipeline: Pipeline, caller: Caller, use_case: LongUseCase) -> Report:
     async with pipeline.reading(caller, snapshot=True) as ahead:
         before = ahead.table.copy(ahead.table.dice)
-    await _in_slices(use_case(ahead))
+    await background.finish(use_case(ahead))
     return await pipeline.run(caller, _save, before, ahead.table)
-
-
-async def _in_slices(work: Iterator[None]) -> None:
-    """Pause for as long as each slice took.
-
-    `sleep(0)` is not enough: a command needs dozens of turns of the loop, and each would wait.
-    """
-    began = time.perf_counter()
-    for _ in work:
-        if (took := time.perf_counter() - began) > _SLICE:
-            await asyncio.sleep(took)
-            began = time.perf_counter()
 
 
 def _save(context: PlayContext, before: AnyTable, after: AnyTable) -> None:

@@ -63,7 +63,7 @@ def read(rules: AnyRuleset, data: bytes) -> CharacterFile:
 
 
 def creatures_in(rules: AnyRuleset, document: json_files.Document) -> list[AnyCreature]:
-    creatures, document = [], json_files.with_new_ids(document)
+    creatures, document = [], json_files.with_new_ids(document, json_files.new_ids(document))
     written = json_files.listed(document, "characters", limits.CHARACTERS_IN_A_CAMPAIGN)
     for index, each in enumerate(written):
         with json_files.reading(f"characters.{index}"):

@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 
 import chardet
@@ -15,6 +16,8 @@ UPLOAD_BYTES = 10 * MIB
 UNPACKED_BYTES = 100 * MIB
 JSON_VALUES = 10_000_000
 """A size limit alone does not bound memory: every three bytes of `[],[],[]` become a list."""
+
+NOT_TEXT = "That file is damaged, or is not text. The bot reads CSV, TSV, xlsx and JSON."
 
 _GZIP = b"\x1f\x8b"
 _FENCE = re.compile(r"^```\w*\r?$", re.MULTILINE)
@@ -35,15 +38,23 @@ def values_in(data: bytes) -> int:
 
 def unpacked(data: bytes) -> bytes:
     """Decompress a gzip file. Return any other file unchanged."""
-    if not data.startswith(_GZIP):
-        return data
+    return b"".join(chunks(data))
+
+
+def chunks(data: bytes) -> Iterator[bytes]:
+    """As `unpacked`, a part at a time."""
     try:
-        with gzip.open(io.BytesIO(data)) as packed:
-            data = packed.read(UNPACKED_BYTES + 1)
+        with opened(data) as file:
+            while chunk := file.read(MIB):
+                if data.startswith(_GZIP):
+                    check_size(file.tell(), UNPACKED_BYTES, "Unpacked, that file")
+                yield chunk
     except (OSError, EOFError, zlib.error):
         raise Refused("That file is damaged: it cannot be unpacked. Download it again.") from None
-    check_size(len(data), UNPACKED_BYTES, "Unpacked, that file")
-    return data
+
+
+def opened(data: bytes) -> gzip.GzipFile | io.BytesIO:
+    return gzip.open(io.BytesIO(data)) if data.startswith(_GZIP) else io.BytesIO(data)
 
 
 def decoded(data: bytes) -> tuple[str, str | None]:
@@ -53,7 +64,7 @@ def decoded(data: bytes) -> tuple[str, str | None]:
         if "\0" not in (text := data.decode(encoding)):
             is_certain = text.isascii() or encoding.lower().startswith("utf")
             return text.lstrip("\ufeff"), None if is_certain else encoding
-    raise Refused("That file is damaged, or is not text. The bot reads CSV, TSV, xlsx and JSON.")
+    raise Refused(NOT_TEXT)
 
 
 def guess_remarks(guess: str | None) -> list[str]:

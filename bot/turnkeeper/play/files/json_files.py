@@ -1,10 +1,11 @@
 """Parse and validate an uploaded JSON export, which may have been edited or damaged."""
 
+import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -14,7 +15,18 @@ from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.wording import listing, quote, shorten
 from turnkeeper_rules.refusal import Refused
 
-from .encoding import JSON_VALUES, decoded, unfenced, values_in
+from .encoding import (
+    JSON_VALUES,
+    NOT_TEXT,
+    UPLOAD_BYTES,
+    chunks,
+    decoded,
+    opened,
+    unfenced,
+    unpacked,
+    values_in,
+)
+from .json_stream import BrokenJson, JsonStream
 from .schema import FORMAT, ID
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -25,6 +37,8 @@ _OPENING = re.compile(
     rb"[\s\0\xef\xbb\xbf\xfe\xff]*(?:(?:```|//)[^\n]*\n\s*){0,20}"
     rb'(\{[\s\0]*["}]|\[[\s\0]*[\]{"])'
 )
+_LONGEST_HELD = UPLOAD_BYTES
+"""A longer text comes only from a gzip file. It is read as a stream, and must be Unicode."""
 _NOT_OURS = "That file is not one of Turnkeeper's exports."
 
 
@@ -41,11 +55,11 @@ def is_json(data: bytes) -> bool:
     return _OPENING.match(data) is not None
 
 
-def load(data: bytes) -> tuple[AnyRuleset, Document]:
+def load(data: bytes, take_step: Callable[[object], None]) -> tuple[AnyRuleset, Document]:
     """Parse an export, and check that this version knows its format and its game."""
-    if not is_json(data):
+    if not is_json(next(chunks(data), b"")):
         raise Refused(f"{_NOT_OURS} Send the JSON file that /campaign export gave.")
-    return checked_export(parse(data))
+    return checked_export(parse(data, take_step))
 
 
 def is_export(document: object) -> bool:
@@ -118,28 +132,57 @@ def reading(where: str) -> Iterator[None]:
         raise Damaged(where, "the rules cannot make sense of it.") from None
 
 
-def with_new_ids(document: Document) -> Document:
-    """Replace every id with a new one wherever it occurs, including in a game's own sheets."""
+def new_ids(document: Document) -> dict[str, str]:
+    """Make a new id for each one that is defined anywhere, including in a game's own sheets."""
     with reading(""):
-        renamed: Document = _renamed(document, {old: new_id() for old in _ids(document)})
+        return {old: new_id() for old in _ids(document)}
+
+
+def with_new_ids(document: Document, ids: Mapping[str, str]) -> Document:
+    with reading(""):
+        renamed: Document = _renamed(document, ids)
     return renamed
 
 
-def parse(data: bytes) -> object:
-    if values_in(data) > JSON_VALUES:
+def parse(data: bytes, take_step: Callable[[object], None] = lambda _: None) -> object:
+    """Parse JSON, compressed or not. An export's log is not kept: each step goes to `take_step`."""
+    size = values = 0
+    for chunk in chunks(data):
+        size, values = size + len(chunk), values + values_in(chunk)
+    if values > JSON_VALUES:
         raise Refused(f"That file holds more than the {JSON_VALUES:,} values that the bot takes.")
+    # pydantic's parser would silently keep the last value of a field that is given twice.
+    stream = JsonStream(_text(data, size), json.JSONDecoder(object_pairs_hook=_object))
     try:
-        text, _ = decoded(data)
-        # pydantic's parser would silently keep the last value of a field that is given twice.
-        return json.loads(unfenced(text), object_pairs_hook=_object)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise Damaged(where, "the JSON is broken or cut short.") from None
+        parsed = _object(_fields(stream, take_step)) if stream.peek() == "{" else stream.value()
+        stream.expect("")
+    except BrokenJson as where:
+        raise Damaged(str(where), "the JSON is broken or cut short.") from None
+    except UnicodeDecodeError:
+        raise Refused(NOT_TEXT) from None
     except (RecursionError, ValueError):
         raise Refused(f"{_NOT_OURS} It is nested too deep, or has an endless number.") from None
+    return parsed
 
 
-def _object(pairs: list[tuple[str, Any]]) -> Document:
+def _text(data: bytes, size: int) -> TextIO:
+    if size > _LONGEST_HELD:
+        return io.TextIOWrapper(opened(data), json.detect_encoding(next(chunks(data))))
+    text, _ = decoded(unpacked(data))
+    return io.StringIO(unfenced(text))
+
+
+def _fields(stream: JsonStream, take_step: Callable[[object], None]) -> Iterator[tuple[str, Any]]:
+    for key in stream.keys():  # noqa: SIM118 - It is no dict.
+        if key == "log" and stream.peek() == "[":
+            for step in stream.items():
+                take_step(step)
+            yield key, []
+        else:
+            yield key, stream.value()
+
+
+def _object(pairs: Iterable[tuple[str, Any]]) -> Document:
     """Build a JSON object, refusing a repeated field and reading `3.0` as `3`.
 
     Calling Python code from the parser also lets the event loop's thread run during a long parse.

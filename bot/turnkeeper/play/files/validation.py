@@ -16,7 +16,8 @@ from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
-from . import campaign_export, dry_run, json_files
+from . import dry_run, json_files
+from .campaigns import entries
 from .schema import AnyEntry, EncounterEntry, MonsterEntry, entry_type
 
 _LARGEST_NUMBER = 10**12
@@ -73,8 +74,8 @@ def encounter(table: AnyTable, entry: EncounterEntry) -> None:
         dry_run.try_views(table, creature)
     summary = {
         "round": fight.round,
-        "order": campaign_export.order(table),
-        "to_act": campaign_export.to_act(table),
+        "order": entries.order(table),
+        "to_act": entries.to_act(table),
     }
     _agree({key: getattr(entry, key) for key in summary}, summary, "“fight”")
 

@@ -1,12 +1,13 @@
 """Reading the log."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
 from turnkeeper.events.asks import Asked, AskEnded, AskRolled
 from turnkeeper.events.campaign import FightOpened
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.pipeline import Pipeline
 from turnkeeper.store.queries import steps
-from turnkeeper.store.queries.steps import Step
+from turnkeeper.store.queries.steps import Step, StoredStep
 from turnkeeper_rules.core.combat.turns import TurnEnded
 
 RECAP_STEPS = 200
@@ -19,12 +20,30 @@ def walk(
     backwards: bool = False,
     beyond: int | None = None,
 ) -> AsyncIterator[Step]:
-    """Yield this channel's steps. Only a GM can read those of all, since some may be private."""
-    if everywhere:
-        context.require_gm("read the log of every channel")
-    channel = None if everywhere else context.caller.channel_id
-    connection = context.records.connection
+    """Yield this channel's steps, or those of every channel."""
+    connection, channel = context.records.connection, _channel(context, everywhere)
     return steps.walk(connection, context.campaign.id, channel, backwards=backwards, beyond=beyond)
+
+
+async def in_batches(
+    pipeline: Pipeline,
+    context: PlayContext,
+    *,
+    everywhere: bool,
+    backwards: bool = False,
+    beyond: int | None = None,
+) -> AsyncIterator[Sequence[StoredStep]]:
+    """As `walk`, for a whole log: it decodes nothing, and holds no connection between batches."""
+    channel = _channel(context, everywhere)
+    while True:
+        async with pipeline.database.reading() as connection:
+            batch = await steps.stored(
+                connection, context.campaign.id, channel, backwards=backwards, beyond=beyond
+            )
+        if not batch:
+            return
+        yield batch
+        beyond = batch[-1].id
 
 
 async def since_my_turn(context: PlayContext) -> list[Step]:
@@ -69,3 +88,9 @@ async def targets_of(context: PlayContext, step: Step) -> list[Step]:
         return []
     span = await steps_between(context, min(step.targets), max(step.targets))
     return [each for each in span if each.id in step.targets]
+
+
+def _channel(context: PlayContext, everywhere: bool) -> int | None:
+    if everywhere:
+        context.require_gm("read the log of every channel")  # Some may be private.
+    return None if everywhere else context.caller.channel_id

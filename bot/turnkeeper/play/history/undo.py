@@ -23,15 +23,16 @@ from . import log
 
 async def latest(context: PlayContext, count: int) -> list[Step]:
     """Return the steps that undoing `count` would take back, newest first."""
-    changes = [step for step in await _undoable(context) if step.kind != "undo" and not step.undone]
+    connection, channel = context.records.connection, context.channel
+    changes = await steps.latest_changes(connection, channel.campaign_id, channel.channel_id, count)
     if not context.is_gm:
-        for step in changes[:count]:
+        for step in changes:
             _require_own(context, step)
     if not changes:
         raise Refused("There is nothing to undo in this channel.")
     if len(changes) < count:
         raise Refused(f"Only {counted(len(changes), 'step')} can be undone here. Ask for fewer.")
-    return changes[:count]
+    return changes
 
 
 async def undo(context: PlayContext, count: int = 1, previewed: int | None = None) -> Outcome:
@@ -60,9 +61,10 @@ async def redo(context: PlayContext) -> Outcome:
 
 
 async def _last_undo(context: PlayContext) -> Step | None:
-    """Return the undo that `/redo` would take back, if nothing has changed since."""
-    last = next((s for s in await _undoable(context) if s.kind != "undo" or not s.undone), None)
-    return last if last and last.kind == "undo" else None
+    channel = context.channel
+    return await steps.last_undo(
+        context.records.connection, channel.campaign_id, channel.channel_id
+    )
 
 
 def _any_played_by_bot(among: Sequence[Step]) -> bool:
@@ -141,9 +143,3 @@ def _require_own(context: PlayContext, step: Step) -> None:
         raise Refused("That revealed a monster, so only a GM can take it back.")
     if step.faces:
         raise Refused("That rolled dice, so only a GM can take it back.")
-
-
-async def _undoable(context: PlayContext) -> list[Step]:
-    return await steps.undoable(
-        context.records.connection, context.channel.campaign_id, context.channel.channel_id
-    )

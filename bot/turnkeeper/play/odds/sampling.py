@@ -7,7 +7,8 @@ from turnkeeper_rules import dice
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.odds.simulation import Tally, simulate
 
-SIMULATION_SECONDS = 2
+SIMULATION_SECONDS = 10
+SIMULATION_MARGIN = 0.04
 
 
 def quick_die(sides: int) -> int:
@@ -25,4 +26,4 @@ def odds_of(text: str) -> dice.Odds:
 
 def play_out(table: AnyTable) -> Tally:
     deadline = time.monotonic() + SIMULATION_SECONDS
-    return simulate(table, quick_die, lambda: time.monotonic() < deadline)
+    return simulate(table, quick_die, lambda: time.monotonic() < deadline, SIMULATION_MARGIN)

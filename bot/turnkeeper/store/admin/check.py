@@ -1,5 +1,6 @@
 """Looking a database over, without changing it."""
 
+import zlib
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.store import documents, tables
 from turnkeeper.store.connection.database import Database
-from turnkeeper.store.queries import steps
+from turnkeeper.store.queries import snapshots, steps
 from turnkeeper.store.unit_of_work import TIMER
 from turnkeeper_rules.catalog import RULESETS
 
@@ -71,8 +72,9 @@ async def _read_everything(connection: AsyncConnection) -> AsyncIterator[str | N
             for row in batch:
                 try:
                     _read(table, row, rulesets)
-                except (ValueError, LookupError) as error:
-                    yield f"Row {row[0]} of {table.name} cannot be read: {_briefly(error)}"
+                except (ValueError, LookupError, zlib.error) as error:
+                    key = row._mapping.get("step_id", row[0])
+                    yield f"Row {key} of {table.name} cannot be read: {_briefly(error)}"
                 else:
                     yield None
 
@@ -87,7 +89,9 @@ def _read(table: Table, row: Row[Any], rulesets: dict[str, str]) -> None:
 
 def _read_part(table: Table, row: Row[Any], codecs: Mapping[str, documents.Codec[Any]]) -> None:
     if table is tables.steps:
-        for snapshot in steps.read(row).snapshots:
+        steps.decode(row)
+    elif table is tables.snapshots:
+        for snapshot in snapshots.unpack(row.packed):
             if snapshot.document:
                 codecs[snapshot.table].read(snapshot.document)
     elif table.name in codecs:
@@ -99,4 +103,6 @@ def _read_part(table: Table, row: Row[Any], codecs: Mapping[str, documents.Codec
 def _briefly(error: Exception) -> str:
     if isinstance(error, KeyError):
         return f"this version does not know {error}"
+    if isinstance(error, zlib.error):
+        return "it cannot be unpacked"
     return " ".join(line.strip() for line in str(error).splitlines()[1:3]).partition(" [")[0]

@@ -51,6 +51,7 @@ class Database:
         """How many transactions may write at once."""
         # SQLite's own busy-wait is not a queue: on a slow disk some writers starve and fail.
         self._writers = asyncio.Semaphore(self.writers)
+        self._kept: list[AsyncConnection] = []
 
     def __str__(self) -> str:
         return address.label(self.url)
@@ -67,9 +68,12 @@ class Database:
         return Path(str(self.url.database)) if self.is_sqlite else None
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[AsyncConnection]:
-        """Open a transaction that commits when the block ends. The bot uses a `Writer` for it."""
-        async with self._writers, self._connected() as connection:
+    async def writing(self, *, often: bool = False) -> AsyncIterator[AsyncConnection]:
+        """Open a transaction that commits when the block ends. The bot uses a `Writer` for it.
+
+        With `often`, SQLite's connection is kept for the next, which spares the pool's work.
+        """
+        async with self._writers, self._connected(keep=often and self.is_sqlite) as connection:
             if self.is_sqlite:
                 await connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -86,19 +90,27 @@ class Database:
             yield connection
 
     async def close(self) -> None:
+        while self._kept:
+            await self._kept.pop().close()
         await self.engine.dispose()
 
     @asynccontextmanager
-    async def _connected(self) -> AsyncIterator[AsyncConnection]:
+    async def _connected(self, *, keep: bool = False) -> AsyncIterator[AsyncConnection]:
         """Open a connection, and turn failures of the database itself into `Unavailable`."""
         connected = False
         try:
             async with AsyncExitStack() as stack:
-                connection = await _finish_connecting(
-                    stack.enter_async_context(self.engine.connect())
-                )
+                if keep and self._kept:
+                    connection = stack.push_async_exit(self._kept.pop())
+                else:
+                    connection = await _finish_connecting(
+                        stack.enter_async_context(self.engine.connect())
+                    )
                 connected = True
                 yield connection
+                if keep:
+                    stack.pop_all()
+                    self._kept.append(connection)
         except Exception as error:
             if connected and not faults.is_outage(error):
                 raise

@@ -36,7 +36,11 @@ async def execute(connection: AsyncConnection, change: Change, rows: Sequence[Va
         return
     sql, fixed = _compiled(change, *rows[0])
     with _as_sqlalchemy_errors(sql):
-        await driver.executemany(sql, [{**fixed, **row} for row in rows])
+        if len(rows) == 1:  # This way there is no cursor, which takes a second call to close.
+            await driver.execute_fetchall(sql, {**fixed, **rows[0]})
+        else:
+            cursor = await driver.executemany(sql, [{**fixed, **row} for row in rows])
+            await cursor.close()
 
 
 async def insert(connection: AsyncConnection, statement: Insert, row: Values) -> int:

@@ -94,7 +94,7 @@ class Writer:
         """Run a write in a transaction, with any others that join it, and answer them all."""
         begun, failure = False, None
         try:
-            async with self._database.writing() as connection:
+            async with self._database.writing(often=True) as connection:
                 begun, closes_at = True, time.perf_counter() + _GROUP_SECONDS
                 await self._run(group[0], connection)
                 while growing and time.perf_counter() < closes_at and (write := self._next()):

@@ -6,7 +6,9 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.store.records import new_id
-from turnkeeper.store.tables import backgrounds, maps, steps
+from turnkeeper.store.tables import backgrounds, maps
+
+from . import snapshots
 
 
 async def add(connection: AsyncConnection, campaign_id: str, jpeg: bytes) -> str:
@@ -33,10 +35,8 @@ async def drop_unused(connection: AsyncConnection, campaign_id: str) -> None:
     in_a_map = select(maps.c.id).where(
         maps.c.campaign_id == campaign_id, maps.c.document.contains(backgrounds.c.id)
     )
-    in_a_snapshot = select(steps.c.id).where(
-        steps.c.campaign_id == campaign_id,
-        steps.c.snapshots.is_not(None),
-        steps.c.snapshots.contains(backgrounds.c.id),
-    )
-    unused = ~in_a_map.exists(), ~in_a_snapshot.exists()
-    await connection.execute(backgrounds.delete().filter_by(campaign_id=campaign_id).where(*unused))
+    query = select(backgrounds.c.id).filter_by(campaign_id=campaign_id).where(~in_a_map.exists())
+    if spare := list(await connection.scalars(query)):
+        undoable = await snapshots.of_maps(connection, campaign_id)
+        unused = [id for id in spare if not any(id in document for document in undoable)]
+        await connection.execute(backgrounds.delete().where(backgrounds.c.id.in_(unused)))

@@ -37,7 +37,9 @@ from turnkeeper.store.unit_of_work import UnitOfWork
 
 _CAMPAIGN, _CHANNEL = bindparam("campaign", type_=Text), bindparam("channel", type_=BigInteger)
 
-_BY_ID = select(campaigns.c.id).where(campaigns.c.id == _CAMPAIGN)
+_IS_WHOLE = campaigns.c.unfinished.is_(None)
+_ROW = select(campaigns.c.id).where(campaigns.c.id == _CAMPAIGN)
+_BY_ID = _ROW.where(_IS_WHOLE)
 _BY_CHANNEL = (
     select(campaigns.c.id)
     .join(channels)
@@ -45,7 +47,7 @@ _BY_CHANNEL = (
     .order_by((channels.c.channel_id == _CHANNEL).desc())  # A thread's own link comes first.
     .limit(1)
 )
-_LOCKING = {query: query.with_for_update(of=campaigns) for query in (_BY_ID, _BY_CHANNEL)}
+_LOCKING = {query: query.with_for_update(of=campaigns) for query in (_ROW, _BY_ID, _BY_CHANNEL)}
 
 
 def _channel_rows(finder: Select[str]) -> direct.Query:
@@ -112,7 +114,7 @@ async def open_channel(
 
 async def lock(connection: AsyncConnection, campaign_id: str) -> None:
     """Take the lock that comes before any other on a campaign's rows, so that none deadlock."""
-    await connection.execute(_LOCKING[_BY_ID], {"campaign": campaign_id})
+    await connection.execute(_LOCKING[_ROW], {"campaign": campaign_id})
 
 
 async def create(connection: AsyncConnection, campaign: Campaign) -> UnitOfWork:
@@ -121,10 +123,6 @@ async def create(connection: AsyncConnection, campaign: Campaign) -> UnitOfWork:
     records.add(campaign)
     await records.save()
     return records
-
-
-async def erase(connection: AsyncConnection, campaign_id: str) -> None:
-    await connection.execute(campaigns.delete().where(campaigns.c.id == campaign_id))
 
 
 async def is_linked(connection: AsyncConnection, *channel_ids: int | None) -> bool:
@@ -141,7 +139,7 @@ async def joined_by(connection: AsyncConnection, user_id: int, guild_id: int) ->
 async def without_channels(connection: AsyncConnection, guild_id: int) -> list[str]:
     """The ids of a server's campaigns that have had their last channel unlinked."""
     linked = select(channels.c.id).where(channels.c.campaign_id == campaigns.c.id).exists()
-    query = select(campaigns.c.id).where(campaigns.c.guild_id == guild_id, ~linked)
+    query = select(campaigns.c.id).where(campaigns.c.guild_id == guild_id, _IS_WHOLE, ~linked)
     return list(await connection.scalars(query))
 
 

@@ -23,9 +23,7 @@ async def of_server(connection: AsyncConnection, guild_id: int) -> dict[str, int
 
 
 async def campaign_ids(connection: AsyncConnection, guild_id: int) -> list[str]:
-    """Return a server's campaigns in id order, which is the order in which to lock them."""
-    query = select(campaigns.c.id).where(campaigns.c.guild_id == guild_id).order_by(campaigns.c.id)
-    return list(await connection.scalars(query))
+    return list(await connection.scalars(select(campaigns.c.id).filter_by(guild_id=guild_id)))
 
 
 async def _count(

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from turnkeeper.store.connection.database import Unavailable
 from turnkeeper.store.connection.writer import Writer
 
-from . import campaigns, schedule, steps
+from . import campaigns, schedule, snapshots
 from .schedule import Receipt
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ class Receipts:
             await schedule.save_receipts(connection, batch.receipts)
             changed = (each.step for each in batch.receipts if each.step.snapshots)
             channels = {(step.campaign_id, step.channel_id) for step in changed}
-            await steps.drop_old_snapshots(connection, channels)
+            await snapshots.drop_old(connection, channels)
 
         try:
             await self._writer.write(work, lane=(self, key))

@@ -1,13 +1,14 @@
 """The log: one step for everything that happened, kept for good."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, bindparam, select
+from sqlalchemy import ColumnElement, Row, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from turnkeeper.store import tables
 from turnkeeper.store.connection import direct
 from turnkeeper.store.documents import Codec
 from turnkeeper.store.stored_events import read_events, write_events
@@ -16,8 +17,7 @@ from turnkeeper.store.unit_of_work import Snapshot
 from turnkeeper_rules.core.model.events import Event
 from turnkeeper_rules.refusal import Refused
 
-UNDO_DEPTH = 200
-"""A channel keeps snapshots for this many of its latest steps that changed something."""
+from . import snapshots
 
 Kind = Literal["play", "automatic", "undo", "redo", "notice", "imported"]
 
@@ -37,7 +37,7 @@ class Step:
     events: tuple[Event, ...]
     faces: tuple[int, ...] = ()
     snapshots: tuple[Snapshot, ...] = ()
-    """Read back only by `undoable`."""
+    """Read back only for undo and redo."""
     targets: tuple[int, ...] = ()
     """The steps that an undo or redo was about."""
     undone: bool = False
@@ -45,27 +45,28 @@ class Step:
 
 
 @dataclass(frozen=True)
-class _Story:
+class Story:
     events: list[dict[str, Any]]
     faces: tuple[int, ...]
     targets: tuple[int, ...]
     privileged: bool = False
 
 
-_STORY = Codec(_Story)
-_SNAPSHOTS = Codec(tuple[Snapshot, ...])
-_INSERT = steps.insert()
-_LOG = select(*(column for column in steps.c if column is not steps.c.snapshots))
-_BATCH = 200
+class Imported(NamedTuple):
+    """A step from an export, ready to be stored."""
 
-_HELD = (
-    steps.c.campaign_id == bindparam("campaign"),
-    steps.c.channel_id == bindparam("channel"),
-    steps.c.snapshots.is_not(None),
-)
-_NEWEST_HELD = select(steps.c.id).where(*_HELD).order_by(steps.c.id.desc()).correlate(None)
-_OUT_OF_REACH = steps.c.id <= _NEWEST_HELD.offset(bindparam("depth")).limit(1).scalar_subquery()
-_DROP_SNAPSHOTS = steps.update().where(*_HELD, _OUT_OF_REACH).values(snapshots=None)
+    member_id: str | None
+    at: int
+    undone: bool
+    story: str
+
+
+StoredStep = Row[*tuple[Any, ...]]
+
+STORY = Codec(Story)
+_INSERT = steps.insert()
+_IS_LOGGED = steps.c.kind != "notice"
+_BATCH = 200
 
 
 class Repeated(Refused):
@@ -85,13 +86,18 @@ async def append(
         id = await direct.insert(connection, _INSERT, _row(step) | outbox)
     except IntegrityError as error:
         raise Repeated("That has already been done.") from error
+    if step.snapshots:
+        await snapshots.add(connection, step.campaign_id, step.channel_id, id, step.snapshots)
     return replace(step, id=id)
 
 
-async def append_all(connection: AsyncConnection, history: Iterable[Step]) -> None:
-    """Add steps that need not be posted."""
-    if rows := [_row(step) for step in history]:
-        await connection.execute(_INSERT, rows)
+async def append_imported(
+    connection: AsyncConnection, campaign_id: str, channel_id: int, history: Iterable[Imported]
+) -> None:
+    """Add steps that need not be posted, and cannot be undone."""
+    shared = {"campaign_id": campaign_id, "channel_id": channel_id, "kind": "imported"}
+    rows = [{**shared, **each._asdict(), "attempts": 0} for each in history]
+    await direct.execute(connection, _INSERT, rows)
 
 
 async def page(
@@ -103,9 +109,9 @@ async def page(
     newest_first: bool = False,
 ) -> list[Step]:
     """Read steps of one channel or, with None, of the whole campaign."""
-    query = _LOG.where(*_within(campaign_id, channel_id), *where).limit(limit)
+    query = select(steps).where(*_within(campaign_id, channel_id), *where).limit(limit)
     query = query.order_by(steps.c.id.desc() if newest_first else steps.c.id)
-    return [_step(row) for row in await connection.execute(query)]
+    return [decode(row) for row in await connection.execute(query)]
 
 
 async def between(
@@ -116,12 +122,12 @@ async def between(
 
 
 async def mentioning(
-    connection: AsyncConnection, campaign_id: str, channel_id: int, id: str
+    connection: AsyncConnection, campaign_id: str, channel_id: int | None, text: str
 ) -> list[Step]:
-    """Read the steps whose events hold an id, without decoding the rest of the log."""
-    holds_it = steps.c.story.contains(id, autoescape=True)
-    query = _LOG.where(*_within(campaign_id, channel_id), holds_it).order_by(steps.c.id)
-    return [_step(row) for row in await connection.execute(query)]
+    """Read the steps whose events hold some text, without decoding the rest of the log."""
+    holds_it = steps.c.story.contains(text, autoescape=True)
+    query = select(steps).where(*_within(campaign_id, channel_id), holds_it).order_by(steps.c.id)
+    return [decode(row) for row in await connection.execute(query)]
 
 
 async def walk(
@@ -133,28 +139,50 @@ async def walk(
     beyond: int | None = None,
 ) -> AsyncIterator[Step]:
     """Yield the log from one end, or from just beyond a step. Reminders are left out."""
-    while True:
-        where = [steps.c.kind != "notice"]
-        if beyond is not None:
-            where.append(steps.c.id < beyond if backwards else steps.c.id > beyond)
-        batch = await page(connection, campaign_id, channel_id, *where, newest_first=backwards)
-        for step in batch:
-            yield step
-        if len(batch) < _BATCH:
-            return
+    while batch := await stored(
+        connection, campaign_id, channel_id, backwards=backwards, beyond=beyond
+    ):
+        for row in batch:
+            yield decode(row)
         beyond = batch[-1].id
 
 
-async def undoable(connection: AsyncConnection, campaign_id: str, channel_id: int) -> list[Step]:
-    """A channel's steps that still have their snapshots, newest first."""
-    query = select(steps).where(*_within(campaign_id, channel_id), steps.c.snapshots.is_not(None))
-    rows = await connection.execute(query.order_by(steps.c.id.desc()).limit(UNDO_DEPTH))
-    return [read(row) for row in rows]
+async def stored(
+    connection: AsyncConnection,
+    campaign_id: str,
+    channel_id: int | None,
+    *,
+    backwards: bool = False,
+    beyond: int | None = None,
+) -> Sequence[StoredStep]:
+    """Return the next batch of the log, not yet decoded. Reminders are left out."""
+    query = select(steps).where(*_within(campaign_id, channel_id), _IS_LOGGED)
+    if beyond is not None:
+        query = query.where(steps.c.id < beyond if backwards else steps.c.id > beyond)
+    query = query.order_by(steps.c.id.desc() if backwards else steps.c.id).limit(_BATCH)
+    return (await connection.execute(query)).all()
 
 
-def read(row: Row[Any]) -> Step:
-    """A whole row, snapshots and all."""
-    return replace(_step(row), snapshots=_SNAPSHOTS.read(row.snapshots) if row.snapshots else ())
+async def count_and_last(connection: AsyncConnection, campaign_id: str) -> tuple[int, int]:
+    """Count the steps of a campaign's log, and return the newest one's id too."""
+    query = select(func.count(), func.max(steps.c.id)).filter_by(campaign_id=campaign_id)
+    count, last = (await connection.execute(query.where(_IS_LOGGED))).one()
+    return count, last or 0
+
+
+async def latest_changes(
+    connection: AsyncConnection, campaign_id: str, channel_id: int, count: int
+) -> list[Step]:
+    """Read the newest steps of a channel that an undo would take back, newest first."""
+    stands = (steps.c.kind != "undo") & ~steps.c.undone
+    return await _undoable(connection, campaign_id, channel_id, stands, count)
+
+
+async def last_undo(connection: AsyncConnection, campaign_id: str, channel_id: int) -> Step | None:
+    """Read the undo that a redo would take back, if nothing has changed since."""
+    is_not_redone = (steps.c.kind != "undo") | ~steps.c.undone
+    newest = await _undoable(connection, campaign_id, channel_id, is_not_redone, 1)
+    return next((each for each in newest if each.kind == "undo"), None)
 
 
 async def mark(connection: AsyncConnection, ids: Iterable[int], *, undone: bool) -> None:
@@ -166,13 +194,29 @@ async def rewrite(connection: AsyncConnection, step: Step) -> None:
     await connection.execute(steps.update().filter_by(id=step.id).values(story=_row(step)["story"]))
 
 
-async def drop_old_snapshots(
-    connection: AsyncConnection, channels: Iterable[tuple[str, int]]
-) -> None:
-    """Delete the snapshots that undo can no longer reach, for each campaign and channel."""
-    rows = [{"campaign": id, "channel": channel, "depth": UNDO_DEPTH} for id, channel in channels]
-    if rows:
-        await direct.execute(connection, _DROP_SNAPSHOTS, rows)
+def story_of(
+    events: Iterable[Event],
+    faces: Sequence[int],
+    targets: Sequence[int] = (),
+    privileged: bool = False,
+) -> str:
+    """Return the document that holds what happened in a step."""
+    return STORY.write(Story(write_events(events), tuple(faces), tuple(targets), privileged))
+
+
+async def _undoable(
+    connection: AsyncConnection,
+    campaign_id: str,
+    channel_id: int,
+    where: ColumnElement[bool],
+    limit: int,
+) -> list[Step]:
+    """Read some of the steps that undo still reaches, with their snapshots."""
+    held = select(tables.snapshots).filter_by(campaign_id=campaign_id, channel_id=channel_id)
+    newest = held.order_by(tables.snapshots.c.step_id.desc()).limit(snapshots.UNDO_DEPTH).subquery()
+    query = select(steps, newest.c.packed).join(newest, newest.c.step_id == steps.c.id)
+    rows = await connection.execute(query.where(where).order_by(steps.c.id.desc()).limit(limit))
+    return [replace(decode(row), snapshots=snapshots.unpack(row.packed)) for row in rows]
 
 
 def _within(campaign_id: str, channel_id: int | None) -> list[ColumnElement[bool]]:
@@ -181,23 +225,21 @@ def _within(campaign_id: str, channel_id: int | None) -> list[ColumnElement[bool
 
 
 def _row(step: Step) -> dict[str, object]:
-    story = _Story(write_events(step.events), step.faces, step.targets, step.privileged)
     return {
         "campaign_id": step.campaign_id,
         "channel_id": step.channel_id,
         "member_id": step.member_id,
         "at": step.at,
         "kind": step.kind,
-        "story": _STORY.write(story),
-        "snapshots": _SNAPSHOTS.write(step.snapshots) if step.snapshots else None,
+        "story": story_of(step.events, step.faces, step.targets, step.privileged),
         "undone": step.undone,
         "message_id": step.message_id,
         "attempts": 0,
     }
 
 
-def _step(row: Row[Any]) -> Step:
-    story = _STORY.read(row.story)
+def decode(row: StoredStep) -> Step:
+    story = STORY.read(row.story)
     return Step(
         id=row.id,
         campaign_id=row.campaign_id,

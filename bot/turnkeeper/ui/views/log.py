@@ -1,23 +1,18 @@
-"""The log as pages and as a transcript, a recap, and the list of turns that wait on someone."""
+"""The log as pages, and a recap."""
 
-import asyncio
-import gzip
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from itertools import groupby
 
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.history import log
 from turnkeeper.store.queries.steps import Step
-from turnkeeper.ui.reply import Button, Card, File, Reply, timestamp
+from turnkeeper.ui.reply import Button, Card, Reply, timestamp
 from turnkeeper.ui.transport.fitting import fit, length, pages
-from turnkeeper.ui.transport.payload import FILE_BYTES
 from turnkeeper_rules.core.combat.turns import RoundBegan, TurnEnded
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.wording import listing
-from turnkeeper_rules.markup import Markup, join, lines, md, plain
-from turnkeeper_rules.refusal import Refused
+from turnkeeper_rules.markup import Markup, join, lines, md
 
 from . import sheets, tracker
 from .controls import turn
@@ -49,19 +44,6 @@ async def page(
     body = lines(entry for _, entry in entries) or "Nothing has happened here yet."
     shown = Card(f"Log of {context.campaign.name}", body)
     return Reply(cards=[shown], rows=[row], private=True, replaces=beyond is not None)
-
-
-async def transcript(context: PlayContext, everywhere: bool) -> Reply:
-    entries = [
-        _written(step, context.viewer) async for step in log.walk(context, everywhere=everywhere)
-    ]
-    text = "\n".join([f"{context.campaign.name} ({context.rules.title})\n", *filter(None, entries)])
-    file = File("transcript.txt", text.encode())
-    if len(file.data) > FILE_BYTES:
-        file = File("transcript.txt.gz", await asyncio.to_thread(gzip.compress, file.data))
-    if len(file.data) > FILE_BYTES:
-        raise Refused("Even compressed, this log is over Discord's 10 MiB. Read it here instead.")
-    return Reply("The log so far. Times are UTC.", files=[file], private=True)
 
 
 async def recap(context: PlayContext) -> Reply:
@@ -112,12 +94,3 @@ def _entry(context: PlayContext, step: Step) -> Markup | None:
         link = Markup(f"[message](https://discord.com/channels/{place})")
     heading = join(" · ", (timestamp(step.at, "f"), link, origin))
     return fit(lines((md("-# {}", heading), *described)), _ROOM)
-
-
-def _written(step: Step, viewer: Viewer) -> str | None:
-    described = plain(lines(viewer.describe(step.events))).splitlines()
-    if not described:
-        return None
-    when = datetime.fromtimestamp(step.at, UTC).strftime("%Y-%m-%d %H:%M")
-    heading = f"{when} (undone)" if step.undone and not step.targets else when
-    return "\n".join([heading, *(f"    {line}" for line in described), ""])

@@ -15,6 +15,7 @@ from turnkeeper_rules.markup import Markup, lines, md
 from .tracker_rows import Rows
 
 _ROOM = 2200
+_MOST_ROWS = 30
 
 _PAUSED = {
     "gm": "⏸️ Paused by the GM.",
@@ -32,7 +33,7 @@ class Tracker(NamedTuple):
 def render(context: PlayContext, viewer: Viewer, rest: str = "under Whole order") -> Tracker:
     """Show the order, or as much of it as fits from whoever is up, and say where the `rest` is."""
     rows = Rows(context, viewer)
-    shown = rows.window(_ROOM)
+    shown = rows.window(_ROOM, _MOST_ROWS)
     if len(shown) == len(rows):
         return Tracker(_card(context, viewer, shown, ""), [])
     footer = f" · {len(rows) - len(shown)} more {rest}"

@@ -46,14 +46,15 @@ class Rows:
     def every(self) -> list[Markup]:
         return [self._line(*row) if isinstance(row, tuple) else row for row in self._rows]
 
-    def window(self, room: int) -> list[Markup]:
+    def window(self, room: int, most: int) -> list[Markup]:
         """Return all the lines if they fit, or else those from whoever is up, and round again."""
         rows, up = self._rows, self._fight.spent
         first = next((i for i, r in enumerate(rows) if isinstance(r, tuple) and r[0].id in up), 0)
         shown: list[Markup] = []
         for row in chain(rows[first:], rows[:first]):
             line = self._line(*row) if isinstance(row, tuple) else row
-            if (room := room - length(line) - 1) < 0 and shown:
+            room -= length(line) + 1
+            if len(shown) == most or (room < 0 and shown):
                 return shown
             shown.append(line)
         return shown[-first:] + shown[:-first]

@@ -40,6 +40,12 @@ class Tally:
         """Fights that left nobody standing."""
         return self.fights - self.stalemates - self.wins.total()
 
+    @property
+    def widest_margin(self) -> float:
+        """The margin of error of the least certain share: of an outcome, a drop or a death."""
+        counts = (*self.wins.values(), *self.drops.values(), *self.deaths.values())
+        return max(margin(each, self.fights) for each in {self.stalemates, self.wipeouts, *counts})
+
     def round_by(self, share: float) -> int:
         """Return the round by which this share of the decided fights had ended."""
         ordered = sorted(self.rounds.elements())
@@ -53,8 +59,8 @@ def margin(count: int, trials: int) -> float:
     return (pull * abs(0.5 - share) + spread) / (1 + pull)
 
 
-def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool]) -> Tally:
-    """Simulate the rest of the fight repeatedly, while `keep_going` returns true.
+def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool], enough: float = 0) -> Tally:
+    """Simulate the rest of the fight while `keep_going`, or until the margin is small `enough`.
 
     A fight that is interrupted is not counted.
     """
@@ -63,6 +69,8 @@ def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool]) -> Tally
     start.options = {**table.options, FOG.name: OFF}
     while last_round := _play_out(scratch := start.copy(DiceSource(die)), keep_going):
         _count(tally, scratch, last_round)
+        if tally.widest_margin <= enough:
+            break
     return tally
 
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.support.server import Person
-from turnkeeper.play.engine import long_play
+from turnkeeper.play.engine import background
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.games.dummies.gear import food
@@ -165,7 +165,7 @@ async def test_the_wandering_table_must_exist_and_the_gm_hears_if_it_has_gone(re
 
 
 async def test_a_journey_holds_no_lock_and_is_played_again_if_the_table_changes(ready, monkeypatch):
-    pipeline, in_slices, attempts = ready.env.bot.services.pipeline, long_play._in_slices, []
+    pipeline, in_slices, attempts = ready.env.bot.services.pipeline, background.finish, []
     caller = (await ready.context()).caller
 
     def eat(context):
@@ -178,7 +178,7 @@ async def test_a_journey_holds_no_lock_and_is_played_again_if_the_table_changes(
         if len(attempts) == 1:
             await asyncio.wait_for(pipeline.run(caller, eat), 30)
 
-    monkeypatch.setattr(long_play, "_in_slices", overtaken_once)
+    monkeypatch.setattr(background, "finish", overtaken_once)
     assert "2 rations eaten; 4 left" in await ready.gm("travel", days=3)
     assert len(attempts) == 2
 

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from tests.support.server import GOBLIN
-from turnkeeper.play.files import campaign_export as exporting
+from turnkeeper.play.files.campaigns import export_file
 from turnkeeper.play.files.encoding import unpacked
 from turnkeeper.ui.transport import payload
 
@@ -130,8 +130,8 @@ async def test_a_long_campaign_is_compressed_and_not_cut(server, monkeypatch):
     ("module", "limit", "most"),
     [
         (payload, "FILE_BYTES", 3000),
-        (exporting, "UNPACKED_BYTES", 12_000),
-        (exporting, "JSON_VALUES", 400),
+        (export_file, "UNPACKED_BYTES", 12_000),
+        (export_file, "JSON_VALUES", 650),
     ],
     ids=["to send", "to unpack", "to parse"],
 )

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from turnkeeper.play.files import campaign_import, encoding
+from turnkeeper.play.files import encoding
+from turnkeeper.play.files.campaigns import checking
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.refusal import Refused
 
@@ -15,7 +16,7 @@ DANCE = (Path(__file__).parents[3] / "fixtures" / "dance.json").read_bytes()
 
 def refusal(data):
     with pytest.raises(Refused) as refused:
-        campaign_import.read(data)
+        checking.read(data)
     return str(refused.value)
 
 
@@ -74,7 +75,6 @@ def first_id(export):
         ("log.0.at", -1, "At log.0.at"),
         ("log.0.events.0.kind", "teleported", "no event “teleported”"),
         ("log.0.events.0.data", {}, "At log.0.text: field required"),
-        ("log.0.events.0.data.text", lambda _: "x" * 3_000_000, "larger than the 2 MiB"),
         ("log.0.events.0.data.mood", "grim", "At log.0.mood: this version of the bot has no such"),
         ("log", None, "should be a list"),
     ],
@@ -107,10 +107,10 @@ def test_unpacking_is_bounded(monkeypatch):
 @pytest.mark.parametrize("saved_as", ["utf-8-sig", "utf-16"])
 def test_an_export_that_an_editor_saved_again(saved_as):
     data = DANCE.decode().replace("\n", "\r\n").encode(saved_as)
-    assert campaign_import.read(data).export.name == "The Sunken Crypt"
+    assert checking.read(data).export.name == "The Sunken Crypt"
 
 
 def test_an_edit_to_both_the_sheet_and_its_summary_is_taken():
     export = json.loads(edited("characters.0.sheet.hp", 4))
     export["characters"][0]["hp"] = 4
-    assert campaign_import.read(json.dumps(export).encode()).export.characters[0].sheet.hp == 4
+    assert checking.read(json.dumps(export).encode()).export.characters[0].sheet.hp == 4

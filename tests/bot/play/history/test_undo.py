@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.support.server import BRAK, GOBLIN
-from turnkeeper.store.queries import steps
+from turnkeeper.store.queries import snapshots
 
 
 async def test_undo_and_redo_use_the_same_dice_and_show_in_the_log(server):
@@ -113,11 +113,11 @@ async def test_the_channel_that_a_fight_left_cannot_change_it(server):
 
 
 async def test_old_snapshots_are_shed_and_events_kept(server, monkeypatch):
-    monkeypatch.setattr(steps, "UNDO_DEPTH", 3)
+    monkeypatch.setattr(snapshots, "UNDO_DEPTH", 3)
     await server.dance()
     for _ in range(5):
         await server.gm("damage", target="Brak", amount="1")
-    monkeypatch.setattr(steps, "UNDO_DEPTH", 200)
+    monkeypatch.setattr(snapshots, "UNDO_DEPTH", 200)
     assert "Only 3 steps" in await server.gm.refused("undo", steps=4)
     assert (await server.ann("log")).text.count("takes 1 damage") == 5
 

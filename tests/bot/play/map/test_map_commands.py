@@ -1,6 +1,7 @@
 import io
 import json
 import threading
+from dataclasses import astuple
 
 import pytest
 from PIL import Image
@@ -10,7 +11,7 @@ from sqlalchemy import func, select
 from tests.support.map_files import dungeon, picture, universal_vtt
 from tests.support.server import GOBLIN
 from turnkeeper.store import tables
-from turnkeeper.store.queries import steps
+from turnkeeper.store.queries import snapshots
 from turnkeeper.ui.map import drawing
 
 
@@ -223,9 +224,9 @@ async def test_a_background_is_in_no_snapshot_and_is_kept_while_undo_needs_it(se
     async def kept():
         async with server.env.bot.database.reading() as connection:
             longest = await connection.scalar(
-                select(func.max(func.length(tables.steps.c.snapshots)))
+                select(func.max(func.length(tables.snapshots.c.packed)))
             )
-            assert (longest or 0) < 1500
+            assert (longest or 0) < 600
             return await connection.scalar(select(func.count()).select_from(tables.backgrounds))
 
     await server.gm("campaign start", ruleset="dance")
@@ -233,9 +234,9 @@ async def test_a_background_is_in_no_snapshot_and_is_kept_while_undo_needs_it(se
         await server.gm("map import", file=("4x2.png", picture(colour=colour)))
     shown = Image.open(io.BytesIO(await (await server.gm("undo")).file()))
     assert (shown.getpixel((80, 80)), await kept()) == (pytest.approx((0, 128, 0), abs=4), 3)
-    monkeypatch.setattr(steps, "UNDO_DEPTH", 0)
+    monkeypatch.setattr(snapshots, "UNDO_DEPTH", 0)
     async with server.env.bot.database.writing() as connection:
-        await steps.drop_old_snapshots(connection, *vars((await server.context()).channel).values())
+        await snapshots.drop_old(connection, [astuple((await server.context()).channel)])
     await server.gm("map import", file=("4x2.png", picture()))
     assert await kept() == 2
 

@@ -181,5 +181,5 @@ def test_timed_conditions_end_as_game_time_passes():
     give(game, "Ada", "dazed", 50, "-1 checks")
     give(game, "Ada", "cursed")
     game.do(fights.end)
-    game.do(clock.pass_time, [game["Ada"]], 1)
+    game.do(lambda table: list(clock.pass_time(table, [game["Ada"]], 1)))
     assert [each.name for each in game["Ada"].conditions] == ["cursed"]

@@ -1,11 +1,13 @@
 """`/time`."""
 
+from collections.abc import Iterator
+
 from discord import Interaction, app_commands
 from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.ui.flow import play, show
+from turnkeeper.ui.flow import play_long, show
 from turnkeeper.ui.reply import BLUE, Card, Reply, Response
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.parsing import durations
@@ -33,11 +35,12 @@ class Time(commands.GroupCog, name="time"):
             duration: Such as 10 min, 3 days or 1 month.
         """
 
-        def use_case(context: PlayContext) -> None:
+        def use_case(context: PlayContext) -> Iterator[None]:
             waiting = group(context, who, "let time pass")
-            clock.pass_time(context.table, waiting, durations.parse(duration) // durations.MINUTE)
+            minutes = durations.parse(duration) // durations.MINUTE
+            return clock.pass_time(context.table, waiting, minutes)
 
-        return await play(interaction, use_case)
+        return await play_long(interaction, use_case)
 
     @command()
     async def show(self, interaction: Interaction) -> Response:

@@ -72,5 +72,6 @@ def _walk(
     feet, singly = 0, min(count, _TURNS_OF_A_CHORE)
     for stretch in filter(None, [*[1] * singly, count - singly]):
         feet += stretch * min(armor.speed(table.current(each)) for each in walking)
-        clock.advance_all(table, group, TURN * stretch)
+        for _ in clock.advance_all(table, group, TURN * stretch):
+            pass
     return feet

@@ -1,6 +1,6 @@
 """Game time, in minutes. Every character has its own clock, since a party can split up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from turnkeeper_rules.core.combat import conditions, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
@@ -83,11 +83,16 @@ def gather(table: DummiesTable, named: Sequence[DummiesCreature] = ()) -> list[D
     return group
 
 
-def pass_time(table: DummiesTable, group: Sequence[DummiesCreature], minutes: int) -> None:
-    """Let time pass, finishing chores and rolling for Wear. Only a rest heals and maintains."""
+def pass_time(
+    table: DummiesTable, group: Sequence[DummiesCreature], minutes: int
+) -> Iterator[None]:
+    """Let time pass, finishing chores and rolling for Wear. Only a rest heals and maintains.
+
+    It yields wherever its caller may pause.
+    """
     table.record(TimePassed(tuple(each.name for each in group), minutes))
     was_lit = light.burning(group)
-    advance_all(table, group, minutes)
+    yield from advance_all(table, group, minutes)
     if was_lit:
         light.report(table, group)
     read_clocks(table, group)
@@ -100,9 +105,12 @@ def read_clocks(table: DummiesTable, group: Sequence[DummiesCreature]) -> None:
     table.record(ClocksRead(tuple((show(time), tuple(times[time])) for time in sorted(times))))
 
 
-def advance_all(table: DummiesTable, group: Sequence[DummiesCreature], minutes: int) -> None:
+def advance_all(
+    table: DummiesTable, group: Sequence[DummiesCreature], minutes: int
+) -> Iterator[None]:
     for creature in group:
         advance(table, creature, minutes)
+        yield
     light.burn_on_the_pile(table, minutes)
 
 

@@ -1,97 +1,34 @@
-"""A whole campaign, written as one JSON document."""
+"""What an export says of a campaign, apart from its log."""
 
-import gzip
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from operator import attrgetter
 from typing import Any
 
-from turnkeeper.events.campaign import Announced
 from turnkeeper.play.campaign import campaign_options
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.history import log
-from turnkeeper.store.queries.steps import Step
-from turnkeeper.store.records import (
-    AnyCharacter,
-    Ask,
-    Character,
-    Encounter,
-    Monster,
-    Pile,
-    SavedTable,
-)
-from turnkeeper.store.stored_events import write_events
-from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.combat.order import title
-from turnkeeper_rules.core.model.events import Event
-from turnkeeper_rules.core.model.state import InitiativeSlot
-from turnkeeper_rules.core.model.table import AnyTable
-from turnkeeper_rules.core.parsing.names import fold
-from turnkeeper_rules.refusal import Refused
-
-from .encoding import JSON_VALUES, UNPACKED_BYTES, UPLOAD_BYTES, values_in
-from .maps import exports as map_exports
-from .schema import (
+from turnkeeper.play.files.maps import exports as map_exports
+from turnkeeper.play.files.schema import (
     AnyEntry,
     AskEntry,
     EncounterEntry,
-    EventEntry,
-    LogEntry,
     MonsterEntry,
     PileEntry,
     entry_type,
     export_type,
 )
-
-_MARGIN = 0.95
-"""Steps differ in size, so aim a little under the limit and spare another try."""
-
-
-@dataclass(frozen=True)
-class CampaignData:
-    """A campaign read into memory, so that writing it needs neither database nor event loop."""
-
-    context: PlayContext
-    log: Sequence[Step]
-    backgrounds: Mapping[str, bytes]
-
-
-@dataclass(frozen=True)
-class ExportFile:
-    data: bytes
-    extension: str
-    left_out: int
-    """How many of the log's oldest steps did not fit."""
-
-
-async def gather(context: PlayContext) -> CampaignData:
-    """Read the whole campaign. The context must have been opened with `snapshot`."""
-    context.require_gm("export the campaign")
-    for kind in (Character, Encounter, Ask, Pile, Monster, SavedTable):
-        await context.records.read(kind)
-    steps = [step async for step in log.walk(context, everywhere=True)]
-    return CampaignData(context, steps, await map_exports.gather(context))
-
-
-def write(campaign: CampaignData, room: int = UPLOAD_BYTES) -> ExportFile:
-    """Write a file that can be sent and imported: compressed if need be, and only then cut."""
-    context, kept = campaign.context, len(campaign.log)
-    head = _head(context, campaign.backgrounds)
-    log = [_logged(context, step).model_dump_json() for step in campaign.log]
-    while True:
-        left_out = len(log) - kept
-        gap = [_gap(campaign.log[left_out - 1])] if left_out else []
-        text = _document(head, [*gap, *log[left_out:]])
-        data = text if len(text) <= room else gzip.compress(text)
-        fullness = max(len(data) / room, len(text) / UNPACKED_BYTES, values_in(text) / JSON_VALUES)
-        if fullness <= 1:
-            return ExportFile(data, "json" if data is text else "json.gz", left_out)
-        if not kept:
-            raise Refused(
-                "Even compressed and without its log, this campaign is too big for one file. "
-                "Ask the bot's host for a copy of the database."
-            )
-        kept = int(_MARGIN * kept / fullness)
+from turnkeeper.store.records import (
+    AnyCharacter,
+    Ask,
+    Encounter,
+    Monster,
+    Pile,
+    SavedTable,
+)
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.combat.order import title
+from turnkeeper_rules.core.model.state import InitiativeSlot
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.parsing.names import fold
 
 
 def order(table: AnyTable) -> tuple[str, ...]:
@@ -107,13 +44,7 @@ def to_act(table: AnyTable) -> Mapping[str, int]:
     return {each.name: turns.actions_left(table, each) for each in turns.up(table)}
 
 
-def _document(head: str, log: Sequence[str]) -> bytes:
-    """Join the parts: indented for people to read, with one line for each entry of the log."""
-    opening, entries = head.removesuffix("\n}"), ",".join(f"\n    {each}" for each in log)
-    return f'{opening},\n  "log": [{entries}\n  ]\n}}\n'.encode()
-
-
-def _head(context: PlayContext, backgrounds: Mapping[str, bytes]) -> str:
+def head(context: PlayContext, backgrounds: Mapping[str, bytes]) -> str:
     rules, records, campaign = context.rules, context.records, context.campaign
     characters = sorted(context.characters.values(), key=lambda each: fold(each.creature.name))
     encounters = sorted(records.all(Encounter).values(), key=attrgetter("name"))
@@ -149,7 +80,7 @@ def _head(context: PlayContext, backgrounds: Mapping[str, bytes]) -> str:
 
 def _character(context: PlayContext, character: AnyCharacter, at: str | None) -> AnyEntry:
     creature = character.creature
-    player, former = _user(context, creature.player), _user(context, character.claimant)
+    player, former = user_of(context, creature.player), user_of(context, character.claimant)
     forgotten = creature.player is not None and not (player or former)
     return entry_type(context.rules).of(
         context.rules,
@@ -189,26 +120,6 @@ def _pile(context: PlayContext, pile: Pile[Any]) -> PileEntry[Any]:
     return shape(channel=str(pile.channel_id), items=pile.items)
 
 
-def _logged(context: PlayContext, step: Step) -> LogEntry:
-    return LogEntry(
-        channel=str(step.channel_id),
-        at=step.at,
-        by=_user(context, step.member_id),
-        undone=step.undone and not step.targets,
-        faces=step.faces,
-        events=_events(step.events),
-    )
-
-
-def _gap(last_left_out: Step) -> str:
-    notice = Announced("✂️ The log before this point was too long to come along.")
-    return LogEntry(at=last_left_out.at, events=_events([notice])).model_dump_json()
-
-
-def _events(events: Sequence[Event]) -> tuple[EventEntry, ...]:
-    return tuple(EventEntry(**each) for each in write_events(events))
-
-
-def _user(context: PlayContext, member_id: str | None) -> str | None:
+def user_of(context: PlayContext, member_id: str | None) -> str | None:
     user_id = context.records.user_ids.get(member_id or "")
     return str(user_id) if user_id else None

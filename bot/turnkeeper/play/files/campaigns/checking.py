@@ -1,0 +1,132 @@
+"""Read a campaign export, and check all of it before anything is saved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from turnkeeper.play.files import bestiary_files, dry_run, json_files, validation
+from turnkeeper.play.files.json_files import Document, listed, reading
+from turnkeeper.play.files.maps import imports as map_imports
+from turnkeeper.play.files.random_tables.exports import tables_in
+from turnkeeper.play.files.schema import AnyEntry, EncounterEntry, Export, export_type
+from turnkeeper.store.records import new_id
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.model.state import PARTY
+from turnkeeper_rules.refusal import Refused
+
+from .imported_log import ImportedLog
+
+MOST_CREATURES = 5000
+"""The limit on creatures in play, and separately on retired ones."""
+MOST_FIGHTS = 1000
+MOST_ASKS = 200
+MOST_LOOSE_ITEMS = 10 * limits.ITEMS_IN_A_PILE
+
+_READ_APART = ("characters", "retired", "bestiary", "random_tables", "maps", "log")
+
+
+@dataclass(frozen=True)
+class CheckedExport:
+    """An export that has passed every check, under new ids."""
+
+    export: Export[Any, Any]
+    log: ImportedLog
+    new_ids: Mapping[str, str]
+    """By the ids in the file, which the log still has."""
+
+
+def read(data: bytes) -> CheckedExport:
+    log = ImportedLog()
+    rules, document = json_files.load(data, log.add)
+    if "encounters" not in document and "log" not in document:
+        raise Refused("That file is not a whole campaign. For a character, use /character import.")
+    ids = {old: new_id() for old in log.ids} | json_files.new_ids(document)
+    document = {"retired": [], "bestiary": []} | json_files.with_new_ids(document, ids)
+    export = _head(rules, document).model_copy(
+        update={
+            "characters": _characters(rules, document, "characters"),
+            "retired": _characters(rules, document, "retired"),
+            "bestiary": bestiary_files.monsters_in(rules, document),
+            "random_tables": tables_in(document),
+            "maps": map_imports.maps_in(document),
+        }
+    )
+    _check_creatures(rules, export)
+    _check_asks(export)
+    map_imports.check_against(export)
+    fights = tuple(_encounter(rules, export, *each) for each in enumerate(export.encounters))
+    listed(document, "log")
+    if log.fault:
+        raise log.fault
+    return CheckedExport(export.model_copy(update={"encounters": fights}), log, ids)
+
+
+def _head(rules: AnyRuleset, document: Document) -> Export[Any, Any]:
+    listed(document, "encounters", MOST_FIGHTS)
+    head = {key: value for key, value in document.items() if key not in _READ_APART}
+    with reading(""):
+        export = json_files.validated(export_type(rules), head | {"characters": []})
+        validation.require_bounded(head)
+    with reading("name"):
+        validation.name(export.name)
+    with reading("piles"):
+        lying = [item for pile in export.piles for item in pile.items]
+        validation.require(len(lying) <= MOST_LOOSE_ITEMS, "there are too many items.")
+        validation.items(rules, lying)
+    with reading("options"):
+        return export.model_copy(update={"options": validation.options(rules, export.options)})
+
+
+def _characters(rules: AnyRuleset, document: Document, key: str) -> tuple[AnyEntry, ...]:
+    entries = []
+    for index, written in enumerate(listed(document, key, MOST_CREATURES)):
+        with reading(f"{key}.{index}"):
+            entries.append(validation.character(rules, written))
+    return tuple(entries)
+
+
+def _check_creatures(rules: AnyRuleset, export: Export[Any, Any]) -> None:
+    ids = [each.id for each in (*export.characters, *export.retired)]
+    enlisted = [id for each in export.encounters for id in each.fight.members]
+    fighting, in_play = set(enlisted), {each.id for each in export.characters}
+    roster = [c.name for c in export.characters if c.side == PARTY or c.has_had_a_player]
+    most = limits.CHARACTERS_IN_A_CAMPAIGN
+    with reading("encounters"):
+        validation.require(len(fighting) == len(enlisted), "someone has joined twice.")
+        validation.require(fighting <= in_play, "a fight has a member who is not in “characters”.")
+    with reading("characters"):
+        validation.require(len(set(ids)) == len(ids), "two characters have the same id.")
+        validation.require(len(roster) <= most, f"a campaign holds {most} characters.")
+        validation.distinct(roster, "characters")
+        free = len(in_play - fighting)
+        validation.require(free <= most + limits.CAPTIVES, "there are too many captives.")
+        for each in export.characters:
+            is_captive = rules.takes_captives and not each.has_had_a_player
+            is_foe = each.side != PARTY and not is_captive
+            at_large = each.id not in fighting and (each.hidden or is_foe)
+            validation.require(not at_large, f"{each.name} is hidden or a foe, and is in no fight.")
+
+
+def _check_asks(export: Export[Any, Any]) -> None:
+    ids = [each.id for each in (*export.characters, *export.retired)]
+    ids += [each.id for each in export.asks]
+    with reading("asks"):
+        validation.require(len(export.asks) <= MOST_ASKS, f"there can be at most {MOST_ASKS}.")
+        validation.require(len(set(ids)) == len(ids), "an id is used twice.")
+        for each in export.asks:
+            once = len(set(each.waiting)) == len(each.waiting)
+            validation.require(once, "someone is asked twice.")
+
+
+def _encounter(
+    rules: AnyRuleset, export: Export[Any, Any], index: int, entry: EncounterEntry
+) -> EncounterEntry:
+    enlisted = set(entry.fight.members)
+    members = (each.creature() for each in export.characters if each.id in enlisted)
+    table = dry_run.table_of(rules, *members, fight=entry.fight)
+    with reading(f"encounters.{index}"):
+        options = validation.options(rules, entry.options)
+        table.options = {**export.options, **options}
+        validation.encounter(table, entry)
+    return entry.model_copy(update={"options": options})
