@@ -12,6 +12,7 @@ from sqlalchemy import select
 from tests.support import map_files
 from tests.support.counted_game import STATS, Table
 from tests.support.standin.answers import Answer
+from tests.support.standin.messages import Message
 from tests.support.standin.server import StandIn
 from turnkeeper.store.connection.database import Database
 from turnkeeper.store.tables import steps
@@ -70,7 +71,7 @@ class Venue:
     async def battle(self, each_side: int) -> Table:
         table = await self.table("dance")
         await gm(table, "encounter start")
-        for name, side in (("Orc", "foes"), ("Elf", "elves")):
+        for name, side in (("Orc", "foes"), ("Elf", "party")):
             await gm(table, "encounter add", name=name, stats=STATS, count=each_side, side=side)
         return table
 
@@ -78,18 +79,21 @@ class Venue:
 Job = Callable[[Venue, int], Awaitable[Prepared]]
 
 
-async def done(answer: Answer, expect: str) -> Answer:
+async def done(discord: StandIn, answer: Answer, expect: str) -> Answer:
     """Wait for an answer, which must hold these words and be no refusal."""
     await answer.wait(PATIENCE_SECONDS)
-    while answer.text == "…":
-        await asyncio.sleep(0.01)
+    await discord.until(lambda: answer.text != "…")
     if expect not in answer.text or "Nothing changed" in answer.text:
         raise RuntimeError(f"Expected “{expect}”: {answer.text[:500]}")
     return answer
 
 
 async def gm(table: Table, command: str, expect: str = "", **options: object) -> Answer:
-    return await done(table.send(table.gm, command, **options), expect)
+    return await done(table.discord, table.send(table.gm, command, **options), expect)
+
+
+async def press(table: Table, message: Message, label: str, expect: str) -> Answer:
+    return await done(table.discord, table.discord.click(table.gm, message, label), expect)
 
 
 async def logs(venue: Venue, scale: int) -> Prepared:
@@ -97,8 +101,7 @@ async def logs(venue: Venue, scale: int) -> Prepared:
     [page] = (await gm(table, "log")).messages
 
     async def download() -> None:
-        presses = [venue.discord.click(table.gm, page, "Download") for _ in range(16)]
-        await asyncio.gather(*(done(each, "The log so far") for each in presses))
+        await asyncio.gather(*(press(table, page, "Download", "The log so far") for _ in range(16)))
 
     return f"16 downloads of a log of {10_000 * scale:,} steps", download
 
@@ -124,7 +127,7 @@ async def delete(venue: Venue, scale: int) -> Prepared:
     table = await venue.long_log(100_000 * scale, to_keep=False)
     [asked] = (await gm(table, "campaign delete")).messages
     title = f"Deleting {100_000 * scale:,} steps"
-    return title, lambda: done(venue.discord.click(table.gm, asked, "Delete"), "deleted")
+    return title, lambda: press(table, asked, "Delete", "deleted")
 
 
 async def year(venue: Venue, scale: int) -> Prepared:
@@ -158,8 +161,8 @@ async def expedition(venue: Venue, scale: int) -> Prepared:
 
     async def a_day() -> None:
         await gm(table, "explore", turns=144)
-        plan = (await gm(table, "rest")).messages[-1]
-        await done(venue.discord.click(table.gm, plan, "Rest"), "day")
+        plan = (await gm(table, "rest", kind="night")).messages[-1]
+        await press(table, plan, "Rest", "day")
 
     return f"Exploring and resting: {30 * scale}, with {6 * scale + 4} items each", a_day
 

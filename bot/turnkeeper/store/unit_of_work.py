@@ -1,7 +1,7 @@
 """The unit of work: the records of one campaign that a transaction has read or changed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -54,11 +54,14 @@ class UnitOfWork:
         """By member id; None for the forgotten."""
         self.timers: dict[str, Timer] = {}
         """By the id of the encounter or the ask."""
+        self.size = 0
+        """The characters of all the documents that have been read."""
         self._codecs = documents.codecs(self.rules)
         self._records: dict[str, dict[str, Any]] = defaultdict(dict)
         self._saved: dict[str, Saved] = {}
         self._pending: dict[str, Table] = {}
         self._restored: dict[str, str] = {}
+        self._timers_read: dict[str, Timer] = {}
         self._timers_set: set[str] = set()
 
     @property
@@ -119,10 +122,11 @@ class UnitOfWork:
             return
         record = self._records[table][id] = self._codecs[table].read(document)
         self._saved[id] = Saved(record, revision, document)
+        self.size += len(document)
         if table == tables.members.name:
             self.user_ids[id] = user_id
         elif timer is not None:
-            self.timers[id] = TIMER.read(timer)
+            self.timers[id] = self._timers_read[id] = TIMER.read(timer)
 
     async def read(self, kind: type[RecordT], *where: ColumnElement[bool]) -> dict[str, RecordT]:
         """Read more of the campaign's records, and return all those of that kind."""
@@ -151,6 +155,27 @@ class UnitOfWork:
                 self._restored[each.id] = each.revision
             elif each.id in self._records[each.table]:
                 self.delete(self._records[each.table][each.id])
+        return True
+
+    def take_changes(self, other: "UnitOfWork", unaffected_by: Set[str]) -> bool:
+        """Make the unsaved changes of another, unless a row differs from what that one read.
+
+        The rows that it is `unaffected_by` may differ, if it has not changed them itself.
+        """
+        compared = (self._saved.keys() | other._saved.keys()) - unaffected_by
+        for id in compared | other._pending.keys():
+            ours, theirs = self._saved.get(id), other._saved.get(id)
+            if (ours and ours.document) != (theirs and theirs.document):
+                return False
+        if self.user_ids != other.user_ids or self._timers_read != other._timers_read:
+            return False
+        for id, table in other._pending.items():
+            if record := other._records[table.name].get(id):
+                self._put(record)
+            elif record := self._records[table.name].get(id):
+                self.delete(record)
+        self.timers |= other.timers
+        self._timers_set |= other._timers_set
         return True
 
     async def save(self) -> list[Snapshot]:

@@ -28,7 +28,9 @@ async def play(
 ) -> Reply:
     """Run a use case through the pipeline, and return the reply that reports what it did."""
     pipeline = services_of(interaction).pipeline
-    report = await pipeline.run(caller_of(interaction), use_case, *args, **kwargs)
+    report = await long_play.run_if_large(
+        pipeline, caller_of(interaction), lambda context: use_case(context, *args, **kwargs)
+    )
     return _to_reply(interaction, report)
 
 

@@ -80,8 +80,6 @@ class Pipeline:
 
         async def work(connection: AsyncConnection) -> Report:
             context = await self.open(connection, caller, lock=True)
-            if caller.rolls_inline and caller.user_id:
-                context.macros = await macros.saved(connection, caller.user_id)
             return await self.apply(context, use_case, *args, **kwargs)
 
         return await self.writer.write(work, lane=caller.channel_id)
@@ -131,7 +129,10 @@ class Pipeline:
         )
         if records is None:
             raise NoCampaign
-        return PlayContext(records, caller, self.die)
+        context = PlayContext(records, caller, self.die)
+        if caller.rolls_inline and caller.user_id:
+            context.macros = await macros.saved(connection, caller.user_id)
+        return context
 
 
 async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> Step:

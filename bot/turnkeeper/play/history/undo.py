@@ -85,7 +85,7 @@ async def _rewind(
         raise Refused("That would leave the campaign without a GM. Use /campaign gm.")
     await _check_other_fights(context, snapshots, elsewhere)
     await steps.mark(context.records.connection, [step.id for step in about], undone=not redo)
-    secret = not any(PLAYERS.describe(step.events) for step in about)
+    secret = not any(PLAYERS.is_told_of_any(step.events) for step in about)
     context.record(Rewound(len(about), redo, secret))
     rolling.ask_again(context, {each.id for each in snapshots})
     return Outcome(

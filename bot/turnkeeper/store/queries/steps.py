@@ -63,7 +63,7 @@ class Imported(NamedTuple):
 
 StoredStep = Row[*tuple[Any, ...]]
 
-STORY = Codec(Story)
+_STORY = Codec(Story)
 _INSERT = steps.insert()
 _IS_LOGGED = steps.c.kind != "notice"
 _BATCH = 200
@@ -175,14 +175,15 @@ async def latest_changes(
 ) -> list[Step]:
     """Read the newest steps of a channel that an undo would take back, newest first."""
     stands = (steps.c.kind != "undo") & ~steps.c.undone
-    return await _undoable(connection, campaign_id, channel_id, stands, count)
+    rows = await _undoable(connection, campaign_id, channel_id, stands, count)
+    return [_with_snapshots(row) for row in rows]
 
 
 async def last_undo(connection: AsyncConnection, campaign_id: str, channel_id: int) -> Step | None:
     """Read the undo that a redo would take back, if nothing has changed since."""
     is_not_redone = (steps.c.kind != "undo") | ~steps.c.undone
     newest = await _undoable(connection, campaign_id, channel_id, is_not_redone, 1)
-    return next((each for each in newest if each.kind == "undo"), None)
+    return next((_with_snapshots(row) for row in newest if row.kind == "undo"), None)
 
 
 async def mark(connection: AsyncConnection, ids: Iterable[int], *, undone: bool) -> None:
@@ -201,7 +202,14 @@ def story_of(
     privileged: bool = False,
 ) -> str:
     """Return the document that holds what happened in a step."""
-    return STORY.write(Story(write_events(events), tuple(faces), tuple(targets), privileged))
+    return _STORY.write(Story(write_events(events), tuple(faces), tuple(targets), privileged))
+
+
+def split_story(story: str) -> tuple[str, Story]:
+    """Return the JSON of a story's events, which can be long, unparsed, and then the rest."""
+    opening, rest = story.split('"events":', 1)
+    events, closing = rest.rsplit(',"faces":', 1)
+    return events, _STORY.read(f'{opening}"events":[],"faces":{closing}')
 
 
 async def _undoable(
@@ -210,13 +218,17 @@ async def _undoable(
     channel_id: int,
     where: ColumnElement[bool],
     limit: int,
-) -> list[Step]:
+) -> Sequence[StoredStep]:
     """Read some of the steps that undo still reaches, with their snapshots."""
     held = select(tables.snapshots).filter_by(campaign_id=campaign_id, channel_id=channel_id)
     newest = held.order_by(tables.snapshots.c.step_id.desc()).limit(snapshots.UNDO_DEPTH).subquery()
     query = select(steps, newest.c.packed).join(newest, newest.c.step_id == steps.c.id)
     rows = await connection.execute(query.where(where).order_by(steps.c.id.desc()).limit(limit))
-    return [replace(decode(row), snapshots=snapshots.unpack(row.packed)) for row in rows]
+    return rows.all()
+
+
+def _with_snapshots(row: StoredStep) -> Step:
+    return replace(decode(row), snapshots=snapshots.unpack(row.packed))
 
 
 def _within(campaign_id: str, channel_id: int | None) -> list[ColumnElement[bool]]:
@@ -239,7 +251,7 @@ def _row(step: Step) -> dict[str, object]:
 
 
 def decode(row: StoredStep) -> Step:
-    story = STORY.read(row.story)
+    story = _STORY.read(row.story)
     return Step(
         id=row.id,
         campaign_id=row.campaign_id,

@@ -45,7 +45,7 @@ def is_secret(interaction: discord.Interaction, report: Report) -> bool:
         or any(isinstance(each, HeldBack) and each.secret for each in events)
         or any(isinstance(each, MapEdited | Revealed) for each in events)
         or ("stats" in given and any(who.stats_hidden for e in events for who in e.creatures))
-        or len(PLAYERS.describe(events)) < len(GM.describe(events))
+        or GM.is_told_of_any(each for each in events if not PLAYERS.is_told_of_any([each]))
     )
 
 

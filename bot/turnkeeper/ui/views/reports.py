@@ -54,7 +54,11 @@ def _public(report: Report) -> Reply | None:
     calls_someone_seen = is_current(context, events, Called) and any(
         map(PLAYERS.sees, awaited(context))
     )
-    if PLAYERS.describe(events) or calls_someone_seen or is_current(context, events, Reminded):
+    if (
+        PLAYERS.is_told_of_any(events)
+        or calls_someone_seen
+        or is_current(context, events, Reminded)
+    ):
         return _compose(report, PLAYERS, private=False)
     return None
 

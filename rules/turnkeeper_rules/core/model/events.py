@@ -46,6 +46,10 @@ class Viewer:
         """Check whether this viewer may see a creature's stats."""
         return self.gm or not who.stats_hidden
 
+    def is_told_of_any(self, events: Iterable["Event"]) -> bool:
+        """Check whether `describe` would return anything, without wording all of it."""
+        return any(self.sees(each) and each.describe(self) for each in events)
+
     def describe(self, events: Iterable["Event"]) -> list[Markup]:
         """Return a line for each event that this viewer may know of."""
         return [line for each in events if self.sees(each) and (line := each.describe(self))]

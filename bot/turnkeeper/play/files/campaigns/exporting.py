@@ -19,7 +19,7 @@ from turnkeeper.play.files.maps import exports as map_exports
 from turnkeeper.play.files.maps.imports import MOST_MAPS
 from turnkeeper.play.history import log
 from turnkeeper.store.queries import steps
-from turnkeeper.store.queries.steps import STORY, StoredStep
+from turnkeeper.store.queries.steps import StoredStep
 from turnkeeper.store.records import Ask, Character, Encounter, Monster, Pile, SavedMap, SavedTable
 from turnkeeper.store.stored_events import write_events
 from turnkeeper_rules.refusal import Refused
@@ -74,16 +74,15 @@ def _add_steps(file: ExportFile, context: PlayContext, newest_first: Sequence[St
 
 def _logged(context: PlayContext, step: StoredStep) -> bytes:
     """Write a `LogEntry`. Events are exported as they are stored, so they need no decoding."""
-    story = STORY.read(step.story)
+    events, story = steps.split_story(step.story)
     entry = {
         "channel": str(step.channel_id),
         "at": step.at,
         "by": entries.user_of(context, step.member_id),
         "undone": step.undone and not story.targets,
         "faces": story.faces,
-        "events": story.events,
     }
-    return to_json(entry)
+    return b'%s,"events":%s}' % (to_json(entry).removesuffix(b"}"), events.encode())
 
 
 def _require_importable(context: PlayContext) -> None:

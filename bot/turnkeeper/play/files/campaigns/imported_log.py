@@ -10,7 +10,7 @@ from turnkeeper.events.rolls import Rolled
 from turnkeeper.play.files import json_files, validation
 from turnkeeper.play.files.encoding import MIB
 from turnkeeper.play.files.json_files import Damaged
-from turnkeeper.play.files.schema import LogEntry
+from turnkeeper.play.files.schema import EventEntry, LogEntry
 from turnkeeper.store.queries.steps import Imported, story_of
 from turnkeeper.store.records import new_id
 from turnkeeper.store.stored_events import event_kinds, read_events
@@ -21,6 +21,7 @@ MOST_AUTHORS = 1000
 """Every command loads all members, so this many are kept. Steps by others get no author."""
 
 _BATCH_CHARACTERS = MIB // 2
+_EVENTS_AT_ONCE = 20
 _STEP_OVERHEAD = 200
 _DEFINED_ID = re.compile(r'"(?:id|token)":"([0-9a-f]{16})"')
 _QUOTED_ID = re.compile(r'(?<=")[0-9a-f]{16}(?=")')
@@ -56,7 +57,7 @@ class ImportedLog:
         return self._batches
 
     def _checked(self, written: object) -> Imported:
-        entry = json_files.validated(LogEntry, written)
+        entry = _validated(written)
         for each in entry.events:
             known = each.kind in self._kinds
             validation.require(known, f"this version of the bot has no event {quote(each.kind)}.")
@@ -82,6 +83,16 @@ class ImportedLog:
         if self._open:
             self._batches.append(zlib.compress(json.dumps(self._open).encode(), 1))
         self._open, self._open_size = [], 0
+
+
+def _validated(written: object) -> LogEntry:
+    """Validate many events a few at a time, since no other thread runs during one call."""
+    if not isinstance(written, dict) or not isinstance(events := written.get("events"), list):
+        return json_files.validated(LogEntry, written)
+    entry = json_files.validated(LogEntry, written | {"events": events[:_EVENTS_AT_ONCE]})
+    rest = (json_files.validated(EventEntry, each) for each in events[_EVENTS_AT_ONCE:])
+    entry.events += tuple(rest)
+    return entry
 
 
 def unpack(batch: bytes, new_ids: Mapping[str, str]) -> list[Imported]:
