@@ -3,7 +3,7 @@
     python -m benchmarks.burst [--database-url EMPTY_DATABASE]
 
 Then 2,000 commands go to it, and to a bare discord.py bot that only defers. Last, 20 players of one
-campaign send commands without a pause.
+campaign send commands without a pause, and campaigns are deleted during play.
 
 Discord's stand-in runs on the same machine, so its own work counts against the three seconds, and
 a real network's delay does not. The exit status is 1 if a goal is missed, or a command is lost.
@@ -12,6 +12,8 @@ a real network's delay does not. The exit status is 1 if a goal is missed, or a 
 import argparse
 import asyncio
 import os
+import random
+import re
 import statistics
 import sys
 import tempfile
@@ -27,6 +29,7 @@ from tests.support.standin.server import StandIn
 CHANNELS, COMMANDS_IN_EACH = 100, 5
 FLOOD = 2000
 PLAYERS, COMMANDS_EACH = 20, 100
+DELETIONS = 60
 PATIENCE_SECONDS = 120
 
 GOAL_FOR_EACH_COMMIT = 2.5
@@ -38,7 +41,9 @@ async def measure(url: str) -> bool:
         async with BotProcess(discord, url) as bot:
             tables = await laid(discord, CHANNELS)
             await bot.terminate()
-        return all([await each(discord, url, tables) for each in (burst, flood, crowded_table)])
+        return all(
+            [await each(discord, url, tables) for each in (burst, flood, crowded_table, deletions)]
+        )
 
 
 async def burst(discord: StandIn, url: str, tables: list[Table]) -> bool:
@@ -92,6 +97,25 @@ async def crowded_table(discord: StandIn, url: str, tables: list[Table]) -> bool
     print(f"{PLAYERS} players at one table: {served} of {len(commands)} served, ", end="")
     print(f"the slowest after {slowest:.2f} s")
     return served == len(commands) and set(commands) <= set(await audited(url, tables[0]))
+
+
+async def deletions(discord: StandIn, url: str, _tables: list[Table]) -> bool:
+    async def delete_during_play() -> list[Answer]:
+        table = await Table(discord).lay()
+        [asked] = (await table.send(table.gm, "campaign delete")).messages
+        playing = [table.give() for _ in range(10)]
+        await playing[random.randrange(len(playing))]
+        playing += [discord.click(table.gm, asked, "Delete"), table.give()]
+        await ended(*playing)
+        return playing
+
+    async with BotProcess(discord, url) as bot:
+        tries = [await delete_during_play() for _ in range(DELETIONS)]
+        await bot.terminate()
+    deleted = sum("has been deleted" in each[-2].text for each in tries)
+    errors = len(re.findall("WARNING|ERROR", bot.output))
+    print(f"Deleting a campaign during play: {deleted} of {DELETIONS} done, {errors} errors logged")
+    return deleted == DELETIONS and not errors
 
 
 def only_defer(_arguments: list[str]) -> None:

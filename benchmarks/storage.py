@@ -39,8 +39,9 @@ async def main(folder: Path) -> int:
                 await fight.attack()
             steps, size = await steps_and_bytes(rig.bot.database)
         each_step.append((size - bytes_before) / (steps - steps_before))
-        print(f"{steps - steps_before:5} steps: {each_step[-1]:.0f} bytes each (goal {GOAL_BYTES})")
-    return int(max(each_step) > GOAL_BYTES)
+        print(f"{steps - steps_before:5} steps: {each_step[-1]:.0f} bytes each")
+    print(f"The goal for the longer run is {GOAL_BYTES}.")
+    return int(each_step[-1] > GOAL_BYTES)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,16 @@
 """Replies keep the right visibility when they come after a deferral."""
 
 import asyncio
+import time
+from unittest.mock import patch
 
 from tests.support.counted_game import STATS, Table, audited, is_success, laid
-from tests.support.process_patches import always_deferring, commits_in_doubt, slow_disk
+from tests.support.process_patches import (
+    always_deferring,
+    commits_in_doubt,
+    never_deferring,
+    slow_disk,
+)
 from tests.support.standin.process import BotProcess
 
 
@@ -57,3 +64,25 @@ async def test_a_burst_on_a_slow_disk_all_counts(discord, database_url):
     assert all(map(is_success, gifts))
     assert set(await audited(database_url, *tables)) == set(gifts)
     assert not discord.calls_to("send_message")
+
+
+async def test_a_command_that_discord_shows_as_failed_is_not_applied(discord, database_url):
+    def give_late(seconds):
+        """Have the bot receive a command that was made this long ago."""
+        with patch("time.time_ns", return_value=time.time_ns() - int(seconds * 1e9)):
+            return table.give()
+
+    async with BotProcess(discord, database_url, set_up=[never_deferring]) as bot:
+        table = await Table(discord).lay()
+        old = await give_late(2.1)
+
+        discord.fail("callback", 404, code=10062, times=2)
+        failed = give_late(2.1)
+        await discord.until(lambda: len(failed.calls) == 2)
+
+        discord.fail("callback", 400, code=50000)
+        undeferred = await give_late(2.1)
+        assert await bot.terminate() == 0
+    assert (old.deferred, is_success(old), failed.acknowledged) == (True, True, False)
+    assert "could not answer in time, and nothing changed" in undeferred.text
+    assert await audited(database_url, table) == [old]

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.counted_game import is_success
 from tests.support.standin.process import BotProcess
+from turnkeeper.store.queries import snapshots
+from turnkeeper.store.unit_of_work import Snapshot
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 GUILD, DANCE, DUMMIES, GM, ANN, BEN = range(100_000_000_000_000_001, 100_000_000_000_000_007)
@@ -51,3 +53,9 @@ async def test_it_passes_check_shows_its_log_undoes_and_plays_on(discord, tmp_pa
         for id in CHARACTERS:
             await play_on(discord, discord.channel(guild=guild, id=id), *people)
     assert "ERROR" not in bot.output
+
+
+def test_packed_snapshots_still_unpack():
+    """They name their dictionary by its checksum, so any change to it fails here."""
+    packed = bytes.fromhex("78f98cd9019123b90b9e889617d02c4842b121196405004de81ff0")
+    assert snapshots.unpack(packed) == (Snapshot("characters", "a", "{}", "b", "c"),)

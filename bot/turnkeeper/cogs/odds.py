@@ -97,7 +97,7 @@ class Odds(commands.GroupCog, name="odds"):
 
     @command()
     async def encounter(self, interaction: Interaction) -> Reply:
-        """GM: play this fight out hundreds of times, to see who is likely to win."""
+        """GM: play this fight out many times, to see who is likely to win."""
         defer_privately(interaction)
         async with reading(interaction) as context:
             table, left_out = matchups.fight(context)

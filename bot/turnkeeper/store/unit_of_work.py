@@ -137,8 +137,8 @@ class UnitOfWork:
         """Make someone a member. Undo never takes this back, because steps refer to members."""
         member, revision = Member(id=id or new_id()), new_id()
         document = self._codecs[member.table.name].write(member)
-        row = {**self._row(member, revision, document), "user_id": user_id}
-        await self._write({("insert", member.table): [{"id": member.id, **row}]})
+        verb, row = self._change(None, Saved(member, revision, document))
+        await self._write({(verb, member.table): [row | {"user_id": user_id}]})
         self.load_row(member.table.name, member.id, revision, document, user_id)
         return member
 
@@ -191,8 +191,8 @@ class UnitOfWork:
             if new:
                 self._saved[id] = new
                 if new is not old or id in self._timers_set:
-                    row = self._row(*new) | {"key" if old else "id": id}
-                    writes["update" if old else "insert", table].append(row)
+                    verb, row = self._change(old, new)
+                    writes[verb, table].append(row)
             elif old:
                 writes["delete", table].append({"key": id})
         await self._write(writes)
@@ -211,16 +211,23 @@ class UnitOfWork:
         document = self._codecs[record.table.name].write(record)
         return Saved(record, self._restored.get(record.id, fresh), document)
 
-    def _row(self, record: Record, revision: str, document: str) -> dict[str, object]:
-        row = {"revision": revision, "document": document, **record.lookups()}
+    def _change(self, old: Saved | None, new: Saved) -> tuple[str, dict[str, object]]:
+        """Return how to write a row, and its values. Lookups that stay spare their indexes."""
+        record, lookups = new.record, new.record.lookups()
+        row: dict[str, object] = {"revision": new.revision, "document": new.document}
         if isinstance(record, Encounter | Ask):
             timer = self.timers.get(record.id) if record.channel_id else None
             row |= {"clock": timer and TIMER.write(timer), "wake_at": timer and timer.wake_at}
-        return row if isinstance(record, Campaign) else row | {"campaign_id": self.campaign_id}
+        if old is None:
+            owner = {} if isinstance(record, Campaign) else {"campaign_id": self.campaign_id}
+            return "insert", {**row, **lookups, **owner, "id": record.id}
+        if lookups == old.record.lookups():
+            return "update", {**row, "key": record.id}
+        return "reindex", {**row, **lookups, "key": record.id}
 
     async def _write(self, writes: dict[tuple[str, Table], list[dict[str, object]]]) -> None:
         # Deletions go first to free their names, and parents before their children.
-        for verb in ("delete", "update", "insert"):
+        for verb in ("delete", "reindex", "update", "insert"):
             for table in _tables(self._codecs):
                 if rows := writes.get((verb, table)):
                     await direct.execute(self.connection, _statement(verb, table), rows)
@@ -244,5 +251,5 @@ def _tables(names: Iterable[str]) -> list[Table]:
 def _statement(verb: str, table: Table) -> direct.Change:
     if verb == "insert":
         return table.insert()
-    statement = table.update() if verb == "update" else table.delete()
+    statement = table.delete() if verb == "delete" else table.update()
     return statement.where(table.c.id == bindparam("key"))

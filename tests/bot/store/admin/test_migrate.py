@@ -22,6 +22,9 @@ from turnkeeper.store.admin.migrate import (
 )
 from turnkeeper.store.connection import database as connections
 from turnkeeper.store.connection.database import Database
+from turnkeeper.store.documents import Codec
+from turnkeeper.store.queries import snapshots, steps
+from turnkeeper.store.unit_of_work import Snapshot
 from turnkeeper_rules.refusal import Refused
 
 CAMPAIGN = tables.campaigns.insert().values(id="a", revision="", document="{}", guild_id=1)
@@ -118,3 +121,23 @@ async def test_on_postgresql_it_waits_as_long_as_another_is_migrating(postgres_u
             assert await schema(database) is None
         await migrating
         assert await schema(database) == newest_schema()
+
+
+async def test_snapshots_move_to_their_table_and_no_step_id_is_given_out_twice(url):
+    taken = (Snapshot("maps", "m", '{"name":"Zoë"}', "r", "s"),)
+    old_step = text(
+        "INSERT INTO steps (campaign_id, channel_id, at, kind, story, snapshots, undone, attempts) "
+        "VALUES ('a', 7, 0, 'play', :story, :snapshots, false, 0)"
+    )
+    row = {"story": steps.story_of([], []), "snapshots": Codec(tuple[Snapshot, ...]).write(taken)}
+    async with Database(url) as database:
+        await as_first_released(database)
+        async with database.writing() as connection:
+            await connection.execute(old_step, [row, row | {"snapshots": None}, row])
+            await connection.execute(text("DELETE FROM steps WHERE id = 3"))
+        await migrate(database)
+        async with database.writing() as connection:
+            [kept] = await steps.latest_changes(connection, "a", 7, 5)
+            assert (kept.id, kept.snapshots) == (1, taken)
+            assert await snapshots.of_maps(connection, "a") == [taken[0].document]
+            assert (await steps.append(connection, kept)).id == 4

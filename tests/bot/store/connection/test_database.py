@@ -13,9 +13,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from tests.support import postgres
 from tests.support.process_patches import slow_commit
 from turnkeeper import create_bot
+from turnkeeper.play.campaign import campaigns
 from turnkeeper.play.combat import items
 from turnkeeper.play.combat.acting import ActionOptions
 from turnkeeper.play.engine.caller import Caller
+from turnkeeper.play.engine.outbox import Outbox
 from turnkeeper.play.engine.pipeline import Pipeline
 from turnkeeper.store import tables
 from turnkeeper.store.admin.migrate import migrate
@@ -206,6 +208,23 @@ class TestPostgresql:
                 await write(postgresql, lock("a"))
             await write(postgresql, campaign("b"))
 
+    async def test_a_receipt_locks_its_campaign_before_any_step(self, postgresql):
+        """The other order could deadlock with a deletion or an undo."""
+        pipeline = Pipeline(postgresql)
+        locked, free = [
+            await campaigns.start(pipeline, Caller(user_id=1, channel_id=id, now=0), "dance", None)
+            for id in (1, 2)
+        ]
+        async with postgresql.writing() as holder:
+            await holder.execute(lock(locked.context.campaign.id))
+            outbox = Outbox(pipeline)
+            await asyncio.gather(outbox.mark_sent(locked, 7), outbox.mark_sent(free, 8))
+            marked = select(tables.steps.c.message_id).order_by(tables.steps.c.id)
+            assert list(await holder.scalars(marked)) == [None, 8]
+        await outbox.flush()
+        async with postgresql.reading() as connection:
+            assert list(await connection.scalars(marked)) == [7, 8]
+
     async def test_a_deadlock_fails_one_side(self, postgres_url):
         both_hold = asyncio.Barrier(2)
 
@@ -253,3 +272,17 @@ async def test_opening_a_new_file_waits_for_another_process_that_is_opening_it(t
     threading.Timer(0.3, other.close).start()
     async with Database(f"sqlite:///{tmp_path / 'new.db'}") as database, database.reading() as c:
         assert (await c.exec_driver_sql("PRAGMA journal_mode")).scalar() == "wal"
+
+
+async def test_receipts_that_arrive_together_share_one_write(server):
+    await server.dance()
+    services, database = server.env.bot.services, server.env.bot.database
+    caller = Caller(user_id=server.ann.id, channel_id=server.channel.id, now=0)
+    reports = [await services.pipeline.run(caller, lambda c: c.announce("Hi")) for _ in range(20)]
+    before = database.commits
+
+    await asyncio.gather(*(services.outbox.mark_sent(each, 7) for each in reports))
+
+    async with database.reading() as connection:
+        marked = await connection.scalars(select(tables.steps.c.id).filter_by(message_id=7))
+        assert (len(marked.all()), database.commits - before) == (20, 1)

@@ -156,3 +156,16 @@ async def test_a_long_list_of_who_is_in_says_where_the_rest_are(server):
     joined = await server.ann.click(opened, "Join")
     assert "more in /encounter show" in joined
     assert "Whole order" in (await server.ann("encounter show")).buttons
+
+
+async def test_a_tracker_holds_30_rows_from_whoever_is_up(server):
+    await server.dance()
+    await server.gm("encounter start")
+    await server.gm("encounter add", name="Orc", stats=GOBLIN, count=32)
+    await server.gm("encounter begin", faces=[6] * 32)
+
+    shown = await server.gm("encounter turn", name="Orc 31")
+
+    rows = re.findall(r"▰ \W*Orc (\d+)", shown.text)
+    assert list(map(int, rows)) == [31, 32, *range(1, 29)]
+    assert "2 more under Whole order" in shown

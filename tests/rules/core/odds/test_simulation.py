@@ -89,3 +89,14 @@ def test_an_open_question_and_all_later_ones_get_the_default():
 @pytest.mark.parametrize(("seen", "trials", "expected"), [(50, 100, 0.0962), (0, 100, 0.0370)])
 def test_the_margin_is_wilsons(seen, trials, expected):
     assert margin(seen, trials) == pytest.approx(expected, abs=1e-4)
+
+
+def test_it_stops_as_soon_as_every_margin_is_small_enough():
+    game = ScriptedTable(RULESETS["dance"])
+    game.join("Brak", "ka 1, ba 1, sa 0, hp 1")
+    game.foe("Goblin", "ka 1, ba 3, sa 0, hp 1")
+
+    tally = simulate(game.table, seeded(7), lambda: True, enough=0.1)
+
+    shares = (*tally.wins.values(), *tally.drops.values())
+    assert 0.098 < max(margin(each, tally.fights) for each in shares) <= 0.1

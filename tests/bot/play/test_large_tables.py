@@ -1,0 +1,54 @@
+"""At a very large table every command is played ahead, and comes to the same."""
+
+import asyncio
+
+import pytest
+
+from turnkeeper.play.combat import items
+from turnkeeper.play.combat.acting import ActionOptions
+from turnkeeper.play.engine import long_play
+from turnkeeper.play.engine.caller import Caller
+
+
+@pytest.fixture(autouse=True)
+def every_table_is_large(monkeypatch):
+    monkeypatch.setattr(long_play, "_LARGE_DOCUMENTS", 0)
+
+
+async def test_a_fight_with_deadlines_plays_and_undoes(server):
+    await server.dance(deadline="1h")
+    await server.fight()
+    before = await server.rows()
+
+    attack = await server.ann("attack", target="Goblin", done=True, faces=[1])
+
+    assert (attack.pings, await server.up()) == ([server.ben.id], {"Mira": 3})
+    assert "Only a GM" in await server.ben.refused("encounter end")
+    assert "rolled dice" in await server.ann.refused("undo")
+    await server.gm("undo")
+    assert await server.rows() == before
+    await server.wait(minutes=50)
+    assert server.posts()[-1].pings == [server.ann.id]
+    await server.gm("encounter end")
+    assert (await server.context()).encounter is None
+
+
+@pytest.mark.parametrize("overtakings", [1, 3])
+async def test_it_holds_no_lock_and_loses_no_change_made_meanwhile(server, overtakings):
+    await server.dance()
+    await server.ann("item add", name="coin", count=10)
+    pipeline, loop = server.env.bot.services.pipeline, asyncio.get_running_loop()
+    caller, rivals = Caller(user_id=server.ann.id, channel_id=server.channel.id, now=0), []
+
+    def give(context):
+        items.give(context, "coin", 1, "Mira", ActionOptions())
+
+    def overtaken(context):
+        give(context)
+        if len(rivals) < overtakings:
+            rival = asyncio.run_coroutine_threadsafe(pipeline.run(caller, give), loop)
+            rivals.append(rival.result(30))
+
+    await long_play.run_if_large(pipeline, caller, overtaken)
+
+    assert (await server.creature("Mira")).items[0].count == overtakings + 1
