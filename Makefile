@@ -10,7 +10,7 @@ demo: .venv/.demo
 	$(BIN)/turnkeeper demo
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import logging
 import shutil
 
@@ -28,6 +29,12 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if config.getoption("postgres") and not postgres.SERVER:
         raise pytest.UsageError("--postgres needs a server's URL in TEST_POSTGRES_URL.")
+
+
+def pytest_collection_finish():
+    # Each test builds a bot, and the collector would keep going through all that is imported.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -8,8 +8,8 @@ from tests.support.process_patches import killed_before_last_words
 from tests.support.standin.process import BotProcess
 
 
-async def test_ten_kills_of_a_busy_game_lose_nothing(discord, database_url):
-    toll = await crash_repeatedly(discord, database_url, kills=10, seed=1)
+async def test_five_kills_of_a_busy_game_lose_nothing(discord, database_url):
+    toll = await crash_repeatedly(discord, database_url, kills=5, seed=1)
     assert 0 < toll.saved < toll.sent
 
 

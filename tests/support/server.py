@@ -185,10 +185,11 @@ class SimulatedServer:
         assert await self.rows() == before
         return post
 
-    def posts(self, where=None):
-        """Every public message in a channel, oldest first."""
-        records = self.env.backend.messages.get((where or self.channel).id, {}).values()
-        return [post for each in records if not (post := Post(self, each)).private]
+    def posts(self, where=None, *, after=0):
+        """Every public message in a channel, oldest first, or those after a message's id."""
+        records = self.env.backend.messages.get((where or self.channel).id, {})
+        posts = (Post(self, each) for id, each in records.items() if id > after)
+        return [each for each in posts if not each.private]
 
     async def together(self, *senders):
         """Have several commands or clicks reach the bot at the same moment."""

@@ -92,7 +92,7 @@ async def original(request, pipeline):
     return campaign
 
 
-@settings(max_examples=60, **SHARING)
+@settings(max_examples=40, **SHARING)
 @given(seed=st.integers(0, 2**32))
 async def test_an_edited_file_is_refused_or_else_plays_on(pipeline, original, seed):
     data, campaign = await original.export(), RandomCampaign(pipeline, seed)

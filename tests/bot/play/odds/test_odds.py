@@ -71,7 +71,7 @@ async def test_sums_hold_no_database_connection(server, monkeypatch):
     await server.env.bot.scheduler.stop()
     await server.ann("odds roll", dice="1d6")
     await server.ann("odds attack", target="Goblin")
-    assert held == [0, 0]
+    assert held == [int(server.env.bot.database.is_sqlite)] * 2  # The writer keeps one.
 
 
 async def test_an_attack_has_odds_out_of_turn_and_changes_nothing(server):

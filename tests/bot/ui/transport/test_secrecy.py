@@ -22,7 +22,7 @@ def slow_commits(monkeypatch):
     commit = AsyncConnection.commit
 
     async def slowly(connection):
-        await asyncio.to_thread(time.sleep, 0.02)
+        await asyncio.to_thread(time.sleep, 0.005)
         await commit(connection)
 
     def start():
@@ -34,14 +34,12 @@ def slow_commits(monkeypatch):
 
 async def try_and_undo(server, name, options):
     """Send a GM's command, and put the game back. Returns its result and what the table saw."""
-    before, seen = await server.rows(), len(server.posts())
+    before, seen = await server.rows(), max(server.env.backend.messages[server.channel.id])
     result = await server.gm.slash(name, **options)
-    shown = "\n".join(post.text for post in server.posts()[seen:])
-    if name != "undo" and await server.rows() != before:
-        await server.gm.slash("undo")
-    elif name == "undo":
-        await server.gm.slash("redo")
-    assert await server.rows() == before, name
+    shown = "\n".join(post.text for post in server.posts(after=seen))
+    if name == "undo" or await server.rows() != before:
+        await server.gm.slash("redo" if name == "undo" else "undo")
+        assert await server.rows() == before, name
     return result, shown
 
 
