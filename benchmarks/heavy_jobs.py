@@ -194,6 +194,30 @@ async def march(venue: Venue, scale: int) -> Prepared:
     return f"Placing and moving {20 * scale} on a map of 100x100", move_all
 
 
+async def orders(venue: Venue, scale: int) -> Prepared:
+    table = await venue.battle(10 * scale)
+    await gm(table, "map new", size="100x100")
+    await gm(table, "campaign set", option="fog", value="on")
+    for who, at in (("Orcs", "AA50"), ("Elves", "AM50")):
+        await gm(table, "map place", who=who, at=at)
+    for who, target in (("Orcs", "Elf 1"), ("Elves", "Orc 1")):
+        await gm(table, "orders set", when="turn", target=target, **{"as": who})
+    title = f"A round of standing orders for {20 * scale}, on a map"
+    return title, lambda: gm(table, "encounter begin", "Round")
+
+
+async def undo(venue: Venue, scale: int) -> Prepared:
+    table, count = await venue.party(300, 30), 20 * scale
+    for _ in range(count):
+        await gm(table, "time pass", duration="10 min")
+
+    async def take_back() -> None:
+        [asked] = (await gm(table, "undo", "would take back", steps=count)).messages
+        await press(table, asked, f"Undo {count} steps", "~~")
+
+    return f"Undoing {count} steps of 300, with 34 items each", take_back
+
+
 async def bestiary(venue: Venue, scale: int) -> Prepared:
     table = await venue.table("d20")
     bite = {
@@ -217,7 +241,7 @@ JOBS: dict[str, Job] = {
     each.__name__.removesuffix("_"): each
     for each in (
         *(logs, export, import_, delete),
-        *(year, long_step, travel, expedition),
-        *(map_file, march, bestiary, odds),
+        *(year, long_step, travel, expedition, undo),
+        *(map_file, march, orders, bestiary, odds),
     )
 }

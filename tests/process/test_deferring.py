@@ -82,7 +82,12 @@ async def test_a_command_that_discord_shows_as_failed_is_not_applied(discord, da
 
         discord.fail("callback", 400, code=50000)
         undeferred = await give_late(2.1)
+
+        discord.fail("callback", 400, code=50000, after_effect=True)
+        in_doubt = await give_late(2.1)
+        await discord.until(lambda: in_doubt.follow_ups)
         assert await bot.terminate() == 0
     assert (old.deferred, is_success(old), failed.acknowledged) == (True, True, False)
-    assert "could not answer in time, and nothing changed" in undeferred.text
+    for each in (undeferred, in_doubt):
+        assert "could not answer in time, and nothing changed" in each.text
     assert await audited(database_url, table) == [old]

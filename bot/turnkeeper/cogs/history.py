@@ -1,5 +1,8 @@
 """Looking back, and taking back."""
 
+import asyncio
+from itertools import chain
+
 from discord import ButtonStyle, Interaction
 from discord.app_commands import Range
 from discord.ext import commands
@@ -59,14 +62,15 @@ async def _preview(context: PlayContext, count: int) -> Reply:
     steps = await undo.latest(context, count)
     described = (line for step in reversed(steps) for line in context.viewer.describe(step.events))
     confirm = Button(f"Undo {count} steps", "undo", (count, steps[0].id), ButtonStyle.danger)
-    return Reply(
-        lines((md("**This would take back:**"), *described)), rows=[[confirm]], private=True
-    )
+    text = await asyncio.to_thread(lines, chain([md("**This would take back:**")], described))
+    return Reply(text, rows=[[confirm]], private=True)
 
 
 @control("undo")
 async def undo_confirmed(interaction: Interaction, count: str, newest: str) -> Reply:
-    return await play_once(interaction, undo.undo, int(count), int(newest))
+    async with reading(interaction) as context:
+        ahead = await undo.read_ahead(context, int(count))
+    return await play_once(interaction, undo.undo, int(count), int(newest), ahead)
 
 
 @control("post")

@@ -57,9 +57,8 @@ class Scheduler:
         if idle and self._shards.are_all:
             return
         try:
-            while await self.run_due():
+            while await self.run_due() or await erasing.erase_more(self._pipeline, self._shards):
                 pass
-            await erasing.finish_all(self._pipeline, self._shards)
         except Exception as error:
             explain(error)
 

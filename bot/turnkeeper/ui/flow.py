@@ -1,5 +1,6 @@
 """The two things that a command can do with a campaign: play a use case, or show a view."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from inspect import isawaitable
@@ -31,7 +32,7 @@ async def play(
     report = await long_play.run_if_large(
         pipeline, caller_of(interaction), lambda context: use_case(context, *args, **kwargs)
     )
-    return _to_reply(interaction, report)
+    return await _to_reply(interaction, report)
 
 
 async def play_once(
@@ -45,7 +46,8 @@ async def play_once(
 async def play_long(interaction: Interaction, use_case: LongUseCase) -> Reply:
     """As `play`, for a use case that would otherwise hold up other tables."""
     pipeline = services_of(interaction).pipeline
-    return _to_reply(interaction, await long_play.run(pipeline, caller_of(interaction), use_case))
+    report = await long_play.run(pipeline, caller_of(interaction), use_case)
+    return await _to_reply(interaction, report)
 
 
 async def show(
@@ -67,9 +69,13 @@ def reading(interaction: Interaction) -> AbstractAsyncContextManager[PlayContext
     return services_of(interaction).pipeline.reading(caller_of(interaction))
 
 
-def _to_reply(interaction: Interaction, report: Report) -> Reply:
+async def _to_reply(interaction: Interaction, report: Report) -> Reply:
     """Word a report. While deadlines are on but cannot arrive, each reply to a GM says so."""
-    reply, context = reports.to_reply(report), report.context
+    context = report.context
+    if len(report.rewound) > 1 or long_play.is_large(context):
+        reply = await asyncio.to_thread(reports.to_reply, report)
+    else:
+        reply = reports.to_reply(report)
     if reports.is_early_join(context, report.events):
         reply = opening.after_joining(interaction, reply, context)
     elif report.rewound and context.encounter and not context.encounter.fight.round:

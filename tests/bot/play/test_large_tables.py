@@ -7,7 +7,9 @@ import pytest
 from turnkeeper.play.combat import items
 from turnkeeper.play.combat.acting import ActionOptions
 from turnkeeper.play.engine import long_play
+from turnkeeper.play.engine import pipeline as pipeline_module
 from turnkeeper.play.engine.caller import Caller
+from turnkeeper.store.connection.database import Unavailable
 
 
 @pytest.fixture(autouse=True)
@@ -52,3 +54,42 @@ async def test_it_holds_no_lock_and_loses_no_change_made_meanwhile(server, overt
     await long_play.run_if_large(pipeline, caller, overtaken)
 
     assert (await server.creature("Mira")).items[0].count == overtakings + 1
+
+
+async def away_in_slices(server, monkeypatch):
+    """Ann's turn is followed by two that need nobody, each in a transaction of its own."""
+    monkeypatch.setattr(pipeline_module, "_AUTOMATIC_SECONDS", -1)
+    await server.dance()
+    await server.fight()
+    await server.ben("orders set", when="turn", target="Goblin")
+    await server.gm("orders set", when="turn", target="Brak", as_="Goblin")
+
+
+async def test_automatic_turns_in_several_transactions_are_one_reply(server, monkeypatch):
+    await away_in_slices(server, monkeypatch)
+    posts = len(server.posts())
+
+    done = await server.ann("done", faces=[2, 2])
+
+    assert (done.text.count("follows standing orders"), done.pings) == (2, [server.ann.id])
+    await server.wait(minutes=2)
+    assert len(server.posts()) == posts + 1
+
+
+async def test_the_scheduler_plays_the_automatic_turns_that_are_left(server, monkeypatch):
+    await away_in_slices(server, monkeypatch)
+    play = pipeline_module._play_automatic_turns
+
+    async def fail_once(context, made, *, is_first):
+        if not is_first:
+            monkeypatch.setattr(pipeline_module, "_play_automatic_turns", play)
+            raise Unavailable("database is locked")
+        return await play(context, made, is_first=True)
+
+    monkeypatch.setattr(pipeline_module, "_play_automatic_turns", fail_once)
+    await server.ann("done")
+    assert await server.up() == {"Mira": 3}
+
+    server.die.faces = [2, 2]
+    await server.wait(minutes=1)
+    assert (await server.up(), server.posts()[-1].pings) == ({"Brak": 3}, [server.ann.id])

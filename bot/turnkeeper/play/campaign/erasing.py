@@ -23,9 +23,10 @@ async def give_up_imports(pipeline: Pipeline, among: Shards | str) -> None:
     await pipeline.writer.write(partial(unfinished.give_up_imports, among=among))
 
 
-async def finish_all(pipeline: Pipeline, shards: Shards) -> None:
-    """Finish the deletions that a crash or a failure of the database has interrupted."""
+async def erase_more(pipeline: Pipeline, shards: Shards) -> bool:
+    """Erase one batch of a deletion that was interrupted. Return False if there is none."""
     async with pipeline.database.reading() as connection:
         left = await unfinished.deletions(connection, shards)
-    for campaign_id in left:
-        await finish(pipeline, campaign_id)
+    if left:
+        await pipeline.writer.write(partial(unfinished.erase_some, campaign_id=left[0]))
+    return bool(left)

@@ -27,7 +27,7 @@ _LARGE_DOCUMENTS = 250_000
 """In characters. A command for everyone at such a table takes some tenths of a second."""
 
 _turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-"""By channel, to keep its commands in order."""
+"""By channel, while a command is played ahead there. Later ones wait for it."""
 
 
 class _Overtaken(Refused):
@@ -41,14 +41,21 @@ class _NotHere(Exception):
 
 async def run(pipeline: Pipeline, caller: Caller, use_case: LongUseCase) -> Report:
     """Play ahead a use case that can take long at any table."""
-    return await _play_ahead(pipeline, caller, lambda ahead: background.finish(use_case(ahead)))
+
+    def not_here(_context: PlayContext) -> None:
+        raise _NotHere
+
+    async with _turn(caller):
+        with suppress(_NotHere):
+            await pipeline.run(caller, not_here)  # This waits for the channel's earlier commands.
+        return await _play_ahead(pipeline, caller, lambda ahead: background.finish(use_case(ahead)))
 
 
 async def run_if_large(pipeline: Pipeline, caller: Caller, use_case: UseCase[[]]) -> Report:
     """As `Pipeline.run`, but at a table so large that any use case can take long, play ahead."""
 
     def if_small(context: PlayContext) -> Awaitable[Outcome | None] | Outcome | None:
-        if _is_large(context):
+        if is_large(context):
             raise _NotHere
         return use_case(context)
 
@@ -63,28 +70,33 @@ async def run_if_large(pipeline: Pipeline, caller: Caller, use_case: UseCase[[]]
             returned.close()
         raise _NotHere
 
-    with suppress(_NotHere):
-        return await pipeline.run(caller, if_small)
-    with suppress(_NotHere, _Overtaken):
-        return await _play_ahead(pipeline, caller, in_a_thread)
-    return await pipeline.run(caller, use_case)
+    if caller.channel_id not in _turns:
+        with suppress(_NotHere):
+            return await pipeline.run(caller, if_small)
+    async with _turn(caller):
+        with suppress(_NotHere, _Overtaken):
+            return await _play_ahead(pipeline, caller, in_a_thread)
+        return await pipeline.run(caller, use_case)
 
 
-def _is_large(context: PlayContext) -> bool:
+def is_large(context: PlayContext) -> bool:
     is_crowded = context.table.map is not None and len(context.characters) > _CROWD_ON_A_MAP
     return is_crowded or context.records.size > _LARGE_DOCUMENTS
+
+
+def _turn(caller: Caller) -> asyncio.Lock:
+    return _turns.setdefault(caller.channel_id, asyncio.Lock())
 
 
 async def _play_ahead(
     pipeline: Pipeline, caller: Caller, play: Callable[[PlayContext], Awaitable[Outcome | None]]
 ) -> Report:
-    async with _turns.setdefault(caller.channel_id, asyncio.Lock()):
-        for _ in range(_ATTEMPTS):
-            async with pipeline.reading(caller) as ahead:
-                elsewhere = {each.id for each in ahead.elsewhere}
-            outcome = await play(ahead)
-            with suppress(_Overtaken):
-                return await pipeline.run(caller, _take_over, ahead, elsewhere, outcome)
+    for _ in range(_ATTEMPTS):
+        async with pipeline.reading(caller) as ahead:
+            elsewhere = {each.id for each in ahead.elsewhere}
+        outcome = await play(ahead)
+        with suppress(_Overtaken):
+            return await pipeline.run(caller, _take_over, ahead, elsewhere, outcome)
     raise _Overtaken
 
 

@@ -1,8 +1,9 @@
 """The pipeline: the one way that a campaign changes. It runs a use case in a transaction."""
 
 import secrets
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from inspect import isawaitable
 from typing import Concatenate, ParamSpec
@@ -14,9 +15,9 @@ from turnkeeper.play.asks import rolling
 from turnkeeper.play.by_post import autoplay, deadlines, waiting
 from turnkeeper.play.random_tables.rolling import roll_for_gm
 from turnkeeper.store import tables
-from turnkeeper.store.connection.database import Database
+from turnkeeper.store.connection.database import Database, Unavailable
 from turnkeeper.store.connection.writer import Writer
-from turnkeeper.store.queries import campaigns, macros, steps
+from turnkeeper.store.queries import campaigns, macros, schedule, steps
 from turnkeeper.store.queries.receipts import Receipts
 from turnkeeper.store.queries.steps import Step
 from turnkeeper.store.unit_of_work import Snapshot, UnitOfWork
@@ -38,6 +39,7 @@ UseCase = Callable[Concatenate[PlayContext, P], Awaitable[Outcome | None] | Outc
 REPLY_GRACE = 60
 """Seconds that a command's own reply has to arrive, before the scheduler posts the report."""
 
+_AUTOMATIC_SECONDS = 0.3
 _READ_BY_EVERY_FIGHT = (tables.campaigns.name, tables.members.name)
 
 
@@ -54,6 +56,8 @@ class Report:
     steps: tuple[Step, ...]
     rewound: tuple[Step, ...] = ()
     """The steps that it took back or put back."""
+    is_unfinished: bool = False
+    """More turns that need no person follow than one transaction had time for."""
 
     @property
     def events(self) -> list[Event]:
@@ -82,7 +86,17 @@ class Pipeline:
             context = await self.open(connection, caller, lock=True)
             return await self.apply(context, use_case, *args, **kwargs)
 
-        return await self.writer.write(work, lane=caller.channel_id)
+        async def carry_on(connection: AsyncConnection) -> Report:
+            context = await self.open(connection, caller, lock=True)
+            return await _play_automatic_turns(context, [], is_first=False)
+
+        report = await self.writer.write(work, lane=caller.channel_id)
+        # What is saved stays so, and the scheduler plays any turns that are left.
+        with suppress(Refused, Unavailable):
+            while report.is_unfinished:
+                more = await self.writer.write(carry_on, lane=caller.channel_id)
+                report = replace(more, steps=report.steps + more.steps, rewound=report.rewound)
+        return report
 
     async def apply(
         self, context: PlayContext, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
@@ -98,15 +112,8 @@ class Pipeline:
             outcome = replace(outcome, privileged=True)
         made = [await _finish_step(context, before, outcome)]
         self.gms.note(context)
-
-        while creature := autoplay.next_automatic(context):
-            context.start_step()
-            before = waiting.Wait.of(context)
-            autoplay.play_turn(context, creature)
-            made.append(await _finish_step(context, before, AUTOMATIC))
-
-        logged = await _log(context, [step for step in made if step.events or step.snapshots])
-        return Report(context, logged, outcome.rewound)
+        report = await _play_automatic_turns(context, made, is_first=True)
+        return replace(report, rewound=outcome.rewound)
 
     @asynccontextmanager
     async def reading(
@@ -133,6 +140,23 @@ class Pipeline:
         if caller.rolls_inline and caller.user_id:
             context.macros = await macros.saved(connection, caller.user_id)
         return context
+
+
+async def _play_automatic_turns(
+    context: PlayContext, made: list[Step], *, is_first: bool
+) -> Report:
+    """Play each turn that needs no person while there is time. Log them after those `made`."""
+    ends_at = time.perf_counter() + _AUTOMATIC_SECONDS
+    while creature := autoplay.next_automatic(context):
+        if made and time.perf_counter() > ends_at:
+            await schedule.wake(context.records.connection, context.channel, context.caller.now)
+            break
+        context.start_step()
+        before = waiting.Wait.of(context)
+        autoplay.play_turn(context, creature)
+        made.append(await _finish_step(context, before, AUTOMATIC))
+    logged = await _log(context, [each for each in made if each.events or each.snapshots], is_first)
+    return Report(context, logged, is_unfinished=creature is not None)
 
 
 async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> Step:
@@ -175,7 +199,7 @@ async def _save(records: UnitOfWork) -> list[Snapshot]:
         ) from error
 
 
-async def _log(context: PlayContext, made: list[Step]) -> tuple[Step, ...]:
+async def _log(context: PlayContext, made: list[Step], is_first: bool) -> tuple[Step, ...]:
     """Append the steps. The first holds the interaction's id, and the last is due to be posted."""
     caller = context.caller
     tell_at = caller.now + (REPLY_GRACE if caller.interaction_id else 0)
@@ -186,7 +210,7 @@ async def _log(context: PlayContext, made: list[Step]) -> tuple[Step, ...]:
             await steps.append(
                 context.records.connection,
                 step,
-                interaction_id=None if logged else caller.interaction_id,
+                interaction_id=caller.interaction_id if is_first and not logged else None,
                 tell_at=tell_at if last else None,
                 tell_from=logged[0].id if last and logged else None,
             )

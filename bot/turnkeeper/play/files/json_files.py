@@ -151,8 +151,7 @@ def parse(data: bytes, take_step: Callable[[object], None] = lambda _: None) -> 
         size, values = size + len(chunk), values + values_in(chunk)
     if values > JSON_VALUES:
         raise Refused(f"That file holds more than the {JSON_VALUES:,} values that the bot takes.")
-    # pydantic's parser would silently keep the last value of a field that is given twice.
-    stream = JsonStream(_text(data, size), json.JSONDecoder(object_pairs_hook=_object))
+    stream = JsonStream(_text(data, size), _DECODER)
     try:
         parsed = _object(_fields(stream, take_step)) if stream.peek() == "{" else stream.value()
         stream.expect("")
@@ -183,7 +182,7 @@ def _fields(stream: JsonStream, take_step: Callable[[object], None]) -> Iterator
 
 
 def _object(pairs: Iterable[tuple[str, Any]]) -> Document:
-    """Build a JSON object, refusing a repeated field and reading `3.0` as `3`.
+    """Build a JSON object, refusing a repeated field.
 
     Calling Python code from the parser also lets the event loop's thread run during a long parse.
     """
@@ -191,8 +190,17 @@ def _object(pairs: Iterable[tuple[str, Any]]) -> Document:
     for key, value in pairs:
         if key in found:
             raise Damaged(quote(key), "the field is given twice.")
-        found[key] = int(value) if isinstance(value, float) and value.is_integer() else value
+        found[key] = value
     return found
+
+
+def _number(text: str) -> float:
+    """Read `3.0` as `3`."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+# pydantic's parser would silently keep the last value of a field that is given twice.
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number)
 
 
 def _ids(value: object) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """Use cases: undo and redo. Rows are put back from snapshots; nothing is ever replayed."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from turnkeeper.events.campaign import PlayedFor, Rewound
 from turnkeeper.play.asks import rolling
@@ -9,7 +10,8 @@ from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper.store.queries import schedule, steps
-from turnkeeper.store.queries.steps import Step
+from turnkeeper.store.queries.snapshots import unpack
+from turnkeeper.store.queries.steps import Step, StoredStep
 from turnkeeper.store.records import Ask, Encounter, Link
 from turnkeeper.store.unit_of_work import Snapshot
 from turnkeeper_rules.core.combat.turns import Revealed
@@ -21,28 +23,40 @@ from turnkeeper_rules.refusal import Refused
 from . import log
 
 
+@dataclass(frozen=True)
+class Taken:
+    """What an undo takes back."""
+
+    steps: list[Step]
+    """Newest first."""
+    snapshots: list[Snapshot]
+
+
 async def latest(context: PlayContext, count: int) -> list[Step]:
     """Return the steps that undoing `count` would take back, newest first."""
-    connection, channel = context.records.connection, context.channel
-    changes = await steps.latest_changes(connection, channel.campaign_id, channel.channel_id, count)
-    if not context.is_gm:
-        for step in changes:
-            _require_own(context, step)
-    if not changes:
-        raise Refused("There is nothing to undo in this channel.")
-    if len(changes) < count:
-        raise Refused(f"Only {counted(len(changes), 'step')} can be undone here. Ask for fewer.")
+    changes = await asyncio.to_thread(_decoded, await _stored(context, count))
+    _require_allowed(context, changes, count)
     return changes
 
 
-async def undo(context: PlayContext, count: int = 1, previewed: int | None = None) -> Outcome:
+async def read_ahead(context: PlayContext, count: int) -> Taken:
+    """Unpack many steps for `undo`, which would take too long in its transaction."""
+    return await asyncio.to_thread(_unpacked, await _stored(context, count))
+
+
+async def undo(
+    context: PlayContext, count: int = 1, previewed: int | None = None, ahead: Taken | None = None
+) -> Outcome:
     """Take back the latest steps. `previewed` is the newest of those that the caller was shown."""
-    taken = await latest(context, count)
-    if previewed not in (None, taken[0].id):
+    stored = await _stored(context, count)
+    taken = ahead or _unpacked(stored)
+    _require_allowed(context, taken.steps, count)
+    ids = [each.id for each in taken.steps]
+    if previewed not in (None, ids[0]) or ids != [each.id for each in stored]:
         raise Refused("The game has moved on since that preview. Run /undo again.")
-    outcome = await _rewind(context, _merged(taken), taken[::-1], redo=False)
-    await schedule.cancel_notices(context.records.connection, context.channel, since=taken[-1].id)
-    return replace(outcome, holds_autoplay=_any_played_by_bot(taken))
+    outcome = await _rewind(context, taken.snapshots, taken.steps[::-1], redo=False)
+    await schedule.cancel_notices(context.records.connection, context.channel, since=ids[-1])
+    return replace(outcome, holds_autoplay=_any_played_by_bot(taken.steps))
 
 
 async def redo(context: PlayContext) -> Outcome:
@@ -120,11 +134,24 @@ async def _check_other_fights(
             deadlines.restart_elsewhere(context, ask)
 
 
-def _merged(newest_first: list[Step]) -> list[Snapshot]:
+async def _stored(context: PlayContext, count: int) -> Sequence[StoredStep]:
+    connection, channel = context.records.connection, context.channel
+    return await steps.latest_changes(connection, channel.campaign_id, channel.channel_id, count)
+
+
+def _decoded(stored: Sequence[StoredStep]) -> list[Step]:
+    return [steps.decode(each) for each in stored]
+
+
+def _unpacked(stored: Sequence[StoredStep]) -> Taken:
+    return Taken(_decoded(stored), _merged(unpack(each.packed) for each in stored))
+
+
+def _merged(newest_first: Iterable[Sequence[Snapshot]]) -> list[Snapshot]:
     """Return one snapshot for each row, from before the oldest step to after the newest."""
     merged: dict[str, Snapshot] = {}
-    for step in newest_first:
-        for each in step.snapshots:
+    for of_one_step in newest_first:
+        for each in of_one_step:
             later = merged.get(each.id)
             # If another channel wrote the row in between, keep a revision that cannot match.
             intact = later is not None and later.revision == each.left_at
@@ -132,6 +159,16 @@ def _merged(newest_first: list[Step]) -> list[Snapshot]:
                 replace(each, left_at=later.left_at if intact else "") if later else each
             )
     return list(merged.values())
+
+
+def _require_allowed(context: PlayContext, changes: Sequence[Step], count: int) -> None:
+    if not context.is_gm:
+        for step in changes:
+            _require_own(context, step)
+    if not changes:
+        raise Refused("There is nothing to undo in this channel.")
+    if len(changes) < count:
+        raise Refused(f"Only {counted(len(changes), 'step')} can be undone here. Ask for fewer.")
 
 
 def _require_own(context: PlayContext, step: Step) -> None:

@@ -111,7 +111,7 @@ async def _roll_and_log(
         context.record(Rolled(who, context.is_gm, member, throws, rolled.again, secret))
 
     report = await pipeline.run(caller, use_case)
-    return replace(made[0], report=report)
+    return replace(made[-1], report=report)  # Any earlier run was rolled back.
 
 
 def _make(

@@ -37,6 +37,13 @@ class Lanes(Generic[T]):
         else:
             del self._lanes[lane]
 
+    def put_back(self, lane: Hashable, item: T) -> None:
+        """Make an item that was released the first of its lane, which must have none taken."""
+        if lane not in self._lanes:
+            self._lanes[lane] = deque()
+            self._make_ready(lane)
+        self._lanes[lane].appendleft(item)
+
     def hold_back(self, lane: Hashable, until: asyncio.Future[Any]) -> None:
         """Have the item that was taken from a lane wait, and then be taken again."""
         until.add_done_callback(lambda _: self._make_ready(lane))

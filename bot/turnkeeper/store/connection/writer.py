@@ -39,6 +39,7 @@ class _Write:
     outages: int
     """How many there had been when it was queued."""
     answer: asyncio.Future[Any] = field(default_factory=asyncio.Future)
+    is_alone: bool = False
     result: Any = None
     error: Exception | None = None
 
@@ -74,8 +75,7 @@ class Writer:
     async def _work(self) -> None:
         try:
             while first := self._next():
-                # On PostgreSQL a group would lock campaigns in any order, and it has no need to.
-                await self._save([first], growing=self._database.is_sqlite)
+                await self._save(first)
         finally:
             self._workers.discard(asyncio.current_task())
 
@@ -90,15 +90,13 @@ class Writer:
                 return write
         return None
 
-    async def _save(self, group: list[_Write], *, growing: bool) -> None:
+    async def _save(self, first: _Write) -> None:
         """Run a write in a transaction, with any others that join it, and answer them all."""
-        begun, failure = False, None
+        group, begun, failure = [first], False, None
         try:
             async with self._database.writing(often=True) as connection:
-                begun, closes_at = True, time.perf_counter() + _GROUP_SECONDS
-                await self._run(group[0], connection)
-                while growing and time.perf_counter() < closes_at and (write := self._next()):
-                    await self._join(group, write, connection)
+                begun = True
+                await self._run_group(group, connection)
         except _SetAside:
             return
         except Exception as error:
@@ -106,13 +104,34 @@ class Writer:
         if isinstance(failure, Unavailable) and not begun:
             self._outages, self._last_outage = self._outages + 1, str(failure)
         if failure and len(group) > 1 and not isinstance(failure, Unconfirmed):
-            # Nothing was saved, and one of them may be the cause. Let each succeed or fail alone.
-            for write in group:
-                write.error = write.precondition = None
-                await self._save([write], growing=False)
+            self._retry_alone(group)
         else:
             for write in group:
                 self._answer(write, write.error or failure)
+
+    async def _run_group(self, group: list[_Write], connection: AsyncConnection) -> None:
+        closes_at = time.perf_counter() + _GROUP_SECONDS
+        await self._run(group[0], connection)
+        # On PostgreSQL a group would lock campaigns in any order, and it has no need to.
+        if group[0].is_alone or not self._database.is_sqlite:
+            return
+        while time.perf_counter() < closes_at and (write := self._next()):
+            if write.is_alone:
+                self._lanes.release(write.lane, write)
+                self._lanes.put_back(write.lane, write)
+                break
+            await self._join(group, write, connection)
+        for earlier in group[:-1]:
+            if earlier.precondition and not earlier.error:
+                earlier.precondition()  # It may have been refused while the later ones ran.
+
+    def _retry_alone(self, group: list[_Write]) -> None:
+        """Nothing was saved, and one of these may be the cause. Let each succeed or fail alone."""
+        for write in group:
+            self._lanes.release(write.lane, write)
+        for write in reversed(group):
+            write.error, write.is_alone = None, True
+            self._lanes.put_back(write.lane, write)
 
     async def _join(self, group: list[_Write], write: _Write, connection: AsyncConnection) -> None:
         """Run a further write, which rolls back alone. The commit releases its savepoint."""

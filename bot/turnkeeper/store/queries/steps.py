@@ -37,7 +37,7 @@ class Step:
     events: tuple[Event, ...]
     faces: tuple[int, ...] = ()
     snapshots: tuple[Snapshot, ...] = ()
-    """Read back only for undo and redo."""
+    """Read back only for a redo."""
     targets: tuple[int, ...] = ()
     """The steps that an undo or redo was about."""
     undone: bool = False
@@ -172,18 +172,19 @@ async def count_and_last(connection: AsyncConnection, campaign_id: str) -> tuple
 
 async def latest_changes(
     connection: AsyncConnection, campaign_id: str, channel_id: int, count: int
-) -> list[Step]:
-    """Read the newest steps of a channel that an undo would take back, newest first."""
+) -> Sequence[StoredStep]:
+    """Read the steps of a channel that an undo would take back, newest first, `packed` and all."""
     stands = (steps.c.kind != "undo") & ~steps.c.undone
-    rows = await _undoable(connection, campaign_id, channel_id, stands, count)
-    return [_with_snapshots(row) for row in rows]
+    return await _undoable(connection, campaign_id, channel_id, stands, count)
 
 
 async def last_undo(connection: AsyncConnection, campaign_id: str, channel_id: int) -> Step | None:
     """Read the undo that a redo would take back, if nothing has changed since."""
     is_not_redone = (steps.c.kind != "undo") | ~steps.c.undone
     newest = await _undoable(connection, campaign_id, channel_id, is_not_redone, 1)
-    return next((_with_snapshots(row) for row in newest if row.kind == "undo"), None)
+    if not newest or newest[0].kind != "undo":
+        return None
+    return replace(decode(newest[0]), snapshots=snapshots.unpack(newest[0].packed))
 
 
 async def mark(connection: AsyncConnection, ids: Iterable[int], *, undone: bool) -> None:
@@ -225,10 +226,6 @@ async def _undoable(
     query = select(steps, newest.c.packed).join(newest, newest.c.step_id == steps.c.id)
     rows = await connection.execute(query.where(where).order_by(steps.c.id.desc()).limit(limit))
     return rows.all()
-
-
-def _with_snapshots(row: StoredStep) -> Step:
-    return replace(decode(row), snapshots=snapshots.unpack(row.packed))
 
 
 def _within(campaign_id: str, channel_id: int | None) -> list[ColumnElement[bool]]:

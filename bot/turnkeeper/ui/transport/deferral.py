@@ -19,6 +19,10 @@ TOO_OLD_TO_RISK = 2.0
 
 _PRIVATE = "private"
 _SOONEST = 0.3
+"""Enough to open a form, which cannot be deferred, even if the host's clock is wrong."""
+_FLOOD = 1000
+_PATIENCE_SECONDS = 10
+"""The channel's later commands wait too, so a request that hangs is given up."""
 _SOONER_FOR_EACH_WAITING = 0.004
 
 log = logging.getLogger(__name__)
@@ -41,9 +45,10 @@ def defer_privately(interaction: discord.Interaction) -> None:
 
 def seconds_before_deferring(interaction: discord.Interaction) -> float:
     """Return how long to wait: less if the interaction came late, or if many are waiting."""
-    crowd = services_of(interaction).admission.waiting * _SOONER_FOR_EACH_WAITING
-    # The bounds keep a wrong clock from deferring everything, or nothing.
-    return max(0, max(_SOONEST, DEFER_AFTER - _age(interaction)) - crowd)
+    waiting = services_of(interaction).admission.waiting
+    if waiting > _FLOOD:
+        return 0
+    return max(_SOONEST, DEFER_AFTER - _age(interaction) - waiting * _SOONER_FOR_EACH_WAITING)
 
 
 class Deferral:
@@ -54,6 +59,10 @@ class Deferral:
         self._interaction = interaction
         self._risky_from = time.monotonic() + TOO_OLD_TO_RISK - _age(interaction)
         self._request: asyncio.Task[bool] | None = None
+
+    @property
+    def was_sent(self) -> bool:
+        return self._request is not None
 
     def start(self) -> asyncio.Task[bool]:
         if self._request is None:
@@ -78,7 +87,8 @@ class Deferral:
 
     async def _send(self) -> bool:
         try:
-            await self._interaction.response.defer(ephemeral=self.is_private, thinking=True)
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await self._interaction.response.defer(ephemeral=self.is_private, thinking=True)
         except SEND_FAILURES as error:
             if not is_already_answered(error):
                 log.warning("An interaction could not be deferred: %s", error)

@@ -164,7 +164,12 @@ class _Exchange:
     async def _answer(self, response: Response) -> int | None:
         if await self._deferral.was_accepted():
             return await self._fill_in(response)
-        message_id = await self._answer_first(response)
+        try:
+            message_id = await self._answer_first(response)
+        except discord.HTTPException as error:
+            if self._deferral.was_sent and failures.is_already_answered(error):
+                return await self._fill_in(response)  # The deferral arrived after all.
+            raise
         if isinstance(response, Reply):
             self._sent.append((response, self._interaction.edit_original_response))
         return message_id

@@ -266,3 +266,19 @@ async def test_carrying_on_names_whoever_is_fighting_in_another_channel(ready, d
     dice.sixes = [5, 1]
     stopped = await ready.gm("travel", days=3, to="Barrow")
     assert "Left out: Pip (in a fight)" in await ready.gm.click(stopped, "Carry on")
+
+
+async def test_commands_sent_together_with_a_long_one_keep_their_order(server):
+    gm = server.gm
+    await gm("campaign start", ruleset="dummies")
+    await gm("party hire", name="Porter", stats="weapon sword")
+
+    *_, undone = await server.together(
+        lambda: gm.slash("item add", name="rope", as_="Porter"),
+        lambda: gm.slash("time pass", duration="1 hour"),
+        lambda: gm.slash("undo"),
+    )
+
+    assert "07:00" in undone
+    porter = await server.creature("Porter")
+    assert (porter.sheet.clock, porter.items[-1].name) == (0, "rope")

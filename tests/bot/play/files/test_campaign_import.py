@@ -114,3 +114,8 @@ def test_an_edit_to_both_the_sheet_and_its_summary_is_taken():
     export = json.loads(edited("characters.0.sheet.hp", 4))
     export["characters"][0]["hp"] = 4
     assert checking.read(json.dumps(export).encode()).export.characters[0].sheet.hp == 4
+
+
+def test_whole_numbers_may_have_a_point():
+    [fight] = checking.read(edited("encounters.0.fight.order.0.rank", [15.0])).export.encounters
+    assert repr(fight.fight.order[0].rank) == "(15,)"

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from simcord.components import walk_components
 from sqlalchemy import func, select
@@ -5,6 +7,7 @@ from sqlalchemy import func, select
 from tests.support.server import GOBLIN
 from turnkeeper.store import tables
 from turnkeeper.store.queries import macros, steps
+from turnkeeper.ui.transport.deferral import Deferral
 
 LONG = "1+" * 490 + "2d6"
 
@@ -222,3 +225,17 @@ async def test_a_turn_that_plays_itself_after_a_roll_is_told_with_it(server):
     post = await server.ben("roll", dice="1d6", faces=(4,))
     assert "Mira rolls: 1d6 → [4] = 4\n🤖 Brak passes (away)." in post
     assert (post.pings, post.buttons[0]) == ([server.ben.id], "Roll again")
+
+
+async def test_a_roll_that_is_rolled_back_and_made_again_shows_the_saved_dice(server, monkeypatch):
+    await server.dance()
+    checks = []
+
+    def hold_once_after_the_work(_deferral):
+        checks.append(None)
+        return asyncio.ensure_future(asyncio.sleep(0)) if len(checks) == 3 else None
+
+    monkeypatch.setattr(Deferral, "before_saving", hold_once_after_the_work)
+    shown = await server.ann("roll", dice="d1000", faces=[111, 777])
+    assert "= 777" in shown
+    assert "= 777" in await server.ann("log")

@@ -138,6 +138,6 @@ async def test_snapshots_move_to_their_table_and_no_step_id_is_given_out_twice(u
         await migrate(database)
         async with database.writing() as connection:
             [kept] = await steps.latest_changes(connection, "a", 7, 5)
-            assert (kept.id, kept.snapshots) == (1, taken)
+            assert (kept.id, snapshots.unpack(kept.packed)) == (1, taken)
             assert await snapshots.of_maps(connection, "a") == [taken[0].document]
-            assert (await steps.append(connection, kept)).id == 4
+            assert (await steps.append(connection, steps.decode(kept))).id == 4

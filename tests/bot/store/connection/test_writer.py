@@ -157,3 +157,21 @@ class TestSqlite:
         outcomes = await write_all(database, partial(add, "a"), refused, partial(add, "b"))
         assert list(map(type, outcomes)) == [Unconfirmed, Refused, Unconfirmed]
         assert await saved(database) == ["a", "b"]
+
+    async def test_a_write_that_is_refused_while_a_later_one_runs_is_not_saved(self, database):
+        writer, ran = Writer(database), []
+
+        def condition():
+            if ran:
+                raise Refused("Too late.")
+
+        async def work(id, connection):
+            ran.append(await add(id, connection))
+
+        late, *_ = await asyncio.gather(
+            write_when(writer, condition, partial(add, "late")),
+            *(writer.write(partial(work, id), lane=1) for id in "ab"),
+            return_exceptions=True,
+        )
+        assert (type(late), ran) == (Refused, ["a", "b", "a", "b"])
+        assert await saved(database) == ["a", "b"]
