@@ -73,7 +73,7 @@ class Pipeline:
     def __init__(self, database: Database, die: Die | None = None) -> None:
         self.database = database
         self.writer = Writer(database)
-        self.receipts = Receipts(self.writer, locks_rows=not database.is_sqlite)
+        self.receipts = Receipts(self.writer)
         self.gms = KnownGMs()
         self.die = die or secure_die
 

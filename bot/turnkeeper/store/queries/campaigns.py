@@ -1,5 +1,6 @@
 """Finding a campaign, and reading the part of it that one channel plays with."""
 
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import (
@@ -115,6 +116,14 @@ async def open_channel(
 async def lock(connection: AsyncConnection, campaign_id: str) -> None:
     """Take the lock that comes before any other on a campaign's rows, so that none deadlock."""
     await connection.execute(_LOCKING[_ROW], {"campaign": campaign_id})
+
+
+async def lock_if_free(connection: AsyncConnection, campaign_ids: Collection[str]) -> set[str]:
+    """Lock those of some campaigns that nobody has locked, and return their ids."""
+    if connection.dialect.name == "sqlite":
+        return set(campaign_ids)
+    query = select(campaigns.c.id).where(campaigns.c.id.in_(campaign_ids))
+    return set(await connection.scalars(query.with_for_update(skip_locked=True)))
 
 
 async def create(connection: AsyncConnection, campaign: Campaign) -> UnitOfWork:

@@ -29,20 +29,19 @@ class _Batch:
 class Receipts:
     """Holds receipts in memory until they are saved. Those that arrive together share a write.
 
-    Where rows are locked, a batch is for one campaign and locks that first, as a command does.
+    It locks their campaigns first, as a command does, but waits for none. The receipts of one that
+    is locked follow in a write of their own.
     """
 
-    def __init__(self, writer: Writer, *, locks_rows: bool) -> None:
+    def __init__(self, writer: Writer) -> None:
         self._writer = writer
-        self._locks_rows = locks_rows
         self._open: dict[_BatchKey, _Batch] = defaultdict(_Batch)
 
     async def save(self, receipts: Sequence[Receipt]) -> None:
-        """Save one report's receipts. If the database is down, they wait for a later write."""
+        """Save receipts. If the database is down, they wait for a later write."""
         if receipts:
-            key = receipts[0].step.campaign_id if self._locks_rows else None
-            self._open[key].receipts += receipts
-            await asyncio.shield(self._saving(key))
+            self._open[None].receipts += receipts
+            await asyncio.shield(self._saving(None))
 
     async def flush(self) -> None:
         await asyncio.shield(asyncio.gather(*map(self._saving, list(self._open))))
@@ -57,20 +56,35 @@ class Receipts:
             if self._open.get(key) is batch:
                 del self._open[key]
 
-        async def work(connection: AsyncConnection) -> None:
+        async def work(connection: AsyncConnection) -> list[Receipt]:
             close()
-            if key:
-                await campaigns.lock(connection, key)
-            await schedule.save_receipts(connection, batch.receipts)
-            changed = (each.step for each in batch.receipts if each.step.snapshots)
-            channels = {(step.campaign_id, step.channel_id) for step in changed}
-            await snapshots.drop_old(connection, channels)
+            return await _save(connection, key, batch.receipts)
 
         try:
-            await self._writer.write(work, lane=(self, key))
+            left = await self._writer.write(work, lane=(self, key))
         except Unavailable as error:
             log.warning("Receipts wait for the database: %s", error)
             close()
             self._open[key].receipts[:0] = batch.receipts
+        else:
+            for each in left:
+                self._open[each.step.campaign_id].receipts.append(each)
+                self._saving(each.step.campaign_id)
         finally:
             close()
+
+
+async def _save(
+    connection: AsyncConnection, key: _BatchKey, receipts: Sequence[Receipt]
+) -> list[Receipt]:
+    """Save the receipts whose campaigns can be locked, and return the others."""
+    if key:
+        await campaigns.lock(connection, key)
+        locked = {key}
+    else:
+        locked = await campaigns.lock_if_free(connection, {r.step.campaign_id for r in receipts})
+    if free := [each for each in receipts if each.step.campaign_id in locked]:
+        await schedule.save_receipts(connection, free)
+        changed = {(r.step.campaign_id, r.step.channel_id) for r in free if r.step.snapshots}
+        await snapshots.drop_old(connection, changed)
+    return [each for each in receipts if each.step.campaign_id not in locked]

@@ -221,6 +221,7 @@ class TestPostgresql:
             await asyncio.gather(outbox.mark_sent(locked, 7), outbox.mark_sent(free, 8))
             marked = select(tables.steps.c.message_id).order_by(tables.steps.c.id)
             assert list(await holder.scalars(marked)) == [None, 8]
+        await pipeline.writer.until_idle()
         await outbox.flush()
         async with postgresql.reading() as connection:
             assert list(await connection.scalars(marked)) == [7, 8]
