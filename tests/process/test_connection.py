@@ -111,9 +111,13 @@ async def test_a_channel_that_refuses_the_bot_is_tried_once(discord, table, sett
     discord.fail("callback", 404, code=10062, channel=table.channel)
     refusing = discord.fail("send_message", 403, channel=table.channel, times=math.inf)
     table.give()
-    await discord.until(lambda: discord.calls[-1].status == refusing.status)
+
+    def refusals():
+        return sum(call.status == refusing.status for call in discord.calls)
+
+    await discord.until(refusals)
     await settled()
-    assert sum(call.status == 403 for call in discord.calls) == 1
+    assert refusals() == 1
 
 
 async def test_an_interaction_delivered_twice_acts_once(discord, table, url, settled):
