@@ -29,7 +29,6 @@ class Scheduler:
     def __init__(self, client: discord.Client, services: Services, shards: Shards) -> None:
         self._shards = shards
         self._pipeline = services.pipeline
-        self._database = services.pipeline.database
         self._timers = Timers(services.pipeline, shards)
         self._outbox = services.outbox
         self._sender = NoticeSender(client, services.outbox)
@@ -53,7 +52,7 @@ class Scheduler:
 
     async def _tick(self) -> None:
         # An idle process has no need to look, unless there are others: /forget-me crosses shards.
-        idle = self._database.commits == self._commits_seen and now() < self._sleep_until
+        idle = self._pipeline.database.commits == self._commits_seen and now() < self._sleep_until
         if idle and self._shards.are_all:
             return
         try:
@@ -73,7 +72,7 @@ class Scheduler:
             await self._run_timer(channel)
         notices = await self._outbox.due(self._shards, max(horizon, now()))
         faultless = await self._sender.deliver_all(notices)
-        self._commits_seen = self._database.commits
+        self._commits_seen = self._pipeline.database.commits
         due, latest = await self._timers.next_due(), now() + _LONGEST_SLEEP
         self._sleep_until = min(due or latest, latest)
         # Notices that could not be claimed are still due, and would be tried without a pause.

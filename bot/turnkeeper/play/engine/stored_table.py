@@ -25,7 +25,7 @@ class StoredTable(Table[Any, Any]):
         self, records: UnitOfWork, channel_id: int, dice: DiceSource, controller: Controller
     ) -> None:
         self.rules, self.dice, self.controller, self.events = records.rules, dice, controller, []
-        self.creatures = _Creatures(records, channel_id)
+        self.creatures = self._creatures = _Creatures(records, channel_id)
         self._records, self._channel_id = records, channel_id
         self._encounters = records.all(Encounter)
         self._maps, self._boards = records.all(SavedMap), records.all(SavedBoard)
@@ -72,10 +72,8 @@ class StoredTable(Table[Any, Any]):
 
     @property
     def elsewhere(self) -> list[AnyCreature]:
-        characters = self._records.all(Character).values()
-        here = encounter.id if (encounter := self.encounter) else None
-        away = (each for each in characters if each.encounter_id not in (None, here))
-        return [each.creature for each in away if each.on_roster]
+        characters, is_here = self._records.all(Character).values(), self._creatures.is_here
+        return [each.creature for each in characters if not is_here(each) and each.on_roster]
 
     @property
     def pile(self) -> tuple[Any, ...]:
@@ -159,7 +157,7 @@ class _Creatures(MutableMapping[str, AnyCreature]):
 
     def __getitem__(self, id: str) -> AnyCreature:
         character = self._characters[id]
-        if not self._is_here(character):
+        if not self.is_here(character):
             raise KeyError(id)
         return character.creature
 
@@ -177,17 +175,13 @@ class _Creatures(MutableMapping[str, AnyCreature]):
 
     def items(self) -> ItemsView[str, AnyCreature]:
         """As a mapping's, but in one pass: every reply copies the table several times."""
-        here = {id for id, each in self._encounters.items() if each.channel_id == self._channel_id}
-        return {
-            id: each.creature
-            for id, each in self._characters.items()
-            if each.encounter_id in here or (each.encounter_id is None and not each.retired)
-        }.items()
+        here = filter(self.is_here, self._characters.values())
+        return {each.id: each.creature for each in here}.items()
 
     def __len__(self) -> int:
         return len(self.items())
 
-    def _is_here(self, character: AnyCharacter) -> bool:
+    def is_here(self, character: AnyCharacter) -> bool:
         if character.encounter_id is None:
             return not character.retired
         encounter = self._encounters.get(character.encounter_id)

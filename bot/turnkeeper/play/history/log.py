@@ -1,6 +1,7 @@
 """Reading the log."""
 
 from collections.abc import AsyncIterator, Sequence
+from contextlib import nullcontext
 
 from turnkeeper.events.asks import Asked, AskEnded, AskRolled
 from turnkeeper.events.campaign import FightOpened
@@ -13,7 +14,7 @@ from turnkeeper_rules.core.combat.turns import TurnEnded
 RECAP_STEPS = 200
 
 
-def walk(
+async def walk(
     context: PlayContext,
     *,
     everywhere: bool = False,
@@ -21,11 +22,14 @@ def walk(
     beyond: int | None = None,
 ) -> AsyncIterator[Step]:
     """Yield this channel's steps, or those of every channel."""
-    connection, channel = context.records.connection, _channel(context, everywhere)
-    return steps.walk(connection, context.campaign.id, channel, backwards=backwards, beyond=beyond)
+    held = nullcontext(context.records.connection)
+    where = context.campaign.id, _channel(context, everywhere)
+    async for batch in steps.batches(lambda: held, *where, backwards=backwards, beyond=beyond):
+        for row in batch:
+            yield steps.decode(row)
 
 
-async def in_batches(
+def in_batches(
     pipeline: Pipeline,
     context: PlayContext,
     *,
@@ -34,16 +38,8 @@ async def in_batches(
     beyond: int | None = None,
 ) -> AsyncIterator[Sequence[StoredStep]]:
     """As `walk`, for a whole log: it decodes nothing, and holds no connection between batches."""
-    channel = _channel(context, everywhere)
-    while True:
-        async with pipeline.database.reading() as connection:
-            batch = await steps.stored(
-                connection, context.campaign.id, channel, backwards=backwards, beyond=beyond
-            )
-        if not batch:
-            return
-        yield batch
-        beyond = batch[-1].id
+    where = context.campaign.id, _channel(context, everywhere)
+    return steps.batches(pipeline.database.reading, *where, backwards=backwards, beyond=beyond)
 
 
 async def since_my_turn(context: PlayContext) -> list[Step]:

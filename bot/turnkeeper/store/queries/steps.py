@@ -1,10 +1,12 @@
 """The log: one step for everything that happened, kept for good."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+import operator
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, func, select
+from sqlalchemy import ColumnElement, Row, Select, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -109,8 +111,7 @@ async def page(
     newest_first: bool = False,
 ) -> list[Step]:
     """Read steps of one channel or, with None, of the whole campaign."""
-    query = select(steps).where(*_within(campaign_id, channel_id), *where).limit(limit)
-    query = query.order_by(steps.c.id.desc() if newest_first else steps.c.id)
+    query = _select(campaign_id, channel_id, newest_first).where(*where).limit(limit)
     return [decode(row) for row in await connection.execute(query)]
 
 
@@ -126,41 +127,30 @@ async def mentioning(
 ) -> list[Step]:
     """Read the steps whose events hold some text, without decoding the rest of the log."""
     holds_it = steps.c.story.contains(text, autoescape=True)
-    query = select(steps).where(*_within(campaign_id, channel_id), holds_it).order_by(steps.c.id)
+    query = _select(campaign_id, channel_id).where(holds_it)
     return [decode(row) for row in await connection.execute(query)]
 
 
-async def walk(
-    connection: AsyncConnection,
+async def batches(
+    connect: Callable[[], AbstractAsyncContextManager[AsyncConnection]],
     campaign_id: str,
     channel_id: int | None,
     *,
-    backwards: bool = False,
-    beyond: int | None = None,
-) -> AsyncIterator[Step]:
-    """Yield the log from one end, or from just beyond a step. Reminders are left out."""
-    while batch := await stored(
-        connection, campaign_id, channel_id, backwards=backwards, beyond=beyond
-    ):
-        for row in batch:
-            yield decode(row)
+    backwards: bool,
+    beyond: int | None,
+) -> AsyncIterator[Sequence[StoredStep]]:
+    """Yield the log, not yet decoded, from one end or from beyond a step. Notices are left out."""
+    query = _select(campaign_id, channel_id, backwards).where(_IS_LOGGED).limit(_BATCH)
+    is_further = operator.lt if backwards else operator.gt
+    while True:
+        async with connect() as connection:
+            rest = query if beyond is None else query.where(is_further(steps.c.id, beyond))
+            batch = (await connection.execute(rest)).all()
+        if batch:
+            yield batch
+        if len(batch) < _BATCH:
+            return
         beyond = batch[-1].id
-
-
-async def stored(
-    connection: AsyncConnection,
-    campaign_id: str,
-    channel_id: int | None,
-    *,
-    backwards: bool = False,
-    beyond: int | None = None,
-) -> Sequence[StoredStep]:
-    """Return the next batch of the log, not yet decoded. Reminders are left out."""
-    query = select(steps).where(*_within(campaign_id, channel_id), _IS_LOGGED)
-    if beyond is not None:
-        query = query.where(steps.c.id < beyond if backwards else steps.c.id > beyond)
-    query = query.order_by(steps.c.id.desc() if backwards else steps.c.id).limit(_BATCH)
-    return (await connection.execute(query)).all()
 
 
 async def count_and_last(connection: AsyncConnection, campaign_id: str) -> tuple[int, int]:
@@ -228,9 +218,13 @@ async def _undoable(
     return rows.all()
 
 
-def _within(campaign_id: str, channel_id: int | None) -> list[ColumnElement[bool]]:
-    here = [] if channel_id is None else [steps.c.channel_id == channel_id]
-    return [steps.c.campaign_id == campaign_id, *here]
+def _select(
+    campaign_id: str, channel_id: int | None, newest_first: bool = False
+) -> Select[*tuple[Any, ...]]:
+    query = select(steps).filter_by(campaign_id=campaign_id)
+    if channel_id is not None:
+        query = query.filter_by(channel_id=channel_id)
+    return query.order_by(steps.c.id.desc() if newest_first else steps.c.id)
 
 
 def _row(step: Step) -> dict[str, object]:
