@@ -80,7 +80,7 @@ def shrunk(image: Image.Image, width: float, height: float) -> bytes:
     unseen square bleeds into a seen one.
     """
     columns, rows = ceil(width), ceil(height)
-    image = ImageOps.exif_transpose(image)
+    ImageOps.exif_transpose(image, in_place=True)  # A copy could take 160 MB.
     finest = min(_FINEST, LONGEST_SIDE / max(columns, rows), image.width / width)
     side = _JPEG_BLOCK * max(1, int(finest // _JPEG_BLOCK))
     if image.mode.startswith("I"):
