@@ -210,7 +210,7 @@ class CharacterCommands(commands.GroupCog, name="character"):
         """Bring in characters from a file. One of yours with the same name is replaced.
 
         Args:
-            file: From /character export; or CSV, TSV or xlsx, of up to 2 MiB and 2,000 rows.
+            file: From /character export; or CSV, TSV, xlsx or a JSON list, of up to 2,000 rows.
         """
         async with reading(interaction) as context:
             rules = context.rules

@@ -163,7 +163,7 @@ class Actions(commands.Cog):
 
         Args:
             target: A name, a list, a family, a side, or an area such as within 10 of D4.
-            amount: Dice or a number. It is rolled once for them all.
+            amount: Dice or a number, rolled once.
             say: Narration to show.
             save: An ability and a difficulty. Each who passes that check takes nothing.
             half: Each who passes the save takes half.

@@ -73,6 +73,6 @@ def titled(description: str, games: Sequence[AnyRuleset]) -> str:
 
 
 def hinted(description: str, rules: AnyRuleset, hint: str) -> str:
-    """End a description with a few words on one game, unless that is too long."""
+    """End a description with a few words on one game, unless Discord would find it too long."""
     text = f"{description.removesuffix('.')}; in {rules.title}, {hint}."
     return text if len(text) <= DESCRIPTION_LENGTH else description

@@ -157,5 +157,5 @@ EXAMPLES = {
 }
 
 
-HINTS = dict.fromkeys([("damage", "amount"), ("heal", "amount")], "2 injuries or 3 afflictions")
+HINTS = dict.fromkeys([("damage", "amount"), ("heal", "amount")], "2 injuries")
 ODDS_TAGS = {"blocked": "A success that the shield blocks counts as a miss."}
