@@ -1,7 +1,7 @@
 """`/campaign export` and `/campaign import`.
 
-The files in tests/fixtures were written by the first release. Every later one must open them, so
-they are never made afresh.
+The files in tests/fixtures were written by the first release of each game. Every later one must
+open them, so they are never made afresh.
 """
 
 import gzip
@@ -219,6 +219,19 @@ async def test_the_first_release_of_the_dance_plays_on(server):
         b"Brak attacks"
         in await (await server.ann.click(await server.ann("log"), "Download")).file()
     )
+
+
+async def test_the_first_release_of_d20_plays_on(server):
+    await open_fixture(server, "d20.json")
+    await server.gm("character assign", name="Ada", player=server.ann)
+
+    await server.ann("heal", target="Ada", with_="Wind", faces=[4])
+
+    ada, imp = await server.creature("Ada"), await server.creature("Imp")
+    assert (ada.sheet.hp, imp.sheet.hp) == (14, 4)
+    assert "1 of 3 left" in await server.ann("counter", name="Slots")
+    assert "poisoned (2)" in await server.ann("encounter show")
+    assert "Imp" in await server.gm("bestiary list")
 
 
 @pytest.mark.parametrize(("answer", "faces", "injuries"), [("Block", [1], 0), ("Take it", [], 1)])
