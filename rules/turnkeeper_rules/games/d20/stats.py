@@ -9,6 +9,8 @@ from .terms import ABILITIES, SIZES, SKILLS
 COLUMNS = {ACTION: "actions", COUNTER: "counters", NOTE: "notes"}
 """The spreadsheet's column for each kind of stat that has a name of its own."""
 MOST_NAMED = {ACTION: 40, COUNTER: 30, NOTE: 60}
+ALWAYS_KEPT = ("hp", "max_hp", "ac")
+"""The stats that cannot be removed from a sheet."""
 MOST_SKILLS = 40
 NOTE_LENGTH = 3000
 ALL_NOTES_LENGTH = 10_000

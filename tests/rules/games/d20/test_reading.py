@@ -60,6 +60,8 @@ def test_what_an_action_does_is_forgiving(typed, written):
         ("hp 1.5, ac 3", "“1.5” as hp"),
         ("hp 10, ac -1", "from 1 to 50"),
         ("ac 12", "still needs hp"),
+        ("hp 10, ac none", "has ac, so it cannot be none"),
+        ("hp 10, max_hp None, ac 12", "has max_hp, so it cannot be none"),
         ("hp 10, ac 12, attack 1d6", "no attack bonus"),
         ("hp 10, ac 12, attack +4 1d6 slasing", "“slasing”"),
         ("hp 10, ac 12, attack +4, 1d8 slashing or 1d10 slashing", "has one damage"),
@@ -76,6 +78,16 @@ def test_what_an_action_does_is_forgiving(typed, written):
 def test_what_is_typed_wrongly_is_refused(typed, message):
     with pytest.raises(Refused, match=message):
         ScriptedTable(RULESET).create("Ada", typed)
+
+
+@pytest.mark.parametrize("separator", [", ", "; ", "\n", " "])
+@pytest.mark.parametrize("stat", ["dex", "speed", "resist", "dex save", "stealth"])
+def test_none_removes_a_stat_wherever_it_stands(stat, separator):
+    assert STATS.parse(f"{stat} none{separator}str 12") == {stat: "none", "str": 12}
+
+
+def test_a_skill_can_follow_a_removal():
+    assert STATS.parse("dex None, cooking +2") == {"dex": "none", "cooking": 2}
 
 
 def test_typed_stats():

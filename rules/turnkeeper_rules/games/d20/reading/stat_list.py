@@ -61,7 +61,7 @@ class D20Stats(StatList):
         return " ".join(filter(None, (kept, assumed)))
 
     def removed(self, names: Collection[str]) -> Stats:
-        return {name: NONE for name in names if name not in ("hp", "max_hp", "ac")}
+        return {name: NONE for name in names if name not in known.ALWAYS_KEPT}
 
     def cells(self, stats: Stats) -> Stats:
         plain = super().cells({name: each for name, each in stats.items() if not _kind_of(name)})

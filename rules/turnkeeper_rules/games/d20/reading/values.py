@@ -10,8 +10,9 @@ from turnkeeper_rules.core.parsing.stats import Stat
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.sheet import NONE
-from turnkeeper_rules.games.d20.stats import BY_NAME, SKILL, bonus_stat, is_skill
+from turnkeeper_rules.games.d20.stats import ALWAYS_KEPT, BY_NAME, SKILL, bonus_stat, is_skill
 from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, SIZES
+from turnkeeper_rules.refusal import Refused
 
 from .draft import Draft
 
@@ -20,6 +21,7 @@ SKILLS = re.compile(r"(?:[ ,]*\b([a-z][a-z' -]{1,30}?):? ?([-+][0-9]{1,2})\b)", 
 
 _Reader = Callable[[Draft, Stat, str], str | None]
 
+_REMOVAL = re.compile(rf"{NONE} *(?:[,;.\n]|$)", re.I)
 _WHOLE = r"[-+]?[0-9]{1,9}(?![0-9]|[./][0-9]|d[0-9])"
 _DICE = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+(?![0-9]*d))?"
 _FEET = r" ?(?:ft\b\.?|feet|['’′])"
@@ -29,9 +31,11 @@ AS_WRITTEN = ("hd", "move", "thac0", "to hit", "attack", "damage", "damage type"
 
 def read(draft: Draft, stat: Stat, text: str) -> str | None:
     """Read a value from the start of a text. Return the rest of it, or None if there is none."""
-    if fold(text) == NONE and stat.name not in ("hp", "max_hp", "ac", *AS_WRITTEN):
+    if (removal := _REMOVAL.match(text)) and stat.name not in AS_WRITTEN:
+        if stat.name in ALWAYS_KEPT:
+            raise Refused(f"Every sheet has {stat.name}, so it cannot be none. Give a number.")
         draft.put(stat.name, NONE)
-        return ""
+        return text[removal.end() :]
     if is_placeholder(text.strip(" ,;.\n")):
         return ""
     if stat.name in AS_WRITTEN:
