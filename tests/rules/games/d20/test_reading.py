@@ -86,8 +86,9 @@ def test_none_removes_a_stat_wherever_it_stands(stat, separator):
     assert STATS.parse(f"{stat} none{separator}str 12") == {stat: "none", "str": 12}
 
 
-def test_a_skill_can_follow_a_removal():
-    assert STATS.parse("dex None, cooking +2") == {"dex": "none", "cooking": 2}
+def test_none_removes_nothing_if_values_follow_it():
+    block = "Armor Class 12\nSpeed none, fly 40 ft. (hover)\nImmunities None; Charmed"
+    assert automated(block) == {"ac": 12, "speed": 40, "immune": "charmed"}
 
 
 def test_typed_stats():

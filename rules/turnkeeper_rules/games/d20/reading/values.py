@@ -21,7 +21,6 @@ SKILLS = re.compile(r"(?:[ ,]*\b([a-z][a-z' -]{1,30}?):? ?([-+][0-9]{1,2})\b)", 
 
 _Reader = Callable[[Draft, Stat, str], str | None]
 
-_REMOVAL = re.compile(rf"{NONE} *(?:[,;.\n]|$)", re.I)
 _WHOLE = r"[-+]?[0-9]{1,9}(?![0-9]|[./][0-9]|d[0-9])"
 _DICE = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+(?![0-9]*d))?"
 _FEET = r" ?(?:ft\b\.?|feet|['’′])"
@@ -31,12 +30,13 @@ AS_WRITTEN = ("hd", "move", "thac0", "to hit", "attack", "damage", "damage type"
 
 def read(draft: Draft, stat: Stat, text: str) -> str | None:
     """Read a value from the start of a text. Return the rest of it, or None if there is none."""
-    if (removal := _REMOVAL.match(text)) and stat.name not in AS_WRITTEN:
+    bare = text.strip(" ,;.\n")
+    if fold(bare) == NONE and stat.name not in AS_WRITTEN:
         if stat.name in ALWAYS_KEPT:
             raise Refused(f"Every sheet has {stat.name}, so it cannot be none. Give a number.")
         draft.put(stat.name, NONE)
-        return text[removal.end() :]
-    if is_placeholder(text.strip(" ,;.\n")):
+        return ""
+    if is_placeholder(bare):
         return ""
     if stat.name in AS_WRITTEN:
         line, _, rest = text.partition("\n")
