@@ -160,7 +160,7 @@ steps = Table(
     Column("story", Text, nullable=False),
     Column("undone", Boolean, nullable=False),
     Column("message_id", BigInteger),
-    # The outbox. A transaction's last step has `tell_at`, the time to announce it, until it has
+    # The outbox. A report's last step has `tell_at`, the time to announce it, until it has
     # been announced. The announcement starts at the step whose id is `tell_from`.
     Column("tell_at", BigInteger),
     Column("tell_from", BigInteger),

@@ -1,6 +1,8 @@
 """At a very large table every command is played ahead, and comes to the same."""
 
 import asyncio
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -9,7 +11,10 @@ from turnkeeper.play.combat.acting import ActionOptions
 from turnkeeper.play.engine import long_play
 from turnkeeper.play.engine import pipeline as pipeline_module
 from turnkeeper.play.engine.caller import Caller
+from turnkeeper.play.engine.timers import Timers
 from turnkeeper.store.connection.database import Unavailable
+from turnkeeper.store.shards import Shards
+from turnkeeper_rules.core.combat import turns
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +46,7 @@ async def test_it_holds_no_lock_and_loses_no_change_made_meanwhile(server, overt
     await server.ann("item add", name="coin", count=10)
     pipeline, loop = server.env.bot.services.pipeline, asyncio.get_running_loop()
     caller, rivals = Caller(user_id=server.ann.id, channel_id=server.channel.id, now=0), []
+    in_a_thread = replace(caller, channel_id=1, parent_id=caller.channel_id)
 
     def give(context):
         items.give(context, "coin", 1, "Mira", ActionOptions())
@@ -48,12 +54,47 @@ async def test_it_holds_no_lock_and_loses_no_change_made_meanwhile(server, overt
     def overtaken(context):
         give(context)
         if len(rivals) < overtakings:
-            rival = asyncio.run_coroutine_threadsafe(pipeline.run(caller, give), loop)
+            rival = asyncio.run_coroutine_threadsafe(pipeline.run(in_a_thread, give), loop)
             rivals.append(rival.result(30))
 
     await long_play.run_if_large(pipeline, caller, overtaken)
 
     assert (await server.creature("Mira")).items[0].count == overtakings + 1
+
+
+async def test_commands_of_every_kind_are_saved_in_the_order_that_they_came(server):
+    await server.dance()
+    pipeline = server.env.bot.services.pipeline
+    caller = Caller(user_id=server.ann.id, channel_id=server.channel.id, now=0)
+
+    def short(context):
+        context.announce("Short.")
+
+    def long(context):
+        yield context.announce("Long.")
+
+    plain = partial(pipeline.run, caller, short)
+    large = partial(long_play.run_if_large, pipeline, caller, short)
+    ahead = partial(long_play.run, pipeline, caller, long)
+    reports = await asyncio.gather(*(run() for run in (large, ahead, plain, large, plain, ahead)))
+
+    ids = [each.steps[0].id for each in reports]
+    assert ids == sorted(ids)
+
+
+async def test_no_timer_waits_for_a_long_command(server):
+    await server.dance(deadline="1h")
+    await server.fight()
+    pipeline, loop = server.env.bot.services.pipeline, asyncio.get_running_loop()
+    caller = Caller(user_id=server.ann.id, channel_id=server.channel.id, now=0)
+    due, meanwhile = partial(Timers(pipeline, Shards()).due, 2**40), []
+
+    def long(_context):
+        yield meanwhile.append(asyncio.run_coroutine_threadsafe(due(), loop).result(30))
+
+    await long_play.run(pipeline, caller, long)
+
+    assert (meanwhile, len(await due())) == ([[]], 1)
 
 
 async def away_in_slices(server, monkeypatch):
@@ -76,15 +117,32 @@ async def test_automatic_turns_in_several_transactions_are_one_reply(server, mon
     assert len(server.posts()) == posts + 1
 
 
+async def test_they_are_one_notice_too_and_no_command_comes_between(server, monkeypatch):
+    await away_in_slices(server, monkeypatch)
+    pipeline, posts = server.env.bot.services.pipeline, len(server.posts())
+    caller = replace((await server.context()).caller, user_id=server.ann.id)
+    server.die.faces = [2, 2]
+
+    done, later = await asyncio.gather(
+        pipeline.run(caller, lambda c: turns.end_turn(c.table, *turns.up(c.table))),
+        pipeline.run(caller, lambda c: c.announce("Later.")),
+    )
+
+    assert (len(done.steps), len(later.steps)) == (3, 1)
+    await server.wait(minutes=1)
+    the_round, after_it = server.posts()[posts:]
+    assert (the_round.text.count("follows standing orders"), "Later." in after_it) == (2, True)
+
+
 async def test_the_scheduler_plays_the_automatic_turns_that_are_left(server, monkeypatch):
     await away_in_slices(server, monkeypatch)
     play = pipeline_module._play_automatic_turns
 
-    async def fail_once(context, made, *, is_first):
-        if not is_first:
+    async def fail_once(context, made, earlier=()):
+        if earlier:
             monkeypatch.setattr(pipeline_module, "_play_automatic_turns", play)
             raise Unavailable("database is locked")
-        return await play(context, made, is_first=True)
+        return await play(context, made)
 
     monkeypatch.setattr(pipeline_module, "_play_automatic_turns", fail_once)
     await server.ann("done")

@@ -2,14 +2,15 @@
 
 It is played ahead in a thread, on records that have only been read. A short transaction then saves
 the result, provided that nothing it depended on has changed. Otherwise it is played again.
+Meanwhile it holds its channel's lane, so that commands there keep their order.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from inspect import iscoroutine
-from weakref import WeakValueDictionary
 
+from turnkeeper.store.connection.writer import Ticket
 from turnkeeper_rules.refusal import Refused
 
 from . import background
@@ -26,9 +27,6 @@ _CROWD_ON_A_MAP = 40
 _LARGE_DOCUMENTS = 250_000
 """In characters. A command for everyone at such a table takes some tenths of a second."""
 
-_turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-"""By channel, while a command is played ahead there. Later ones wait for it."""
-
 
 class _Overtaken(Refused):
     def __init__(self) -> None:
@@ -42,13 +40,17 @@ class _NotHere(Exception):
 async def run(pipeline: Pipeline, caller: Caller, use_case: LongUseCase) -> Report:
     """Play ahead a use case that can take long at any table."""
 
-    def not_here(_context: PlayContext) -> None:
+    def hold_lane(_context: PlayContext) -> None:
+        ticket.hold_lane()
         raise _NotHere
 
-    async with _turn(caller):
+    async def in_the_background(ahead: PlayContext) -> None:
+        await background.finish(use_case(ahead))
+
+    with pipeline.ticket(caller) as ticket:
         with suppress(_NotHere):
-            await pipeline.run(caller, not_here)  # This waits for the channel's earlier commands.
-        return await _play_ahead(pipeline, caller, lambda ahead: background.finish(use_case(ahead)))
+            await pipeline.run_with(ticket, caller, hold_lane)
+        return await _play_ahead(pipeline, ticket, caller, in_the_background)
 
 
 async def run_if_large(pipeline: Pipeline, caller: Caller, use_case: UseCase[[]]) -> Report:
@@ -56,6 +58,7 @@ async def run_if_large(pipeline: Pipeline, caller: Caller, use_case: UseCase[[]]
 
     def if_small(context: PlayContext) -> Awaitable[Outcome | None] | Outcome | None:
         if is_large(context):
+            ticket.hold_lane()
             raise _NotHere
         return use_case(context)
 
@@ -70,13 +73,12 @@ async def run_if_large(pipeline: Pipeline, caller: Caller, use_case: UseCase[[]]
             returned.close()
         raise _NotHere
 
-    if caller.channel_id not in _turns:
+    with pipeline.ticket(caller) as ticket:
         with suppress(_NotHere):
-            return await pipeline.run(caller, if_small)
-    async with _turn(caller):
+            return await pipeline.run_with(ticket, caller, if_small)
         with suppress(_NotHere, _Overtaken):
-            return await _play_ahead(pipeline, caller, in_a_thread)
-        return await pipeline.run(caller, use_case)
+            return await _play_ahead(pipeline, ticket, caller, in_a_thread)
+        return await pipeline.run_with(ticket, caller, use_case)
 
 
 def is_large(context: PlayContext) -> bool:
@@ -84,19 +86,18 @@ def is_large(context: PlayContext) -> bool:
     return is_crowded or context.records.size > _LARGE_DOCUMENTS
 
 
-def _turn(caller: Caller) -> asyncio.Lock:
-    return _turns.setdefault(caller.channel_id, asyncio.Lock())
-
-
 async def _play_ahead(
-    pipeline: Pipeline, caller: Caller, play: Callable[[PlayContext], Awaitable[Outcome | None]]
+    pipeline: Pipeline,
+    ticket: Ticket,
+    caller: Caller,
+    play: Callable[[PlayContext], Awaitable[Outcome | None]],
 ) -> Report:
     for _ in range(_ATTEMPTS):
         async with pipeline.reading(caller) as ahead:
             elsewhere = {each.id for each in ahead.elsewhere}
         outcome = await play(ahead)
         with suppress(_Overtaken):
-            return await pipeline.run(caller, _take_over, ahead, elsewhere, outcome)
+            return await pipeline.run_with(ticket, caller, _take_over, ahead, elsewhere, outcome)
     raise _Overtaken
 
 

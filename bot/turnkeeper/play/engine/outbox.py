@@ -81,7 +81,7 @@ class Outbox:
 
 
 async def read_report(context: PlayContext, first: int, last: int) -> Report:
-    """Read a transaction's steps back from the log, to report them as things now stand."""
+    """Read a report's steps back from the log, to report them as things now stand."""
     steps = await log.steps_between(context, first, last)
     rewound = [each for step in steps for each in await log.targets_of(context, step)]
     return Report(context, tuple(steps), tuple(rewound))

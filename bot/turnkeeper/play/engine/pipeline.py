@@ -16,7 +16,7 @@ from turnkeeper.play.by_post import autoplay, deadlines, waiting
 from turnkeeper.play.random_tables.rolling import roll_for_gm
 from turnkeeper.store import tables
 from turnkeeper.store.connection.database import Database, Unavailable
-from turnkeeper.store.connection.writer import Writer
+from turnkeeper.store.connection.writer import Ticket, Writer
 from turnkeeper.store.queries import campaigns, macros, schedule, steps
 from turnkeeper.store.queries.receipts import Receipts
 from turnkeeper.store.queries.steps import Step
@@ -50,7 +50,7 @@ class NoCampaign(Refused):
 
 @dataclass(frozen=True)
 class Report:
-    """The steps that one transaction made, and the campaign as it left it."""
+    """The steps that one command or timer made, and the campaign as it left it."""
 
     context: PlayContext
     steps: tuple[Step, ...]
@@ -81,21 +81,39 @@ class Pipeline:
         self, caller: Caller, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
     ) -> Report:
         """Lock the campaign, apply a use case, and commit. Any exception rolls it all back."""
+        with self.ticket(caller) as ticket:
+            return await self.run_with(ticket, caller, use_case, *args, **kwargs)
+
+    def ticket(self, caller: Caller) -> Ticket:
+        return Ticket(self.writer, lane=caller.channel_id)
+
+    async def run_with(
+        self,
+        ticket: Ticket,
+        caller: Caller,
+        use_case: UseCase[P],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Report:
+        """As `run`, for a caller that may be holding its channel's lane."""
 
         async def work(connection: AsyncConnection) -> Report:
             context = await self.open(connection, caller, lock=True)
-            return await self.apply(context, use_case, *args, **kwargs)
+            report = await self.apply(context, use_case, *args, **kwargs)
+            if report.is_unfinished:
+                ticket.hold_lane()
+            return report
 
         async def carry_on(connection: AsyncConnection) -> Report:
             context = await self.open(connection, caller, lock=True)
-            return await _play_automatic_turns(context, [], is_first=False)
+            return await _play_automatic_turns(context, [], earlier=report.steps)
 
-        report = await self.writer.write(work, lane=caller.channel_id)
+        report = await ticket.write(work)
         # What is saved stays so, and the scheduler plays any turns that are left.
         with suppress(Refused, Unavailable):
             while report.is_unfinished:
-                more = await self.writer.write(carry_on, lane=caller.channel_id)
-                report = replace(more, steps=report.steps + more.steps, rewound=report.rewound)
+                report = replace(await ticket.write(carry_on), rewound=report.rewound)
         return report
 
     async def apply(
@@ -112,7 +130,7 @@ class Pipeline:
             outcome = replace(outcome, privileged=True)
         made = [await _finish_step(context, before, outcome)]
         self.gms.note(context)
-        report = await _play_automatic_turns(context, made, is_first=True)
+        report = await _play_automatic_turns(context, made)
         return replace(report, rewound=outcome.rewound)
 
     @asynccontextmanager
@@ -143,7 +161,7 @@ class Pipeline:
 
 
 async def _play_automatic_turns(
-    context: PlayContext, made: list[Step], *, is_first: bool
+    context: PlayContext, made: list[Step], earlier: tuple[Step, ...] = ()
 ) -> Report:
     """Play each turn that needs no person while there is time. Log them after those `made`."""
     ends_at = time.perf_counter() + _AUTOMATIC_SECONDS
@@ -155,7 +173,7 @@ async def _play_automatic_turns(
         before = waiting.Wait.of(context)
         autoplay.play_turn(context, creature)
         made.append(await _finish_step(context, before, AUTOMATIC))
-    logged = await _log(context, [each for each in made if each.events or each.snapshots], is_first)
+    logged = await _log(context, [each for each in made if each.events or each.snapshots], earlier)
     return Report(context, logged, is_unfinished=creature is not None)
 
 
@@ -199,18 +217,24 @@ async def _save(records: UnitOfWork) -> list[Snapshot]:
         ) from error
 
 
-async def _log(context: PlayContext, made: list[Step], is_first: bool) -> tuple[Step, ...]:
-    """Append the steps. The first holds the interaction's id, and the last is due to be posted."""
-    caller = context.caller
+async def _log(
+    context: PlayContext, made: list[Step], earlier: tuple[Step, ...]
+) -> tuple[Step, ...]:
+    """Append steps to those that earlier transactions logged for the same report.
+
+    Of them all, the first holds the interaction's id, and only the last is due to be posted.
+    """
+    caller, connection, logged = context.caller, context.records.connection, list(earlier)
     tell_at = caller.now + (REPLY_GRACE if caller.interaction_id else 0)
-    logged: list[Step] = []
+    if earlier and made:
+        await schedule.cancel_notices(connection, context.channel, since=earlier[-1].id)
     for step in made:
         last = step is made[-1]
         logged.append(
             await steps.append(
-                context.records.connection,
+                connection,
                 step,
-                interaction_id=caller.interaction_id if is_first and not logged else None,
+                interaction_id=None if logged else caller.interaction_id,
                 tell_at=tell_at if last else None,
                 tell_from=logged[0].id if last and logged else None,
             )

@@ -20,10 +20,15 @@ class Timers:
         self._shards = shards
 
     async def due(self, now: int) -> list[ChannelRef]:
-        """Return a batch of the channels whose fights need a look, and then one of asks."""
+        """Return a batch of the channels whose fights need a look, and then one of asks.
+
+        A channel with a long command under way is left for next time, so that none waits for it.
+        """
         async with self._database.reading() as connection:
             fights = await schedule.due_encounters(connection, self._shards, now)
-            return [*fights, *await schedule.due_asks(connection, self._shards, now)]
+            asks = await schedule.due_asks(connection, self._shards, now)
+        is_held = self._pipeline.writer.is_held
+        return [each for each in (*fights, *asks) if not is_held(each.channel_id)]
 
     async def next_due(self) -> int | None:
         """Return the earliest time at which a timer or a notice is due."""

@@ -26,11 +26,14 @@ class Lanes(Generic[T]):
         """Return the first item of the lane that has waited longest."""
         return self._lanes[self._ready.popleft()][0] if self._ready else None
 
+    def first(self, lane: Hashable) -> T | None:
+        return items[0] if (items := self._lanes.get(lane)) else None
+
     def release(self, lane: Hashable, item: T) -> None:
         """Remove an item that was taken, unless that has been done already."""
-        items = self._lanes.get(lane)
-        if not items or items[0] is not item:
+        if self.first(lane) is not item:
             return
+        items = self._lanes[lane]
         items.popleft()
         if items:
             self._make_ready(lane)

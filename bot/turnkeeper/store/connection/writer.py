@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Hashable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -40,8 +40,42 @@ class _Write:
     """How many there had been when it was queued."""
     answer: asyncio.Future[Any] = field(default_factory=asyncio.Future)
     is_alone: bool = False
+    holds_lane: bool = False
     result: Any = None
     error: Exception | None = None
+
+    async def answered(self) -> Any:
+        result = await self.answer
+        precondition.set(None)
+        return result
+
+
+class Ticket:
+    """One caller's place in a lane, for a job that may turn out to need several writes."""
+
+    def __init__(self, writer: "Writer", lane: Hashable) -> None:
+        self._writer, self._lane = writer, lane
+        self._queued: _Write | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._queued:
+            self._writer._stop_holding(self._queued)
+
+    async def write(self, work: Work[T]) -> T:
+        """As `Writer.write`. Once the lane is held, this does not queue in it again."""
+        if self._queued and self._queued.holds_lane:
+            return await self._writer.write(work)
+        self._queued = self._writer._queue(work, self._lane)
+        result: T = await self._queued.answered()
+        return result
+
+    def hold_lane(self) -> None:
+        """Have the lane's later writes wait until the `with` block ends. Call this from a write."""
+        assert self._queued is not None
+        self._queued.holds_lane = True
 
 
 class Writer:
@@ -56,17 +90,30 @@ class Writer:
 
         The writes of one lane run in order, and hold up no other lane.
         """
-        lane = object() if lane is None else lane
-        write = _Write(work, lane, precondition.get(), self._outages)
-        self._lanes.put(lane, write)
-        result: T = await write.answer
-        precondition.set(None)
+        result: T = await self._queue(work, object() if lane is None else lane).answered()
         return result
+
+    def is_held(self, lane: Hashable) -> bool:
+        first = self._lanes.first(lane)
+        return first is not None and first.holds_lane
 
     async def until_idle(self, seconds: float | None = None) -> None:
         """Wait for the writes that can run to be done, or for this long."""
         if self._workers:
             await asyncio.wait(self._workers, timeout=seconds)
+
+    def _queue(self, work: Work[Any], lane: Hashable) -> _Write:
+        write = _Write(work, lane, precondition.get(), self._outages)
+        self._lanes.put(lane, write)
+        return write
+
+    def _release(self, write: _Write) -> None:
+        if not write.holds_lane or write.answer.cancelled():
+            self._lanes.release(write.lane, write)
+
+    def _stop_holding(self, write: _Write) -> None:
+        if write.answer.done() and not write.answer.cancelled():  # Else a worker will release it.
+            self._lanes.release(write.lane, write)
 
     def _start_worker(self) -> None:
         if len(self._workers) < self._database.writers:
@@ -146,7 +193,7 @@ class Writer:
                 group.pop()
             else:
                 write.error = error
-                self._lanes.release(write.lane, write)
+                self._release(write)
             await connection.exec_driver_sql("ROLLBACK TO write")
 
     async def _run(self, write: _Write, connection: AsyncConnection) -> None:
@@ -154,7 +201,7 @@ class Writer:
         self._require_cleared(write)
         write.result = await write.work(connection)
         self._require_cleared(write)
-        self._lanes.release(write.lane, write)
+        self._release(write)
 
     def _require_cleared(self, write: _Write) -> None:
         if not self._is_cleared(write):
@@ -172,7 +219,7 @@ class Writer:
         return pending is None
 
     def _answer(self, write: _Write, error: Exception | None = None) -> None:
-        self._lanes.release(write.lane, write)
+        self._release(write)
         if write.answer.cancelled():
             return
         if error:

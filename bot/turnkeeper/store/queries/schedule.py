@@ -34,7 +34,7 @@ class AskRef(ChannelRef):
 
 @dataclass(frozen=True)
 class Notice(ChannelRef):
-    """A report that is due to be posted: the steps of one transaction, from `first` to `last`."""
+    """A report that is due to be posted: its steps, from `first` to `last`."""
 
     first: int
     last: int

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.server import Person
 from turnkeeper.play.engine import background
+from turnkeeper.play.engine.caller import Caller
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.games.dummies.gear import food
@@ -166,7 +167,7 @@ async def test_the_wandering_table_must_exist_and_the_gm_hears_if_it_has_gone(re
 
 async def test_a_journey_holds_no_lock_and_is_played_again_if_the_table_changes(ready, monkeypatch):
     pipeline, in_slices, attempts = ready.env.bot.services.pipeline, background.finish, []
-    caller = (await ready.context()).caller
+    in_a_thread = Caller(channel_id=1, parent_id=ready.channel.id, now=0)
 
     def eat(context):
         [ada] = context.table.creatures.values()
@@ -176,7 +177,7 @@ async def test_a_journey_holds_no_lock_and_is_played_again_if_the_table_changes(
         await in_slices(work)
         attempts.append(work)
         if len(attempts) == 1:
-            await asyncio.wait_for(pipeline.run(caller, eat), 30)
+            await asyncio.wait_for(pipeline.run(in_a_thread, eat), 30)
 
     monkeypatch.setattr(background, "finish", overtaken_once)
     assert "2 rations eaten; 4 left" in await ready.gm("travel", days=3)

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from turnkeeper.store import tables
 from turnkeeper.store.admin.migrate import migrate
 from turnkeeper.store.connection.database import Database, Unavailable, Unconfirmed
-from turnkeeper.store.connection.writer import Writer, precondition
+from turnkeeper.store.connection.writer import Ticket, Writer, precondition
 from turnkeeper_rules.refusal import Refused
 
 
@@ -116,6 +116,57 @@ async def test_a_cancelled_write_is_skipped(database):
     writes[1].cancel()
     await asyncio.wait(writes)
     assert await saved(database) == ["a", "c"]
+
+
+@pytest.mark.parametrize("beside", [refused, failing_at_the_commit])
+async def test_a_held_lane_waits_for_all_of_a_job_and_holds_up_no_other(database, beside):
+    writer, ran = Writer(database), []
+
+    async def work(id, connection):
+        ran.append(await add(id, connection))
+
+    async def job():
+        async def begin(connection):
+            ticket.hold_lane()
+            await work("begun", connection)
+
+        with Ticket(writer, lane=1) as ticket:
+            await ticket.write(begin)
+            await writer.write(partial(work, "elsewhere"), lane=2)
+            assert (writer.is_held(1), writer.is_held(2)) == (True, False)
+            await ticket.write(partial(work, "ended"))
+
+    before, after = (
+        writer.write(partial(work, "before"), 1),
+        writer.write(partial(work, "after"), 1),
+    )
+    outcomes = await asyncio.gather(
+        before, job(), after, writer.write(beside), return_exceptions=True
+    )
+    assert outcomes[:3] == [None] * 3
+    assert ran[-5:] == ["before", "begun", "elsewhere", "ended", "after"]
+    assert not writer.is_held(1)
+
+
+@pytest.mark.parametrize("during_its_write", [True, False])
+async def test_a_cancelled_job_frees_its_lane(database, during_its_write):
+    writer = Writer(database)
+
+    async def job():
+        async def begin(_connection):
+            ticket.hold_lane()
+            if during_its_write:
+                holder.cancel()
+
+        with Ticket(writer, lane=1) as ticket:
+            await ticket.write(begin)
+            holder.cancel()
+            await asyncio.Future()
+
+    holder = asyncio.create_task(job())
+    await asyncio.sleep(0)
+    assert await asyncio.wait_for(writer.write(partial(add, "a"), lane=1), 30) == "a"
+    assert holder.cancelled()
 
 
 class TestSqlite:
