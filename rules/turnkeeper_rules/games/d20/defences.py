@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from .sheet import D20Creature
+from .options import is_old_school
+from .sheet import D20Creature, D20Table
 from .terms import CONDITIONS, DAMAGE_TYPES, MAGICAL, PROPERTIES, WEAPON_DAMAGE
 
 RESIST, IMMUNE, VULNERABLE = KINDS = ("resist", "immune", "vulnerable")
@@ -71,11 +72,14 @@ def has(creature: D20Creature, kind: str, against: str, properties: Collection[s
     )
 
 
-def applying(creature: D20Creature, type: str, properties: Collection[str]) -> tuple[str, ...]:
+def applying(
+    table: D20Table, creature: D20Creature, type: str, properties: Collection[str]
+) -> tuple[str, ...]:
     """Return the kinds of defence that a creature has against some damage."""
     if has(creature, IMMUNE, type, properties):
         return (IMMUNE,)
-    resists = has(creature, RESIST, type, properties) or creature.has("petrified")
+    resists_all = creature.has("petrified") and not is_old_school(table)
+    resists = resists_all or has(creature, RESIST, type, properties)
     suffers = has(creature, VULNERABLE, type, properties)
     return tuple(kind for kind, holds in ((RESIST, resists), (VULNERABLE, suffers)) if holds)
 

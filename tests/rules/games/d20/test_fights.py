@@ -118,6 +118,13 @@ def test_each_type_is_summed_and_then_meets_its_defences(defence, does, taken):
     assert attack(game, 10) == 100 - taken
 
 
+@pytest.mark.parametrize(("style", "taken"), [("5e", 4), ("osr", 9)])
+def test_the_petrified_resist_damage_in_fifth_edition_alone(style, taken):
+    game = duel(style=style)
+    give(game, "Ogre", "petrified")
+    assert damage(game, "Ogre", "9 fire") == 100 - taken
+
+
 def test_a_save_action_rolls_damage_once_then_each_save_and_halves_before_resisting():
     game = duel("hp 9, ac 9; action Blast: DC 15 dex, 2d6+3 fire, half")
     game.foe("Imp", "hp 50, ac 9, dex save +5, resist fire", faces=[1])

@@ -62,6 +62,8 @@ CLAWS = "action All: Bite + Claw; action Claw: +2, 1d2 slashing; action Bite: "
         ("action A: DC 13 dex, 3d4 fire, half", "hp 3, ac 9, resist fire, dex 14", {}, None, "5e"),
         ("action A: DC 13 dex, 1d4 fire", "hp 3, ac 9", {"extra": "1d2"}, "restrained", "5e"),
         ("action A: save, 2d3 fire, half", "hp 3, ac 9, save 12", {}, None, "osr"),
+        ("action A: always hits, 2d3 fire", "hp 3, ac 9", {}, "petrified", "5e"),
+        ("action A: always hits, 2d3 fire", "hp 3, ac 9", {}, "petrified", "osr"),
         ("action A: DC 9 wis, unconscious", "hp 3, ac 9", {}, None, "5e"),
         ("action A: always hits, 2d4 force", "hp 5, ac 9", {}, None, "5e"),
         ("action A: +4, 1d2 fire, DC 12 con, 1d3 poison, half", "hp 3, ac 12", {}, None, "5e"),

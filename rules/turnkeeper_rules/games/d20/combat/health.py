@@ -47,7 +47,7 @@ def hurt(
     """Deal damage that has been rolled for each type, and return how much was taken."""
     target, parts = table.current(target), []
     for type, amount in rolled.items():
-        kinds = defences.applying(target, type, properties)
+        kinds = defences.applying(table, target, type, properties)
         taken = defences.taken(amount.total, kinds, halved=halved)
         parts.append(Dealt(type, amount, taken, ("halved", *kinds) if halved else kinds))
     sheet, damage = target.sheet, sum(each.taken for each in parts)

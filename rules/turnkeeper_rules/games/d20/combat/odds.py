@@ -160,7 +160,7 @@ class _Matchup:
     ) -> _Case:
         parts = (*action.harm.damage, *extra)
         parts = tuple(damage.formulas(self.table, self.attacker, parts, critical=critical))
-        taken = case.taken.plus(_taken(case.target, parts, action, halved=False))
+        taken = case.taken.plus(_taken(self.table, case.target, parts, action, halved=False))
         return _Case(self._afflicted(case.target, action.harm), True, taken)
 
     def _saving(self, case: _Case, action: Action, extra: Sequence[Damage]) -> Iterator[_Case]:
@@ -173,7 +173,7 @@ class _Matchup:
         for passed, chance in saves.items():
             taken = case.taken.times(chance)
             if save.half or not passed:
-                taken = taken.plus(_taken(case.target, parts, action, halved=passed))
+                taken = taken.plus(_taken(self.table, case.target, parts, action, halved=passed))
             target = case.target if passed else self._afflicted(case.target, save.harm)
             yield _Case(target, case.hit or not passed, taken)
 
@@ -190,10 +190,10 @@ class _Matchup:
 
 
 def _taken(
-    target: D20Creature, parts: Sequence[Damage], action: Action, *, halved: bool
+    table: D20Table, target: D20Creature, parts: Sequence[Damage], action: Action, *, halved: bool
 ) -> _Spread:
     def of_type(type: str) -> _Spread:
-        kinds = defences.applying(target, type, action.properties)
+        kinds = defences.applying(table, target, type, action.properties)
         rolls = (_rolled(str(each.formula)) for each in parts if each.type == type)
         rolled = reduce(_Spread.plus, rolls)
         return rolled.changed(lambda total: defences.taken(total, kinds, halved=halved))
