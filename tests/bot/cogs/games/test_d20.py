@@ -161,8 +161,20 @@ async def test_a_spreadsheet_as_it_is_found_and_its_export(server, gm):
 
 
 async def test_a_monster_keeps_no_stat_that_is_none(server, gm):
-    await gm("bestiary save", name="Mould", stats="ac 10, morale none, hp 4, save none")
+    await gm("bestiary save", name="Mould", stats="ac 10, save none, hp 4, attack none")
     assert await bestiary(server) == {"Mould": {"hp": 4, "ac": 10}}
+
+
+async def test_a_new_character_with_no_attack_is_told_so(server, gm):
+    reply = await server.ann("character create", name="Ada", stats="hp 9, ac 9, attack none")
+    assert "hp 9, ac 9 · no action, so it strikes unarmed" in reply
+
+
+@pytest.mark.parametrize("typed", ["attack none", "Attack: None, str 12"])
+async def test_none_removes_the_action_that_attack_made(server, gm, typed):
+    await server.ann("character create", name="Ada", stats="hp 9, ac 9, attack +4 1d6")
+    await server.ann("character set", stats=typed)
+    assert "action Attack" not in (await server.creature("Ada")).sheet.stats
 
 
 async def test_an_old_school_fight(server, gm):

@@ -11,7 +11,7 @@ from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import Action, Routine
-from turnkeeper_rules.games.d20.sheet import ACTION
+from turnkeeper_rules.games.d20.sheet import ACTION, NONE
 from turnkeeper_rules.games.d20.stats import BY_NAME
 from turnkeeper_rules.games.d20.terms import DAMAGE_TYPES
 from turnkeeper_rules.refusal import Refused
@@ -40,6 +40,8 @@ _OUTSIDE_BRACKETS = r"(?![^()]*\))"
 def complete(draft: Draft, *, pasted: bool) -> None:
     """Turn hit dice, THAC0, movement and attacks into the stats that a sheet has."""
     given = {name: str(draft.stats.pop(name)) for name in values.AS_WRITTEN if name in draft.stats}
+    if removes_attack := given.get("attack") == NONE:
+        del given["attack"]
     count = _read_hit_dice(draft, given["hd"]) if "hd" in given else None
     is_old = "thac0" in given or (count is not None and "con" not in draft.stats)
     if isinstance(ac := draft.stats.get("ac"), int):
@@ -58,6 +60,8 @@ def complete(draft: Draft, *, pasted: bool) -> None:
     _read_attacks(draft, given, count if is_old else None)
     for key, text in others.items():
         draft.put(key, text)
+    if removes_attack:
+        draft.stats.setdefault(f"{ACTION} Attack", NONE)
 
 
 def _read_hit_dice(draft: Draft, text: str) -> int | None:

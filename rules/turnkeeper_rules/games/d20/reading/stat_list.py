@@ -45,6 +45,7 @@ class D20Stats(StatList):
         return "\n".join(filter(None, parts))
 
     def summary(self, stats: Stats) -> str:
+        stats = {name: each for name, each in stats.items() if each != NONE}
         plain = {name: each for name, each in stats.items() if not _kind_of(name)}
         parts = [", ".join(f"{name} {self._shown(name, each)}" for name, each in plain.items())]
         for kind in (ACTION, COUNTER):

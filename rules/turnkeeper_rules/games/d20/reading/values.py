@@ -31,7 +31,7 @@ AS_WRITTEN = ("hd", "move", "thac0", "to hit", "attack", "damage", "damage type"
 def read(draft: Draft, stat: Stat, text: str) -> str | None:
     """Read a value from the start of a text. Return the rest of it, or None if there is none."""
     bare = text.strip(" ,;.\n")
-    if fold(bare) == NONE and stat.name not in AS_WRITTEN:
+    if fold(bare) == NONE and (stat.name == "attack" or stat.name not in AS_WRITTEN):
         if stat.name in ALWAYS_KEPT:
             raise Refused(f"Every sheet has {stat.name}, so it cannot be none. Give a number.")
         draft.put(stat.name, NONE)
