@@ -7,7 +7,7 @@ import discord
 import simcord
 from simcord.backend.models import Overwrite
 from simcord.components import walk_components
-from sqlalchemy import select
+from sqlalchemy import literal, select, union_all
 
 from tests.support.scripted_table import Script
 from turnkeeper import create_bot
@@ -20,6 +20,15 @@ from turnkeeper_rules.markup import Markup, plain
 BRAK = "kick 4, bad 3, smart 2"
 MIRA = "kick 3, bad 2, smart 5"
 GOBLIN = "kick 2, bad 1, smart 1"
+
+# One statement, since some tests read these thousands of times.
+_EVERY_DOCUMENT = union_all(
+    *(
+        select(literal(table.name), table.c.id, table.c.document)
+        for table in tables.metadata.sorted_tables
+        if "document" in table.c
+    )
+)
 
 
 class Post:
@@ -236,12 +245,10 @@ class SimulatedServer:
         """All that undo must restore and a refusal must leave alone."""
         async with self.env.bot.database.reading() as connection:
             return {
-                row.id: row.document
-                for table in tables.metadata.sorted_tables
-                if "document" in table.c
-                for row in await connection.execute(select(table))
+                id: document
+                for table, id, document in await connection.execute(_EVERY_DOCUMENT)
                 # Someone's first command enrols them, which nothing takes back.
-                if table is not tables.members or re.search(r'true|until":\d|"\d+":', row.document)
+                if table != tables.members.name or re.search(r'true|until":\d|"\d+":', document)
             }
 
     async def dance(self, **options):
