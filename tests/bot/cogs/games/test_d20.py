@@ -160,8 +160,11 @@ async def test_a_spreadsheet_as_it_is_found_and_its_export(server, gm):
     assert "Row 2, column “hp”" in bad
 
 
-async def test_a_monster_keeps_no_stat_that_is_none(server, gm):
-    await gm("bestiary save", name="Mould", stats="ac 10, save none, hp 4, attack none")
+@pytest.mark.parametrize(
+    "typed", ["ac 10, morale none, hp 4, save none", "ac 10, hp 4, attack none"]
+)
+async def test_a_monster_keeps_no_stat_that_is_none(server, gm, typed):
+    await gm("bestiary save", name="Mould", stats=typed)
     assert await bestiary(server) == {"Mould": {"hp": 4, "ac": 10}}
 
 
