@@ -23,6 +23,10 @@ def number_in(post, pattern):
 
 async def press(person, post, id, *, choose=None, faces=()):
     assert id in ids_on(post)
+    return await press_old(person, id, choose=choose, faces=faces)
+
+
+async def press_old(person, id, *, choose=None, faces=()):
     server = person.server
     button = {"type": 2, "style": 1, "label": "Old", "custom_id": id}
     menu = {"type": 3, "custom_id": id, "options": [{"label": "Old", "value": choose}]}

@@ -1,6 +1,7 @@
-"""What release 0.1.0 promised to people and programs. Additions pass; any other change fails.
+"""What each release promised to people and programs. Additions pass; any other change fails.
 
-The `0.1.0-*.json` fixtures were written by that release, and are never made afresh.
+A fixture's name starts with the release that wrote it, or that release's database revision. None
+is ever made afresh.
 """
 
 import inspect
@@ -24,32 +25,36 @@ from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.model.options import show
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+each_release = pytest.mark.parametrize("release", ["0.1.0", "0007"])
 
 
-def pinned(name):
-    released = json.loads((FIXTURES / f"0.1.0-{name}.json").read_text("utf-8"))
-    if name == "commands":
+def pinned(name, release="0.1.0"):
+    released = json.loads((FIXTURES / f"{release}-{name}.json").read_text("utf-8"))
+    if (name, release) == ("commands", "0.1.0"):
         # Discord's stable API has no media channels, and may refuse a command that offers them.
         released["campaign link"]["options"][1]["channel_types"].remove(16)
     return released
 
 
-async def test_commands_and_their_options():
-    assert breaks(pinned("commands"), command_shapes(await reference.registered())) == []
+@each_release
+async def test_commands_and_their_options(release):
+    assert breaks(pinned("commands", release), command_shapes(await reference.registered())) == []
 
 
-def test_the_names_and_fields_of_stored_events():
+@each_release
+def test_the_names_and_fields_of_stored_events(release):
     stored = {kind: stored_shape(each) for kind, each in event_kinds().items()}
-    assert breaks(pinned("events"), stored) == []
+    assert breaks(pinned("events", release), stored) == []
 
 
-def test_the_fields_of_stored_records():
+@each_release
+def test_the_fields_of_stored_records(release):
     stored = {
         f"{key} {table}": stored_shape(shape)
         for key, rules in RULESETS.items()
         for table, shape in documents.shapes(rules).items()
     }
-    assert breaks(pinned("records"), stored) == []
+    assert breaks(pinned("records", release), stored) == []
 
 
 def test_the_fields_of_a_stored_timer():
