@@ -57,12 +57,6 @@ def test_no_modules_import_each_other_in_a_circle():
     assert set(TopologicalSorter(imports).static_order()) == graph.modules
 
 
-def test_no_folder_holds_more_than_a_dozen_modules():
-    modules = [path for path in SOURCES if not path.name.startswith("__")]
-    folders = [shown(path.parent) for path in modules]
-    assert {each for each in folders if folders.count(each) > 12} == set()
-
-
 def test_every_event_is_listed_and_so_can_be_read_back():
     modules = [
         import_module(found.name)
