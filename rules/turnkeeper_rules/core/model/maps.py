@@ -55,6 +55,7 @@ SOLID = OPAQUE + Ground.WINDOW + Ground.BARS
 
 Rows = Annotated[tuple[Annotated[str, Len(1, limits.MAP_SIDE)], ...], MaxLen(limits.MAP_SIDE)]
 """One `Ground` for each square."""
+Ids = Annotated[tuple[str, ...], MaxLen(limits.CREATURES_IN_A_FIGHT)]
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,14 @@ class Board:
     """Each square as the party last saw it. Empty until it has seen any."""
     seen_open: tuple[int, ...] = ()
     """The thin doors that were open when it last saw them."""
+    unplaced: Ids = ()
+    """The monsters that have no token, and are hidden only until the party sees them."""
+    waiting: Ids = ()
+    """The monsters that stayed on the map after a fight, and will join the next."""
+
+    def is_unseen(self, id: str) -> bool:
+        """Check whether a creature is hidden only until the party sees it."""
+        return self.tokens[id].unseen if id in self.tokens else id in self.unplaced
 
 
 EMPTY_BOARD = Board()
