@@ -3,6 +3,7 @@
 import logging
 import secrets
 from http import HTTPStatus
+from typing import NamedTuple
 
 import aiohttp
 import discord
@@ -14,8 +15,30 @@ from turnkeeper_rules.refusal import Refused
 SEND_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 _ALREADY_ANSWERED, _MALFORMED, _THREAD_LOCKED = 40060, 50035, 160005
-_BLOCKED = {200000, 200001, 240000, 400001}
-"""A message or title that AutoMod refused, a harmful link, and a server's limit on uploads."""
+
+
+class _Block(NamedTuple):
+    """Why Discord refuses some messages in a channel that takes others."""
+
+    by: str
+    remedy: str
+
+
+_AUTOMOD = _Block(
+    "This server's AutoMod", "A moderator can change that under Server Settings, AutoMod."
+)
+_BLOCKS = {
+    200000: _AUTOMOD,
+    200001: _AUTOMOD,
+    240000: _Block(
+        "Discord's filter of harmful links",
+        "Leave the link out, whether it is in your words, in a note or is a portrait.",
+    ),
+    400001: _Block(
+        "Discord's limit on file uploads in this server",
+        "No setting of the server's lifts it. Its owner can ask Discord's support.",
+    ),
+}
 
 log = logging.getLogger(__name__)
 
@@ -60,8 +83,13 @@ def is_already_answered(error: Exception) -> bool:
 
 
 def is_blocked(error: Exception) -> bool:
-    """Check whether the server's moderation refused this one message."""
-    return isinstance(error, discord.HTTPException) and error.code in _BLOCKED
+    """Check whether this one message was refused, for its words, a link or a file."""
+    return isinstance(error, discord.HTTPException) and error.code in _BLOCKS
+
+
+def blocked_by(error: Exception) -> str:
+    """Name what blocked a message, as the start of a sentence."""
+    return _block(error).by
 
 
 def is_unreachable(error: Exception) -> bool:
@@ -80,11 +108,13 @@ def why_unreachable(error: Exception) -> str:
     return "it needs View Channel, Send Messages and Send Messages in Threads"
 
 
-def blocked(reply: Reply) -> Reply:
-    """Return what to say in place of a reply that moderation refused."""
+def blocked(reply: Reply, error: Exception) -> Reply:
+    """Return what to say in place of a reply that was blocked."""
+    by, remedy = _block(error)
     saved = " The action was saved, so do not send it again: /log has it." if reply.report else ""
-    return Reply(
-        f"This server's AutoMod blocked the bot's reply.{saved} "
-        "A moderator can change that under Server Settings, AutoMod.",
-        private=True,
-    )
+    return Reply(f"{by} blocked the bot's reply.{saved} {remedy}", private=True)
+
+
+def _block(error: Exception) -> _Block:
+    assert isinstance(error, discord.HTTPException), "`is_blocked` comes first"
+    return _BLOCKS[error.code]

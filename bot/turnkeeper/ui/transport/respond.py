@@ -117,7 +117,7 @@ class _Exchange:
             return
         log.warning("A reply was not delivered: %s", error)
         if failures.is_blocked(error):
-            await self._tell(failures.blocked(reply))
+            await self._tell(failures.blocked(reply, error))
 
     async def _refuse(self, error: Exception) -> Reply:
         if isinstance(error, NoCampaign) and not permissions.is_in_its_server(self._interaction):
