@@ -34,8 +34,20 @@ class Wait:
 
 def awaited(context: PlayContext) -> list[AnyCreature]:
     """List the creatures for whom someone has to act or answer."""
-    question = context.rules.question(context.table)
-    return [context.table.creatures[question.asked.id]] if question else turns.up(context.table)
+    if question := context.rules.question(context.table):
+        return [context.table.creatures[question.asked.id]]
+    return [] if is_over(context) else turns.up(context.table)
+
+
+def is_over(context: PlayContext) -> bool:
+    """Check whether a fight waits only to be ended. Whoever is up may act, but need not.
+
+    A party that takes turns without ever having had a foe is not done.
+    """
+    fight = context.table.fight
+    if fight is None or not fight.decided:
+        return False
+    return bool(fight.departed) or len({each.side for each in context.table.fighters}) > 1
 
 
 def awaited_players(context: PlayContext) -> list[AnyCreature]:
