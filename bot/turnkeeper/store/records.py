@@ -160,6 +160,8 @@ class Character(Record, Generic[SheetT, ItemT]):
     table = tables.characters
     creature: Creature[SheetT, ItemT]
     encounter_id: str | None = None
+    map_id: str | None = None
+    """The map on which it waits for the next fight."""
     retired: bool = False
     claimant: str | None = None
     """The member who played it before an import, and may claim it."""
@@ -170,13 +172,15 @@ class Character(Record, Generic[SheetT, ItemT]):
 
     @property
     def is_captive(self) -> bool:
-        return self.creature.is_monster and not self.retired and self.encounter_id is None
+        is_kept_elsewhere = self.retired or self.encounter_id or self.map_id
+        return self.creature.is_monster and not is_kept_elsewhere
 
     def lookups(self) -> dict[str, object]:
         # Every command loads the rows that have a roster name. A captive's must clash with none.
         captive = f"captive {self.id}" if self.is_captive else None
         return {
             "encounter_id": self.encounter_id,
+            "map_id": self.map_id,
             "member_id": self.creature.player,
             "roster_name": fold(self.creature.name) if self.on_roster else captive,
         }

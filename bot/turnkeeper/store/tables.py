@@ -106,6 +106,7 @@ characters = _record_table(
     Column("member_id", Text, index=True),
     # Null for monsters and retired characters, so that others can use their names.
     Column("roster_name", Text),
+    Column("map_id", Text, index=True),
     UniqueConstraint("campaign_id", "roster_name"),
 )
 

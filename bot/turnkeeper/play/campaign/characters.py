@@ -170,10 +170,10 @@ def hand_over(context: PlayContext, creature: AnyCreature, player: Member | None
     """Change who plays a creature, wherever it is."""
     handed = replace(creature, player=player.id if player else None, orders=None)
     character = context.characters[creature.id]
-    if character.is_captive:
+    if character.is_captive or character.map_id:
         kept = tuple(each for each in handed.conditions if each.name != SURRENDERED)
         handed = replace(handed, side=PARTY, conditions=kept)
-    context.records.update(character, creature=handed, claimant=None)
+    context.records.update(character, creature=handed, claimant=None, map_id=None)
     to = "has a new player" if player else "is now run by the GM"
     context.announce(f"{creature.name} {to}.", context.table.ref(handed))
 

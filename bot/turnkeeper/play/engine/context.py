@@ -184,6 +184,8 @@ class PlayContext:
             await self.records.read(Character, tables.characters.c.encounter_id == encounter.id)
         if (saved := self.table.saved_map) and self.table.saved_board is None:
             await self.records.read(SavedBoard, tables.boards.c.map_id == saved.id)
+        if saved and not self.characters.keys() >= set(self.table.board.waiting):
+            await self.records.read(Character, tables.characters.c.map_id == saved.id)
 
 
 def _by_name(creatures: Iterable[AnyCreature]) -> list[AnyCreature]:

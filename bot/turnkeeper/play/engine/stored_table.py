@@ -130,6 +130,11 @@ class StoredTable(Table[Any, Any]):
         record = self.saved_board
         assert record is not None, "only a map has a board"
         self._records.update(record, board=board)
+        if board.waiting != record.board.waiting:
+            for id in set(board.waiting) ^ set(record.board.waiting):
+                if character := self._records.all(Character).get(id):
+                    map_id = record.map_id if id in board.waiting else None
+                    self._records.update(character, map_id=map_id)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -148,11 +153,11 @@ class StoredTable(Table[Any, Any]):
 
 
 class _Creatures(MutableMapping[str, AnyCreature]):
-    """The creatures in the records of those who are in this channel's fight, or in none."""
+    """The creatures in the records of those in this channel's fight, on its map, or in neither."""
 
     def __init__(self, records: UnitOfWork, channel_id: int) -> None:
         self._records, self._channel_id = records, channel_id
-        self._encounters = records.all(Encounter)
+        self._encounters, self._maps = records.all(Encounter), records.all(SavedMap)
         self._characters: dict[str, AnyCharacter] = records.all(Character)
 
     def __getitem__(self, id: str) -> AnyCreature:
@@ -182,7 +187,11 @@ class _Creatures(MutableMapping[str, AnyCreature]):
         return len(self.items())
 
     def is_here(self, character: AnyCharacter) -> bool:
-        if character.encounter_id is None:
+        keeper: Encounter | SavedMap | None
+        if character.encounter_id:
+            keeper = self._encounters.get(character.encounter_id)
+        elif character.map_id and not character.retired:
+            keeper = self._maps.get(character.map_id)
+        else:
             return not character.retired
-        encounter = self._encounters.get(character.encounter_id)
-        return encounter is not None and encounter.channel_id == self._channel_id
+        return keeper is not None and keeper.channel_id == self._channel_id

@@ -77,7 +77,8 @@ def _channel_rows(finder: Select[str]) -> direct.Query:
         rows(
             characters,
             characters.c.roster_name.is_not(None)
-            | (characters.c.encounter_id == id_here(encounters)),
+            | (characters.c.encounter_id == id_here(encounters))
+            | (characters.c.map_id == id_here(maps)),
         ),
     )
 

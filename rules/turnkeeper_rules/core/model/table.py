@@ -91,8 +91,9 @@ class Table(Generic[SheetT, ItemT]):
         return fight is not None and creature.id in fight.members
 
     def is_captive(self, creature: Creature[SheetT, ItemT]) -> bool:
-        """Check for a monster that has outlived its fight."""
-        return creature.is_monster and not self.has_joined(creature)
+        """Check for a monster that has outlived its fight, and does not wait on the map."""
+        is_free = self.has_joined(creature) or creature.id in self.board.waiting
+        return creature.is_monster and not is_free
 
     def in_combat(self, creature: Creature[SheetT, ItemT]) -> bool:
         """Check whether a creature is a member of a fight that has begun."""

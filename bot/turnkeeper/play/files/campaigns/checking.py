@@ -99,12 +99,13 @@ def _check_creatures(rules: AnyRuleset, export: Export[Any, Any]) -> None:
         validation.require(len(set(ids)) == len(ids), "two characters have the same id.")
         validation.require(len(roster) <= most, f"a campaign holds {most} characters.")
         validation.distinct(roster, "characters")
-        free = len(in_play - fighting)
+        engaged = fighting.union(*(each.board.waiting for each in export.maps))
+        free = len(in_play - engaged)
         validation.require(free <= most + limits.CAPTIVES, "there are too many captives.")
         for each in export.characters:
             is_captive = rules.takes_captives and not each.has_had_a_player
             is_foe = each.side != PARTY and not is_captive
-            at_large = each.id not in fighting and (each.hidden or is_foe)
+            at_large = each.id not in engaged and (each.hidden or is_foe)
             validation.require(not at_large, f"{each.name} is hidden or a foe, and is in no fight.")
 
 

@@ -21,7 +21,16 @@ from turnkeeper.play.files.schema import Export
 from turnkeeper.store.connection.database import Unavailable
 from turnkeeper.store.queries import campaigns as stored_campaigns
 from turnkeeper.store.queries import steps, unfinished
-from turnkeeper.store.records import Ask, Campaign, Character, Encounter, Monster, Pile, SavedTable
+from turnkeeper.store.records import (
+    Ask,
+    Campaign,
+    Character,
+    Encounter,
+    Monster,
+    Pile,
+    SavedBoard,
+    SavedTable,
+)
 from turnkeeper_rules.core.gear.stacks import loose
 from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.refusal import Refused
@@ -101,6 +110,9 @@ async def _add_records(context: PlayContext, export: Export[Any, Any]) -> None:
                 claimant=(await context.ensure_member(int(entry.user))).id if entry.user else None,
             )
             records.add(character)
+    for saved in records.all(SavedBoard).values():
+        for id in saved.board.waiting:
+            records.update(context.characters[id], map_id=saved.map_id)
     for ask in export.asks:
         fields = {name: value for name, value in ask if name != "channel"}
         records.add(Ask(channel_id=context.caller.channel_id, **fields))
