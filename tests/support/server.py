@@ -90,6 +90,10 @@ class Person:
         options = {k: v.actor if isinstance(v, Person) else v for k, v in options.items()}
         return self.actor.slash(where or self.server.channel, command, **options)
 
+    async def retire(self, **options):
+        """Retire a character, and say yes when asked."""
+        return await self.click(await self("character retire", **options), "Retire")
+
     async def click(self, post, label, *, faces=()):
         return await self.server.post(self.actor.click(post.handle, label=label), faces)
 
@@ -161,6 +165,23 @@ class SimulatedServer:
 
     def thread(self, name="thread", parent=None):
         thread = self.env.backend.create_thread((parent or self.channel).id, name, self.gm.id)
+        return simcord.ChannelHandle(self.env, self.guild, thread)
+
+    def channel_for(self, *people):
+        """A channel that only the bot and these people can see."""
+        channel = self.guild.create_text_channel("private")
+        view = discord.Permissions.view_channel.flag
+        self.env.backend.set_overwrite(channel.id, Overwrite(self.guild.id, 0, 0, view))
+        for each in (self.env.bot.user, *people):
+            self.env.backend.set_overwrite(channel.id, Overwrite(each.id, 1, view, 0))
+        return channel
+
+    def private_thread(self, *people, with_bot=True):
+        """A private thread of the GM's, with these people in it."""
+        backend, kind = self.env.backend, discord.ChannelType.private_thread.value
+        thread = backend.create_thread(self.channel.id, "aside", self.gm.id, type=kind)
+        for each in (*people, self.env.bot.user) if with_bot else people:
+            backend.add_thread_member(thread.id, each.id)
         return simcord.ChannelHandle(self.env, self.guild, thread)
 
     async def post(self, sending, faces=()):
