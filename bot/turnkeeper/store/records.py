@@ -194,8 +194,11 @@ class Pile(Record, Generic[ItemT]):
     """What lies on the ground in one channel."""
 
     table = tables.piles
-    channel_id: int
+    channel_id: int | None
+    """None while an imported pile waits for a channel."""
     items: tuple[ItemT, ...] = ()
+    follows: str | None = None
+    """The id of a fight that waits for a channel, and will take the pile along."""
 
     def lookups(self) -> dict[str, object]:
         return {"channel_id": self.channel_id}

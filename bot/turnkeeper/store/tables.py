@@ -113,7 +113,7 @@ characters = _record_table(
 piles = _record_table(
     "piles",
     _campaign_id(),
-    Column("channel_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger),
     UniqueConstraint("campaign_id", "channel_id"),
 )
 

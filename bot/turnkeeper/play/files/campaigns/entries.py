@@ -49,7 +49,7 @@ def head(context: PlayContext, backgrounds: Mapping[str, bytes]) -> str:
     characters = sorted(context.characters.values(), key=lambda each: fold(each.creature.name))
     encounters = sorted(records.all(Encounter).values(), key=attrgetter("name"))
     monsters = sorted(records.all(Monster).values(), key=lambda each: fold(each.name))
-    piles = sorted(records.all(Pile).values(), key=attrgetter("channel_id"))
+    piles = sorted(records.all(Pile).values(), key=lambda each: each.channel_id or 0)
     asks = sorted(records.all(Ask).values(), key=attrgetter("tested"))
     random_tables = (each.random_table for each in records.all(SavedTable).values())
     maps = map_exports.entries(context, encounters, backgrounds)
@@ -117,7 +117,7 @@ def _ask(ask: Ask) -> AskEntry:
 
 def _pile(context: PlayContext, pile: Pile[Any]) -> PileEntry[Any]:
     shape = PileEntry[context.rules.item_type]  # type: ignore[name-defined]
-    return shape(channel=str(pile.channel_id), items=pile.items)
+    return shape(channel=str(pile.channel_id) if pile.channel_id else None, items=pile.items)
 
 
 def user_of(context: PlayContext, member_id: str | None) -> str | None:
