@@ -86,6 +86,10 @@ class Gear(ABC, Generic[SheetT, ItemT]):
         """Return the name of the place where a creature is."""
         return HOME
 
+    def why_apart(self, one: Creature[SheetT, ItemT], other: Creature[SheetT, ItemT]) -> str | None:
+        """Return what keeps two creatures from meeting, in a game with places or clocks."""
+        return None
+
     def pick_up(
         self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], request: ItemRequest
     ) -> list[ItemT] | None:

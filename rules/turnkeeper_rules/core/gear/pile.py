@@ -110,9 +110,10 @@ def helpless_near(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
 
 
 def are_together(table: AnyTable, one: AnyCreature, other: AnyCreature) -> bool:
-    """Check whether two creatures are at one place, and both in the fight or both out of it."""
-    same_place = place_of(table, one) == place_of(table, other)
-    return same_place and table.has_joined(one) == table.has_joined(other)
+    """Check whether two creatures are both in the fight, or both out of it and not apart."""
+    if table.has_joined(one) or table.has_joined(other):
+        return table.has_joined(one) and table.has_joined(other)
+    return not table.rules.require_gear().why_apart(one, other)
 
 
 def _is_lootable(table: AnyTable, creature: AnyCreature) -> bool:

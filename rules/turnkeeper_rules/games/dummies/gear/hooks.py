@@ -12,6 +12,7 @@ from turnkeeper_rules.core.gear.stacks import carried, find, is_among, loose, sp
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.parsing.names import fold, matches, pick
+from turnkeeper_rules.games.dummies import company
 from turnkeeper_rules.games.dummies.combat import attacks
 from turnkeeper_rules.games.dummies.combat.events import Equipped, Loaded
 from turnkeeper_rules.games.dummies.options import ASSISTANTS
@@ -167,6 +168,9 @@ class DummiesGear(Gear[Sheet, DummiesItem]):
 
     def place_of(self, creature: DummiesCreature) -> str:
         return creature.sheet.place
+
+    def why_apart(self, one: DummiesCreature, other: DummiesCreature) -> str | None:
+        return company.why_apart(one, other)
 
     def use(self, table: DummiesTable, creature: DummiesCreature, request: ItemRequest) -> bool:
         """Light what burns. Leave a ration to `verbs`, and note that it was today's."""
