@@ -38,10 +38,10 @@ def _alert(context: PlayContext, error: Exception) -> Markup:
         why = failures.why_unreachable(error)
         if context.encounter:
             then = md("The fight's deadlines are off until you use `/encounter resume`.")
+    elif failures.is_blocked(error):
+        why = f"its messages are blocked. {failures.blocked_by(error)} does that"
     else:
-        why = (
-            "AutoMod blocks its messages" if failures.is_blocked(error) else "Discord kept failing"
-        )
+        why = "Discord kept failing"
     where = channel_link(context.caller.channel_id)
     words = "⚠️ The bot could not post in {}, for **{}**: {}. {}"
     return md(words, where, context.campaign.name, why, then)

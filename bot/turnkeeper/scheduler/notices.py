@@ -13,12 +13,10 @@ from turnkeeper.ui.map import pictures
 from turnkeeper.ui.reply import Reply
 from turnkeeper.ui.transport import failures, posting
 from turnkeeper.ui.transport.failures import SEND_FAILURES, explain
-from turnkeeper.ui.transport.services import now
+from turnkeeper.ui.transport.services import services_of_client
 from turnkeeper.ui.views import reports
 
 from . import alerts
-
-_BLOCKED = "This server's AutoMod blocked a message here. What it told of is saved: see /log."
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +25,7 @@ class NoticeSender:
     def __init__(self, client: discord.Client, outbox: Outbox) -> None:
         self._client = client
         self._outbox = outbox
+        self._clock = services_of_client(client).clock
 
     async def deliver_all(self, notices: list[Notice]) -> bool:
         """Post notices, in order within each channel. Return False after any error."""
@@ -44,7 +43,7 @@ class NoticeSender:
 
     async def _deliver(self, notice: Notice) -> None:
         outbox = self._outbox
-        report = await outbox.take(notice, now())
+        report = await outbox.take(notice, self._clock.now())
         if report is None:
             return
         try:
@@ -58,7 +57,7 @@ class NoticeSender:
             log.warning("A notice for channel %s was not delivered: %s", notice.channel_id, error)
             tell_gms = partial(alerts.tell_gms, self._client, outbox, report.context, error)
             if failures.is_unreachable(error):
-                await outbox.give_up_on(notice, now())
+                await outbox.give_up_on(notice, self._clock.now())
                 await tell_gms()
             elif (failures.is_blocked(error) or outbox.is_time_to_tell_gms(notice)) and (
                 await tell_gms()
@@ -71,6 +70,8 @@ class NoticeSender:
         except discord.HTTPException as error:
             if not failures.is_blocked(error):
                 raise
+            by = failures.blocked_by(error)
         # The ping and the buttons still go out, so that the fight goes on.
-        wordless = replace(reply, text=_BLOCKED, cards=(), files=())
+        text = f"{by} blocked a message here. What it told of is saved: see /log."
+        wordless = replace(reply, text=text, cards=(), files=())
         return await posting.post(self._client, notice.channel_id, wordless)

@@ -146,6 +146,8 @@ class Timer:
     """A turn that the bot played was undone, so it plays for nobody until the turn passes."""
     missed_in_a_row: Mapping[str, int] = field(default_factory=dict)
     """By member id, the deadlines missed since they last acted. Each new wait takes it over."""
+    missed_at: Mapping[str, tuple[tuple[int, int], ...]] = field(default_factory=dict)
+    """The turn and the extension of each of those, so that none counts twice after an undo."""
 
     @property
     def wake_at(self) -> int | None:

@@ -50,5 +50,7 @@ def _fight_waits_on_caller(context: PlayContext) -> bool:
         return False
     if context.is_gm and (encounter.paused or (context.timer and context.timer.overdue)):
         return True
+    if waiting.is_over(context):
+        return context.is_gm
     invited = waiting.invited_users(context)
     return context.caller.user_id in (*waiting.awaited_users(context), *invited)

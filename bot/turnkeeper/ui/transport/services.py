@@ -12,6 +12,7 @@ from turnkeeper.workers import Workers
 
 from . import controls
 from .admission import Admission
+from .clock import Clock
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Services:
     outbox: Outbox
     admission: Admission
     workers: Workers
+    clock: Clock = field(default_factory=Clock)
     command_ids: dict[str, int] = field(default_factory=dict)
     """For mentions. It is filled in as the bot starts."""
 
@@ -51,5 +53,5 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         interaction_id=controls.action_id(interaction),
         rolls_inline=any("[[" in each for each in controls.written(interaction)),
         manages_server=interaction.permissions.manage_guild,
-        now=now(),
+        now=services_of(interaction).clock.now(),
     )

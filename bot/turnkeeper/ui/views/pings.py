@@ -9,6 +9,7 @@ from turnkeeper.play.asks import pending
 from turnkeeper.play.by_post import deadlines, waiting
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.reply import Reply, mention, timestamp
+from turnkeeper_rules.core.combat.turns import Decided
 from turnkeeper_rules.core.model.events import PLAYERS, Event
 from turnkeeper_rules.markup import join, lines, md
 
@@ -60,6 +61,8 @@ def _for_other_reasons(context: PlayContext, events: Sequence[Event]) -> Iterato
 def _for_fight(context: PlayContext, events: Sequence[Event]) -> _Ping:
     if is_current(context, events, Overdue) or any(isinstance(event, Idled) for event in events):
         return context.gm_ids, "it is your call."
+    if waiting.is_over(context) and any(isinstance(event, Decided) for event in events):
+        return context.gm_ids, "the fight is yours to end."
     invited = waiting.invited_users(context)
     if invited and any(isinstance(event, FightOpened) for event in events):
         return invited, "press Join to take part."

@@ -48,6 +48,8 @@ def _check(context: PlayContext, ask: Ask) -> tuple[str, str]:
 
 
 def _fight(context: PlayContext) -> tuple[str, str]:
+    if waiting.is_over(context):
+        return f"“{context.require_encounter().name}” is yours to end", "no deadline"
     when = tracker.pause(context) or tracker.deadline(context) or "no deadline"
     if invited := [each.name for each in waiting.yet_to_join(context) if context.owns(each)]:
         return (
