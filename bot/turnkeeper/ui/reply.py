@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from discord import ButtonStyle
 
 from turnkeeper.play.engine.pipeline import Report
+from turnkeeper_rules.core.map.squares import Mask
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.markup import Markup
@@ -31,6 +32,8 @@ class Menu:
     choices: Mapping[str, str]
     """Labels by value. Discord shows the first 25."""
     arguments: Sequence[object] = ()
+    several: bool = False
+    """Any number of the choices can be picked at once."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class MapView:
     """Show all that the viewer knows, and not only where the action is."""
     mover: str | None = None
     """The id of a creature whose possible moves to shade."""
+    area: Mask | None = None
+    """The squares of an area that is being aimed, to shade."""
 
 
 @dataclass(frozen=True)
