@@ -73,6 +73,6 @@ async def _read(context: PlayContext, option: Option[Any], text: str) -> Value:
 
 def _announce(context: PlayContext, option: Option[Any], what: str, old: Value, new: Value) -> None:
     change = " → ".join(map(option.show_to_players, (old, new)))
-    context.announce(f"⚙️ {what}: {change}. {option.summary}")
+    context.announce(f"⚙️ {what}: {change}. {option.explain(new)}")
     if option.show_to_players(new) != show(new):
         context.announce(f"It is {show(new)}.", gm_only=True)

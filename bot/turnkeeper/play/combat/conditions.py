@@ -39,7 +39,7 @@ def remove(context: PlayContext, target: str, name: str) -> None:
     name = pick(name, borne, f"condition on {bearers[0].name if len(bearers) == 1 else 'them'}")
     for bearer in (each for each in bearers if each.has(name)):
         _require_may_lift(context, bearer, name)
-        conditions.lift(context.table, bearer, name)
+        conditions.remove(context.table, bearer, name)
 
 
 def flee_or_surrender(context: PlayContext, creature_id: str, *, flees: bool) -> None:
@@ -58,4 +58,4 @@ def _require_may_lift(context: PlayContext, bearer: AnyCreature, name: str) -> N
     hinders = any(e.name == name and e.effect and e.effect.hinders for e in bearer.conditions)
     is_a_rule = name in (*context.rules.conditions, conditions.SURRENDERED)
     if hinders or is_a_rule or context.rules.is_down(bearer):
-        context.require_gm(f"lift being {name}")
+        context.require_gm(f"lift the condition {name}")

@@ -77,7 +77,8 @@ def check(table: AnyTable, creature: AnyCreature, check: Check, *, free: bool = 
 def heal(table: AnyTable, healer: AnyCreature | None, target: AnyCreature, heal: Heal) -> None:
     """Heal a creature. The healer spends an action; `healer` is None when the GM heals."""
     if target.has(conditions.DEAD):
-        raise Refused(f"{target.name} is dead. Only the GM can lift that, with /condition remove.")
+        who = "You" if table.controller is Controller.GM else "Only the GM"
+        raise Refused(f"{target.name} is dead. {who} can lift that, with /condition remove.")
     if healer:
         turns.require_same_fight(table, healer, target)
         turns.spend(table, healer, 1, "heal")

@@ -12,6 +12,8 @@ from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
+from . import condition_words
+
 UNCONSCIOUS = "unconscious"
 DEAD = "dead"
 DEMORALIZED = "demoralized"
@@ -28,7 +30,7 @@ class ConditionGained(Event):
     def describe(self, viewer: Viewer) -> Markup:
         lasting = f" for {counted(self.rounds, 'round')}" if self.rounds else ""
         does = f": {self.effect}" if self.effect else ""
-        return md("**{}** is **{}**{}{}.", self.who, self.name, lasting, does)
+        return md("**{}** {}{}{}.", self.who, condition_words.gained(self.name), lasting, does)
 
     def offers(self) -> tuple[Offer, ...]:
         if self.name != DEMORALIZED:
@@ -45,7 +47,7 @@ class ConditionLost(Event):
     name: str
 
     def describe(self, viewer: Viewer) -> Markup:
-        return md("**{}** is no longer {}.", self.who, self.name)
+        return md("**{}** {}.", self.who, condition_words.lost(self.name))
 
 
 @event("condition_kept")
@@ -64,7 +66,8 @@ class ConditionKept(Event):
             "wounds": "Its wounds keep it down.",
             "death": "Death does not wear off.",
         }
-        return md("**{}** stays **{}**{}. {}", self.who, self.name, lasting, why[self.reason])
+        keeps = condition_words.kept(self.name)
+        return md("**{}** {}{}. {}", self.who, keeps, lasting, why[self.reason])
 
 
 def add(
@@ -77,7 +80,7 @@ def add(
     """Add a condition that a user typed. If the creature has it, the longer duration stands."""
     condition, who = Condition(label(typed, "condition"), rounds, effect), table.ref(creature)
     if condition in creature.conditions:
-        raise Refused(f"{creature.name} is already {condition}.")
+        raise Refused(f"{creature.name} already has the condition {condition}.")
     if not table.rules.admits_condition(table, creature, condition.name):
         return
     held = next((each for each in creature.conditions if each.name == condition.name), None)
@@ -123,6 +126,25 @@ def lift(table: AnyTable, creature: AnyCreature, name: str, *, quietly: bool = F
         table.put(replace(creature, conditions=others))
         if not quietly:
             table.record(ConditionLost(table.ref(creature), name))
+
+
+def remove(table: AnyTable, creature: AnyCreature, name: str) -> None:
+    """Remove a condition that a user named. That heals nothing, so wounds still keep it down."""
+    rules, is_out_cold = table.rules, name == UNCONSCIOUS and not creature.has(DEAD)
+    if is_out_cold and rules.is_down(replace(creature, conditions=())):
+        raise Refused(f"Its wounds keep {creature.name} unconscious. Use /heal with an “amount”.")
+    lift(table, creature, name)
+    if name == DEAD and rules.health(creature).left <= 0:
+        inflict(table, creature, UNCONSCIOUS)
+
+
+def has_dropped(table: AnyTable, before: AnyCreature) -> bool:
+    """Check whether a creature is dead, or has gone down or lost the last of its health since."""
+    rules, now = table.rules, table.current(before)
+    if not rules.is_down(now):
+        return False
+    is_newly_spent = rules.health(now).left <= 0 < rules.health(before).left
+    return now.has(DEAD) or not rules.is_down(before) or is_newly_spent
 
 
 def kill(table: AnyTable, creature: AnyCreature) -> None:

@@ -18,6 +18,7 @@ from turnkeeper_rules.refusal import Refused
 
 from .amounts import Amount, roll_amount
 
+_DAMAGE = "Damage"
 _FILLER = re.compile(r"\b(?:dc|vs|difficulty|save|against)(?![a-z])|[:,.=]")
 _DIFFICULTY = re.compile(r"[-+]?[0-9]+")
 _DIFFICULTIES = range(limits.LOWEST_DIFFICULTY, limits.HIGHEST_DIFFICULTY + 1)
@@ -25,14 +26,18 @@ _DIFFICULTIES = range(limits.LOWEST_DIFFICULTY, limits.HIGHEST_DIFFICULTY + 1)
 
 @event("amount_rolled")
 class AmountRolled(Event):
-    """One roll for a whole group. Players are shown it if they know of any of the group."""
+    """One roll for a whole group. Players are shown it if they know of any of the group.
+
+    Healing would tell them a foe's numbers, so they must also know the stats of one.
+    """
 
     first: CreatureRef
     what: str
     shown: str
 
-    def describe(self, viewer: Viewer) -> Markup:
-        return md("🎲 {}: **{}**", self.what, self.shown)
+    def describe(self, viewer: Viewer) -> Markup | None:
+        is_open = self.what == _DAMAGE or viewer.sees_stats(self.first)
+        return md("🎲 {}: **{}**", self.what, self.shown) if is_open else None
 
 
 @dataclass(frozen=True)
@@ -46,8 +51,8 @@ class Rolled:
         parts = tuple((roll_amount(table.dice, e), u) for e, u in table.rules.split_amount(typed))
         if any(amount.faces for amount, _ in parts):
             shown = ", ".join(f"{a.total} {unit}".strip() + a.breakdown for a, unit in parts)
-            first = min(group, key=lambda each: each.hidden)
-            table.record(AmountRolled(table.ref(first), what, shown))
+            first = min(map(table.ref, group), key=lambda who: (who.hidden, who.stats_hidden))
+            table.record(AmountRolled(first, what, shown))
         return cls(parts)
 
     def text(self, *, halved: bool = False) -> str:
@@ -98,7 +103,7 @@ def damage(
     if len(targets) == 1 and save is None:
         table.rules.damage(table, targets[0], amount)
         return
-    rolled = Rolled.of(table, amount, targets, "Damage")
+    rolled = Rolled.of(table, amount, targets, _DAMAGE)
     for target in targets:
         saved = passes(table, target, save)
         if not saved or (half and rolled.has_a_half):

@@ -19,6 +19,7 @@ from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
 from . import conditions, naming, slots
+from .condition_words import having
 
 _MOST_IDLE_ROUNDS = 20
 """While nobody can act, one step passes no more rounds than this."""
@@ -183,8 +184,7 @@ def spend(table: AnyTable, creature: AnyCreature, cost: int, action: str = "act"
     only the fog hides is revealed by nothing but an attack.
     """
     _deduct(table, table.current(creature), cost, action)
-    token = table.board.tokens.get(creature.id)
-    if not (token and token.unseen) or action == "attack":
+    if not table.board.is_unseen(creature.id) or action == "attack":
         reveal(table, creature)
     if table.rules.allows_reactions and table.in_combat(creature) and not may_act(table, creature):
         table.record_once(Reacted(table.ref(creature)))
@@ -197,7 +197,7 @@ def spend_on_map(table: AnyTable, creature: AnyCreature, cost: int, action: str)
         if table.controller is not Controller.GM and not readied(table, creature):
             require_up(table, creature)  # A game's reactions do not include these.
     else:
-        _require_able(table, table.current(creature))
+        _require_able(table, table.current(creature), action)
 
 
 def feet_moved(table: AnyTable, creature: AnyCreature) -> int:
@@ -215,15 +215,36 @@ def has_dashed(table: AnyTable, creature: AnyCreature) -> bool:
     return table.rules.allows_dash and feet_moved(table, creature) > table.rules.speed(creature)
 
 
-def _require_able(table: AnyTable, creature: AnyCreature) -> None:
+def why_immobile(table: AnyTable, creature: AnyCreature) -> str | None:
+    """Return a sentence on what leaves a creature no speed, or None if it has some."""
+    speed = table.rules.speed
+    if speed(creature):
+        return None
+    causes = [
+        condition.name
+        for condition in (creature.conditions if speed(replace(creature, conditions=())) else ())
+        if not speed(replace(creature, conditions=(condition,)))
+    ]
+    return f"{creature.name} {having(causes) or 'has a speed of 0'}, and cannot move."
+
+
+def require_speed(table: AnyTable, creature: AnyCreature) -> None:
+    if reason := why_immobile(table, creature):
+        raise Refused(reason)
+
+
+def _require_able(table: AnyTable, creature: AnyCreature, action: str) -> None:
     if is_out(table, creature):
-        state = listing([each.name for each in creature.conditions]) or "down"
-        raise Refused(f"{creature.name} is {state}, and cannot act.")
+        beaten = (conditions.DEAD, conditions.UNCONSCIOUS, conditions.SURRENDERED)
+        causes = [*filter(creature.has, beaten), *borne.stopping(creature)] or ["down"]
+        raise Refused(f"{creature.name} {having(causes[:1])}, and cannot act.")
     require_no_question(table, creature)
+    if action == "move":
+        require_speed(table, creature)
 
 
 def _deduct(table: AnyTable, creature: AnyCreature, cost: int, action: str) -> None:
-    _require_able(table, creature)
+    _require_able(table, creature, action)
     if table.has_joined(creature) and table.controller is not Controller.GM:
         begun_fight(table)
         if not table.rules.allows_reactions and not readied(table, creature):
@@ -269,10 +290,13 @@ def require_no_question(table: AnyTable, creature: AnyCreature) -> None:
 
 
 def require_same_fight(table: AnyTable, one: AnyCreature, other: AnyCreature) -> None:
-    """Refuse an action if only one of the two is in the fight, or a question holds up `other`."""
+    """Refuse an action if the two are not together, or a question holds up `other`."""
     if table.has_joined(one) != table.has_joined(other):
         outside = other if table.has_joined(one) else one
         raise Refused(f"{outside.name} is not in this fight. Join it with /encounter join.")
+    gear = table.rules.gear
+    if gear and not table.has_joined(one) and (reason := gear.why_apart(one, other)):
+        raise Refused(reason)
     require_no_question(table, other)
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from turnkeeper_rules.core.combat.condition_words import having
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.values import Heal
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
-from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
@@ -25,7 +25,8 @@ class ConditionActed(Event):
     """Why the amount could not be rolled."""
 
     def describe(self, viewer: Viewer) -> Markup:
-        return md("⏱️ **{}** is {}{}", self.who, self.name, f". {self.fault}" if self.fault else ":")
+        end = f". {self.fault}" if self.fault else ":"
+        return md("⏱️ **{}** {}{}", self.who, having([self.name]), end)
 
 
 @event("turn_lost")
@@ -34,7 +35,7 @@ class TurnLost(Event):
     conditions: tuple[str, ...]
 
     def describe(self, viewer: Viewer) -> Markup:
-        return md("💤 **{}** is {}, and loses the turn.", self.who, listing(self.conditions))
+        return md("💤 **{}** {}, and loses the turn.", self.who, having(self.conditions))
 
 
 def start_turn(table: AnyTable, creature: AnyCreature) -> None:

@@ -155,6 +155,7 @@ def head_for(survey: Survey, end: Square) -> None:
     """Go as far along the way to a position as this turn allows."""
     stops = [each for each in survey.routes.path_to(end) if survey.in_reach[each.y, each.x]]
     if not stops:
+        turns.require_speed(survey.table, survey.creature)
         raise Refused(f"{survey.creature.name} can get no nearer to a foe.")
     walk(survey, stops[-1])
 
@@ -162,6 +163,7 @@ def head_for(survey: Survey, end: Square) -> None:
 def require_in_reach(survey: Survey, end: Square) -> None:
     if (feet := survey.routes.feet_to(end)) > survey.feet:
         name, table = survey.creature.name, survey.table
+        turns.require_speed(table, survey.creature)
         counts = turns.counts_actions(table, survey.creature)
         left = f" with {counted(survey.actions or 0, 'action')}" if counts else ""
         left += " more" if turns.feet_moved(table, survey.creature) else ""

@@ -42,8 +42,21 @@ class Option(ABC, Generic[ValueT]):
     def show_to_players(self, value: Value) -> str:
         return show(value)
 
+    def explain(self, value: Value) -> str:
+        """Say what the option does, in words that are true at this value."""
+        return self.summary
 
-class Switch(Option[bool]):
+
+class _OnOrOff(Option[ValueT]):
+    """An option whose summary says what happens when it is on."""
+
+    def explain(self, value: Value) -> str:
+        if show(value) != OFF:
+            return self.summary
+        return f"If it were on: {self.summary[:1].lower()}{self.summary[1:]}"
+
+
+class Switch(_OnOrOff[bool]):
     examples = ("on", "off")
 
     def parse(self, text: str) -> bool:
@@ -80,7 +93,7 @@ class Choice(Option[str]):
         return pick(text, self.choices, f"{self.name} setting")
 
 
-class AutoSwitch(Option[str]):
+class AutoSwitch(_OnOrOff[str]):
     """A switch that can also be left to the bot."""
 
     examples = ("auto", "on", OFF)

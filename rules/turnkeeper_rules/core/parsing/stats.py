@@ -8,7 +8,7 @@ from itertools import takewhile
 from rapidfuzz.distance import OSA
 
 from turnkeeper_rules.core import limits
-from turnkeeper_rules.core.model.options import NO, YES
+from turnkeeper_rules.core.model.options import NO, YES, Options
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused, Unclear
 
@@ -123,6 +123,13 @@ class StatList:
             question = f"Did you mean {listing(meant, 'or')}?"
             raise Unclear(f"{unknown} {question}", [*meant, as_skill], name)
         return skill
+
+    def parse_typed(self, text: str, options: Options, before: Stats | None = None) -> Stats:
+        """Parse what someone typed in a campaign with these options, to change the stats `before`.
+
+        A game overrides this to ask about what only the person could settle.
+        """
+        return self.parse(text, before or ())
 
     def parse(self, text: str, existing: Collection[str] = ()) -> Stats:
         """Parse stats. `existing` names those on the sheet, whose Skills are never doubted."""
