@@ -7,7 +7,7 @@ from typing import Annotated
 
 from annotated_types import Interval
 
-from turnkeeper_rules.core.model.state import Creature, Item
+from turnkeeper_rules.core.model.state import Creature, Item, Label
 from turnkeeper_rules.core.model.table import Table
 from turnkeeper_rules.core.parsing.stats import Stats
 
@@ -42,6 +42,8 @@ class Sheet:
     """The ability and DC of the save that ends a condition, rolled as each turn ends."""
     initiative: Annotated[int, Interval(ge=-100, le=100)] | None = None
     """A total rolled elsewhere, until the order takes it."""
+    default: Label | None = None
+    """The action that its player chose for attacks that name none."""
 
     @property
     def ac(self) -> int:
