@@ -34,9 +34,11 @@ class Noted(Event):
     text: str
     replaces: bool = False
     """The text is all of the notes, and not one more."""
+    member: str | None = None
+    """Who wrote it. Nobody else but a GM is told."""
 
     def describe(self, viewer: Viewer) -> Markup | None:
-        if not viewer.sees_stats(self.who):
+        if not (viewer.gm or (self.member and self.member == viewer.member)):
             return None
         if not self.text:
             return md("📝 **{}** no longer has notes.", self.who)

@@ -3,7 +3,7 @@
 from functools import partial
 
 import discord
-from discord import Interaction
+from discord import ButtonStyle, Interaction
 from discord.app_commands import Range, Transform
 from discord.ext import commands
 
@@ -17,9 +17,11 @@ from turnkeeper.play.files.statblocks import BadCells
 from turnkeeper.play.people import notes, renaming
 from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import Actor, Readable, StatsText, Suggest, Targets
-from turnkeeper.ui.flow import play, reading, show
-from turnkeeper.ui.reply import Field, File, Form, Reply, Response
+from turnkeeper.ui.flow import play, play_once, reading, show
+from turnkeeper.ui.reply import Button, Field, File, Form, Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
+from turnkeeper.ui.transport.deferral import defer_privately
+from turnkeeper.ui.transport.secrecy import keep_options_secret
 from turnkeeper.ui.views import bad_cells, sheets
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.model.sheets import require_editable
@@ -113,7 +115,7 @@ class CharacterCommands(commands.GroupCog, name="character"):
         text: Range[str, 1, limits.NOTES_LENGTH] | None = None,
         name: Actor | None = None,
     ) -> Response:
-        """Add a note to a sheet. Without a text, edit or remove its notes in a form.
+        """Add a note that only its player and the GMs can read. Without a text, edit the notes.
 
         Args:
             text: Anything to remember.
@@ -121,6 +123,7 @@ class CharacterCommands(commands.GroupCog, name="character"):
         """
         if text is None:
             return await show(interaction, _notes_form, name)
+        keep_options_secret(interaction)
         return await play(interaction, notes.add, name, text)
 
     @command()
@@ -176,13 +179,13 @@ class CharacterCommands(commands.GroupCog, name="character"):
         return await play(interaction, use_case)
 
     @command()
-    async def retire(self, interaction: Interaction, name: Actor | None = None) -> Reply:
-        """Take a character out of play.
+    async def retire(self, interaction: Interaction, name: Actor | None = None) -> Response:
+        """Take a character out of play. It asks first.
 
         Args:
             name: Whose story ends; by default, your character's.
         """
-        return await play(interaction, characters.retire, name)
+        return await show(interaction, _ask_to_retire, name)
 
     @command("export")
     async def export_sheet(
@@ -242,15 +245,32 @@ def _notes_form(context: PlayContext, name: str | None) -> Form:
         longest=limits.NOTES_LENGTH,
         paragraphs=True,
         required=False,
-        hint="Whoever can see the sheet can read them.",
+        hint="Only the character's player and the GMs can read them.",
     )
     return Form(creature.name, "edit_notes", [field], (creature.id, notes.fingerprint(creature)))
 
 
 @control("edit_notes")
 async def notes_form_submitted(interaction: Interaction, creature_id: str, shown: str) -> Reply:
+    defer_privately(interaction)
     text = filled_in(interaction).get("notes", "")
     return await play(interaction, notes.rewrite, creature_id, text, shown)
+
+
+def _ask_to_retire(context: PlayContext, name: str | None) -> Reply:
+    creature = characters.to_retire(context, name)
+    warning = md(
+        "Retire **{}**, gear and all? Once play has moved on, that cannot be undone. "
+        "`/character export` saves a copy first, and `/item give` leaves gear to others.",
+        creature.name,
+    )
+    confirm = Button("Retire", "retire", (creature.id,), ButtonStyle.danger)
+    return Reply(warning, rows=[[confirm]], private=True)
+
+
+@control("retire")
+async def retire_confirmed(interaction: Interaction, creature_id: str) -> Reply:
+    return await play_once(interaction, characters.retire, creature_id)
 
 
 @control("roster")

@@ -1,12 +1,12 @@
 """Use cases: characters, their sheets and who plays them."""
 
-import re
 import zlib
 from dataclasses import replace
 
 from turnkeeper.events.campaign import CharacterMade
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.people import portraits
 from turnkeeper.store import tables
 from turnkeeper.store.records import Character, Member, new_id
 from turnkeeper_rules.core import limits
@@ -18,8 +18,6 @@ from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.refusal import Refused
 
-PORTRAIT_LENGTH = 500
-_PORTRAIT = re.compile(r"https://[\w-]+(\.[\w-]+)+(:\d{1,5})?/[!-~]+", re.ASCII)
 _CHANNELS_REMEMBERED = 50
 
 
@@ -79,14 +77,14 @@ def make(context: PlayContext, name: str, stats: Stats) -> AnyCreature:
 
 
 def readable(context: PlayContext, name: str | None) -> AnyCreature:
-    """Find a creature whose sheet the caller may see."""
+    """Find a creature whose sheet the caller may see. It has notes only for its player or a GM."""
     if name is None:
         up = lookup.whose_turn(context)
         return up[0] if len(up) == 1 else lookup.own_character(context)
     creature = lookup.anyone(context, name)
     if not context.viewer.sees_stats(context.table.ref(creature)):
         raise Refused(f"Only the GM can see {creature.name}'s sheet. Try /encounter show.")
-    return creature
+    return creature if context.controls(creature) else replace(creature, notes="")
 
 
 def edit(context: PlayContext, name: str | None, stats: str) -> None:
@@ -128,16 +126,13 @@ def fingerprint(context: PlayContext, creature: AnyCreature) -> str:
 
 def set_portrait(context: PlayContext, name: str | None, url: str | None) -> None:
     creature = lookup.actor(context, name)
-    context.table.put(replace(creature, portrait=url and check_portrait(url)))
+    context.table.put(replace(creature, portrait=url and portraits.checked(url)))
     what = "a new portrait, which /say shows" if url else "no portrait"
     context.announce(f"{creature.name} has {what}.", context.table.ref(creature))
 
 
 def check_portrait(url: str) -> str:
-    url = url.strip()
-    if len(url) > PORTRAIT_LENGTH or not _PORTRAIT.fullmatch(url):
-        raise Refused(f"Give an image's https:// address, of up to {PORTRAIT_LENGTH} characters.")
-    return url
+    return portraits.checked(url)
 
 
 def use(context: PlayContext, name: str) -> None:
@@ -178,15 +173,29 @@ def hand_over(context: PlayContext, creature: AnyCreature, player: Member | None
     context.announce(f"{creature.name} {to}.", context.table.ref(handed))
 
 
-def retire(context: PlayContext, name: str | None) -> None:
+def to_retire(context: PlayContext, name: str | None) -> AnyCreature:
+    """Find the character that the caller means to retire, or refuse if they could not."""
     creature = lookup.own_character(context) if name is None else lookup.anyone(context, name)
+    _check_retirement(context, creature)
+    return creature
+
+
+def retire(context: PlayContext, creature_id: str) -> None:
+    character = context.characters.get(creature_id)
+    if character is None or character.retired:
+        raise Refused("That character is no longer in play. See /character list.")
+    creature = character.creature
+    _check_retirement(context, creature)
+    context.records.update(character, retired=True)
+    words = f"{creature.name} retires. The sheet stays in the campaign's export."
+    context.announce(words, context.table.ref(creature))
+
+
+def _check_retirement(context: PlayContext, creature: AnyCreature) -> None:
     if not context.owns(creature):
         context.require_gm("retire someone else's character")
-    character = context.characters[creature.id]
-    if character.encounter_id:
+    if context.characters[creature.id].encounter_id:
         raise Refused(f"{creature.name} is in a fight. The GM first uses /encounter remove.")
-    context.records.update(character, retired=True)
-    context.announce(f"{creature.name} retires. The sheet stays in the campaign's export.")
 
 
 def _me(context: PlayContext) -> Member:

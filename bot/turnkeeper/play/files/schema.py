@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Generic, Self
 
 from annotated_types import Ge, Interval, MaxLen
-from pydantic import BaseModel, StringConstraints
+from pydantic import AfterValidator, BaseModel, StringConstraints
 
+from turnkeeper.play.people import portraits
 from turnkeeper.store.records import AskResult
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
@@ -62,7 +63,7 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
     sheet: SheetT
     items: Annotated[tuple[ItemT, ...], MaxLen(_MOST_ITEMS)] = ()
     orders: Orders | None = None
-    portrait: str | None = None
+    portrait: Annotated[str, AfterValidator(portraits.checked)] | None = None
     notes: Notes = ""
     waiting_attacks: GroupAttack | None = None
     at: Label | None = None
@@ -70,9 +71,10 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
 
     @classmethod
     def of(cls, rules: AnyRuleset, creature: AnyCreature, **more: str | bool | None) -> Self:
-        copied = ("id", "name", "side", "hidden", "sheet", "items", "orders", "portrait")
+        copied = ("id", "name", "side", "hidden", "sheet", "items", "orders")
         fields: dict[str, Any] = {
             **{name: getattr(creature, name) for name in copied},
+            "portrait": creature.portrait and portraits.lasting(creature.portrait),
             "notes": creature.notes,
             "waiting_attacks": creature.waiting_attacks,
             "conditions": tuple(each.name for each in creature.conditions),

@@ -1,4 +1,4 @@
-"""Use cases: the notes on a sheet. Whoever may see the sheet may read them."""
+"""Use cases: the notes on a sheet. They are for its player and the GMs."""
 
 import zlib
 from dataclasses import replace
@@ -17,7 +17,7 @@ def add(context: PlayContext, name: str | None, text: str) -> None:
     if not note:
         raise Refused("The note is empty. Type some text, or leave it out for a form.")
     _put(context, creature, f"{creature.notes}\n{note}".strip())
-    context.record(Noted(context.table.ref(creature), note))
+    context.record(Noted(context.table.ref(creature), note, member=context.viewer.member))
 
 
 def rewrite(context: PlayContext, creature_id: str, text: str, shown: str) -> None:
@@ -28,7 +28,8 @@ def rewrite(context: PlayContext, creature_id: str, text: str, shown: str) -> No
     if notes == creature.notes:
         raise Refused(f"That changes nothing in {creature.name}'s notes.")
     _put(context, creature, notes)
-    context.record(Noted(context.table.ref(creature), notes, replaces=True))
+    who = context.table.ref(creature)
+    context.record(Noted(who, notes, replaces=True, member=context.viewer.member))
 
 
 def fingerprint(creature: AnyCreature) -> str:

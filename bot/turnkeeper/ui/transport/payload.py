@@ -9,6 +9,7 @@ from typing import Any
 import discord
 from discord import ui
 
+from turnkeeper.play.people import portraits
 from turnkeeper.ui.reply import Button, Card, Field, Form, Menu, Reply
 from turnkeeper_rules.markup import Markup, escape, lines, md
 
@@ -103,7 +104,7 @@ def _embed_without_body(card: Card) -> discord.Embed:
     embed = discord.Embed(title=clip(escape(card.title), _TITLE) or None, colour=card.colour)
     if card.footer:
         embed.set_footer(text=clip(card.footer, _TITLE))
-    embed.set_thumbnail(url=card.thumbnail)
+    embed.set_thumbnail(url=card.thumbnail and portraits.lasting(card.thumbnail))
     return embed.set_image(url=card.image and f"attachment://{card.image}")
 
 

@@ -42,7 +42,7 @@ async def test_skills_named_like_another_games_stats_are_edited_exported_and_imp
     form = await ann("character set")
     await ann.submit(form, stats=form.fields["stats"]["value"].replace("speed: 6", "speed: 7"))
     exported = await (await ann("character export")).file()
-    await ann("character retire")
+    await ann.retire()
     await ann("character import", file=("ada.json", exported))
     assert "skill hp: 9" in server.posts()[-1]
     assert "speed 7 → 5" in await ann("character set", stats="speed 5")

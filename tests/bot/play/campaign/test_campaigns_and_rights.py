@@ -174,10 +174,10 @@ async def test_a_hireling_is_open_to_the_party_and_can_be_handed_over(server):
 
 async def test_retiring_frees_the_name_and_can_be_undone(server):
     await server.dance()
-    await server.ann("character retire")
+    await server.ann.retire()
     assert "Brak" not in await server.ann("character list")
     await server.ann("undo")
-    await server.ann("character retire")
+    await server.ann.retire()
     await server.ben("character create", name="Brak", stats=BRAK, where=server.thread())
     assert "clash" in await server.gm.refused("undo")
 

@@ -33,7 +33,7 @@ async def move(server):
 async def test_the_export_has_the_promised_shape(server):
     await server.dance(eight_percent="on")
     await server.ann("character create", name="Old Tom", stats="ka 1 ba 1 sa 1")
-    await server.ann("character retire", name="Old Tom")
+    await server.ann.retire(name="Old Tom")
     await server.fight()
     await server.gm("condition add", target="Brak", name="prone", rounds=2)
     await server.ann.refused("campaign export")

@@ -19,7 +19,7 @@ async def exported_on_day_6(server):
 async def test_it_catches_up(server, replaces):
     file = await exported_on_day_6(server)
     if not replaces:
-        await server.ann("character retire")
+        await server.ann.retire()
     await server.gm("time pass", duration="5 days")
     await server.ann("character import", file=file)
     assert await day(server, "Ada") == 11

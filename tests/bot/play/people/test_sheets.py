@@ -36,7 +36,7 @@ async def test_notes_are_shown_suggested_and_taken_along(server):
     await ann.submit(await ann("character note"), notes="")
     assert "Notes" not in await ann("character show")
     await ann("character import", file=("brak.json", file))
-    assert "slowly\nFeatures: Herbalist" in await server.ben("character show", name="Brak")
+    assert "slowly\nFeatures: Herbalist" in await ann("character show")
 
 
 async def test_a_note_on_a_foe_is_the_gms_alone(server):

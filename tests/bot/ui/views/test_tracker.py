@@ -98,8 +98,8 @@ async def test_a_hundred_long_names_still_show_and_play(server, stem):
 async def test_names_and_narration_stay_text(server):
     await server.dance()
     trick = f"@everyone <@{server.ben.id}> [a](https://x.test) **b**"
-    await server.ben("character retire")  # So that the fight has no reason to ping him.
-    await server.ann("character retire")
+    await server.ben.retire()  # So that the fight has no reason to ping him.
+    await server.ann.retire()
     await server.ann("character create", name=trick, stats=BRAK)
     await server.gm("encounter start", name=trick)
     await server.ann("encounter join")

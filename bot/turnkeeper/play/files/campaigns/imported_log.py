@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 
+from turnkeeper.events.campaign import Noted
 from turnkeeper.events.rolls import Rolled
 from turnkeeper.play.files import json_files, validation
 from turnkeeper.play.files.encoding import MIB
@@ -67,8 +68,8 @@ class ImportedLog:
         if entry.by and entry.by not in self.authors and len(self.authors) < MOST_AUTHORS:
             self.authors[entry.by] = new_id()
         author = self.authors.get(entry.by or "")
-        # A secret roll stays visible to whoever made it.
-        moved = (replace(e, member=author) if isinstance(e, Rolled) else e for e in events)
+        # A secret roll or a note stays visible to whoever made it.
+        moved = (replace(e, member=author) if isinstance(e, Rolled | Noted) else e for e in events)
         story = story_of(moved, entry.faces)
         self.ids.update(_DEFINED_ID.findall(story))
         return Imported(author, entry.at, entry.undone, story)
