@@ -61,7 +61,12 @@ def action_id(interaction: discord.Interaction) -> int:
 
 def chosen(interaction: discord.Interaction) -> str:
     """Return the value picked from a menu."""
-    return str(_data(interaction)["values"][0])
+    return all_chosen(interaction)[0]
+
+
+def all_chosen(interaction: discord.Interaction) -> list[str]:
+    """Return the values picked from a menu that takes several."""
+    return [str(each) for each in _data(interaction)["values"]]
 
 
 def filled_in(interaction: discord.Interaction) -> dict[str, str]:
