@@ -82,7 +82,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
             hidden: Players learn nothing of them until they act or are revealed.
             together: They roll once for the order, and share one turn.
             like: A monster of the bestiary whose stats they have, apart from any in “stats”.
-            at: Their square on the map, such as D4. Several stand around it.
+            at: Their square on the map, such as D4. Under fog, they are hidden until seen.
             size: How big they are on the map; by default, their sheet's size or one square.
         """
         spot = Spot.read(at, size)
@@ -204,7 +204,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
 
     @command()
     async def end(self, interaction: Interaction) -> Reply:
-        """GM: end the fight, with a summary. Wounds and gear stay."""
+        """GM: end the fight, with a summary. Wounds, gear and a map's unseen monsters stay."""
         return await play(interaction, encounters.end)
 
 
@@ -237,6 +237,11 @@ async def monster_form_submitted(
     if hidden == "1" or at:
         defer_privately(interaction)
     return await play(interaction, use_case)
+
+
+@control("open_fight")
+async def start_pressed(interaction: Interaction) -> Reply:
+    return await play(interaction, encounters.start, None)
 
 
 async def setup(bot: commands.Bot) -> None:

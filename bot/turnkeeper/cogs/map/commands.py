@@ -1,5 +1,6 @@
 """`/map`."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -11,13 +12,13 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.cogs.parameters import Size, as_option
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files.maps import uploads
-from turnkeeper.play.map import maps, moving, placing
+from turnkeeper.play.map import maps, moving, placing, relocating
 from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import Actor, Targets
-from turnkeeper.ui.autocomplete.suggest_map import DoorName
+from turnkeeper.ui.autocomplete.suggest_map import DoorName, MapName
 from turnkeeper.ui.flow import play, reading, show
-from turnkeeper.ui.map import cards, scene
-from turnkeeper.ui.reply import Button, Menu, Reply, Response
+from turnkeeper.ui.map import cards, listing, scene
+from turnkeeper.ui.reply import Button, Reply, Response
 from turnkeeper.ui.transport.controls import chosen, control
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import fog, positions
@@ -91,11 +92,8 @@ class MapCommands(commands.GroupCog, name="map"):
     async def show_map(self, interaction: Interaction) -> Reply:
         """Show the map, as the party knows it."""
         async with reading(interaction) as context:
-            if context.is_gm and not context.table.map and (waiting := await maps.waiting(context)):
-                menu = Menu("Bring one here", "map_bring", {m.id: m.map.name for m in waiting})
-                return Reply(
-                    "This channel has no map. These wait for one.", rows=[[menu]], private=True
-                )
+            if context.is_gm and not context.table.map and await maps.named(context):
+                return replace(await listing.page(context), text="This channel has no map.")
         positions.require_map(context.table)
         card, table = cards.card(context, PLAYERS), context.table
         up = [each for each, _ in fog.located(table, PLAYERS) if turns.is_up(table, each)]
@@ -103,10 +101,19 @@ class MapCommands(commands.GroupCog, name="map"):
         moves = cards.moves_of(context, up) or cards.free_moves(context)
         return Reply(cards=[card], rows=[moves, [*more, cards.DETAILS]])
 
+    @command("list")
+    async def list_maps(self, interaction: Interaction) -> Response:
+        """GM: list the maps and piles of every channel, deleted ones too, and bring one here."""
+        return await show(interaction, listing.page)
+
     @command()
-    async def clear(self, interaction: Interaction) -> Reply:
-        """GM: put the map away. Play goes on without one."""
-        return await play(interaction, maps.clear)
+    async def clear(self, interaction: Interaction, name: MapName | None = None) -> Reply:
+        """GM: put a map away, with any monsters that wait on it. Play goes on without one.
+
+        Args:
+            name: A map in any channel, as /map list has it; by default, the one here.
+        """
+        return await play(interaction, maps.clear, name)
 
 
 @control("map_whole")
@@ -118,9 +125,14 @@ async def whole_map(interaction: Interaction) -> Response:
     return await show(interaction, view)
 
 
+@control("map_list")
+async def turn_page(interaction: Interaction, number: str) -> Response:
+    return await show(interaction, listing.page, int(number), replaces=True)
+
+
 @control("map_bring")
-async def waiting_map_chosen(interaction: Interaction) -> Reply:
-    return await play(interaction, maps.bring, chosen(interaction))
+async def map_or_pile_chosen(interaction: Interaction) -> Reply:
+    return await play(interaction, relocating.fetch, chosen(interaction))
 
 
 async def setup(bot: commands.Bot) -> None:

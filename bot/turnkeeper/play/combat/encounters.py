@@ -2,23 +2,30 @@
 
 from operator import attrgetter
 
-from turnkeeper.events.campaign import FightEnded, FightOpened
+from turnkeeper.events.campaign import Announced, FightEnded, FightOpened
 from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.labels import distinctly_named
 from turnkeeper.play.engine.outcome import Outcome
-from turnkeeper.play.map import maps, placing
+from turnkeeper.play.map import placing, relocating
 from turnkeeper.play.map.placing import Spot
 from turnkeeper.store.records import Encounter, new_id
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import fights, naming, turns
 from turnkeeper_rules.core.interface.command_options import Extras
-from turnkeeper_rules.core.map import positions, squares
+from turnkeeper_rules.core.map import fog, positions, squares
 from turnkeeper_rules.core.model import sheets
-from turnkeeper_rules.core.model.state import FOES, PARTY
+from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature
 from turnkeeper_rules.core.parsing.names import clean, fold, label, matches, pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.refusal import Refused
+
+_HELD_BACK = Announced(
+    "Under fog, a monster is hidden until it is seen or attacks. "
+    "Put it on the map with /map place, or show it with /encounter reveal.",
+    gm_only=True,
+)
 
 
 def start(context: PlayContext, name: str | None) -> None:
@@ -28,6 +35,7 @@ def start(context: PlayContext, name: str | None) -> None:
     name = "The fight" if name is None else clean(name)
     context.records.add(Encounter(channel_id=context.caller.channel_id, name=name))
     context.record(FightOpened(name))
+    fights.call_in(context.table)
 
 
 def join(context: PlayContext, name: str | None = None, extras: Extras | None = None) -> None:
@@ -64,10 +72,12 @@ def add(
     table.rules.stats.require(stats)
     can_be_unseen = side != PARTY and not hidden
     tokens = placing.tokens_for(context, spot, ids, stats, can_be_unseen=can_be_unseen)
+    held_back = can_be_unseen and spot is None and fog.is_on(table)
+    unseen = ids if hidden or held_back else [id for id in tokens if tokens[id].unseen]
     if together:
         fights.share_a_turn(table, ids)
     for is_hidden in (False, True):
-        alike = [id for id in ids if is_hidden == (hidden or (id in tokens and tokens[id].unseen))]
+        alike = [id for id in ids if is_hidden == (id in unseen)]
         names = (
             naming.for_newcomers(table, clean(name), len(alike), hidden=is_hidden) if alike else []
         )
@@ -76,6 +86,10 @@ def add(
             if id in tokens:
                 positions.put(table, creature, tokens[id])
             fights.join(table, creature)
+            if held_back:
+                positions.hold_back(table, creature)
+    if held_back:
+        table.record_once(_HELD_BACK)
     if notes := table.rules.stats.not_automated(stats):
         context.announce(f"{clean(name)}: {notes}", gm_only=True)
 
@@ -107,17 +121,27 @@ def hand_turn(context: PlayContext, name: str, actions: int | None) -> None:
 
 def remove(context: PlayContext, name: str) -> None:
     context.require_gm("take someone out of the fight")
-    for creature in groups.fighters(context, name):
-        fights.leave(context.table, context.table.current(creature))
+    table = context.table
+    if waiting := positions.waiting(table):
+        for monster in groups.find(context, name, waiting, _waiting_monster):
+            context.announce(f"{monster.name} is gone from the map.", table.ref(monster))
+            fights.dismiss(table, monster)
+    else:
+        for creature in groups.fighters(context, name):
+            fights.leave(table, table.current(creature))
 
 
 def reveal(context: PlayContext, name: str) -> None:
     context.require_gm("reveal a monster")
-    context.require_encounter()
-    hidden = [each for each in context.table.fighters if each.hidden]
+    if waiting := positions.waiting(context.table):
+        among, find_one = waiting, _waiting_monster
+    else:
+        context.require_encounter()
+        among, find_one = context.table.fighters, lookup.fighter
+    hidden = [creature for creature in among if creature.hidden]
     kin = matches(name, hidden, attrgetter("name"))
     if not naming.is_one_family(kin):
-        kin = groups.find(context, name, hidden, lookup.fighter) if hidden else []
+        kin = groups.find(context, name, hidden, find_one) if hidden else []
     if not kin or not all(each.hidden for each in kin):
         raise Refused("Nobody of that name is hidden. /encounter show lists the fight.")
     turns.reveal(context.table, *kin)
@@ -127,9 +151,7 @@ async def resume(context: PlayContext, name: str | None) -> Outcome:
     """Carry on with the fight here, or bring here one that was imported or is elsewhere."""
     context.require_gm("resume a fight")
     if context.encounter is None:
-        encounter = await _find_waiting(context, name)
-        await maps.bring_with(context, encounter)
-        context.records.update(encounter, channel_id=context.caller.channel_id)
+        await relocating.move_fight_here(context, await _find_waiting(context, name))
     elif not context.encounter.paused:
         raise Refused("The fight here is not paused. See it with /encounter show.")
     return deadlines.resume(context)
@@ -137,14 +159,9 @@ async def resume(context: PlayContext, name: str | None) -> Outcome:
 
 async def others(context: PlayContext) -> dict[str, Encounter]:
     """Return the campaign's fights that are not here, each under a distinct name."""
-    named: dict[str, Encounter] = {}
-    for each in sorted(
-        (await context.records.read(Encounter)).values(), key=attrgetter("name", "id")
-    ):
-        if each.channel_id != context.caller.channel_id:
-            twin = any(fold(name) == fold(each.name) for name in named)
-            named[f"{each.name} ({each.id[:4]})" if twin else each.name] = each
-    return named
+    every = (await context.records.read(Encounter)).values()
+    elsewhere = (fight for fight in every if fight.channel_id != context.caller.channel_id)
+    return distinctly_named(elsewhere, attrgetter("name"))
 
 
 def end(context: PlayContext) -> None:
@@ -163,6 +180,10 @@ async def _find_waiting(context: PlayContext, name: str | None) -> Encounter:
         if len(named) > 1:
             raise Refused(f"Several fights are waiting. Name one: {', '.join(named)}.")
     return named[pick(name or next(iter(named)), named, "fight")]
+
+
+def _waiting_monster(context: PlayContext, typed: str) -> AnyCreature:
+    return pick(typed, positions.waiting(context.table), "monster on the map", attrgetter("name"))
 
 
 def _side(context: PlayContext, typed: str | None) -> str:

@@ -1,17 +1,24 @@
-"""Use cases: making, drawing on and clearing a channel's map, and taking it to another channel."""
+"""Use cases: making, drawing on and clearing maps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.labels import distinctly_named
 from turnkeeper.play.files.encoding import MIB
+from turnkeeper.play.map import relocating
+from turnkeeper.store import tables
 from turnkeeper.store.queries import backgrounds
-from turnkeeper.store.records import Encounter, SavedMap
+from turnkeeper.store.records import Character, SavedBoard, SavedMap
 from turnkeeper_rules.core.map import editing, fog, positions, squares
 from turnkeeper_rules.core.map.events import MapChanged, MapEdited
-from turnkeeper_rules.core.model.maps import BattleMap
+from turnkeeper_rules.core.model.maps import BattleMap, Board
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
+
+tie_to = relocating.tie_to
 
 DEFAULT_SIZE = "20x15"
 BACKGROUND_BYTES = 6 * MIB
@@ -37,9 +44,14 @@ async def lay_out(context: PlayContext, new: NewMap) -> None:
     """Make this the channel's map, in place of any other."""
     context.require_gm("import a map")
     table, had_one = context.table, context.table.map is not None
-    remarks = [*new.remarks, *(_take_away(context) if had_one else ())]
+    unseen = [fighter for fighter in table.fighters if _awaits_sight(table.board, fighter)]
+    remarks = [*new.remarks, *(await _discard(context, table.saved_map) if table.saved_map else ())]
     background = await _keep(context, new.jpeg) if new.jpeg else None
     table.map = replace(new.map, background=background)
+    for monster in unseen:
+        positions.hold_back(table, monster)
+    if unseen:
+        remarks.append(f"Hidden until placed and seen: {_names(unseen)}.")
     terrain = new.map.terrain
     size = f"{new.map.name} is {terrain.width}x{terrain.height} squares."
     replaced = "It replaces the last one, which /undo brings back." if had_one else ""
@@ -49,11 +61,30 @@ async def lay_out(context: PlayContext, new: NewMap) -> None:
     context.record(MapChanged("new"))
 
 
-def clear(context: PlayContext) -> None:
+async def clear(context: PlayContext, name: str | None = None) -> None:
+    """Remove the map here, or any other by its name."""
     context.require_gm("clear the map")
-    positions.require_map(context.table)
-    context.record(MapEdited(" ".join(("The map is put away.", *_take_away(context)))))
-    context.record(MapChanged("cleared"))
+    table, saved = context.table, context.table.saved_map
+    if name is not None:
+        every = await named(context)
+        saved = every[pick(name, every, "map")]
+    if saved is None:
+        raise Refused("There is no map here. /map list has those in other channels.")
+    is_here = saved.channel_id == context.caller.channel_id
+    unseen = [c for c in table.fighters if is_here and _awaits_sight(table.board, c)]
+    remarks = await _discard(context, saved)
+    if unseen:
+        remarks.append(f"Still hidden, until /encounter reveal: {_names(unseen)}.")
+    context.record(MapEdited(" ".join((f"{saved.map.name} is put away.", *remarks))))
+    if is_here:
+        context.record(MapChanged("cleared"))
+
+
+async def named(context: PlayContext) -> dict[str, SavedMap]:
+    """Return all of the campaign's maps, each under a distinct name."""
+    context.require_gm("list the maps")
+    every = (await context.records.read(SavedMap)).values()
+    return distinctly_named(every, lambda saved: saved.map.name)
 
 
 def draw(context: PlayContext, what: str, at: str) -> None:
@@ -66,68 +97,41 @@ def draw(context: PlayContext, what: str, at: str) -> None:
     editing.draw(context.table, what, [squares.read_block(terrain, each) for each in parts])
 
 
-async def waiting(context: PlayContext) -> list[SavedMap]:
-    """List the imported maps that have neither a channel nor a fight to follow."""
-    fights = await context.records.read(Encounter)
-    every = (await context.records.read(SavedMap)).values()
-    found = (each for each in every if each.channel_id is None and each.follows not in fights)
-    return sorted(found, key=lambda each: (each.map.name, each.id))
+def picture_bytes(context: PlayContext, sizes: Mapping[str, int]) -> int:
+    """Add up the pictures under the maps that have been read. Those kept for undo do not count."""
+    every = context.records.all(SavedMap).values()
+    return sum(sizes.get(saved.map.background or "", 0) for saved in every)
 
 
-async def bring(context: PlayContext, map_id: str) -> None:
-    context.require_gm("bring a map here")
-    saved = next((each for each in await waiting(context) if each.id == map_id), None)
-    if saved is None:
-        raise Refused("That map is no longer waiting. See /map show.")
-    _move_here(context, saved)
+def _awaits_sight(board: Board, creature: AnyCreature) -> bool:
+    return creature.hidden and board.is_unseen(creature.id)
 
 
-async def tie_to(context: PlayContext, fight: Encounter) -> None:
-    """Have the map under a fight follow it, as the fight loses its channel."""
-    for each in list((await context.records.read(SavedMap)).values()):
-        if each.channel_id == fight.channel_id:
-            context.records.update(each, follows=fight.id)
+def _names(creatures: Sequence[AnyCreature]) -> str:
+    return listing([creature.name for creature in creatures])
 
 
-async def bring_with(context: PlayContext, fight: Encounter) -> None:
-    """Move a fight's map to this channel, before the fight itself moves."""
-    for each in list((await context.records.read(SavedMap)).values()):
-        if each.follows == fight.id or (fight.channel_id and each.channel_id == fight.channel_id):
-            _move_here(context, each)
-
-
-def _move_here(context: PlayContext, saved: SavedMap) -> None:
-    here = context.caller.channel_id
-    if saved.channel_id != here:
-        if context.table.map:
-            raise Refused(
-                "That brings its own map, and this channel has another. "
-                "Use a thread, or /map clear first."
-            )
-        context.record(MapEdited(f"{saved.map.name} is now here."))
-        context.record(MapChanged("new"))
-    context.records.update(saved, channel_id=here, follows=None)
-
-
-def _take_away(context: PlayContext) -> list[str]:
-    """Remove the map. Return a sentence on any monsters that its fog leaves hidden."""
-    table = context.table
-    placed = (each for each, _ in positions.everyone(table))
-    unseen = [each.name for each in placed if each.hidden and table.board.tokens[each.id].unseen]
-    table.map = None
-    return [f"Still hidden, until /encounter reveal: {listing(unseen)}."] if unseen else []
+async def _discard(context: PlayContext, saved: SavedMap) -> list[str]:
+    """Delete a map, and the monsters that wait on it. Return a sentence on any of those."""
+    records = context.records
+    boards = await records.read(SavedBoard, tables.boards.c.map_id == saved.id)
+    characters = await records.read(Character, tables.characters.c.map_id == saved.id)
+    [board] = [board for board in boards.values() if board.map_id == saved.id]
+    monsters = [c for c in characters.values() if c.map_id == saved.id and not c.retired]
+    for record in (saved, board, *monsters):
+        records.delete(record)
+    names = _names([monster.creature for monster in monsters])
+    return [f"Gone with it, unless you /undo: {names}."] if monsters else []
 
 
 async def _keep(context: PlayContext, jpeg: bytes) -> str:
     records = context.records
-    used = (each.map.background for each in (await records.read(SavedMap)).values())
-    if (
-        await backgrounds.size(records.connection, [*filter(None, used)]) + len(jpeg)
-        > BACKGROUND_BYTES
-    ):
+    await records.read(SavedMap)
+    sizes = await backgrounds.sizes(records.connection, records.campaign_id)
+    if picture_bytes(context, sizes) + len(jpeg) > BACKGROUND_BYTES:
         raise Refused(
             f"A campaign keeps {BACKGROUND_BYTES // MIB} MiB of pictures under its maps. "
-            "Use /map clear in a channel whose map you no longer need."
+            "See them with /map list, and free one with /map clear and its name."
         )
     await backgrounds.drop_unused(records.connection, records.campaign_id)
     return await backgrounds.add(records.connection, records.campaign_id, jpeg)

@@ -12,7 +12,7 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.refusal import Refused
 
-OFF = "off"
+_OFF = ("off", "none", "off map", "off the map")
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Spot:
 
     @classmethod
     def read(cls, at: str | None, size: str | None) -> Self | None:
+        at = None if at is None or fold(at) in _OFF else at
         if at is None and size is not None:
             raise Refused("“size” is for the map. Give a square in “at” too.")
         return None if at is None else cls(squares.read_square(at), SIZES[size] if size else None)
@@ -33,7 +34,7 @@ def place(context: PlayContext, who: str, at: str, size: str | None) -> None:
     context.require_gm("place creatures")
     positions.require_map(context.table)
     group = groups.targets(context, who)
-    if fold(at) in (OFF, "none", "off map", "off the map"):
+    if fold(at) in _OFF:
         editing.take_off(context.table, group)
     else:
         editing.place(context.table, group, squares.read_square(at), SIZES[size] if size else None)

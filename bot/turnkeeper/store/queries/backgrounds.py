@@ -1,7 +1,5 @@
 """The pictures under maps. One is never changed, and is kept while a map or an undo needs it."""
 
-from collections.abc import Collection
-
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -24,10 +22,11 @@ async def read(connection: AsyncConnection, id: str) -> bytes | None:
     return jpeg
 
 
-async def size(connection: AsyncConnection, ids: Collection[str]) -> int:
-    """Return the bytes of these together."""
-    total = select(func.sum(func.length(backgrounds.c.jpeg))).where(backgrounds.c.id.in_(ids))
-    return await connection.scalar(total) or 0
+async def sizes(connection: AsyncConnection, campaign_id: str) -> dict[str, int]:
+    """Return the bytes of each of a campaign's, by id."""
+    query = select(backgrounds.c.id, func.length(backgrounds.c.jpeg))
+    rows = await connection.execute(query.where(backgrounds.c.campaign_id == campaign_id))
+    return dict(rows.tuples().all())
 
 
 async def drop_unused(connection: AsyncConnection, campaign_id: str) -> None:

@@ -8,6 +8,7 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.map.events import LeftWaiting
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Fight, InitiativeSlot
 from turnkeeper_rules.core.model.table import AnyTable
@@ -89,6 +90,15 @@ def join(table: AnyTable, creature: AnyCreature, extras: Extras | None = None) -
         _add_to_order(table, table.current(creature))
 
 
+def call_in(table: AnyTable) -> None:
+    """Have the monsters that wait on the map join the fight. The hidden stay hidden."""
+    if table.fight and table.board.waiting:
+        monsters = positions.waiting(table)
+        table.board = replace(table.board, waiting=())
+        for monster in monsters:
+            join(table, table.current(monster))
+
+
 def share_a_turn(table: AnyTable, ids: Sequence[str]) -> None:
     """Have creatures that are about to join roll once for the order, and act in one turn."""
     fight = require_fight(table)
@@ -131,6 +141,16 @@ def leave(table: AnyTable, creature: AnyCreature, *, fled: bool = False) -> None
         group_attacks.resume(table, question.asked.id)
 
 
+def dismiss(table: AnyTable, monster: AnyCreature) -> None:
+    """Delete a monster that waits on the map. If it has fallen, its loot stays."""
+    pile.add_bodies(table, [monster])
+    pile.add_loot(table, monster)
+    positions.remove(table, monster)
+    del table.creatures[monster.id]
+    waiting = tuple(id for id in table.board.waiting if id != monster.id)
+    table.board = replace(table.board, waiting=waiting)
+
+
 def flee_or_surrender(table: AnyTable, creature: AnyCreature, *, flees: bool) -> None:
     """Apply the GM's choice of what a demoralized creature does."""
     if not creature.has(conditions.DEMORALIZED) or creature.has(conditions.SURRENDERED):
@@ -144,20 +164,26 @@ def flee_or_surrender(table: AnyTable, creature: AnyCreature, *, flees: bool) ->
 
 
 def end(table: AnyTable) -> None:
-    """Record each creature's final health and conditions, and end the fight."""
+    """Sum up how each creature fared, and end the fight. On a map, hidden monsters stay."""
     if question := table.rules.question(table):
         table.rules.answer(table, question.default)
     for creature in turns.up(table):
         turns.end_turn_if_acted(table, creature)
-    for creature in table.fighters:
+    staying = {
+        c.id: table.ref(c) for c in table.fighters if table.map and c.is_monster and c.hidden
+    }
+    for creature in (fighter for fighter in table.fighters if fighter.id not in staying):
         borne = tuple(each.name for each in creature.conditions)
         health = table.rules.health(creature).text
         table.record(SummedUp(table.ref(creature), health, health_word(table, creature), borne))
     pile.add_bodies(table, table.fighters)
     captives = table.rules.choose_captives(table)
     for creature in table.fighters:
-        _take_out(table, creature, captive=creature.id in captives)
+        _take_out(table, creature, kept=creature.id in captives or creature.id in staying)
     table.fight = None
+    if staying:
+        table.board = replace(table.board, waiting=tuple(staying))
+        table.record(LeftWaiting(tuple(staying.values())))
     table.rules.after_fight(table)
 
 
@@ -179,12 +205,12 @@ def _add_to_order(table: AnyTable, creature: AnyCreature, *, late: bool = False)
     table.fight = replace(fight, order=slots.in_order([*others, joined]))
 
 
-def _take_out(table: AnyTable, creature: AnyCreature, *, captive: bool = False) -> None:
-    """Take a creature out of the fight. A monster that is no captive is deleted."""
+def _take_out(table: AnyTable, creature: AnyCreature, *, kept: bool = False) -> None:
+    """Take a creature out of the fight. A monster is deleted, unless it is `kept`."""
     table.rules.leave_fight(table, table.current(creature))
     pile.add_loot(table, table.current(creature))
     for name in (conditions.DEMORALIZED, conditions.SURRENDERED, *table.rules.fight_conditions):
-        if not (captive and name == conditions.SURRENDERED):
+        if not (kept and name == conditions.SURRENDERED):
             conditions.lift(table, creature, name, quietly=True)
 
     def without(ids: tuple[str, ...]) -> tuple[str, ...]:
@@ -211,9 +237,9 @@ def _take_out(table: AnyTable, creature: AnyCreature, *, captive: bool = False) 
         # Mark it as done, so that leaving and rejoining does not give it a second turn.
         done=(*fight.done, creature.id) if creature.id in fight.spent else fight.done,
     )
-    if not captive and (creature.hidden or creature.is_monster):
+    if not kept and (creature.hidden or creature.is_monster):
         positions.remove(table, creature)
         del table.creatures[creature.id]
     else:
-        side = creature.side if captive else PARTY
+        side = creature.side if kept else PARTY
         table.put(replace(table.current(creature), side=side, orders=None, waiting_attacks=None))

@@ -58,8 +58,7 @@ def place(
         for c in group
     ]
     for creature, token in zip(group, free_tokens(table, at, sizes, group), strict=True):
-        was_unseen = creature.id in before and before[creature.id].unseen
-        positions.put(table, creature, replace(token, unseen=was_unseen))
+        positions.put(table, creature, replace(token, unseen=table.board.is_unseen(creature.id)))
     out_of_sight = fog.out_of_sight(table, PLAYERS)
     for creature in group:
         token, is_new = table.board.tokens[creature.id], creature.id not in before
@@ -79,7 +78,10 @@ def take_off(table: AnyTable, group: Sequence[AnyCreature]) -> None:
     if not placed:
         raise Refused(f"{listing([each.name for each in group])}: nobody there is on the map.")
     for creature in placed:
-        positions.remove(table, creature)
+        if creature.hidden and table.board.is_unseen(creature.id):
+            positions.hold_back(table, creature)
+        else:
+            positions.remove(table, creature)
         table.record(Placed(table.ref(creature), None))
 
 

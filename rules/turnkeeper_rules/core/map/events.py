@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
+from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
 from turnkeeper_rules.core.model.maps import Square
-from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.markup import Markup, md
 
 Seen = Literal["all", "end", "part", "none"]
@@ -102,6 +102,28 @@ class DoorUsed(MapEvent):
         if self.who and (viewer.gm or self.seen == "all"):
             return md("🚪 **{}** {} the door at {}.", self.who, verb, self.door)
         return md("🚪 The door at {} {}.", self.door, verb)
+
+
+@event("left_waiting")
+class LeftWaiting(Event):
+    """A fight has ended, and these monsters are still hidden."""
+
+    monsters: tuple[CreatureRef, ...]
+
+    def describe(self, viewer: Viewer) -> Markup:
+        names = listing([monster.name for monster in self.monsters])
+        return md("🗺️ Still hidden on the map, for the next fight here: {}.", names)
+
+
+@event("monsters_met")
+class MonstersMet(Event):
+    """The party has come upon monsters while there is no fight."""
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("-# The GM decides whether it comes to a fight.")
+
+    def offers(self) -> tuple[Offer, ...]:
+        return (Offer("Start fight", "open_fight"),)
 
 
 @event("distance_measured")

@@ -15,7 +15,7 @@ from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
 
 from . import paths, positions, sight, thin_walls
-from .events import Walked
+from .events import MonstersMet, Walked
 from .squares import Block, Mask, filled_with, grid, mask_of, require_on_map, rows_of, shifted
 
 _MOST_GLANCES = 60
@@ -95,6 +95,8 @@ def reveal(table: AnyTable, creatures: Iterable[AnyCreature]) -> None:
     for each in creatures:
         positions.put(table, each, replace(table.board.tokens[each.id], unseen=False))
     turns.reveal(table, *creatures)
+    if table.fight is None and any(creature.hidden for creature in creatures):
+        table.record_once(MonstersMet())
 
 
 def _eyes(table: AnyTable) -> tuple[Square, ...]:

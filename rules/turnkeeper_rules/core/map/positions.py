@@ -46,13 +46,30 @@ def require_token(table: AnyTable, creature: AnyCreature) -> Token:
 
 
 def put(table: AnyTable, creature: AnyCreature, token: Token) -> None:
-    table.board = replace(table.board, tokens={**table.board.tokens, creature.id: token})
+    board = table.board
+    unplaced = _without(board.unplaced, creature)
+    table.board = replace(board, tokens={**board.tokens, creature.id: token}, unplaced=unplaced)
+
+
+def hold_back(table: AnyTable, creature: AnyCreature) -> None:
+    """Keep a hidden monster off the map, to be revealed once it has been placed and seen."""
+    remove(table, creature)
+    others = filter(None, map(table.creatures.get, table.board.unplaced))
+    still_hidden = (other.id for other in others if other.hidden)
+    table.board = replace(table.board, unplaced=(*still_hidden, creature.id))
 
 
 def remove(table: AnyTable, creature: AnyCreature) -> None:
-    if is_on_map(table, creature):
-        others = {id: each for id, each in table.board.tokens.items() if id != creature.id}
-        table.board = replace(table.board, tokens=others)
+    board = table.board
+    if is_on_map(table, creature) or creature.id in board.unplaced:
+        others = {id: each for id, each in board.tokens.items() if id != creature.id}
+        table.board = replace(board, tokens=others, unplaced=_without(board.unplaced, creature))
+
+
+def waiting(table: AnyTable) -> list[AnyCreature]:
+    """List the monsters that wait on the map for the next fight."""
+    creatures = filter(None, map(table.creatures.get, table.board.waiting))
+    return [creature for creature in creatures if creature.is_monster]
 
 
 def block_of(table: AnyTable, creature: AnyCreature) -> Block | None:
@@ -136,3 +153,7 @@ def too_far(one: AnyCreature, other: AnyCreature, feet: int, reach: int) -> OutO
         f"{other.name} is {feet:,} ft from {one.name}, and that reaches {reach:,} ft.",
         reach,
     )
+
+
+def _without(ids: tuple[str, ...], creature: AnyCreature) -> tuple[str, ...]:
+    return tuple(id for id in ids if id != creature.id)

@@ -27,6 +27,7 @@ def entries(
     def entry(saved: SavedMap) -> MapEntry:
         board, jpeg = boards[saved.id], jpegs.get(saved.map.background or "")
         tokens = {id: each for id, each in board.tokens.items() if id in context.characters}
+        waiting = tuple(id for id in board.waiting if _waits_on(context, id, saved))
         on_it = [at for at, each in enumerate(fights) if each.id == saved.follows]
         on_it += [at for at, e in enumerate(fights) if e.channel_id == (saved.channel_id or 0)]
         return MapEntry(
@@ -34,13 +35,22 @@ def entries(
             encounter=next(iter(on_it), None),
             map=replace(saved.map, background=None),
             board=replace(
-                board, tokens=tokens, mover=board.mover if board.mover in tokens else None
+                board,
+                tokens=tokens,
+                waiting=waiting,
+                mover=board.mover if board.mover in tokens else None,
             ),
             picture=b64encode(jpeg).decode() if jpeg else None,
         )
 
     every = context.records.all(SavedMap).values()
     return tuple(map(entry, sorted(every, key=lambda each: (each.channel_id or 0, each.map.name))))
+
+
+def _waits_on(context: PlayContext, id: str, saved: SavedMap) -> bool:
+    """A monster may have been retired, or given to a player, while it waited."""
+    character = context.characters.get(id)
+    return character is not None and character.map_id == saved.id and not character.retired
 
 
 def square_of(id: str, maps: Sequence[MapEntry], fight: int | None) -> str | None:
