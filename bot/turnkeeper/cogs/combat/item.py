@@ -10,7 +10,13 @@ from turnkeeper.cogs.parameters import Count, Say, action_options, as_option
 from turnkeeper.play.combat import items
 from turnkeeper.play.combat.acting import ActionOptions
 from turnkeeper.ui.autocomplete.suggest import Actor, Kind, Targets
-from turnkeeper.ui.autocomplete.suggest_items import ActorOrPile, Fallen, LooseItems, OwnItems
+from turnkeeper.ui.autocomplete.suggest_items import (
+    ActorOrPile,
+    Fallen,
+    LooseItems,
+    OwnAmounts,
+    OwnItems,
+)
 from turnkeeper.ui.flow import play
 from turnkeeper.ui.reply import Reply
 from turnkeeper_rules.core.gear import verbs
@@ -50,7 +56,7 @@ class ItemCommands(commands.GroupCog, name="item"):
     async def use(
         self,
         interaction: Interaction,
-        name: OwnItems,
+        name: OwnAmounts,
         count: Count | None = None,
         as_: Actor | None = None,
         say: Say | None = None,
@@ -60,7 +66,7 @@ class ItemCommands(commands.GroupCog, name="item"):
 
         Args:
             name: The item, or a list.
-            count: How many; by default, one.
+            count: How many. Without it, one, unless the name starts with all.
         """
         return await play(
             interaction, items.handle, verbs.use, name, count, ActionOptions(as_, say, done)
@@ -71,7 +77,7 @@ class ItemCommands(commands.GroupCog, name="item"):
     async def drop(
         self,
         interaction: Interaction,
-        name: OwnItems,
+        name: OwnAmounts,
         count: Count | None = None,
         as_: Actor | None = None,
         say: Say | None = None,
@@ -81,7 +87,7 @@ class ItemCommands(commands.GroupCog, name="item"):
 
         Args:
             name: The item, or a list.
-            count: How many; by default, all, or one weapon.
+            count: How many. Without it, torch means one, and torches all of them.
         """
         return await play(
             interaction, items.handle, verbs.drop, name, count, ActionOptions(as_, say, done)
@@ -104,7 +110,7 @@ class ItemCommands(commands.GroupCog, name="item"):
 
         Args:
             name: The item, a list, or all.
-            count: How many; by default, all, or one weapon.
+            count: How many. Without it, torch means one, and torches all of them.
             from_: Which of the fallen has it.
         """
         options = ActionOptions(as_, say, done)
@@ -115,7 +121,7 @@ class ItemCommands(commands.GroupCog, name="item"):
     async def give(
         self,
         interaction: Interaction,
-        name: OwnItems,
+        name: OwnAmounts,
         to: Targets,
         count: Count | None = None,
         as_: ActorOrPile | None = None,
@@ -127,7 +133,7 @@ class ItemCommands(commands.GroupCog, name="item"):
         Args:
             name: The item, or a list.
             to: Who gets it. The party splits it evenly.
-            count: How many; by default, all, or one weapon.
+            count: How many. Without it, torch means one, and torches all of them.
         """
         return await play(interaction, items.give, name, count, to, ActionOptions(as_, say, done))
 
@@ -172,7 +178,7 @@ class ItemCommands(commands.GroupCog, name="item"):
     async def store(
         self,
         interaction: Interaction,
-        name: OwnItems,
+        name: OwnAmounts,
         count: Count | None = None,
         as_: Actor | None = None,
         say: Say | None = None,
@@ -182,7 +188,7 @@ class ItemCommands(commands.GroupCog, name="item"):
 
         Args:
             name: The item, or a list.
-            count: How many; by default, all, or one weapon.
+            count: How many. Without it, torch means one, and torches all of them.
         """
         return await play(
             interaction, items.handle, verbs.store, name, count, ActionOptions(as_, say, done)

@@ -59,7 +59,7 @@ def take(
 
     def take_or_pass(table: AnyTable, taker: AnyCreature) -> None:
         # When a group takes all, the last of it may well find nothing left.
-        may_pass = takers and loot.means_all(requests, pile.within_reach(table, taker))
+        may_pass = takers and verbs.means_all(requests, pile.within_reach(table, taker))
         if not may_pass or loot.can_take_more(table, taker, owner):
             loot.take(table, taker, requests, owner)
             takers.append(taker)

@@ -8,7 +8,7 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
-from . import counts
+from . import counts, money
 from .item_lists import parse_one
 from .item_requests import ItemRequest, head
 
@@ -17,10 +17,9 @@ _JOINT = re.compile(
     r"| (?P<bracket>\()(?=[0-9][^()]*\)$)",
     re.I,
 )
-_MONEY = re.compile(r"[gsc]p|coins?|(?:gold|silver|copper)(?: \w+)?")
-_SET_PHRASE = re.compile(r"flint (?:and|&) |mortar (?:and|&) |ball (?:and|&) chain|\([^)]* and ")
+_SET_PHRASE = re.compile(r"(?:flint|mortar|nuts) (?:and|&) |ball (?:and|&) chain|\([^)]* and ")
 # Each names an item, but before `and` it describes one: `gold and silver ring`.
-_MATERIALS = ("gold", "silver", "copper", "leather")
+_MATERIALS = ("gold", "silver", "copper", "electrum", "platinum", "leather")
 
 
 def separate(request: ItemRequest, is_item: Callable[[str], bool]) -> list[ItemRequest]:
@@ -78,9 +77,9 @@ def _are_two(
     first: ItemRequest, second: ItemRequest, joint: re.Match[str], is_item: Callable[[str], bool]
 ) -> bool:
     if joint["bracket"]:  # `bow (25 gp)` gives a price.
-        return is_item(first.name) and is_item(second.name) and not _is_money(second)
+        return is_item(first.name) and is_item(second.name) and not money.is_money(second.name)
     if not joint["and"]:  # `wand with 3 charges` and `staff with a ruby` are each one item.
-        paired = is_item(first.name) and not _is_money(second)
+        paired = is_item(first.name) and not money.is_money(second.name)
         return is_item(second.name) and (second.count is not None or paired)
     if second.count is not None:
         return True
@@ -88,7 +87,3 @@ def _are_two(
         return False
     # The last word alone may be known in `black and white staff`.
     return is_item(first.name) or (is_item(second.name) and " " not in second.name)
-
-
-def _is_money(request: ItemRequest) -> bool:
-    return bool(_MONEY.fullmatch(fold(request.name)))

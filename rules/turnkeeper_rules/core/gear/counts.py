@@ -11,7 +11,8 @@ from turnkeeper_rules.core.parsing.plurals import is_plural
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
-from .item_requests import ItemRequest, head, unclear
+from . import money
+from .item_requests import ItemRequest, head, is_made_in_pairs, unclear
 
 NUMBER = rf"(?:{number_words.PATTERN}|[0-9]{{1,9}})"
 EACH = re.compile(r" (?:(?:in )?each|apiece)$", re.I)
@@ -21,9 +22,14 @@ _MEASURE = (
     r"(?:ft|foot|feet|inch|yard|m|cm|metres?|meters?|league|lbs?|kg|oz|person|man"
     r"|handed|headed|sided|bladed|edged|eyed|legged|pointed|pronged)\b"
 )
+# So does the price in `50 gp gem`, but `50 gp in a sack` is money.
+_PRICE = (
+    rf"{money.COIN} (?!(?:in|from) (?:an?|the|coins?)\b|(?:and|plus|each|coins?|pieces?)\b)[a-z]"
+)
 _FIRST = re.compile(
     rf"(?:[x×] ?(?=[0-9]))?(?P<number>{number_words.PATTERN}(?= )|-?[0-9][0-9.]{{0,9}})"
-    rf"(?: ?[x×] | ?×| |(?=[gsc]p\b|[a-z]{{3,}}s\b))(?!{_MEASURE})(?:of the )?(?P<name>\S.*)",
+    rf"(?: ?[x×] | ?×| |(?={money.COIN}\b|[a-z]{{3,}}s\b))(?!{_MEASURE}|{_PRICE})"
+    r"(?:of the )?(?P<name>\S.*)",
     re.I,
 )
 _LAST = re.compile(
@@ -36,7 +42,9 @@ _RANGE = re.compile(
 )
 # Few names may follow, since `18k gold earrings` gives carats.
 _IN_THOUSANDS = re.compile(
-    r"([0-9]{1,4}(?:\.[0-9]{1,3})?)k ([gsc]p|gold|silver|copper|\w+s|\w+ (?:coins|pieces))", re.I
+    r"([0-9]{1,4}(?:\.[0-9]{1,3})?)k "
+    rf"({money.COIN}|gold|silver|copper|platinum|electrum|\w+s|\w+ (?:coins|pieces))",
+    re.I,
 )
 _SCORE = re.compile(r"score (?:of |(?=\w+$))(.+)", re.I)
 _PACKED = re.compile(r"(.+) in (?:an? |the )?(?:quiver|pouch|purse|bundle|sheaf)", re.I)
@@ -49,16 +57,34 @@ _CONTAINER = re.compile(
     re.I,
 )
 _PAIR = re.compile(r"(?:(?:pair|brace)s? of|(?P<roughly>couple)(?: of)?) (?P<name>.+)", re.I)
-_MADE_IN_PAIRS = re.compile(
-    r"(?:boot|shoe|sandal|slipper|sock|stocking|glove|mitten|gauntlet|bracer|greave|knuckle|earring"
-    r"|trouser|pant|breeche|legging|scissor|shear|tong|plier|tweezer|bellow|scale|spectacle|glasse"
-    r"|goggle|binocular|manacle|shackle|cuff|crampon|skate|ski|stilt|wing)s$|dice$"
-)
 _SPAN = r"(?P<span>(?a:day|week|fortnight))s?"
 _PROVISION = r"(?:\S+ )?(?:rations?|food|water|drink|provisions|supplies|fodder|feed)"
 _PROVISIONS = rf"(?P<name>{_PROVISION}(?: (?:and|&) {_PROVISION})?)"
-_SPAN_FIRST = re.compile(rf"{_SPAN}(?:['’]s?)?(?: worth)?(?: of)? {_PROVISIONS}", re.I)
-_SPAN_LAST = re.compile(rf"{_PROVISIONS} (?:for |\()(?:an?|(?P<number>{NUMBER})) {_SPAN}\)?", re.I)
+_SPAN_FIRST = re.compile(
+    rf"(?:(?P<number>{NUMBER})-)?{_SPAN}(?:['’]s?)?(?: worth)?(?: of)? {_PROVISIONS}", re.I
+)
+_THEN = r"(?: ?[(\[:,] ?| [-–—=] | ?[-–—](?=[0-9])| for | [x×] ?| )"
+_SPAN_LAST = re.compile(
+    rf"{_PROVISIONS}(?: \((?P<kind>[^()0-9]+?)\)?)?{_THEN}(?:an? |(?P<number>{NUMBER})[ -]?)"
+    rf"{_SPAN}(?:['’]s?)?(?: worth| supply)?[)\]]?",
+    re.I,
+)
+_UNIT = (
+    r"(?:flask|vial|phial|bottle|jar|pot|pint|skin|bag|sack|pouch|dose|stick|piece|pc|sheet|roll"
+    r"|coil|sprig|portion|serving|meal)(?:e?s)?|loaf|loaves"
+)
+_UNITS_LAST = re.compile(
+    rf"(?P<name>.+?){_THEN}(?P<number>{NUMBER}) (?:{_UNIT})[)\]]?"
+    rf"|(?P<things>.+?) \((?:an? )?(?:(?:bundle|quiver|case|sheaf) of )?(?P<many>{NUMBER})\)",
+    re.I,
+)
+# The count in `waterskin (4 pints)` or `chess set (32 pieces)` is of what one holds.
+_HOLDER = re.compile(
+    r"(?:set|kit|book|journal|pack|bag|sack|pouch|belt|bandolier|box|case|chest|crate|barrel|cask"
+    r"|keg|jug|skin|flask|bottle|pot|puzzle)s?$"
+)
+_AMOUNT = re.compile(rf"{NUMBER} ?(?:{_SPAN}(?:['’]s?)?(?: worth)?|ft\.?|feet|pints|doses)", re.I)
+_LIQUID = re.compile(r"\b(?:oil|water|wine|ale|beer|mead|acid|poison|antitoxin|ink|perfume)$", re.I)
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}
 
 
@@ -68,6 +94,8 @@ def read(text: str, typed: str, is_name: Callable[[str], bool]) -> ItemRequest:
     `typed` is the entry as it stands in the list. A text that `is_name` is not taken apart.
     """
     bare = ItemRequest(_ARTICLE.sub("", text), typed=typed)
+    if text.lower().startswith(("a ", "an ")) and money.is_sum(bare.name):
+        return replace(bare, count=1)
     if is_name(bare.name):
         return bare
     request = _count_first(bare)
@@ -77,7 +105,11 @@ def read(text: str, typed: str, is_name: Callable[[str], bool]) -> ItemRequest:
         contents = _count_first(replace(bare, name=EACH.sub("", inside["contents"])))
         return _times(request, contents.count, contents.name) if contents.count else request
     request = _unpacked(_scores(request))
-    return _days(request) or _pairs(request) or _count_last(request) or _uncounted(request)
+    if measured := _days(request) or _pairs(request):
+        return measured
+    counted = _count_last(request)
+    inner = counted or request  # `rations (5 days) x2` has both.
+    return _days(inner) or _units(inner) or counted or _uncounted(request)
 
 
 def checked(text: str) -> int:
@@ -87,6 +119,12 @@ def checked(text: str) -> int:
     if not 1 <= count <= limits.AMOUNT:
         raise Refused(f"A count is a whole number from 1 to {limits.AMOUNT:,}, not {text}.")
     return count
+
+
+def is_amount_of(entry: str, earlier: str) -> bool:
+    """Check whether an entry only measures the one before: `rations, 5 days`, `oil, 2 flasks`."""
+    is_bottled = _LIQUID.search(earlier) and re.fullmatch(rf"{NUMBER} (?:{_UNIT})", entry, re.I)
+    return bool(is_bottled or _AMOUNT.fullmatch(entry))
 
 
 def _count_first(request: ItemRequest) -> ItemRequest:
@@ -110,13 +148,29 @@ def _count_last(request: ItemRequest) -> ItemRequest | None:
     name, _, digits = request.name.rpartition(" ")
     if found := _LAST.fullmatch(request.name):
         name, digits = found["name"], next(filter(None, found.groups()[1:]))
-    elif not (re.fullmatch("[0-9]{1,9}", digits) and is_plural(name)):  # `key 3` is a name.
-        return None
+    elif not (re.fullmatch("[0-9]{1,9}", digits) and _is_countable(name)):
+        return None  # `key 3` is a name.
     count, first = checked(digits), request.count
     if first in (None, 1):
         return replace(request, name=name, count=count)
     readings = dict.fromkeys(f"{each} {name}" for each in (first, count, (first or 1) * count))
     raise unclear(request.typed, list(readings))
+
+
+def _is_countable(name: str) -> bool:
+    return is_plural(name) or money.is_money(name)
+
+
+def _units(request: ItemRequest) -> ItemRequest | None:
+    """Read a count that follows with its unit, or in words: `oil (2 flasks)`, `torches (six)`."""
+    found = _UNITS_LAST.fullmatch(request.name)
+    if not found or (found["name"] and _HOLDER.search(head(found["name"]))):
+        return None
+    if found["name"] and re.search(r" (?:of|with|and|in)$", found["name"], re.I):
+        return None
+    count = checked(found["number"] or found["many"])
+    counted = _times(request, count, found["name"] or found["things"])
+    return _noted(counted) if request.count else counted
 
 
 def _days(request: ItemRequest) -> ItemRequest | None:
@@ -125,7 +179,9 @@ def _days(request: ItemRequest) -> ItemRequest | None:
     if not found:
         return None
     days = _DAYS[found["span"].casefold()] * checked(found.groupdict().get("number") or "1")
-    daily = replace(_times(request, days, found["name"]), in_days=True)
+    kind = found.groupdict().get("kind")
+    name = f"{found['name']} ({kind})" if kind else found["name"]
+    daily = replace(_times(request, days, name), in_days=True)
     return _noted(daily, ", one for each day")
 
 
@@ -146,7 +202,7 @@ def _pairs(request: ItemRequest) -> ItemRequest | None:
     found = _PAIR.fullmatch(request.name)
     if found and found["roughly"]:
         return _noted(_times(request, 2, found["name"]))
-    if found and not _MADE_IN_PAIRS.search(head(found["name"])):
+    if found and not is_made_in_pairs(found["name"]):
         return _times(request, 2, found["name"])
     return None
 

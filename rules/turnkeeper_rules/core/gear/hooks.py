@@ -8,6 +8,7 @@ from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.model.state import HOME, Creature, ItemT, SheetT
 from turnkeeper_rules.core.model.table import Table
 
+from .beasts import has_animal_name
 from .item_lists import ItemRequest, Traits
 from .stacks import carried, find
 
@@ -60,17 +61,13 @@ class Gear(ABC, Generic[SheetT, ItemT]):
         """Return the item that matches `typed`. `what` names the kind of item in a refusal."""
         return find(typed, items, what)
 
-    def comes_singly(self, item: ItemT) -> bool:
-        """Check whether an item's singular name means one item, rather than the whole stack."""
-        return self.is_weapon(item)
-
     # Gaining
 
     @abstractmethod
     def receive(
         self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], item: ItemT
     ) -> None:
-        """Add an item to what a creature has, equipping it if that can be done at once."""
+        """Add an item to what a creature has, leaving whatever is in its hands there."""
 
     def outfit(
         self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], item: ItemT
@@ -78,9 +75,17 @@ class Gear(ABC, Generic[SheetT, ItemT]):
         """Add a newly created item to a creature. By default this is the same as `receive`."""
         self.receive(table, creature, item)
 
+    def in_order(self, items: Sequence[ItemT]) -> Sequence[ItemT]:
+        """Return items that are gained together, in the order that they may claim a free hand."""
+        return items
+
     def room_for(self, creature: Creature[SheetT, ItemT], item: ItemT) -> int:
         """Return how many of a stack a creature would pick up in taking all that it can."""
         return item.count
+
+    def is_beast(self, creature: Creature[SheetT, ItemT]) -> bool:
+        """Check for an animal, which has no share of treasure."""
+        return creature.player is None and has_animal_name(creature.name)
 
     def place_of(self, creature: Creature[SheetT, ItemT]) -> str:
         """Return the name of the place where a creature is."""
@@ -124,9 +129,9 @@ class Gear(ABC, Generic[SheetT, ItemT]):
         """Use an item that has special rules. Return False to let `verbs` use it up as usual."""
         return False
 
-    def check_parting(self, creature: Creature[SheetT, ItemT], item: ItemT) -> None:
-        """Refuse if an item cannot be removed from the creature right now."""
-        return
+    def why_fixed(self, creature: Creature[SheetT, ItemT], item: ItemT) -> str | None:
+        """Return why an item cannot be removed from the creature right now, if it cannot."""
+        return None
 
     def is_loot(self, item: ItemT) -> bool:
         """Check whether an item can be taken from its fallen owner."""

@@ -11,7 +11,7 @@ from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
-from . import counts
+from . import counts, money
 from .item_requests import ItemRequest
 
 __all__ = ["ItemRequest", "Traits", "parse", "parse_one"]
@@ -28,6 +28,8 @@ _AND = re.compile(
 )
 _PUNCTUATION = re.compile(r"^(?:[-*•]|[0-9]{1,2}[.)]|and|plus) |(?<=[a-z]{4})\.$", re.I)
 _NUMBERING = re.compile(r"(?<!\S)(?P<number>[0-9]{1,2})(?P<mark>[.)]) (?=\s*\S)")
+_NEXT_COINS = re.compile(rf"(?<=[0-9 ][a-z]p)\s(?=[0-9][0-9,]* ?{money.COIN}\b)", re.I)
+_ALL = re.compile(r"(?:all|both|every)(?: of)?(?: the| my| his| her| our| their)? (?=\S)", re.I)
 _LONE_COUNT = re.compile(r"[x×] ?[0-9]+|[0-9]+ ?[x×]", re.I)
 
 
@@ -39,17 +41,25 @@ class Traits:
     extras: Extras = field(default_factory=dict)
 
 
-def parse(text: str, count: int | None = None, known: Iterable[str] = ()) -> list[ItemRequest]:
+def parse(
+    text: str, count: int | None = None, known: Iterable[str] | None = None
+) -> list[ItemRequest]:
     """Parse an item list. `count` is allowed only for a single item with no count of its own.
 
-    A `known` name is taken as it stands, even if it starts with a number or holds an `and`.
+    With `known` names, the list is of things that exist, and can ask for `all` of one. A known name
+    is taken as it stands, even if it starts with a number or holds an `and`.
     """
-    keys = set(map(singular, known))
+    keys = set(map(singular, known or ()))
 
     def is_name(name: str) -> bool:
         return bool(keys) and len(name) <= limits.NAME_LENGTH and singular(name.strip()) in keys
 
-    wanted = [parse_one(each, is_name) for each in _entries(text, is_name)]
+    def read(entry: str) -> ItemRequest:
+        if known is None or is_name(entry) or not (word := _ALL.match(entry)):
+            return parse_one(entry, is_name)
+        return replace(parse_one(entry[word.end() :], is_name), every=True)
+
+    wanted = [*map(read, _entries(text, is_name))]
     if not wanted:
         raise Refused("Name an item, or list several: sword, 5 rations, 30 coins.")
     if count is None:
@@ -72,10 +82,21 @@ def parse_one(typed: str, is_name: Callable[[str], bool] = lambda name: False) -
 
 
 def _entries(text: str, is_name: Callable[[str], bool]) -> Iterator[str]:
-    for entry in _ENTRY.findall(text):
+    for entry in _with_amounts(_ENTRY.findall(text), is_name):
         for point in [entry] if is_name(entry) else _points(entry.strip()):
-            parts = [point] if is_name(point) else _AND.split(point)
+            parts = [point] if is_name(point) else _AND.split(_NEXT_COINS.sub(" and ", point))
             yield from filter(None, map(str.strip, parts))
+
+
+def _with_amounts(entries: Iterable[str], is_name: Callable[[str], bool]) -> list[str]:
+    """Join `5 days` or `50 ft` to the entry before it, since alone it names nothing."""
+    joined: list[str] = []
+    for entry in entries:
+        if joined and counts.is_amount_of(entry.strip(), joined[-1]) and not is_name(entry):
+            joined[-1] += f" ({entry.strip()})"
+        else:
+            joined.append(entry)
+    return joined
 
 
 def _points(entry: str) -> Iterator[str]:

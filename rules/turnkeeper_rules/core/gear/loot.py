@@ -8,7 +8,7 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.model.events import Event, Viewer, event
 from turnkeeper_rules.core.model.state import AnyCreature, Item
 from turnkeeper_rules.core.model.table import AnyTable
-from turnkeeper_rules.core.parsing.names import fold, matches
+from turnkeeper_rules.core.parsing.names import matches
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
@@ -17,9 +17,6 @@ from . import pile, verbs
 from .item_lists import ItemRequest, Traits
 from .stacks import carried, is_among, split
 from .verbs import Requests
-
-ALL = "all"
-_EVERYTHING = (ALL, "everything")
 
 
 @event("hoard_laid")
@@ -57,7 +54,7 @@ def take(
         pile.require_touch(table, creature, owner)
     if owner and owner.id not in (each.id for each in pile.helpless_near(table, creature)):
         raise Refused(f"{owner.name} is not lying here. Only the fallen can be taken from.")
-    if means_all(requests, pile.within_reach(table, creature)):
+    if verbs.means_all(requests, pile.within_reach(table, creature)):
         _take_all(table, creature, owner)
     elif owner := owner or _companion_with(table, creature, requests):
         verbs.pay(table, creature, "take")
@@ -68,13 +65,6 @@ def take(
         verbs.take(table, creature, requests)
 
 
-def means_all(requests: Requests, items: Sequence[Item]) -> bool:
-    """Check for the word `all`, unless one of these items has it as a name."""
-    name = fold(requests[0].name)
-    is_alone = len(requests) == 1 and requests[0].count is None
-    return is_alone and name in _EVERYTHING and not any(fold(each.name) == name for each in items)
-
-
 def can_take_more(table: AnyTable, creature: AnyCreature, owner: AnyCreature | None) -> bool:
     return any(_room_for(table, creature, each) for each in _on_offer(table, creature, owner))
 
@@ -83,8 +73,11 @@ def _take_all(table: AnyTable, creature: AnyCreature, owner: AnyCreature | None)
     """Take from each stack in turn as much as still fits."""
     gear = table.rules.require_gear()
     if not can_take_more(table, creature, owner):
-        if there := listing([*map(gear.label, _on_offer(table, creature, owner))]):
-            raise Refused(f"{creature.name} can take none of this: {there}. Drop something first.")
+        if there := listing([*map(gear.describe, _on_offer(table, creature, owner))]):
+            load = f" {words}." if (words := gear.load(creature)) else ""
+            raise Refused(
+                f"{creature.name} can take none of this: {there}.{load} Drop something first."
+            )
         raise Refused("There is nothing here to take.")
     verbs.pay(table, creature, "take")
     for foe in () if owner else pile.fallen_foes(table):
@@ -156,6 +149,6 @@ def _strip(table: AnyTable, owner: AnyCreature, request: ItemRequest) -> list[An
     """Take items from the fallen, who cannot hold on even to what they wear."""
     gear = table.rules.require_gear()
     item = gear.choose(request.name, pile.loot_of(table, owner), f"item on {owner.name}")
-    rest, taken = verbs.split_off(table, owner.items, item, request)
+    rest, taken = verbs.split_off(owner.items, item, request)
     table.set_items(owner, rest)
     return taken

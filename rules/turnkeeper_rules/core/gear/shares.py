@@ -1,6 +1,7 @@
 """Splitting items evenly among the party."""
 
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import Any
 
 from turnkeeper_rules.core.combat.conditions import DEAD
@@ -13,7 +14,7 @@ from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.markup import Markup, join, md
 from turnkeeper_rules.refusal import Refused
 
-from . import loot, pile, verbs
+from . import pile, verbs
 from .item_lists import ItemRequest
 from .stacks import carried, gather
 from .verbs import Requests
@@ -37,7 +38,7 @@ class SharedOut(Event):
 
 def split(table: AnyTable, giver: AnyCreature, requests: Requests) -> None:
     """Split among those who are with the giver. The giver has a share, and keeps the remainder."""
-    heads = [each for each in living(table) if pile.are_together(table, each, giver)]
+    heads = [each for each in _people(table) if pile.are_together(table, each, giver)]
     for each in heads if table.in_combat(giver) else ():
         pile.require_touch(table, giver, each)
     verbs.pay(table, giver, "give")
@@ -45,42 +46,47 @@ def split(table: AnyTable, giver: AnyCreature, requests: Requests) -> None:
     def hand_over(request: ItemRequest) -> list[Any]:
         return verbs.part_with(table, giver, [request])
 
-    totals = _totals(table, carried(giver.items), requests, f"item on {giver.name}")
+    totals = _totals(table, carried(giver.items), requests, f"item on {giver.name}", len(heads))
     _share_out(table, totals, heads, hand_over, giver)
 
 
 def split_pile(table: AnyTable, place: str, requests: Requests) -> None:
     """Split what lies at a place among those who are there. The remainder stays."""
-    heads = [each for each in living(table) if pile.place_of(table, each) == place]
+    heads = [each for each in _people(table) if pile.place_of(table, each) == place]
 
     def hand_over(request: ItemRequest) -> list[Any]:
         item = table.rules.require_gear().choose(request.name, pile.lying(table, place), "item")
         table.pile, taken = gather(table.pile, item, request.count)
         return taken
 
-    totals = _totals(table, pile.lying(table, place), requests, "item on the pile")
+    totals = _totals(table, pile.lying(table, place), requests, "item on the pile", len(heads))
     _share_out(table, totals, heads, hand_over)
 
 
 def living(table: AnyTable) -> list[AnyCreature]:
-    """Return those of the party who can have a share, by name."""
+    """Return those of the party who are alive, by name."""
     party = (c for c in table.creatures.values() if c.side == PARTY and not c.hidden)
     return sorted((c for c in party if not c.has(DEAD)), key=lambda each: sort_key(each.name))
 
 
+def _people(table: AnyTable) -> list[AnyCreature]:
+    return [*filterfalse(table.rules.require_gear().is_beast, living(table))]
+
+
 def _totals(
-    table: AnyTable, items: Sequence[Item], requests: Requests, what: str
+    table: AnyTable, items: Sequence[Item], requests: Requests, what: str, heads: int
 ) -> dict[str, int]:
-    """Return how many are meant of each item, by name. Without a count, it is all of them."""
+    """Return how many are meant of each item, by name. `torch` means one a head."""
     gear = table.rules.require_gear()
-    if loot.means_all(requests, items):
+    if verbs.means_all(requests, items):
         items = [t for t in items if not t.equipped and not gear.is_body(t) and gear.is_loot(t)]
-        requests = [*{singular(item.name): ItemRequest(item.name) for item in items}.values()]
+        requests = [*{singular(t.name): ItemRequest(t.name, every=True) for t in items}.values()]
     totals: dict[str, int] = {}
     for request in requests:
         item = gear.choose(request.name, items, what)
-        there = gather(items, item, request.count)[1]
-        totals[item.name] = totals.get(item.name, 0) + sum(each.count for each in there)
+        there = sum(part.count for part in gather(items, item, request.count)[1])
+        meant = there if request.count or request.means_several else min(there, heads)
+        totals[item.name] = totals.get(item.name, 0) + meant
     return totals
 
 

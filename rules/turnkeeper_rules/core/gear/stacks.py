@@ -22,7 +22,7 @@ def loose(item: ItemT) -> ItemT:
 def is_among(typed: str, items: Iterable[Item]) -> bool:
     """Check whether `typed` is the name, or the start of the name, of any of these items."""
     names = [item.name for item in items]
-    return singular(typed) in map(singular, names) or bool(matches(typed, names))
+    return bool(_with_first_words(typed, names) or matches(typed, names))
 
 
 def find(typed: str, items: Iterable[ItemT], what: str) -> ItemT:
@@ -30,6 +30,8 @@ def find(typed: str, items: Iterable[ItemT], what: str) -> ItemT:
     items = sorted(items, key=lambda item: item.equipped)
     same = [item for item in items if singular(item.name) == singular(typed)]
     names = dict.fromkeys(item.name for item in same or items)
+    if not same and not matches(typed, names) and len(one := _with_first_words(typed, names)) == 1:
+        typed = one[0]
     name = next(iter(matches(typed, names) or names)) if same else pick(typed, names, what)
     return next(item for item in items if item.name == name)
 
@@ -75,6 +77,11 @@ def stack(items: Sequence[ItemT], *new: ItemT) -> tuple[ItemT, ...]:
         else:
             stacks[index] = replace(stacks[index], count=stacks[index].count + item.count)
     return tuple(stacks)
+
+
+def _with_first_words(typed: str, names: Iterable[str]) -> list[str]:
+    """Return the names that start with these words in either number: `potions` finds a potion."""
+    return [name for name in names if f"{singular(name)} ".startswith(f"{singular(typed)} ")]
 
 
 def _stacks_with(item: Item, other: Item) -> bool:

@@ -10,13 +10,14 @@ from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.state import AnyCreature, Item, ItemT
 from turnkeeper_rules.core.model.table import AnyTable, Controller
-from turnkeeper_rules.core.parsing.plurals import is_plural
+from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
 from . import item_lists, pile
 from .item_lists import ItemRequest, Traits
+from .item_requests import name_of_one
 from .stacks import carried, gather, is_among, loose, split, stack
 
 
@@ -44,6 +45,8 @@ class GearHandled(Event):
 
 Requests = Sequence[ItemRequest]
 
+ALL = "all"
+_EVERYTHING = (ALL, "everything")
 _MOST_NOTES = 5
 
 
@@ -60,17 +63,21 @@ def add(table: AnyTable, creature: AnyCreature, requests: Requests, traits: Trai
     require_may_create(table, creature)
     requests, items = make(table, requests, traits)
     record(table, creature, "gains", items, on_sheet=True, asked=requests)
-    for item in items:
-        table.rules.require_gear().outfit(table, table.current(creature), item)
+    gear = table.rules.require_gear()
+    for item in gear.in_order(items):
+        gear.outfit(table, table.current(creature), item)
     check_limits(table, creature)
 
 
 def use(table: AnyTable, creature: AnyCreature, requests: Requests) -> None:
+    """Use one of each item. What is used is gone, so a mere plural does not mean all of them."""
     pay(table, creature, "use")
-    gear = table.rules.require_gear()
-    counted = (replace(each, count=each.count or 1) for each in requests)
-    if spent := [each for each in counted if not gear.use(table, table.current(creature), each)]:
-        record(table, creature, "uses up", part_with(table, creature, spent), asked=spent)
+    gear, spent = table.rules.require_gear(), []
+    for request in requests:
+        if not gear.use(table, table.current(creature), request):
+            spent.append(request if request.every else replace(request, count=request.count or 1))
+    if spent:
+        record(table, creature, "uses up", _remove(table, creature, spent), asked=spent)
     check_limits(table, creature)
 
 
@@ -87,8 +94,6 @@ def give(table: AnyTable, creature: AnyCreature, requests: Requests, receiver: A
     if receiver.id == creature.id:
         raise Refused(f"{creature.name} already has that. Name someone else in “to”.")
     turns.require_same_fight(table, creature, receiver)
-    if (place := pile.place_of(table, receiver)) != pile.place_of(table, creature):
-        raise Refused(f"{receiver.name} is at {place}, and {creature.name} is not. Travel there.")
     pile.require_touch(table, creature, receiver)
     pay(table, creature, "give")
     items = part_with(table, creature, requests)
@@ -190,13 +195,25 @@ def pay(table: AnyTable, creature: AnyCreature, action: str) -> None:
 
 def part_with(table: AnyTable, creature: AnyCreature, requests: Requests) -> list[Any]:
     """Remove the requested items from a creature, and return them."""
+    gear, creature = table.rules.require_gear(), table.current(creature)
+    if not (requests and means_all(requests, creature.items)):
+        return _remove(table, creature, requests)
+    parted = [item for item in carried(creature.items) if not gear.why_fixed(creature, item)]
+    if not parted:
+        raise Refused(f"{creature.name} is carrying nothing to part with.")
+    table.set_items(creature, (item for item in creature.items if item not in parted))
+    return [*map(loose, parted)]
+
+
+def _remove(table: AnyTable, creature: AnyCreature, requests: Requests) -> list[Any]:
     gear, parted = table.rules.require_gear(), []
     for each in requests:
         creature = table.current(creature)
         item = gear.choose(each.name, carried(creature.items), f"item on {creature.name}")
-        rest, taken = split_off(table, creature.items, item, each)
+        rest, taken = split_off(creature.items, item, each)
         for gone in (item for item in creature.items if item not in rest):
-            gear.check_parting(creature, gone)
+            if reason := gear.why_fixed(creature, gone):
+                raise Refused(reason)
         table.set_items(creature, rest)
         parted += taken
     return parted
@@ -209,7 +226,7 @@ def pick_up(table: AnyTable, creature: AnyCreature, request: ItemRequest) -> lis
         return special
     found = gear.choose(request.name, pile.within_reach(table, creature), "item within reach")
     if any(item is found for item in creature.items):
-        rest, taken = split_off(table, creature.items, found, request)
+        rest, taken = split_off(creature.items, found, request)
         table.set_items(creature, rest)
         return taken
     for foe in pile.fallen_foes_near(table, creature):
@@ -218,11 +235,11 @@ def pick_up(table: AnyTable, creature: AnyCreature, request: ItemRequest) -> lis
                 pile.add_loot(table, foe)
         elif any(item is found for item in foe.items):
             # The pile has no square, so the rest of its gear has to stay on it.
-            rest, taken = split_off(table, foe.items, found, request)
+            rest, taken = split_off(foe.items, found, request)
             table.set_items(foe, rest)
             return [*map(loose, taken)]
     found = gear.choose(request.name, pile.lying(table, gear.place_of(creature)), "item")
-    table.pile, taken = split_off(table, table.pile, found, request)
+    table.pile, taken = split_off(table.pile, found, request)
     return taken
 
 
@@ -258,19 +275,29 @@ def notes_of(requests: Requests) -> tuple[str, ...]:
 
 
 def split_off(
-    table: AnyTable, items: Sequence[ItemT], item: ItemT, request: ItemRequest
+    items: Sequence[ItemT], item: ItemT, request: ItemRequest
 ) -> tuple[tuple[ItemT, ...], list[ItemT]]:
     """Split the requested items from a list. Return the remaining items and those taken.
 
-    With no count, `dagger` means one dagger, while `daggers` or `rope` means all of them.
+    With no count, `torch` means one, while `torches`, `all oil` and `gold` mean all of them.
     """
-    one = table.rules.require_gear().comes_singly(item) and not is_plural(request.name)
-    # An item chosen by more than its name, such as `broken lamp`, means only that stack.
+    # An item chosen by more than its name, such as `broken lamps`, means only that stack.
     every = None if is_among(request.name, [item]) else item.count
-    return gather(items, item, request.count or (1 if one else every))
+    rest, taken = gather(items, item, request.count or (every if request.means_several else 1))
+    if item.count > 1 and [part.count for part in taken] == [1]:
+        return rest, [replace(taken[0], name=name_of_one(item.name))]
+    return rest, taken
+
+
+def means_all(requests: Requests, items: Sequence[Item]) -> bool:
+    """Check for the word `all` alone, unless one of these items has it as a name."""
+    name = fold(requests[0].name)
+    is_alone = len(requests) == 1 and requests[0].count is None
+    return is_alone and name in _EVERYTHING and not any(fold(item.name) == name for item in items)
 
 
 def receive_all(table: AnyTable, creature: AnyCreature, items: Sequence[Item]) -> None:
-    for item in items:
-        table.rules.require_gear().receive(table, table.current(creature), item)
+    gear = table.rules.require_gear()
+    for item in gear.in_order(items):
+        gear.receive(table, table.current(creature), item)
     check_limits(table, creature)

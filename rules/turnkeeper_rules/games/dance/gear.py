@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from turnkeeper_rules.core.gear import compounds, verbs
+from turnkeeper_rules.core.gear import compounds, money, verbs
 from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.gear.item_lists import ItemRequest, Traits
-from turnkeeper_rules.core.gear.item_requests import head
+from turnkeeper_rules.core.gear.item_requests import head, name_of_one
+from turnkeeper_rules.core.gear.lookalikes import is_lookalike
 from turnkeeper_rules.core.gear.stacks import find, split, stack
 from turnkeeper_rules.core.gear.verbs import GearHandled
 from turnkeeper_rules.core.interface.command_options import Extras
@@ -38,16 +39,14 @@ _SHOOTS = {
     for name in names.split()
 }
 # These have no rules, but knowing them tells `bow with 20 arrows` from `wand with 3 charges`.
-_COMPANIONS = {
-    singular(name) for name in ("arrow", "bolt", "bullet", "shot", "shield", "coin", "gold", "gp")
-}
+_COMPANIONS = {singular(name) for name in ("arrow", "bolt", "bullet", "shot", "shield")}
 
 
 class DanceGear(Gear[Sheet, Item]):
     kinds = (*WEAPON_DICE, "gear")
 
     def make(self, request: ItemRequest, traits: Traits) -> Item:
-        kind = die_named(request.name) or "gear"
+        kind = _kind_named(request.name)
         return self.alter(Item(name=request.name, kind=kind, count=request.count or 1), traits)
 
     def alter(self, item: Item, traits: Traits) -> Item:
@@ -63,8 +62,11 @@ class DanceGear(Gear[Sheet, Item]):
         return item.kind in WEAPON_DICE
 
     def receive(self, table: DanceTable, creature: DanceCreature, item: Item) -> None:
-        if self.is_weapon(item):
+        """Add an item. A weapon is wielded only by someone whose hands are empty."""
+        if self.is_weapon(item) and not wielded(creature) and not self.is_beast(creature):
             wield(table, table.set_items(creature, (*creature.items, item)), item)
+            held = (name_of_one(item.name) if item.count > 1 else item.name,)
+            table.record(GearHandled(table.ref(creature), "wields", held, on_sheet=True))
         else:
             table.set_items(creature, stack(creature.items, item))
 
@@ -134,5 +136,10 @@ def is_ranged(weapon: Item | None) -> bool:
     return any(singular(word) in _SHOOTS or word == "throwing" for word in words)
 
 
+def _kind_named(name: str) -> str:
+    return "gear" if is_lookalike(name) else die_named(name) or "gear"
+
+
 def _is_known(name: str) -> bool:
-    return bool(die_named(name)) or singular(head(name).rpartition(" ")[2]) in _COMPANIONS
+    is_companion = singular(head(name).rpartition(" ")[2]) in _COMPANIONS and not is_lookalike(name)
+    return is_companion or _kind_named(name) != "gear" or money.is_money(name)

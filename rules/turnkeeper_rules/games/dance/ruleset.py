@@ -172,7 +172,8 @@ class Dance(Ruleset[Sheet, Item]):
         if owned or die == "none":
             wield(table, creature, owned)
         else:
-            self.gear.receive(table, creature, plain_weapon(die))
+            new = plain_weapon(die)
+            wield(table, table.set_items(creature, (*creature.items, new)), new)
 
 
 def _ability(check: Check) -> str:

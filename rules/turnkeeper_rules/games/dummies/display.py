@@ -12,6 +12,7 @@ from turnkeeper_rules.games.dummies.combat import engagement
 from turnkeeper_rules.games.dummies.gear import ammunition, armor, bodies, hands, load
 from turnkeeper_rules.games.dummies.gear.armor import Armor
 from turnkeeper_rules.games.dummies.gear.items import divide_up
+from turnkeeper_rules.games.dummies.gear.natural import is_beast
 from turnkeeper_rules.games.dummies.time import clock
 from turnkeeper_rules.markup import Markup, join, md
 
@@ -37,7 +38,8 @@ def sheet_lines(table: DummiesTable, creature: DummiesCreature) -> Iterator[Mark
     skills = {"fighting": sheet.fighting, "morale": sheet.morale, **sheet.skills}
     ranks = [md("{} **{}**", name.capitalize(), each) for name, each in skills.items()]
     strain = f"strain {sheet.strain}" if sheet.strain else None
-    yield join(" · ", [*ranks, strain, "monstrous" if sheet.monstrous else None])
+    beast = "beast" if is_beast(creature) else None
+    yield join(" · ", [*ranks, strain, "monstrous" if sheet.monstrous else None, beast])
     yield from _load_lines(creature)
     if worn := armor.worn(creature):
         guard = armor.protection(creature).difficulty

@@ -146,6 +146,12 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
         hits.answer_by_default_for(table, creature)
         engagement.break_off(table, creature)
 
+    def default_weapon(self, creature: DummiesCreature) -> str | None:
+        """Name what is in hand, if an attack with it could spend a shot."""
+        held = hands.weapons(creature)
+        names = dict.fromkeys(weapon.name for weapon in held)
+        return " or ".join(names) if any(weapon.is_ranged for weapon in held) else None
+
     def stand_ins(
         self, table: DummiesTable, target: DummiesCreature
     ) -> Mapping[str, DummiesCreature]:

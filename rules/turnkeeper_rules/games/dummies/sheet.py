@@ -91,6 +91,8 @@ class Sheet:
     afflictions: Annotated[int, Interval(ge=0, le=MOST_AFFLICTIONS)] = 0
     strain: Annotated[int, Interval(ge=0, le=MOST_STRAIN)] = 0
     monstrous: bool = False
+    beast: bool | None = None
+    """None leaves it to `natural.is_beast`."""
     speed_ft: Annotated[int, Interval(ge=0, le=FASTEST)] = SPEED
     max_load: Annotated[int, Interval(ge=1, le=HIGHEST_MAX_LOAD)] = MAX_LOAD
     block: Block = "injuries"

@@ -85,6 +85,7 @@ STATS = StatList(
         Stat("block", choices={each: each for each in get_args(Block)}, suggested="injuries"),
         Stat("morale", highest=HIGHEST_SKILL, suggested=0),
         Stat("monstrous", highest=1, implied=1, suggested=0),
+        Stat("beast", highest=1, implied=1),
         Stat("max_injuries", lowest=1, highest=MOST_INJURIES, suggested=3),
         Stat("speed_ft", ("speed",), highest=FASTEST, suggested=SPEED, units=FEET),
         Stat("max_load", ("carries",), 1, HIGHEST_MAX_LOAD, suggested=MAX_LOAD),
@@ -108,6 +109,7 @@ def read_stats(creature: DummiesCreature) -> Stats:
         "shield": (shield and shield.made_of) or NONE,
         "block": sheet.block,
         "monstrous": int(sheet.monstrous),
+        **({} if sheet.beast is None else {"beast": int(sheet.beast)}),
         **sheet.skills,
     }
 
@@ -141,6 +143,7 @@ def _edited(table: DummiesTable, creature: DummiesCreature, stats: Stats) -> She
         excess_injuries=min(MOST_INJURIES, max(0, suffered - sheet.max_injuries)),
         afflictions=afflictions,
         monstrous=bool(stats.get("monstrous", sheet.monstrous)),
+        beast=bool(stats["beast"]) if "beast" in stats else sheet.beast,
     )
 
 

@@ -6,7 +6,7 @@ from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import conditions, fights
-from turnkeeper_rules.core.gear import pile, verbs
+from turnkeeper_rules.core.gear import loot, pile, shares, verbs
 from turnkeeper_rules.core.gear.item_lists import Traits, parse
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.table import Controller
@@ -22,7 +22,8 @@ class GearTable(ScriptedTable):
 
     def item(self, verb, name, text, *more):
         more = (Traits(),) if verb == "add" else more
-        self.do(getattr(verbs, verb), self[name], parse(text), *more)
+        requests = parse(text) if verb == "add" else verbs.read_existing(self.table, text)
+        self.do(getattr(verbs, verb), self[name], requests, *more)
 
     def has(self, name):
         return sorted(self.gear.label(item) for item in self[name].items if not item.stored)
@@ -53,7 +54,7 @@ def test_dropping_taking_and_giving(game):
     game.item("drop", "Ada", "rations")
     game.item("take", "Bo", "3 rations")
     game.item("give", "Bo", "1 ration", game["Ada"])
-    assert (game.has("Ada"), game.has("Bo")) == (["rations"], ["rations ×2"])
+    assert (game.has("Ada"), game.has("Bo")) == (["ration"], ["rations ×2"])
     with pytest.raises(Refused, match="only 2 of rations"):
         game.item("take", "Bo", "3 rations")
 
@@ -87,7 +88,7 @@ def test_storage_is_ones_own_and_out_of_reach_in_a_fight(game):
     game.item("add", "Ada", "2 ropes")
     game.item("store", "Ada", "ropes")
     game.item("take", "Ada", "1 rope")
-    assert game.has("Ada") == ["ropes"]
+    assert game.has("Ada") == ["rope"]
     assert pile.within_reach(game.table, game["Bo"]) == []
     game.fight()
     assert pile.within_reach(game.table, game["Ada"]) == []
@@ -120,3 +121,120 @@ def test_there_is_a_limit_to_different_items(game):
     game.item("add", "Ada", ", ".join(f"no. {n} coin" for n in range(limits.ITEMS_CARRIED)))
     with pytest.raises(Refused, match="different items"):
         game.item("add", "Ada", "last coin")
+
+
+@pytest.mark.parametrize(
+    ("owned", "typed", "count"),
+    [
+        ("4 torches", "torch", 1),
+        ("torch x4", "a torch", 1),
+        ("4 torches", "tor", 1),
+        ("torch x4", "torches", 4),
+        ("torch x4", "all torch", 4),
+        ("4 torches", "all of my torches", 4),
+        ("4 torches", "all", 4),
+        ("2 ropes", "both ropes", 2),
+        ("3 potions of healing", "potion of healing", 1),
+        ("potion of healing x3", "potions", 3),
+        ("3 pairs of boots", "pair of boots", 1),
+        ("3 oil", "oil", 1),
+        ("3 oil", "all the oil", 3),
+        ("3 sheep", "sheep", 1),
+        ("3 teeth", "teeth", 3),
+        ("30 gold", "gold", 30),
+        ("30 pp", "pp", 30),
+        ("30 gp", "a gp", 1),
+        ("30 coins", "coin", 1),
+        ("3 all seeing eyes", "all seeing eye", 1),
+    ],
+)
+def test_a_name_means_one_of_a_stack_and_its_plural_all(game, owned, typed, count):
+    game.item("add", "Ada", owned)
+    before = game["Ada"]
+    game.item("give", "Ada", typed, game["Bo"])
+    assert sum(item.count for item in game["Bo"].items) == count
+    game.table.put(before)
+    game.item("store", "Ada", typed)
+    assert sum(item.count for item in game["Ada"].items if item.stored) == count
+    game.table.put(before)
+    game.item("drop", "Ada", typed)
+    assert sum(item.count for item in game.table.pile) == count
+    game.table.pile = before.items
+    game.table.set_items(game["Bo"], ())
+    game.do(loot.take, game["Bo"], verbs.read_existing(game.table, typed))
+    assert sum(item.count for item in game["Bo"].items) == count
+
+
+def test_one_of_a_stack_is_called_by_its_singular(game):
+    game.item("add", "Ada", "4 flasks of ink")
+    game.item("give", "Ada", "flask", game["Bo"])
+    assert game.told().startswith("Ada gives flask of ink to Bo.")
+
+
+def test_only_the_word_all_uses_up_a_whole_stack(game):
+    game.item("add", "Ada", "4 peaches")
+    game.item("use", "Ada", "peaches")
+    assert game.has("Ada") == ["peaches ×3"]
+    game.item("use", "Ada", "all peaches")
+    assert game.has("Ada") == []
+
+
+def test_a_singular_shared_with_the_party_is_one_a_head(game):
+    game.item("add", "Ada", "6 peaches")
+    game.do(shares.split, game["Ada"], parse("peach"))
+    assert (game.has("Ada"), game.has("Bo")) == (["peaches ×5"], ["peach"])
+
+
+def test_a_mule_has_no_share_and_a_porter_has(game):
+    for name in ("Pack Mule 2", "Mule Driver"):
+        game.table.set_items(game.create(name, game.stats, player=None), ())
+    game.item("add", "Ada", "30 coins")
+    game.do(shares.split, game["Ada"], parse("coins"))
+    assert "among Ada, Bo and Mule Driver: coins ×10 each" in game.told()
+    assert game.has("Pack Mule 2") == []
+
+
+@with_weapons
+@pytest.mark.parametrize("route", ["add", "give", "take", "take all"])
+def test_what_is_in_hand_stays_there(game, route):
+    game.item("add", "Ada", "greatsword")
+    assert "greatsword" in game.told().splitlines()[1]
+    game.item("add", "Ada" if route == "add" else "Bo", "dagger, shield")
+    if route == "give":
+        game.item("give", "Bo", "dagger, shield", game["Ada"])
+    elif route != "add":
+        game.item("drop", "Bo", "dagger, shield")
+        game.do(loot.take, game["Ada"], parse("all" if route == "take all" else "dagger, shield"))
+    assert game.has("Ada") == ["dagger", "greatsword", "shield"]
+    assert [item.name for item in game["Ada"].items if item.equipped] == ["greatsword"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "silver plate",
+        "plate of stew",
+        "plate (gold)",
+        "6 plates",
+        "bolt of cloth",
+        "door bolt",
+        "nuts and bolts",
+        "shot of whisky",
+        "tree sap",
+        "scrap leather",
+        "battle standard",
+        "toy sword",
+        "fiddle bow",
+        "butter knife",
+        "stick of incense",
+        "map to the lost sword",
+        "amulet shaped like an axe",
+        "book on armor",
+        "cloth-of-gold",
+        "50 gp gem",
+        "gem worth 50 gp",
+    ],
+)
+def test_an_everyday_thing_that_shares_a_word_with_arms_or_coins_is_plain_gear(game, name):
+    game.item("add", "Ada", name)
+    assert [item.kind for item in game["Ada"].items] == ["gear"]

@@ -13,6 +13,7 @@ from turnkeeper_rules.core.combat import actions, automatic, fights, turns
 from turnkeeper_rules.core.gear import item_lists, loot, shares
 from turnkeeper_rules.core.interface.values import Attack, Heal
 from turnkeeper_rules.core.model.events import GM, PLAYERS
+from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.games.dummies.combat import movement
 from turnkeeper_rules.games.dummies.expedition import travel
 from turnkeeper_rules.games.dummies.gear import ammunition, hands, load
@@ -100,7 +101,7 @@ def inventory(table):
     items = [*table.pile, *(item for each in table.creatures.values() for item in each.items)]
     counts = Counter()
     for item in items:
-        counts[item.name] += 0 if item.body_of else item.count
+        counts[singular(item.name)] += 0 if item.body_of else item.count
     return +counts
 
 

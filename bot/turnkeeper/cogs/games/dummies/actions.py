@@ -12,7 +12,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.moves.catalog import moves_of
 from turnkeeper.play.moves.move import Move
 from turnkeeper.ui.autocomplete.suggest import Actor
-from turnkeeper.ui.autocomplete.suggest_items import OwnItems
+from turnkeeper.ui.autocomplete.suggest_items import OwnAmounts, OwnItems
 from turnkeeper.ui.flow import play
 from turnkeeper.ui.reply import Reply
 from turnkeeper_rules.core.gear import verbs
@@ -83,7 +83,7 @@ class Drag(commands.GroupCog, name="drag"):
     async def stop(
         self,
         interaction: Interaction,
-        leave: OwnItems | None = None,
+        leave: OwnAmounts | None = None,
         as_: Actor | None = None,
         say: Say | None = None,
         done: bool = False,

@@ -83,11 +83,12 @@ def choose_weapon(creature: DummiesCreature, attack: Attack) -> DummiesItem | No
 def auto_action(
     table: DummiesTable, creature: DummiesCreature, foe: DummiesCreature, attack: Attack
 ) -> None:
-    """Draw, reload or attack. When ammunition runs out, switch to any usable weapon."""
+    """Draw, reload or attack. With nothing usable in hand, draw a weapon that spends no shots."""
     weapon = choose_weapon(creature, attack)
     if not (weapon and _is_usable(creature, weapon)) and fold(attack.weapon or "") != UNARMED:
         spares = [t for t in carried(creature.items) if t.is_weapon and _is_usable(creature, t)]
-        weapon = min(spares, key=lambda item: not item.equipped, default=None)
+        free = (item for item in spares if item.equipped or not item.is_ranged)
+        weapon = min(free, key=lambda item: not item.equipped, default=None)
     if weapon and not weapon.equipped and weapon.kind != "small":
         turns.spend(table, creature, 1, "equip")
         draw(table, creature, weapon)

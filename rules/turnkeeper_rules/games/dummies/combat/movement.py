@@ -69,6 +69,7 @@ def stop_dragging(
     if (excess := load.of(after) - load.limit(after)) > 0:
         raise Refused(
             f"{after.name} would have load {load.of(after)}, and can carry {load.limit(after)}. "
+            f"By weight: {load.itemised(after.items)}. "
             f"Name in “leave” what stays behind, weighing {excess} more at least."
         )
     table.record(DragChanged(table.ref(after), tuple(map(GEAR.label, left)), None))

@@ -19,7 +19,7 @@ from turnkeeper_rules.games.dummies.options import ASSISTANTS
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable, Sheet
 from turnkeeper_rules.refusal import Refused
 
-from . import armor, bodies, food, hands, item_names, light, load
+from . import armor, bodies, food, hands, item_names, light, load, natural
 from .items import KINDS, DummiesItem
 
 
@@ -43,9 +43,6 @@ class DummiesGear(Gear[Sheet, DummiesItem]):
     def load(self, creature: DummiesCreature) -> str:
         weight = load.of(creature)
         return f"Load {weight}/{load.limit(creature)}: {load.cost(creature, weight)}"
-
-    def comes_singly(self, item: DummiesItem) -> bool:
-        return _is_equipment(item) or item.kind == "body"
 
     def describe(self, item: DummiesItem) -> str:
         """Return an item's label with the details that its name omits.
@@ -85,23 +82,27 @@ class DummiesGear(Gear[Sheet, DummiesItem]):
         return item_names.split(request) if traits.kind is None else [request]
 
     def receive(self, table: DummiesTable, creature: DummiesCreature, item: DummiesItem) -> None:
-        """Add an item, putting a weapon or shield in a free hand.
-
-        A second weapon is put away to make room for a shield.
-        """
+        """Add an item. A weapon or a shield goes into a free hand, if there is one."""
         if item.body_of and turns.is_out(table, creature):
             raise Refused(f"{creature.name} is in no state to haul anyone. Name someone else.")
         item = replace(item, chore=None) if item.is_armor else item
-        if item.hands and not item.broken and _has_a_hand_for(creature, item):
+        has_room = not (hands.in_the_way(creature, item) or self.is_beast(creature))
+        if item.hands and not item.broken and has_room:
             hands.take_up(table, table.set_items(creature, (*creature.items, item)), item)
             table.record(Equipped(table.ref(creature), item.name))
         else:
             table.set_items(creature, stack(creature.items, item))
 
+    def in_order(self, items: Sequence[DummiesItem]) -> list[DummiesItem]:
+        """Put every weapon but the first last, so that a shield has the other hand."""
+        first = next((item for item in items if item.is_weapon), None)
+        return sorted(items, key=lambda item: item.is_weapon and item is not first)
+
     def outfit(self, table: DummiesTable, creature: DummiesCreature, item: DummiesItem) -> None:
         """Add a new item. Outside a fight, armor that needs no assistants is put on at once."""
         wearable = item.is_armor and item.kind != "heavy armor" and not item.broken
-        if not wearable or armor.suit(creature) or table.in_combat(creature):
+        is_free = not (armor.suit(creature) or table.in_combat(creature) or self.is_beast(creature))
+        if not (wearable and is_free):
             self.receive(table, creature, item)
             return
         spare, one = split((item,), item, 1)
@@ -131,17 +132,20 @@ class DummiesGear(Gear[Sheet, DummiesItem]):
         self, table: DummiesTable, creature: DummiesCreature, item: DummiesItem, extras: Extras
     ) -> bool:
         """Start taking off armor, which takes time. Leave other items to `verbs`."""
-        _refuse_natural(creature, item)
+        if item.natural:
+            raise Refused(_part_of(creature, item))
         if item.is_armor:
             armor.take_off(table, creature, item, ASSISTANTS.read(extras))
         return item.is_armor
 
-    def check_parting(self, creature: DummiesCreature, item: DummiesItem) -> None:
-        _refuse_natural(creature, item)
+    def why_fixed(self, creature: DummiesCreature, item: DummiesItem) -> str | None:
+        if item.natural:
+            return _part_of(creature, item)
         if item.is_armor and (item.equipped or item.chore):
-            raise Refused(
+            return (
                 f"{creature.name} is in {item.name}. Taking it off is /item stow, and 10 minutes."
             )
+        return None
 
     def as_dropped(self, table: DummiesTable, items: Iterable[DummiesItem]) -> list[DummiesItem]:
         """Keep a dropped body off the pile, unless its creature is no longer on the table."""
@@ -165,6 +169,9 @@ class DummiesGear(Gear[Sheet, DummiesItem]):
 
         most = max(load.limit(creature), load.of(creature))
         return bisect_right(range(1, item.count + 1), most, key=load_with)
+
+    def is_beast(self, creature: DummiesCreature) -> bool:
+        return natural.is_beast(creature)
 
     def place_of(self, creature: DummiesCreature) -> str:
         return creature.sheet.place
@@ -228,14 +235,8 @@ def _is_equipment(item: DummiesItem) -> bool:
     return bool(item.hands) or item.is_armor
 
 
-def _refuse_natural(creature: DummiesCreature, item: DummiesItem) -> None:
-    if item.natural:
-        raise Refused(f"{item.name} is part of {creature.name}. Change it with /character set.")
-
-
-def _has_a_hand_for(creature: DummiesCreature, item: DummiesItem) -> bool:
-    away = hands.in_the_way(creature, item)
-    return not away or (item.kind == "shield" and len(hands.weapons(creature)) > 1)
+def _part_of(creature: DummiesCreature, item: DummiesItem) -> str:
+    return f"{item.name} is part of {creature.name}. Change it with /character set."
 
 
 def _kind_in_words(item: DummiesItem) -> str:
@@ -257,10 +258,11 @@ def _overloaded(table: DummiesTable, creature: DummiesCreature, was: int, now: i
     if table.ref(creature).stats_hidden and table.controller is not Controller.GM:
         return f"{creature.name} cannot take that. Leave it with /item drop."
     numbers = f"That takes {creature.name}'s load from {was} to {now}, and {load.limit(creature)}"
+    weights = f"By weight: {load.itemised(creature.items)}."
     if creature.sheet.dragging:
-        return f"{numbers} is the most that can be dragged. Take less."
+        return f"{numbers} is the most that can be dragged. {weights} Take less."
     dragged = load.DRAGGING * load.limit(creature)
     return (
-        f"{numbers} is the most that can be carried. "
+        f"{numbers} is the most that can be carried. {weights} "
         f"Take less, drop something, or haul up to {dragged} with /drag start."
     )

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from turnkeeper_rules.core.gear import compounds, counts
+from turnkeeper_rules.core.gear import compounds, counts, money
 from turnkeeper_rules.core.gear.item_lists import ItemRequest, Traits
 from turnkeeper_rules.core.gear.item_requests import head, unclear
+from turnkeeper_rules.core.gear.lookalikes import is_lookalike
 from turnkeeper_rules.core.parsing.names import fold, pick
 from turnkeeper_rules.core.parsing.plurals import is_plural, one_of, singular
 from turnkeeper_rules.core.wording import listing, quote
@@ -48,7 +49,6 @@ _NAMES: dict[Kind, str] = {
     "traditional ammo": "arrow, sling stone, sling bullet, pebble",
     "advanced ammo": "bolt, quarrel",
     "firearm ammo": "shot, bullet, cartridge, musket ball, pistol ball",
-    "coins": "gold, silver, copper, gp, sp, cp, gold piece, silver piece, copper piece",
     "consumable": "ration, food, bread, water, wine, torch, candle, oil, potion, antidote, "
     "provision, drink, bandage, scroll, herb, chalk",
     "body": "corpse",
@@ -92,6 +92,9 @@ OIL = re.compile(
 )
 """A folded name for what a lantern burns."""
 
+_MADE_OF = re.compile(
+    r"^(?:(?:coat|shirt) of (?=.*mail$)|(?:loaf|loaves|(?:bottle|flask|vial|skin|jug|stick)s?) of )"
+)
 _WEIGHING = re.compile(r"(.+?)\s+(?:weighing|weight)\s+([0-9]{1,9})", re.I)
 _COUNT_LAST = re.compile(r"(.+) ([0-9]{1,9})")
 _SLING = re.compile(r"\bslings?\b")
@@ -109,7 +112,7 @@ def make(request: ItemRequest, traits: Traits) -> DummiesItem:
     words, noun = _spelled(name).split(), _noun(name)
     item = DummiesItem(
         name=name,
-        kind=kind_named(name),
+        kind=_kind_of_item(name),
         count=request.count or 1,
         weight=_WEIGHTS.get(noun) if weight is None else weight,
         bundle=_BUNDLES.get(noun, 1)
@@ -148,13 +151,27 @@ def kind_named(name: str) -> Kind:
     """Return the kind that the longest known ending of a name implies."""
     if OIL.fullmatch(fold(name)):
         return "consumable"
-    words = _head(name)
+    if money.is_money(name):
+        return "coins"
+    words = _head(_MADE_OF.sub("", fold(name)))
     for start in range(len(words)):
-        if kind := _KIND_BY_NAME.get(_key(" ".join(words[start:]))):
+        ending = " ".join(words[start:])
+        # Only alone is `standard` a kind: a `battle standard` is a flag.
+        if (kind := _KIND_BY_NAME.get(_key(ending))) and not (start and _is_adjective(ending)):
             return kind
     if words[-1:] == ["armor"] and (kind := kind_named(" ".join(words[:-1]))) in ARMOR_KINDS:
         return kind
     return "gear"
+
+
+def _is_adjective(word: str) -> bool:
+    return singular(word) in WEAPON_KINDS and singular(word) != "firearm"
+
+
+def _kind_of_item(name: str) -> Kind:
+    """As `kind_named`, for a name that could be anything's, and not just a weapon's or armor's."""
+    kind = kind_named(name)
+    return "gear" if kind not in ("coins", "consumable") and is_lookalike(name) else kind
 
 
 def names_for(kinds: Iterable[Kind]) -> dict[str, Kind]:
@@ -187,7 +204,7 @@ def _for_sling(request: ItemRequest) -> ItemRequest:
 
 
 def _is_known(name: str) -> bool:
-    return kind_named(name) != "gear" or _noun(name) in _VAGUE
+    return _kind_of_item(name) != "gear" or _noun(name) in _VAGUE
 
 
 def _counted(request: ItemRequest) -> ItemRequest:
@@ -198,7 +215,7 @@ def _counted(request: ItemRequest) -> ItemRequest:
         _key(found[1])
     ) in SUPPLIES:
         return replace(request, name=found[1], count=counts.checked(found[2]))
-    if kind_named(request.name) in SUPPLIES and is_plural(head(request.name)):
+    if _kind_of_item(request.name) in SUPPLIES and is_plural(head(request.name)):
         note = f"{quote(request.name)} had no number, so it counts as 1."
         if re.search(rf"\b{counts.NUMBER}", request.name, re.I):
             note = f"{quote(request.name)} counts as 1. For more, start with a plain number."
@@ -217,7 +234,8 @@ def _with_kind(item: DummiesItem, given: str) -> DummiesItem:
         raise Unclear(
             f"{quote(given)} could be {listing(kinds, 'or')}. Which is meant?", kinds, given
         )
-    kind = _KIND_BY_NAME.get(_key(typed)) or pick(typed, KINDS, "kind of item")
+    named = "coins" if money.is_money(typed) else _KIND_BY_NAME.get(_key(typed))
+    kind = named or pick(typed, KINDS, "kind of item")
     if kind == item.kind:
         return item
     return replace(item, kind=kind, equipped=False, loaded=False, chore=None, body_of=None)

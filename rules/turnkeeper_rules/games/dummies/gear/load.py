@@ -1,8 +1,10 @@
 """Load: the weight of a creature's gear, and the penalties for it."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.core.gear.stacks import carried
+from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature
 
 from .items import AMMO, DummiesItem, divide_up
@@ -40,6 +42,18 @@ def weigh(items: Iterable[DummiesItem]) -> int:
     for kind, count in pools.items():
         total += divide_up(max(0, count), _POOLED[kind])
     return total
+
+
+def itemised(items: Sequence[DummiesItem]) -> str:
+    """List what makes up a load, heaviest first: `plate (6), tent (3)`."""
+    weights, counts = Counter[str](), Counter[str]()
+    # Each adds to those before it, as a bow must come before the arrows that it makes weightless.
+    ordered = sorted(carried(items), key=is_pooled)
+    for index, item in enumerate(ordered):
+        weights[item.name] += weigh(ordered[: index + 1]) - weigh(ordered[:index])
+        counts[item.name] += item.count
+    labels = {name: f"{name} ×{count:,}" if count > 1 else name for name, count in counts.items()}
+    return listing([f"{labels[name]} ({weight})" for name, weight in (+weights).most_common()])
 
 
 def is_pooled(item: DummiesItem) -> bool:

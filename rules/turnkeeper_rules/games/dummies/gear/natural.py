@@ -1,8 +1,9 @@
-"""Weapons and armor that are part of a creature: a bite, or anything of a monstrous one's."""
+"""Beasts, and the arms that are part of a creature: a bite, or anything of a monstrous one's."""
 
 from dataclasses import replace
 
-from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable
+from turnkeeper_rules.core.gear.beasts import has_animal_name
+from turnkeeper_rules.games.dummies.sheet import MAX_LOAD, DummiesCreature, DummiesTable
 
 from .items import AMMO, DummiesItem, WeaponKind
 
@@ -13,6 +14,22 @@ _NAMES = (
 _SIZES: dict[str, WeaponKind] = {"": "standard", "small ": "small", "big ": "big"}
 WEAPONS = {size + name: kind for size, kind in _SIZES.items() for name in _NAMES.split()}
 """The kind of each natural weapon, by name."""
+_BEASTS_LOAD = 20
+
+
+def is_beast(creature: DummiesCreature) -> bool:
+    """Check for an animal, which has no hands and does no work. The stat `beast` settles it.
+
+    A player's character may well have claws or be called Wolf, so it needs two signs of being one.
+    """
+    if creature.sheet.beast is not None:
+        return creature.sheet.beast
+    if any(item.equipped and item.hands and not item.natural for item in creature.items):
+        return False
+    named, most = has_animal_name(creature.name), creature.sheet.max_load
+    bites = any(item.natural and item.name in WEAPONS for item in creature.items)
+    signs = named + bites + (most > MAX_LOAD if named else most >= _BEASTS_LOAD)
+    return signs >= (2 if creature.player else 1)
 
 
 def weapon(name: str) -> DummiesItem:

@@ -59,6 +59,11 @@ def test_what_a_list_gives(text, counts):
         ("suit of plate mail armor", "heavy armor"),
         ("splint armor", "heavy armor"),
         ("cross bow", "advanced"),
+        ("dwarven plate", "heavy armor"),
+        ("+1 plate of etherealness", "heavy armor"),
+        ("coat of mail", "medium armor"),
+        ("silver bolt", "advanced ammo"),
+        ("sword named Sting", "standard"),
         ("morning star", "standard"),
         ("2 handed sword", "big"),
         ("sword + 1", "standard"),
@@ -116,3 +121,24 @@ def test_a_kind_settles_a_vague_name():
 def test_a_list_longer_than_a_sheet_holds_is_refused():
     with pytest.raises(Refused, match="101 items"):
         gained("coin, " * 101)
+
+
+@pytest.mark.parametrize(
+    "coins", ["pp", "ep", "g.p.", "platinum", "electrum pieces", "pieces of eight", "ducats"]
+)
+def test_fifty_of_any_coin_weigh_one(coins):
+    assert gained(f"50 {coins}").load("Ada") == 1
+
+
+def test_a_pack_that_is_too_heavy_is_refused_with_its_weights():
+    with pytest.raises(Refused, match="from 0 to 15") as refusal:
+        gained("120 coins, 25 arrows, bow, 4 rations, plate")
+    weights = "plate (6), rations ×4 (4), coins ×120 (3), bow (1) and arrows ×25 (1)."
+    assert f"By weight: {weights}" in str(refusal.value)
+
+
+def test_a_shield_comes_before_a_second_weapon_but_puts_none_away():
+    assert gained("sword, dagger, shield").in_hand("Ada") == ["shield", "sword"]
+    game = gained("sword, dagger")
+    game.add("Ada", "shield")
+    assert game.in_hand("Ada") == ["dagger", "sword"]
