@@ -1,6 +1,9 @@
 """The exception that refuses a request, with a message for the person who made it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+_MOST_FIXES = 10
 
 
 class Refused(Exception):
@@ -28,4 +31,12 @@ class Fixable(Refused):
 
     def __init__(self, message: str, label: str, **options: str | int | bool) -> None:
         super().__init__(message)
-        self.label, self.options = label, options
+        self.fixes = {label: options}
+        """The options of each button, by its label."""
+
+    @classmethod
+    def by_any(cls, message: str, option: str, values: Sequence[str]) -> Self:
+        """Offer a button for each of several values of one option."""
+        error = cls(message, values[0])
+        error.fixes = {value: {option: value} for value in values[:_MOST_FIXES]}
+        return error

@@ -1,15 +1,11 @@
 """The button that carries out a command or a form with one reading of its unclear text."""
 
-from typing import cast
-
-from discord import Interaction, app_commands
-from discord.ext import commands
+from discord import Interaction
 
 from turnkeeper.ui import readings
 from turnkeeper.ui.reply import Response
 from turnkeeper.ui.transport.controls import control, route
 from turnkeeper.ui.transport.deferral import defer_privately
-from turnkeeper_rules.refusal import Refused
 
 from .declare import handler_of
 
@@ -21,11 +17,9 @@ async def reading_pressed(interaction: Interaction, name: str) -> Response:
     if request.is_form and (routed := route(request.target)):
         handler, arguments = routed
         return await handler(interaction, *arguments)
-    for command in cast(commands.Bot, interaction.client).tree.walk_commands():
-        if isinstance(command, app_commands.Command) and command.qualified_name == request.target:
-            values = {
-                each.name: request.values.get(each.display_name, each.default)
-                for each in command.parameters
-            }
-            return await handler_of(command)(interaction, **values)
-    raise Refused("This button is from another version of the bot.")
+    command = readings.command_called(interaction, request.target)
+    values = {
+        each.name: request.values.get(each.display_name, each.default)
+        for each in command.parameters
+    }
+    return await handler_of(command)(interaction, **values)

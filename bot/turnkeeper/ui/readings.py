@@ -5,10 +5,11 @@ The command or form is stored with each reading, so that a press can carry it ou
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self, cast
 
-from discord import ButtonStyle, Interaction
+from discord import ButtonStyle, Interaction, app_commands
+from discord.ext import commands
 from pydantic import TypeAdapter
 
 from turnkeeper.play.rolls import button_rolls
@@ -16,7 +17,7 @@ from turnkeeper.ui.transport import controls
 from turnkeeper.ui.transport.services import services_of
 from turnkeeper_rules.core.wording import shorten
 from turnkeeper_rules.markup import Markup, lines, md
-from turnkeeper_rules.refusal import Fixable, Unclear
+from turnkeeper_rules.refusal import Fixable, Refused, Unclear
 
 from .reply import Button, Reply
 
@@ -73,13 +74,26 @@ async def ask(interaction: Interaction, error: Unclear) -> Reply | None:
 
 
 async def offer(interaction: Interaction, error: Fixable) -> Reply | None:
-    """Return a refusal with a button that sends the command again, with the options that fix it."""
+    """Return a refusal with a button for each way to send the command again so that it works."""
     if (request := Request.of(interaction)) is None or request.is_form:
         return None
-    fixed = Request(request.target, {**request.values, **error.options}, is_form=False)
-    names = await _keep(interaction, [fixed])
-    button = Button(error.label, "reading", names, ButtonStyle.primary)
-    return Reply(str(error), rows=[[button]], private=True)
+    known = {each.display_name for each in command_called(interaction, request.target).parameters}
+    fixes = {label: more for label, more in error.fixes.items() if more.keys() <= known}
+    if not fixes:
+        return None
+    fixed = (replace(request, values=request.values | more) for more in fixes.values())
+    row = [
+        Button(label, "reading", (name,), ButtonStyle.primary)
+        for label, name in zip(fixes, await _keep(interaction, fixed), strict=True)
+    ]
+    return Reply(str(error), rows=[row], private=True)
+
+
+def command_called(interaction: Interaction, name: str) -> app_commands.Command[Any, ..., Any]:
+    for command in cast(commands.Bot, interaction.client).tree.walk_commands():
+        if isinstance(command, app_commands.Command) and command.qualified_name == name:
+            return command
+    raise Refused("This button is from another version of the bot.")
 
 
 async def take_up(interaction: Interaction, name: str) -> Request:

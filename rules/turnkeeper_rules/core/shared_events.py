@@ -3,6 +3,7 @@
 from turnkeeper_rules.core.combat import actions, conditions, fights, naming, order, saves, turns
 from turnkeeper_rules.core.effects import recurring
 from turnkeeper_rules.core.gear import loot, pile, shares, verbs
+from turnkeeper_rules.core.map import aiming
 from turnkeeper_rules.core.map import events as map_events
 from turnkeeper_rules.core.model import sheets
 from turnkeeper_rules.core.model.events import events_in
@@ -10,6 +11,7 @@ from turnkeeper_rules.core.random_tables import events as random_tables
 
 SHARED_EVENTS = events_in(
     actions,
+    aiming,
     conditions,
     fights,
     loot,

@@ -8,7 +8,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.moves.catalog import MOVE_AND_ATTACK
 from turnkeeper.play.moves.move import scratch
 from turnkeeper_rules.core.combat import actions, attacks, conditions, group_attacks, saves, turns
-from turnkeeper_rules.core.interface.values import Attack, Check, Heal
+from turnkeeper_rules.core.interface.values import UNARMED, Attack, Check, Heal
 from turnkeeper_rules.core.map.positions import OutOfReach
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
@@ -26,8 +26,10 @@ def make_attack(
     if context.rules.takes_group(group[0], attack):
         if times > 1:
             raise Refused("That is used once for all its targets. Send it without “times”.")
-        perform(context, options, attacks.attack_group, groups.targets(context, target), attack)
+        _use_on_group(context, group[0], target, attack, options)
         return
+    if attack.weapon is None:
+        _ask_if_no_default_fits(context, group[0], target)
     foe = lookup.target(context, target)
     begin_action(context, group, options.say)
     try:
@@ -79,15 +81,18 @@ def end_turn(context: PlayContext, say: str | None = None) -> None:
 def heal(context: PlayContext, target: str, heal: Heal, options: ActionOptions) -> None:
     """Heal as a creature or, for a GM who names no healer, outright and at no cost."""
     context.require_gm_for(amount=heal.amount)
-    patients = groups.targets(context, target)
     monster_up = any(not context.player_of(each) for each in turns.up(context.table))
     if context.is_gm and options.as_ is None and not (heal.means and monster_up):
         narrate(context, options.say)
-        _heal_each(context.table, None, patients, heal)
+        _heal_each(context.table, None, groups.targets(context, target), heal)
         if options.done and monster_up:
             end_turn(context)
+        return
+    healer = groups.actors(context, options.as_)[0]
+    if attack := context.rules.heals_an_area(healer, heal):
+        _use_on_group(context, healer, target, attack, options)
     else:
-        perform(context, options, _heal_each, patients, heal)
+        perform(context, options, _heal_each, groups.targets(context, target), heal)
 
 
 def damage(
@@ -117,6 +122,31 @@ def answer_question(context: PlayContext, creature_id: str, answer: str) -> None
     if context.table.has_joined(asked):
         take_part(context)
     group_attacks.answer(context.table, answer)
+
+
+def _use_on_group(
+    context: PlayContext, user: AnyCreature, target: str, attack: Attack, options: ActionOptions
+) -> None:
+    """Use an action on the group that was named or, if it has an area, at the place that was."""
+    area = context.rules.area(user, attack)
+    aim = area and groups.aim(context, target, area)
+    targets = [] if aim else groups.targets(context, target)
+    perform(context, options, attacks.attack_group, targets, replace(attack, aim=aim))
+
+
+def _ask_if_no_default_fits(context: PlayContext, attacker: AnyCreature, target: str) -> None:
+    """A default spends nothing and has one target, so offer what may have been meant."""
+    rules = context.rules
+    if (default := rules.default_weapon(attacker)) is None:
+        return
+    weapons = rules.weapons(attacker)
+    for_groups = [each for each in weapons if rules.takes_group(attacker, Attack(weapon=each))]
+    if for_groups and groups.is_group(context, target):
+        question = f"{attacker.name}'s {default} has one target. Name an action in “weapon”."
+        raise Fixable.by_any(question, "weapon", for_groups)
+    if weapons and default == UNARMED:
+        question = f"Each of {attacker.name}'s actions uses something up. Name one in “weapon”."
+        raise Fixable.by_any(question, "weapon", [UNARMED, *weapons])
 
 
 def _could_approach(

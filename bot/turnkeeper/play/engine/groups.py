@@ -6,11 +6,14 @@ A whole name wins over a group. Only those whom the caller may see are ever look
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from turnkeeper_rules.core.combat import naming, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.map import areas
+from turnkeeper_rules.core.map.shapes import Area
+from turnkeeper_rules.core.model.maps import Square
 from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature
 from turnkeeper_rules.core.parsing.names import family, fold, matches
 from turnkeeper_rules.core.parsing.plurals import all_of, singular
@@ -34,6 +37,20 @@ def targets(context: PlayContext, typed: str, *, with_dead: bool = False) -> lis
     """Find creatures to act on, in the order named. A family or a side leaves out its dead."""
     among = [each for each in lookup.present(context) if with_dead or not each.has(DEAD)]
     return find(context, typed, among, lookup.target)
+
+
+def aim(context: PlayContext, typed: str, area: Area) -> Square | None:
+    """Find the square at which to aim an area, if a place was named and not its targets."""
+    if not _is_area(context, typed):
+        return None
+    return areas.aim_of(context.table, context.viewer, typed, area, partial(lookup.target, context))
+
+
+def is_group(context: PlayContext, typed: str) -> bool:
+    """Check whether a text names a place, or several creatures."""
+    with suppress(Refused):
+        return _is_area(context, typed) or len(targets(context, typed)) > 1
+    return False
 
 
 def fighters(context: PlayContext, typed: str) -> list[AnyCreature]:
@@ -113,7 +130,7 @@ def _part(
     known = lookup.known(context)
     if any(fold(each.name) == fold(typed) for each in known):
         return [find_one(context, typed)]
-    if areas.is_area(context.table, typed) and not matches(typed, (each.name for each in known)):
+    if _is_area(context, typed):
         return _in_area(context, typed, among)
     if members := _members(context, typed, among):
         return members
@@ -122,6 +139,12 @@ def _part(
         raise Refused(f"There is nobody in {quote(typed)} to do that for.")
     _ask_about_family(context, typed, among)
     return [find_one(context, typed)]
+
+
+def _is_area(context: PlayContext, typed: str) -> bool:
+    if not areas.is_area(context.table, typed):
+        return False
+    return not matches(typed, (each.name for each in lookup.known(context)))
 
 
 def _in_area(context: PlayContext, typed: str, among: Sequence[AnyCreature]) -> list[AnyCreature]:

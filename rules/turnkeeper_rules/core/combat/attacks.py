@@ -54,13 +54,14 @@ def attack_group(
 ) -> None:
     """Make an attack that `Ruleset.takes_group`. The attacker may be among its targets."""
     others = [table.current(each) for each in targets if each.id != attacker.id]
-    accept_options(table, "attack", attacker, targets[0], attack)
+    accept_options(table, "attack", attacker, targets[0] if targets else attacker, attack)
     turns.require_counted(table, attacker, cost=attack.cost)
+    _require_will(attacker)
     for target in others:
         require_valid_target(table, attacker, target)
     if attack.approach and others and not reach.approach(table, attacker, others[0], attack):
         return
-    for target in others:
+    for target in () if table.rules.area(attacker, attack) else others:
         reach.measured(table, attacker, target, attack)
     table.rules.resolve_on_group(table, table.current(attacker), targets, attack)
 
@@ -77,8 +78,12 @@ def require_valid_target(table: AnyTable, attacker: AnyCreature, target: AnyCrea
     """Refuse a hostile action that this attacker cannot take against this target."""
     if attacker.id == target.id:
         raise Refused(f"{attacker.name} is both attacker and target. Name another target.")
-    if attacker.has(conditions.DEMORALIZED):
-        raise Refused(f"{attacker.name} is demoralized, and will not fight.")
+    _require_will(attacker)
     if target.has(conditions.DEAD):
         raise Refused(f"{target.name} is already dead. Name another target.")
     turns.require_same_fight(table, attacker, target)
+
+
+def _require_will(attacker: AnyCreature) -> None:
+    if attacker.has(conditions.DEMORALIZED):
+        raise Refused(f"{attacker.name} is demoralized, and will not fight.")

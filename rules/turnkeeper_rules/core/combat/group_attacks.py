@@ -5,7 +5,7 @@ through this module, and not with `Ruleset.answer`, for the rest to follow.
 """
 
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.frozen import replace
@@ -36,7 +36,7 @@ def attack(
         times=times,
         done=done,
         by=by,
-        **vars(how),
+        **_stored(how),
     )
     refusals = _carry_out(table, order, resumed=False)
     if len(refusals) == len(group):
@@ -49,7 +49,7 @@ def follow_orders(table: AnyTable, creature: AnyCreature, foe_id: str | None, ho
     if table.rules.question(table) and turns.actions_left(table, creature):
         made = turns.begun_fight(table).spent[creature.id]
         rest = GroupAttack(
-            attackers=(creature.id,), target=foe_id, made=made, by="orders", **vars(how)
+            attackers=(creature.id,), target=foe_id, made=made, by="orders", **_stored(how)
         )
         _store(table, rest)
     else:
@@ -128,6 +128,11 @@ def _store(table: AnyTable, rest: GroupAttack) -> None:
     question = table.rules.question(table)
     assert question is not None, "only a question interrupts an order"
     table.put(replace(table.creatures[question.asked.id], waiting_attacks=rest))
+
+
+def _stored(how: Attack) -> dict[str, Any]:
+    """Return the fields that an order keeps. It has one target, and so no aim."""
+    return {name: value for name, value in vars(how).items() if name != "aim"}
 
 
 def _attack_of(order: GroupAttack) -> Attack:

@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 from turnkeeper_rules.core.gear import stacks
 from turnkeeper_rules.core.gear.hooks import Gear
+from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.model.events import Event, Viewer
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.options import Option
@@ -304,8 +305,20 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         targets: Sequence[Creature[SheetT, ItemT]],
         attack: Attack,
     ) -> None:
-        """As `resolve_attack`, for an attack that `takes_group`. All are within its reach."""
+        """As `resolve_attack`, for an attack that `takes_group`.
+
+        All are within its reach, unless it has an `area` and both are on the map. Then
+        `Aiming` places it, and there may be no target but the attack's `aim`.
+        """
         raise NotImplementedError
+
+    def area(self, attacker: Creature[SheetT, ItemT], attack: Attack) -> Area | None:
+        """Return the shape of an attack that `takes_group`, if it has one."""
+        return None
+
+    def heals_an_area(self, healer: Creature[SheetT, ItemT], heal: Heal) -> Attack | None:
+        """Return the attack that `takes_group` which a healing is, if one use serves for all."""
+        return None
 
     def forecast(
         self,
@@ -358,6 +371,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     def weapons(self, creature: Creature[SheetT, ItemT]) -> list[str]:
         """Return the names to suggest for the `weapon` option."""
         return [*(each.name for each in self.gear.weapons(creature)), UNARMED] if self.gear else []
+
+    def default_weapon(self, creature: Creature[SheetT, ItemT]) -> str | None:
+        """Return what an attack that names no weapon uses, if a button ought to say so."""
+        return None
 
     def healing_means(self, creature: Creature[SheetT, ItemT]) -> Sequence[str]:
         """Return what to suggest for the `with` option of a creature's `/heal`."""

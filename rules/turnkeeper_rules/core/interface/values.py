@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from turnkeeper_rules.core.model.events import CreatureRef
+from turnkeeper_rules.core.model.maps import Square
 
 from .command_options import Extras
 
@@ -24,6 +25,8 @@ class Attack:
     """In feet."""
     approach: bool = False
     """On a map, move into reach first."""
+    aim: Square | None = None
+    """The point or the direction of an area. Without one, it is placed over its targets."""
     extras: Extras = field(default_factory=dict)
 
 

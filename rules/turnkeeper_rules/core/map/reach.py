@@ -60,6 +60,13 @@ def approach(table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack
     return movement.walk(survey, end) and positions.is_within(table, attacker, target, reach)
 
 
+def walk_within(table: AnyTable, mover: AnyCreature, other: AnyCreature, reach: int | None) -> bool:
+    """Move, without a dash, until another is within reach. Return False if stopped short."""
+    survey = Survey(table, mover, may_dash=False)
+    arrived = movement.walk(survey, movement.position_for(survey, other, reach))
+    return arrived and positions.is_within(table, mover, other, reach)
+
+
 def nearest_first(
     table: AnyTable, creature: AnyCreature, foes: Sequence[AnyCreature]
 ) -> list[AnyCreature]:

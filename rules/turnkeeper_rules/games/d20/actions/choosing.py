@@ -1,21 +1,52 @@
 """Which action an attack uses, which attacks that comes to, and how far it reaches."""
 
 from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
 
 from turnkeeper_rules.core.interface.values import UNARMED, Attack
-from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.core.map.shapes import Area
+from turnkeeper_rules.games.d20.events import Remark
+from turnkeeper_rules.games.d20.sheet import ACTION, D20Creature, D20Table, named
+from turnkeeper_rules.refusal import Refused
 
-from . import library, uses
+from . import does, library, uses
+from .formulas import Formula
 from .library import Named
+from .model import Action, Harm
+
+BEST = "best"
+"""In place of a name, this leaves the default to the bot."""
+
+_USUAL_AC, _USUAL_SAVE = 14, 2
+"""The foe against which actions are compared."""
 
 
 def chosen(creature: D20Creature, typed: str | None) -> Named:
-    """Return the named action or, by default, the first that harms and is not used up."""
+    """Return the named action or, by default, one that harms and spends nothing."""
     if typed is not None:
         return library.find(creature, typed)
-    harming = (Named(*each) for each in library.actions(creature).items() if not each[1].heals)
-    ready = next((each for each in harming if uses.is_ready(creature, each)), None)
-    return ready or library.find(creature, UNARMED)
+    free = free_actions(creature)
+    name = creature.sheet.default if creature.sheet.default in free else next(iter(free), None)
+    return Named(name, free[name]) if name else library.find(creature, UNARMED)
+
+
+def set_default(table: D20Table, creature: D20Creature, typed: str) -> None:
+    """Choose the action of the buttons, and of an attack or an order that names none."""
+    is_best = typed.strip().lower() == BEST and not library.same_as(BEST, library.actions(creature))
+    name = None if is_best else library.find(creature, typed).name
+    if name and name not in free_actions(creature):
+        raise Refused(
+            f"A default is an action that harms and uses nothing up, and {name} is not. "
+            "Name it in “weapon”, or press More…, whenever you mean it."
+        )
+    creature = table.set_sheet(creature, replace(creature.sheet, default=name))
+    said = f"attacks with {chosen(creature, None).name} unless told otherwise."
+    table.record(Remark(table.ref(creature), said, ""))
+
+
+def default_name(creature: D20Creature) -> str:
+    return chosen(creature, None).name if free_actions(creature) else UNARMED
 
 
 def parts(creature: D20Creature, chosen: Named, feet: int | None) -> list[Named]:
@@ -37,6 +68,64 @@ def reach(table: D20Table, attacker: D20Creature, attack: Attack) -> int | None:
 
 def takes_group(attacker: D20Creature, attack: Attack) -> bool:
     return chosen(attacker, attack.weapon).action.takes_group
+
+
+def area(attacker: D20Creature, attack: Attack) -> Area | None:
+    return chosen(attacker, attack.weapon).action.placed_area
+
+
+def free_actions(creature: D20Creature) -> dict[str, Action]:
+    return _ranked(tuple(creature.sheet.stats.items()))
+
+
+@lru_cache(maxsize=1024)
+def _ranked(stats: tuple[tuple[str, int | str], ...]) -> dict[str, Action]:
+    """Return the actions that harm and spend nothing: multiattacks, then by damage, areas last.
+
+    A multiattack keeps only the choices that spend nothing.
+    """
+    numbers = {name: each for name, each in stats if isinstance(each, int)}
+    actions = {name: does.read(text) for name, text in named(dict(stats), ACTION).items()}
+    free = {name: each for name, each in actions.items() if each.is_free and not each.heals}
+
+    def part(name: str) -> Action:
+        return actions[library.same_as(name, actions) or name]
+
+    def rank(action: Action) -> tuple[bool, bool, float]:
+        routine = action.routines[0] if action.routines else ()
+        damage = sum(count * _worth(part(name), numbers) for count, name in routine)
+        return not routine, bool(action.area), -(damage or _worth(action, numbers))
+
+    for name, action in actions.items():
+        routines = [each for each in action.routines if all(part(n).is_free for _, n in each)]
+        if routines and name in free:
+            free[name] = replace(action, routines=tuple(routines))
+        elif action.routines:
+            free.pop(name, None)
+    return dict(sorted(free.items(), key=lambda each: rank(each[1])))
+
+
+def _worth(action: Action, numbers: dict[str, int]) -> float:
+    """Estimate the damage that an action does to a usual foe."""
+
+    def mean(formula: Formula) -> float:
+        stats = (
+            sign * (numbers.get(name, 0) if name == "prof" else numbers.get(name, 10) // 2 - 5)
+            for sign, name in formula.stats
+        )
+        return formula.flat + sum(stats) + sum(n * (sides + 1) / 2 for n, sides in formula.dice)
+
+    def damage(harm: Harm) -> float:
+        return sum(mean(each.formula) for each in harm.damage)
+
+    def chance(faces: float) -> float:
+        return min(max(faces, 1), 19) / 20
+
+    worth = damage(action.harm)
+    if save := action.save:
+        fails = chance(save.dc - _USUAL_SAVE - 1 if save.dc else 10)
+        worth += damage(save.harm) * ((1 + fails) / 2 if save.half else fails)
+    return worth * chance(21 + mean(action.bonus) - _USUAL_AC) if action.bonus else worth
 
 
 def _reach(routine: list[Named]) -> int | None:

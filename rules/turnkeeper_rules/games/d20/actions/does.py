@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.parsing.names import clean
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.wording import quote
@@ -14,7 +15,7 @@ from turnkeeper_rules.refusal import Refused, Unclear
 
 from . import formulas
 from .formulas import Formula
-from .model import Action, Area, Damage, Harm, Limit, Routine, Save
+from .model import Action, Damage, Harm, Limit, Routine, Save
 
 LONGEST = 400
 MOST_PARTS = 4
@@ -27,6 +28,15 @@ _Apply = Callable[[Action, Match], Action]
 _FEET = r"(?: ?-?(?:ft\b\.?|feet|foot|'))?"
 _NUMBER = r"([0-9]{1,4})\b"
 _SAVE = r"(?: sav(?:e|ing throw))?"
+_SHAPES = {
+    **dict.fromkeys(("radius", "sphere", "cylinder", "circle", "burst"), "radius"),
+    **dict.fromkeys(("cube", "square"), "cube"),
+    **dict.fromkeys(("emanation", "aura"), "emanation"),
+    "cone": "cone",
+    "line": "line",
+}
+"""The map is flat, so a sphere is a radius and a square is a cube."""
+_SHAPE = "|".join(_SHAPES)
 _DAMAGE = (
     rf"(?:(?:damage|dmg):? )?(?:[0-9]+ ?\((?P<inner>{formulas.PATTERN})\)"
     rf"|(?P<formula>{formulas.PATTERN}))"
@@ -68,7 +78,8 @@ def read(text: str) -> Action:
             raise Refused(advice)
     clauses, is_sure = _ALWAYS_HITS.subn("", plain)
     action, rest = _with_clauses(Action(), clauses)
-    if rest and (multiattack := _multiattack(plain)):
+    only_looks_like_an_area = action.area and not _does_something(action)  # As `2 Burst` does.
+    if (rest or only_looks_like_an_area) and (multiattack := _multiattack(plain)):
         return multiattack
     if rest or not plain:
         raise Refused(f"I don't understand {quote(rest)} in an action. Write it like: {EXAMPLES}.")
@@ -187,13 +198,17 @@ def _range(action: Action, found: Match) -> Action:
 
 
 @_clause(
-    rf"(cone|line|radius) {_NUMBER}{_FEET}(?: by {_NUMBER}{_FEET})?"
-    rf"|([0-9]{{1,4}}){_FEET}[ -](cone|line|radius)(?: sphere)?"
+    rf"({_SHAPE}):?(?: radius)? ([0-9]{{1,4}})(?![0-9d]){_FEET}"
+    rf"(?:(?: by | ?[x×] ?){_NUMBER}{_FEET})?(?: radius)?"
+    rf"|([0-9]{{1,4}}){_FEET}[ -](?:long[ -])?({_SHAPE})\b(?:[ -](sphere|cylinder|emanation))?"
 )
 def _area(action: Action, found: Match) -> Action:
-    shape = (found[1] or found[5]).lower()
-    width = int(found[3] or 5) if shape == "line" else 5
-    return replace(action, area=Area(shape, int(found[2] or found[4]), width))
+    shape = _SHAPES[(found[1] or found[6] or found[5]).lower()]
+    feet, width = int(found[2] or found[4]), found[3] and int(found[3])
+    if width and shape != "line" and width != feet:
+        raise Refused(f"Only a line has a width. Give a {shape} one size, as in {shape} {feet}.")
+    area = Area(shape, feet, width) if width and shape == "line" else Area(shape, feet)
+    return action if action.area else replace(action, area=area)
 
 
 @_clause(r"(magic|silver|adamantine)(?:al|ed)?\b")
@@ -284,11 +299,15 @@ def _multiattack(text: str) -> Action | None:
     return _with_clauses(Action(routines=tuple(routines)), clauses)[0]
 
 
+def _does_something(action: Action) -> bool:
+    return bool(action.harm != Harm() or action.save or action.heals or action.bonus)
+
+
 def _require_sense(action: Action, typed: str) -> None:
     hurts = action.harm != Harm() or action.save
     if action.heals and (hurts or action.bonus):
         raise Refused("An action either heals or harms. Save the two as separate actions.")
     if action.bonus and action.area:
-        raise Refused("An attack roll has one target. For a cone or a line, give a DC instead.")
-    if not (hurts or action.heals or action.bonus):
+        raise Refused("An attack roll has one target. For an area, give a DC instead.")
+    if not _does_something(action):
         raise Refused(f"{quote(typed)} does nothing. Write it like: {EXAMPLES}.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.wording import counted
 
@@ -45,18 +46,6 @@ class Save:
         roll = f"DC {self.dc} {self.ability}" if self.ability else "save"
         parts = roll, str(self.harm), self.half and "half", self.repeats and "save ends"
         return ", ".join(each for each in parts if each)
-
-
-class Area(NamedTuple):
-    shape: str
-    """A `cone` or a `line` from the user, or a `radius` around the target."""
-    feet: int
-    width: int = SQUARE_FEET
-
-    def __str__(self) -> str:
-        return f"{self.shape} {self.feet}" + (
-            "" if self.width == SQUARE_FEET else f" by {self.width}"
-        )
 
 
 class Limit(NamedTuple):
@@ -105,11 +94,25 @@ class Action:
     @property
     def farthest(self) -> int | None:
         """The feet that it reaches, or None for whatever is in sight."""
-        length = self.area.feet if self.area and self.area.shape != "radius" else None
-        given = self.reach, self.range and self.range[1], length
-        if feet := [each for each in given if each is not None]:
-            return max(SQUARE_FEET, *feet)
-        return SQUARE_FEET if self.bonus else None
+        if (area := self.placed_area) and not area.has_point:
+            return max(SQUARE_FEET, area.feet)
+        return self._given_reach or (SQUARE_FEET if self.bonus else None)
+
+    @property
+    def placed_area(self) -> Area | None:
+        """Its area, with the range at which that can be placed."""
+        return self.area and self.area._replace(range=self._given_reach)
+
+    @property
+    def is_free(self) -> bool:
+        """It spends no use of its own or of a counter."""
+        return not (self.limit or self.counter)
+
+    @property
+    def _given_reach(self) -> int | None:
+        if self.reach is None and self.range is None:
+            return None
+        return max(SQUARE_FEET, self.reach or 0, self.range[1] if self.range else 0)
 
     def is_ranged(self, feet: int | None) -> bool:
         """Check for a shot. Without a distance, a weapon that can be thrown is not."""

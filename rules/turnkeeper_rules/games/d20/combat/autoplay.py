@@ -7,16 +7,15 @@ from turnkeeper_rules.core.interface.ruleset import Autoplay
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.games.d20.actions import choosing, library, uses
+from turnkeeper_rules.games.d20.actions import library, uses
 from turnkeeper_rules.games.d20.actions.library import Named
-from turnkeeper_rules.games.d20.actions.model import Action
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import PRONE
 from turnkeeper_rules.refusal import Refused
 
 from . import areas, conditions
 
-_FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "radius": 5}
+_FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "radius": 5, "cube": 5, "emanation": 5}
 
 
 def _take_action(table: D20Table, creature: D20Creature, foe: D20Creature, attack: Attack) -> None:
@@ -26,8 +25,6 @@ def _take_action(table: D20Table, creature: D20Creature, foe: D20Creature, attac
         conditions.stand_up(table, creature)
     best = None if attack.weapon else _recharged(table, creature, foe)
     attack = replace(attack, weapon=best.name) if best else attack
-    if _would_catch_allies(table, creature, foe, choosing.chosen(creature, attack.weapon).action):
-        raise Refused(f"{creature.name} would catch an ally in that.")
     area = best and best.action.area
     if area and not positions.is_on_map(table, creature):
         others = (each for each in turns.each_foe_standing(table, creature) if each.id != foe.id)
@@ -47,23 +44,13 @@ def _recharged(table: D20Table, creature: D20Creature, foe: D20Creature) -> Name
             and (action.save.harm if action.save else action.harm).damage
             and uses.is_ready(creature, each)
             and positions.is_within(table, creature, foe, action.farthest)
-            and not _would_catch_allies(table, creature, foe, action)
+            and areas.spares_allies(table, creature, foe, action)
         ):
             return each
     return None
 
 
-def _would_catch_allies(
-    table: D20Table, user: D20Creature, foe: D20Creature, action: Action
-) -> bool:
-    is_aimed = positions.are_on_map(table, user, foe)
-    if not (action.area and is_aimed and positions.is_within(table, user, foe, action.farthest)):
-        return False
-    caught = areas.caught(table, user, foe, action.area)
-    return any(each.side == user.side and not each.hidden for each in caught)
-
-
 AUTOPLAY = Autoplay(
-    "Everyone uses their first action on the first foe standing, and monsters what has recharged.",
+    "Everyone uses their default action on the first foe, and monsters what has recharged.",
     _take_action,
 )

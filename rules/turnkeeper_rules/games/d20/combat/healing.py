@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.amounts import roll_amount
-from turnkeeper_rules.core.interface.values import Check, Heal
+from turnkeeper_rules.core.interface.values import Attack, Check, Heal
 from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.games.d20.actions import library, uses
@@ -26,6 +27,25 @@ def means(creature: D20Creature) -> list[str]:
     return [*(name for name, each in library.actions(creature).items() if each.heals), FIRST_AID]
 
 
+def reach(healer: D20Creature, means: str) -> int | None:
+    chosen = _action(healer, means)
+    return chosen.action.farthest if chosen else SQUARE_FEET
+
+
+def in_need(table: D20Table, healer: D20Creature, means: str) -> list[D20Creature]:
+    """List the allies in the fight whom a means of healing would help, the dying first."""
+    chosen = _action(healer, means)
+
+    def needs_it(ally: D20Creature) -> bool:
+        if chosen is None:
+            return health.is_dying(ally)
+        return chosen.action.temporary or ally.sheet.hp < ally.sheet.max_hp
+
+    allies = (each for each in table.fighters if each.side == healer.side and not each.hidden)
+    needy = [each for each in allies if not each.has(conditions.DEAD) and needs_it(each)]
+    return sorted(needy, key=lambda each: not health.is_dying(each))
+
+
 def heal(table: D20Table, healer: D20Creature | None, target: D20Creature, heal: Heal) -> None:
     if heal.condition is not None:
         _cure(table, target, heal)
@@ -33,13 +53,23 @@ def heal(table: D20Table, healer: D20Creature | None, target: D20Creature, heal:
         _give(table, target, heal.amount, heal.means and clean(heal.means, "means"))
     elif healer is None:
         raise Refused("Give an “amount”, such as 2d4+2 or 5 temp, or name the healer in “as”.")
-    elif chosen := _action(healer, target, heal.means):
+    elif chosen := _action(healer, heal.means):
         positions.require_within(table, healer, target, chosen.action.farthest)
         uses.require(healer, chosen)
         apply(table, healer, [target], chosen)
         uses.spend(table, healer, chosen)
+    elif heal.means is None and not health.is_dying(target):
+        raise Refused(f"{healer.name} has no healing. Add some with /action save: heals 2d4+2.")
     else:
         _first_aid(table, healer, target)
+
+
+def as_area(healer: D20Creature, heal: Heal) -> Attack | None:
+    """Return a healing action that has an area, of which one use serves for all its targets."""
+    if heal.amount is not None or heal.condition is not None:
+        return None
+    chosen = _action(healer, heal.means)
+    return Attack(weapon=chosen.name) if chosen and chosen.action.area else None
 
 
 def apply(
@@ -57,13 +87,11 @@ def apply(
         )
 
 
-def _action(healer: D20Creature, target: D20Creature, typed: str | None) -> Named | None:
+def _action(healer: D20Creature, typed: str | None) -> Named | None:
     """Return the action that is meant, or None for first aid."""
     own = means(healer)[:-1]
     if typed is None and len(own) > 1:
         raise Refused(f"Name one in “with”: {', '.join(own)}.")
-    if typed is None and not own and not health.is_dying(target):
-        raise Refused(f"{healer.name} has no healing. Add some with /action save: heals 2d4+2.")
     if (typed is None and not own) or (
         typed not in own and fold(typed or "") in _NAMES_OF_FIRST_AID
     ):
