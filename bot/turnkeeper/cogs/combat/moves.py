@@ -2,11 +2,12 @@
 
 from discord import Interaction
 
-from turnkeeper.play.moves import presses
+from turnkeeper.play.moves import areas, presses
 from turnkeeper.play.moves.presses import Press
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.reply import Reply, Response
-from turnkeeper.ui.transport.controls import chosen, control, filled_in
+from turnkeeper.ui.transport.controls import all_chosen, chosen, control, filled_in
+from turnkeeper.ui.views.controls import areas as area_views
 from turnkeeper.ui.views.controls import moves
 
 
@@ -27,8 +28,12 @@ async def move_pressed(interaction: Interaction, *arguments: str) -> Response:
     async with reading(interaction) as context:
         actor, move = presses.find(context, press)
     table = context.table
-    targets = [] if press.target else list(move.open_targets(table, actor))
     press = press._replace(stamps=presses.stamp(table, actor), actor=actor.id)
+    if move.area:
+        return await show(interaction, area_views.panel, press._replace(target=""), replaces=False)
+    targets = [] if press.target else list(move.open_targets(table, actor))
+    if move.helps and targets and len(targets) < len(move.targets or ()):
+        return moves.whom_to_help(table, actor, move, press)
     if move.prompt or move.confirms or len(targets) > 1:
         return moves.form(actor, move, targets, press)
     if targets:
@@ -41,3 +46,32 @@ async def move_form_submitted(interaction: Interaction, *arguments: str) -> Repl
     form, press = filled_in(interaction), Press(*arguments)
     press = press._replace(target=form.get("target", press.target))
     return await play(interaction, presses.make, press, form.get("text", ""), form.get("say"))
+
+
+@control("aim_again")
+async def aim_again_pressed(interaction: Interaction, *press: str) -> Response:
+    return await show(interaction, area_views.panel, Press(*press))
+
+
+@control("aim_over")
+async def creatures_chosen(interaction: Interaction, *press: str) -> Response:
+    return await show(interaction, area_views.panel, Press(*press), over=all_chosen(interaction))
+
+
+@control("aim_column")
+async def column_chosen(interaction: Interaction, *arguments: str) -> Response:
+    *press, _menu = arguments
+    return await show(interaction, area_views.panel, Press(*press), column=int(chosen(interaction)))
+
+
+@control("aim_at")
+async def aim_chosen(interaction: Interaction, *arguments: str) -> Response:
+    *press, _menu = arguments
+    aimed = Press(*press)._replace(target=chosen(interaction))
+    return await show(interaction, area_views.panel, aimed)
+
+
+@control("aim_use")
+async def use_pressed(interaction: Interaction, *arguments: str) -> Reply:
+    *press, checksum = arguments
+    return await play(interaction, areas.use, Press(*press), checksum)

@@ -1,6 +1,7 @@
 """The commands and moves that only d20 games have."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.cogs.parameters import as_option
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.moves.catalog import moves_of
+from turnkeeper.play.moves.catalog import area_move, moves_of
 from turnkeeper.play.moves.move import Move
 from turnkeeper.ui.autocomplete.suggest import Actor, Suggest, Targets, actor_of
 from turnkeeper.ui.flow import play, play_once, show
@@ -20,9 +21,10 @@ from turnkeeper.ui.reply import BLUE, Card, Reply, Response
 from turnkeeper.ui.transport.controls import control
 from turnkeeper_rules.core.combat import actions
 from turnkeeper_rules.core.interface.values import Heal
+from turnkeeper_rules.core.map import positions, reach
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.games.d20 import display, editing, rest
-from turnkeeper_rules.games.d20.actions import library, uses
+from turnkeeper_rules.games.d20.actions import choosing, library, uses
 from turnkeeper_rules.games.d20.combat import conditions, healing, health, morale
 from turnkeeper_rules.games.d20.rest import Kind
 from turnkeeper_rules.games.d20.ruleset import D20
@@ -35,12 +37,18 @@ def _actions(context: PlayContext, options: Any) -> list[str]:
     return list(library.actions(actor_of(context, options)))
 
 
+def _defaults(context: PlayContext, options: Any) -> list[str]:
+    context.require_rules(D20)
+    return [*choosing.free_actions(actor_of(context, options)), choosing.BEST]
+
+
 def _counters(context: PlayContext, options: Any) -> list[str]:
     context.require_rules(D20)
     return list(uses.limits(actor_of(context, options)))
 
 
 ActionName = Transform[str, Suggest(_actions)]
+DefaultName = Transform[str, Suggest(_defaults)]
 CounterName = Transform[str, Suggest(_counters)]
 
 
@@ -62,6 +70,23 @@ class ActionCommands(commands.GroupCog, name="action"):
         def use_case(context: PlayContext) -> None:
             for creature in _owners(context, as_):
                 editing.save_action(context.table, creature, name, does)
+
+        return await play(interaction, use_case)
+
+    @command()
+    @as_option
+    async def default(
+        self, interaction: Interaction, name: DefaultName, as_: Actor | None = None
+    ) -> Reply:
+        """Choose the action of the attack buttons, and of an /attack that names none.
+
+        Args:
+            name: An action that uses nothing up, or best to leave it to the bot.
+        """
+
+        def use_case(context: PlayContext) -> None:
+            for creature in _owners(context, as_):
+                choosing.set_default(context.table, creature, name)
 
         return await play(interaction, use_case)
 
@@ -181,16 +206,29 @@ def _moves(table: D20Table, me: D20Creature) -> Iterator[Move]:
     def heal(means: str, table: D20Table, healer: D20Creature, patient: D20Creature) -> None:
         actions.heal(table, healer, patient, Heal(means=means))
 
-    allies = [each for each in table.fighters if each.side == me.side and not each.hidden]
-    hurt = [each for each in allies if each.sheet.hp < each.sheet.max_hp]
-    urgent = any(map(health.is_dying, allies))
+    def go_and_heal(means: str, table: D20Table, healer: D20Creature, patient: D20Creature) -> None:
+        if reach.walk_within(table, healer, patient, healing.reach(healer, means)):
+            heal(means, table, healer, patient)
+
     for means in healing.means(me):
-        is_temporary = means != healing.FIRST_AID and library.find(me, means).action.temporary
-        label = means if means == healing.FIRST_AID else f"Heal with {means}"
-        targets = allies if is_temporary else hurt
-        yield Move(label, partial(heal, means), targets=targets, prominent=urgent)
+        needy, is_first_aid = healing.in_need(table, me, means), means == healing.FIRST_AID
+        label = means if is_first_aid else f"Heal with {means}"
+        if attack := healing.as_area(me, Heal(means=means)):
+            yield replace(area_move(label, attack, needy, helps=True), prominent=_any_dying(needy))
+            continue
+        yield Move(
+            label, partial(heal, means), targets=needy, prominent=_any_dying(needy), helps=True
+        )
+        far = [c for c in needy if not positions.is_within(table, me, c, healing.reach(me, means))]
+        label = "Move and give first aid" if is_first_aid else f"Move and heal with {means}"
+        rule = partial(go_and_heal, means)
+        yield Move(label, rule, targets=far, prominent=_any_dying(far), helps=True)
     yield Move("Stand up", conditions.stand_up, prominent=True)
     yield Move("Dodge", conditions.dodge)
+
+
+def _any_dying(creatures: list[D20Creature]) -> bool:
+    return any(map(health.is_dying, creatures))
 
 
 COGS = (ActionCommands, D20Commands)

@@ -55,7 +55,7 @@ def every(table: AnyTable, actor: AnyCreature) -> Iterator[Move]:
     """Yield a creature's moves, possible or not, in the order that they are shown."""
     yield attack(table, actor)
     weapons = dict.fromkeys(table.rules.weapons(actor))
-    if len(weapons) > 1:
+    if len(weapons) > 1 or table.rules.default_weapon(actor):
         yield from (attack(table, actor, each) for each in weapons)
     if positions.is_on_map(table, actor):
         yield move_and_attack(table, actor)
@@ -79,11 +79,24 @@ def attack(table: AnyTable, actor: AnyCreature, weapon: str | None = None) -> Mo
 
     label = {None: ATTACK, UNARMED: f"{ATTACK} unarmed"}.get(weapon, f"{ATTACK} with {weapon}")
     foes = turns.foes_standing(table, actor)
+    if weapon and table.rules.area(actor, Attack(weapon=weapon)):
+        return area_move(label, Attack(weapon=weapon), foes)
     close = Move(label, rule, targets=foes)
     unmapped = needing_distance(table, actor, foes)
     if unmapped and close.refusal(table, actor, unmapped[0]):
         return Move(label, rule, targets=foes, prompt=DISTANCE)
     return close
+
+
+def area_move(
+    label: str, attack: Attack, targets: Sequence[AnyCreature], *, helps: bool = False
+) -> Move:
+    """Return an attack that has an area. It is possible if that could catch any of the targets."""
+
+    def rule(table: AnyTable, actor: AnyCreature, target: AnyCreature) -> None:
+        attacks.attack_group(table, actor, [target], attack)
+
+    return Move(label, rule, targets=targets, helps=helps, area=attack)
 
 
 def needing_distance(

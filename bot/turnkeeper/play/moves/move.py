@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
@@ -35,6 +36,10 @@ class Move:
     """It is often the next thing to do, so a player's gets a button under the tracker."""
     confirms: bool = False
     """It opens its form even when there is nothing to choose."""
+    helps: bool = False
+    """Its targets are allies in need, so one who is out of reach is never passed over unsaid."""
+    area: Attack | None = None
+    """The attack that it is, if that has an area. It is aimed and confirmed on a panel."""
 
     @property
     def key(self) -> str:

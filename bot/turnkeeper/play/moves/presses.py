@@ -64,6 +64,8 @@ def find(context: PlayContext, press: Press) -> tuple[AnyCreature, Move]:
 
 def make(context: PlayContext, press: Press, text: str = "", say: str | None = None) -> None:
     actor, move = find(context, press)
+    if move.area:  # A form that was opened before the action had one.
+        raise Refused("That has an area, and so is aimed first. Press “More…” for it.")
     target = lookup.by_id(context, press.target) if press.target else None
     if target and target not in (move.targets or ()):
         raise Refused(f"{target.name} is no longer a target for that. Use the newest message.")

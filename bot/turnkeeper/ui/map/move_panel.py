@@ -34,11 +34,11 @@ def panel(
     reach = [Square(x, y) for y, x in np.argwhere(survey.in_reach).tolist()]
     rows: list[Sequence[Button | Menu]]
     if in_column := {e.y: (str(e), _priced(survey, str(e), e)) for e in reach if e.x == column}:
-        rows = [*_menus("Square", in_column, here.y, "walk_to", (key, here))]
+        rows = [*menus("Square", in_column, here.y, "walk_to", (key, here))]
         rows.append([Button("Another column", "walk", (key,))])
     else:
         columns = {each.x: (str(each.x), each.column) for each in reach}
-        rows = [*_menus("Column", columns, here.x, "walk_column", (key,))]
+        rows = [*menus("Column", columns, here.x, "walk_column", (key,))]
         if creatures := dict(_creatures(survey, group)):
             rows.insert(0, [Menu("Go up to someone", "walk_to", creatures, (key, here, "c"))])
         rows += _other_rows(context, group)
@@ -50,7 +50,8 @@ def panel(
 def _heading(survey: Survey, group: Sequence[AnyCreature], can_move: bool) -> Markup:
     name, here = _name(group), survey.token.at
     if not can_move:
-        return md("**{}** has nowhere to go from {}.", name, here)
+        why = turns.why_immobile(survey.table, survey.creature)
+        return md("{}", why) if why else md("**{}** has nowhere to go from {}.", name, here)
     if survey.actions is None:
         return md("Where does **{}** go from {}? Pick a column, and then its square.", name, here)
     return md(
@@ -81,7 +82,7 @@ def _priced(survey: Survey, name: str, end: Square) -> str:
     return f"{name} · {feet} ft" + (f" · {counted(actions, 'action')}" if actions else "")
 
 
-def _menus(
+def menus(
     what: str,
     choices: Mapping[int, tuple[str, str]],
     near: int,

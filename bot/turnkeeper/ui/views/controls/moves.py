@@ -12,7 +12,8 @@ from turnkeeper.ui.transport.fitting import clip
 from turnkeeper.ui.transport.payload import CHOICES
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.model.state import AnyCreature
-from turnkeeper_rules.markup import md
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.markup import lines, md
 
 _ROWS, _FITS_A_PHONE, _FITS_A_ROW = 4, 3, 5
 _LABEL_LENGTH = 36
@@ -39,6 +40,18 @@ def panel(context: PlayContext, token: str, actor_id: str, *, replaces: bool = F
         rows.append([Menu("Act as someone else", "moves_of", others, (token,))])
     words = "What does **{}** do?" if offered else "**{}** can do nothing more now."
     return Reply(md(words, actor.name), rows=rows, private=True, replaces=replaces)
+
+
+def whom_to_help(table: AnyTable, actor: AnyCreature, move: Move, press: Press) -> Reply:
+    """Say why a move cannot help some who need it, with a button for each whom it can."""
+    refusals = [(each, move.refusal(table, actor, each)) for each in move.targets or ()]
+    offered = [
+        Button(f"{move.label}: {each.name}", "move", press._replace(target=each.id))
+        for each, refusal in refusals
+        if not refusal
+    ]
+    text = lines(md("**{}**: {}", each.name, str(why)) for each, why in refusals if why)
+    return Reply(text, rows=[offered], private=True)
 
 
 def form(actor: AnyCreature, move: Move, targets: Sequence[AnyCreature], press: Press) -> Form:

@@ -103,17 +103,26 @@ def _targets(context: PlayContext, token: str, attackers: Sequence[AnyCreature])
     if context.table.map:
         foes = [foe for foe in foes if _is_open_to_any(context, foe, attackers)]
     spent = turns.begun_fight(context.table).spent[attackers[0].id]
-    if len(foes) > _MOST_TARGETS or (len(foes) == len(_seen_up(context)) == 1 and not spent):
+    weapon = _weapon_named(context.table, attackers)
+    is_one_press = len(foes) == len(_seen_up(context)) == 1 and not spent
+    if len(foes) > _MOST_TARGETS or (is_one_press and not weapon):
         return []
     return [
         Button(
-            f"⚔️ {clip(foe.name, _NAME_LENGTH)}",
+            f"⚔️ {clip(foe.name, _NAME_LENGTH)}{weapon}",
             "move",
             press._replace(target=foe.id),
             ButtonStyle.danger,
         )
         for foe in foes
     ]
+
+
+def _weapon_named(table: AnyTable, attackers: Sequence[AnyCreature]) -> str:
+    """Return the end of a label that names what all of them attack with, if that is no secret."""
+    names = {None if table.hides_stats(c) else table.rules.default_weapon(c) for c in attackers}
+    name = names.pop() if len(names) == 1 else None
+    return f" · {clip(name, _NAME_LENGTH)}" if name else ""
 
 
 def _can_attack(table: AnyTable, creature: AnyCreature) -> bool:
