@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import naming, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.map import areas
 from turnkeeper_rules.core.map.shapes import Area
+from turnkeeper_rules.core.map.squares import as_block
 from turnkeeper_rules.core.model.maps import Square
 from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature
 from turnkeeper_rules.core.parsing.names import family, fold, matches
@@ -107,6 +109,18 @@ def named(context: PlayContext, among: Sequence[AnyCreature]) -> dict[str, int]:
         *dict.fromkeys(each.side for each in among),
     )
     return {name: size for name in names if (size := len(_members(context, name, among))) > 1}
+
+
+def is_reserved(context: PlayContext, name: str) -> bool:
+    """Check whether a name already means a side, everyone, the captives or an area."""
+    text = fold(name)
+    sides = (fold(each.side) for each in context.table.fighters if context.viewer.sees(each))
+    if _ALL.sub("", text) in (PARTY, FOES, _CAPTIVES, *_EVERYONE, *sides):
+        return True
+    block = as_block(text)
+    # With a space it is as likely one of a family, such as Al 2.
+    is_square = block and " " not in text and max(map(max, block.corners)) < limits.MAP_SIDE
+    return bool(is_square) or (block is None and areas.is_area(context.table, text))
 
 
 def _listed(typed: str, among: Sequence[AnyCreature]) -> Iterator[str]:

@@ -192,5 +192,7 @@ def _which(creatures: Iterable[AnyCreature], advice: str = "Name one in “as”
 def here(context: PlayContext, creature: AnyCreature) -> AnyCreature:
     """Return the creature, or refuse if it is in another channel's fight."""
     if creature.id not in context.table.creatures:
-        raise Refused(f"{creature.name} is in another channel's fight. Send the command there.")
+        # The caller may be unable to see that channel, and so must not learn of its fight.
+        where = "in another channel's fight" if context.controls(creature) else "in another channel"
+        raise Refused(f"{creature.name} is {where}. Send the command there.")
     return creature
