@@ -108,7 +108,7 @@ async def test_fumbles_kills_and_broken_nerve(server):
     assert "Mira is dead" in await press(gm, asked, id, faces=[12])
 
     broken = await gm("condition add", target="Goblin", name="demoralized")
-    assert "is surrendered" in await press(gm, broken, f"tk:surrenders:{goblin}")
+    assert "has surrendered" in await press(gm, broken, f"tk:surrenders:{goblin}")
     await gm("undo")
     assert "flees the fight" in await press(gm, broken, f"tk:flees:{goblin}")
 

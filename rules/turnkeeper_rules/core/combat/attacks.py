@@ -14,7 +14,7 @@ from . import conditions, turns
 def attack_repeatedly(
     table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack, times: int = 1
 ) -> int:
-    """Attack up to `times` times, until the target is down or a repeat is refused.
+    """Attack up to `times` times, until that drops the target or a repeat is refused.
 
     Return the number of attacks made, which is 0 only if a move to make them was stopped short.
     """
@@ -24,9 +24,10 @@ def attack_repeatedly(
         require_valid_target(table, table.current(attacker), table.current(target))
         if not reach.approach(table, table.current(attacker), table.current(target), attack):
             return 0
+    before = table.current(target)
     attack_once(table, attacker, target, attack)
     for made in range(1, times):
-        if table.rules.is_down(table.current(target)):
+        if conditions.has_dropped(table, before):
             return made
         try:
             with table.attempt():

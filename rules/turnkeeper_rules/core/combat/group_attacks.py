@@ -13,7 +13,7 @@ from turnkeeper_rules.core.model.state import AnyCreature, GroupAttack
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
 
-from . import attacks, automatic, turns
+from . import attacks, automatic, conditions, turns
 from .actions import HeldBack
 
 _CONTROLLERS = {"player": Controller.PLAYER, "gm": Controller.GM, "orders": Controller.ORDERS}
@@ -94,9 +94,12 @@ def _carry_out(table: AnyTable, order: GroupAttack, *, resumed: bool) -> list[Re
     finished = list(order.attackers[:1]) if order.made else []
     # Outside a fight, a question about someone else may be open already.
     was_open = table.rules.question(table) is not None
-    for index, id in enumerate(order.attackers):
+    before = table.creatures.get(order.target or "")
+    # Only one who is standing is asked a question, so the attack that asked it dropped them.
+    is_over = before is None or (resumed and table.rules.is_down(before))
+    for index, id in enumerate(() if is_over else order.attackers):
         attacker, target = table.creatures.get(id), table.creatures.get(order.target or "")
-        if target is None or ((resumed or finished) and table.rules.is_down(target)):
+        if not (target and before) or (finished and conditions.has_dropped(table, before)):
             break
         if attacker is None:
             continue

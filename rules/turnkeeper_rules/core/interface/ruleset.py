@@ -209,6 +209,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Called for each creature of a surprised side, which goes last in the first round."""
         return
 
+    def before_turn(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Called when a creature's place in the order comes, whether or not it can then act."""
+        return
+
     def start_turn(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
         """Called when a creature's turn starts, unless that turn is skipped."""
         return
@@ -253,11 +257,21 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Called when a creature has been given a condition with `conditions.add`."""
         return
 
+    def after_lifting(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], name: str
+    ) -> None:
+        """Called when a creature has lost a condition, unless it was lifted quietly."""
+        return
+
     # The map
 
     def speed(self, creature: Creature[SheetT, ItemT]) -> int:
         """Return the feet that one action moves a creature or, if they are not counted, a turn."""
         return 30
+
+    def feet_to_rise(self, creature: Creature[SheetT, ItemT]) -> int:
+        """Return the feet that a creature must spend before it goes anywhere. See `after_move`."""
+        return 0
 
     def squares_across(self, sheet: SheetT) -> int:
         """Return the size that a creature has on the map, unless the GM gives it another."""

@@ -102,9 +102,9 @@ def read_damage(text: str) -> tuple[Damage, ...]:
 
 @lru_cache(maxsize=256)
 def read_limit(text: str) -> Limit:
-    """Read a counter: `3`, `3 per long rest` or `recharge 5`."""
-    if re.fullmatch(r"[1-9][0-9]{0,3}", text):
-        return Limit(int(text))
+    """Read a counter, such as `3 per short rest` or `recharge 5`. A plain `3` is per long rest."""
+    if found := re.fullmatch(r"([1-9][0-9]{0,3})(,? never refilled)?", text, re.I):
+        return Limit(int(found[1]), None if found[2] else "long")
     if found := re.fullmatch(_LIMIT, " ".join(plain_minus(text).split()), re.I):
         return _limit_of(found)
     raise Refused(f"{quote(text)} is no counter. Write it like 3, 3 per long rest or recharge 5.")

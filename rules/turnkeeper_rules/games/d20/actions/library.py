@@ -17,6 +17,9 @@ class Named(NamedTuple):
     action: Action
 
 
+UNARMED_STRIKE = Named("an unarmed strike", does.read("+str+prof, 1+str bludgeoning"))
+
+
 def actions(creature: D20Creature) -> dict[str, Action]:
     return {name: does.read(text) for name, text in named(creature.sheet.stats, ACTION).items()}
 
@@ -25,7 +28,7 @@ def find(creature: D20Creature, typed: str) -> Named:
     """Find an action by its name or the start of it. Everyone can also strike unarmed."""
     own = actions(creature)
     if typed not in own and fold(typed) == UNARMED and not matches(typed, own):
-        return Named("an unarmed strike", does.read("+str+prof, 1+str bludgeoning"))
+        return UNARMED_STRIKE
     name = typed if typed in own else same_as(typed, own)
     name = name or pick(typed, own, f"action of {creature.name}'s")
     return Named(name, own[name])

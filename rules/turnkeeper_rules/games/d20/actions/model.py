@@ -57,7 +57,7 @@ class Limit(NamedTuple):
     def __str__(self) -> str:
         if self.recharge:
             return f"recharge {self.recharge}"
-        return f"{self.most} per {self.rest} rest" if self.rest else str(self.most)
+        return f"{self.most} per {self.rest} rest" if self.rest else f"{self.most}, never refilled"
 
 
 Routine = tuple[tuple[int, str], ...]
