@@ -8,7 +8,8 @@ async def compact(database: Database) -> None:
 
     `secure_delete` would not do: it misses the copies that earlier writes left in free space.
     """
-    async with database.reading() as connection:  # Neither statement can run in a transaction.
+    # Neither statement can run in a transaction.
+    async with database.turn_to_write(), database.reading() as connection:
         await connection.exec_driver_sql("VACUUM")
         if (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).one().busy:
             raise Unavailable("another program is still using the write-ahead log")

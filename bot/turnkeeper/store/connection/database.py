@@ -12,6 +12,7 @@ from sqlalchemy import URL, event
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from . import address, faults
+from .write_lock import WriteLock
 
 LOCK_SECONDS = 5.0
 """How long to wait for a lock that another process holds, or for a server to connect."""
@@ -51,6 +52,7 @@ class Database:
         """How many transactions may write at once."""
         # SQLite's own busy-wait is not a queue: on a slow disk some writers starve and fail.
         self._writers = asyncio.Semaphore(self.writers)
+        self._write_lock = WriteLock(self.file) if self.file else None
         self._kept: list[AsyncConnection] = []
 
     def __str__(self) -> str:
@@ -73,11 +75,25 @@ class Database:
 
         With `often`, SQLite's connection is kept for the next, which spares the pool's work.
         """
-        async with self._writers, self._connected(keep=often and self.is_sqlite) as connection:
+        async with (
+            self.turn_to_write(),
+            self._connected(keep=often and self.is_sqlite) as connection,
+        ):
             if self.is_sqlite:
                 await connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             await self._commit(connection)
+
+    @asynccontextmanager
+    async def turn_to_write(self) -> AsyncIterator[None]:
+        """Wait for a turn to write. On SQLite, no other process writes or checkpoints meanwhile."""
+        async with self._writers, AsyncExitStack() as stack:
+            if self._write_lock:
+                try:
+                    await stack.enter_async_context(self._write_lock.held(LOCK_SECONDS))
+                except OSError as error:
+                    raise Unavailable(str(error)) from error
+            yield
 
     @asynccontextmanager
     async def reading(self, *, snapshot: bool = False) -> AsyncIterator[AsyncConnection]:
@@ -93,6 +109,8 @@ class Database:
         while self._kept:
             await self._kept.pop().close()
         await self.engine.dispose()
+        if self._write_lock:
+            self._write_lock.close()
 
     @asynccontextmanager
     async def _connected(self, *, keep: bool = False) -> AsyncIterator[AsyncConnection]:
