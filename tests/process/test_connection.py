@@ -3,8 +3,8 @@
 import asyncio
 import math
 import re
-import resource
 import sqlite3
+import sys
 from contextlib import closing, contextmanager
 
 import pytest
@@ -164,13 +164,15 @@ async def test_a_reply_that_discord_finds_malformed_is_owned_up_to(discord, bot,
 
 @contextmanager
 def no_room_for(process):
+    import resource  # Windows has none.
+
     before = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (0, before[1]))
     yield
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, before)
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 async def test_a_disk_that_takes_no_more_changes_nothing(discord, bot, table, url):
     with no_room_for(bot):
         refused = await table.give()

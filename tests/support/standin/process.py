@@ -9,6 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
+
 from tests.support.standin.child import READY
 
 ROOT = Path(__file__).parents[3]
@@ -83,6 +85,8 @@ class BotProcess:
 
     async def spawn(self):
         """Start the bot without waiting, for a start that should fail or be cut short."""
+        if sys.platform == "win32":
+            pytest.skip("needs signals and process groups")
         if self.running:
             raise RuntimeError("The bot is already running.")
         directory = tempfile.TemporaryDirectory(prefix="turnkeeper-")
