@@ -7,7 +7,7 @@ from discord import Interaction
 
 from turnkeeper.play.by_post import autoplay, deadlines
 from turnkeeper.play.campaign import first_fight
-from turnkeeper.play.combat import actions, buttons, conditions, encounters
+from turnkeeper.play.combat import actions, buttons, conditions, encounters, nerve
 from turnkeeper.play.combat.acting import ActionOptions
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import Outcome
@@ -19,6 +19,7 @@ from turnkeeper.ui.reply import Field, Form, Menu, Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
 from turnkeeper.ui.views import reports, tracker
 from turnkeeper.ui.views.controls import moves, welcome
+from turnkeeper.ui.views.controls import nerve as nerve_controls
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -116,6 +117,29 @@ async def flees(interaction: Interaction, creature: str) -> Reply:
 @control("surrenders")
 async def surrenders(interaction: Interaction, creature: str) -> Reply:
     return await play(interaction, conditions.flee_or_surrender, creature, flees=False)
+
+
+@control("all_flee")
+async def all_flee(interaction: Interaction, token: str, one: str) -> Reply:
+    return await play(interaction, nerve.all_flee_or_surrender, token, one, flees=True)
+
+
+@control("all_surrender")
+async def all_surrender(interaction: Interaction, token: str, one: str) -> Reply:
+    return await play(interaction, nerve.all_flee_or_surrender, token, one, flees=False)
+
+
+@control("other_course")
+async def other_course_pressed(interaction: Interaction, creature: str) -> Response:
+    return await show(interaction, nerve_controls.other_course, creature)
+
+
+@control("other_course_form")
+async def other_course_submitted(interaction: Interaction, creature: str) -> Reply:
+    form = filled_in(interaction)
+    fights_on = form["course"] == nerve_controls.FIGHTS_ON
+    what = form.get("say", "")
+    return await play(interaction, nerve.take_another_course, creature, what, fights_on=fights_on)
 
 
 @control("details")
