@@ -29,7 +29,7 @@ class History(commands.Cog):
     async def undo(
         self, interaction: Interaction, steps: Range[int, 1, UNDO_DEPTH] = 1
     ) -> Response:
-        """Take back this channel's latest change. Players: only your own, if it rolled no dice.
+        """Take back this channel's latest action or change. Players: only your own, without dice.
 
         Args:
             steps: How many changes. Several are shown to you first.

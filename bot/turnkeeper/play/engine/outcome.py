@@ -1,8 +1,17 @@
 """What a use case returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from turnkeeper.events.campaign import Announced, Called
+from turnkeeper.events.rolls import Rolled
+from turnkeeper.events.speech import Said
 from turnkeeper.store.queries.steps import Kind, Step
+from turnkeeper_rules.core.model.events import Event
+from turnkeeper_rules.core.random_tables.events import RandomTableRolled
+
+_TABLE_TALK = (Said, Rolled, RandomTableRolled, Announced, Called)
+"""Undo passes over a step that has only these, and changed nothing. Any other event is a deed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +28,12 @@ class Outcome:
     """It took back a turn that the bot played, which must not simply be played again."""
     restarts_wait: bool = False
     """Start a new deadline and ping whoever is up, even though the turn has not passed."""
+
+    def is_undoable(self, events: Iterable[Event], *, changed: bool) -> bool:
+        """Check whether undo stops at the step. A miss changes nothing, and is still a deed."""
+        by_a_person = self.kind in ("play", "undo")
+        is_deed = by_a_person and not all(isinstance(event, _TABLE_TALK) for event in events)
+        return self.undoable and (changed or is_deed)
 
 
 AUTOMATIC = Outcome(kind="automatic")

@@ -204,7 +204,9 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
         events=tuple(context.table.events),
         faces=tuple(context.table.dice.faces),
         snapshots=tuple(snapshots) if outcome.undoable else (),
+        undoable=outcome.is_undoable(context.table.events, changed=bool(snapshots)),
         targets=tuple(each.id for each in outcome.rewound),
+        about=outcome.rewound,
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import nullcontext
 
 from turnkeeper.events.asks import Asked, AskEnded, AskRolled
-from turnkeeper.events.campaign import FightOpened
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.pipeline import Pipeline
 from turnkeeper.store.queries import steps
@@ -26,7 +25,7 @@ async def walk(
     where = context.campaign.id, _channel(context, everywhere)
     async for batch in steps.batches(lambda: held, *where, backwards=backwards, beyond=beyond):
         for row in batch:
-            yield steps.decode(row)
+            yield await steps.with_targets(context.records.connection, steps.decode(row))
 
 
 def in_batches(
@@ -46,12 +45,9 @@ async def since_my_turn(context: PlayContext) -> list[Step]:
     """Return the steps since the caller last finished a turn in person, oldest first."""
     found: list[Step] = []
     async for step in walk(context, backwards=True):
-        stands = {type(event) for event in step.events if not step.undone}
-        if TurnEnded in stands and context.me and step.member_id == context.me.id:
+        if len(found) == RECAP_STEPS or _ends_my_turn(context, step):
             break
         found.append(step)
-        if FightOpened in stands or len(found) == RECAP_STEPS:
-            break
     return found[::-1]
 
 
@@ -73,17 +69,23 @@ async def of_ask(context: PlayContext, ask_id: str) -> list[Asked | AskRolled | 
 
 async def steps_between(context: PlayContext, first: int, last: int) -> list[Step]:
     channel = context.channel
-    return await steps.between(
-        context.records.connection, channel.campaign_id, channel.channel_id, first, last
-    )
+    connection = context.records.connection
+    found = await steps.between(connection, channel.campaign_id, channel.channel_id, first, last)
+    return [await steps.with_targets(connection, step) for step in found]
 
 
 async def targets_of(context: PlayContext, step: Step) -> list[Step]:
     """Return the steps that an undo or redo was about, oldest first."""
-    if not step.targets:
-        return []
-    span = await steps_between(context, min(step.targets), max(step.targets))
-    return [each for each in span if each.id in step.targets]
+    return list(step.about or (await steps.with_targets(context.records.connection, step)).about)
+
+
+def _ends_my_turn(context: PlayContext, step: Step) -> bool:
+    """A player's step can also end the turn of another, such as a foe whom a reaction drops."""
+    if step.undone or context.me is None or step.member_id != context.me.id:
+        return False
+    ended = [event.who.id for event in step.events if isinstance(event, TurnEnded)]
+    mine = {id for id, each in context.characters.items() if context.owns(each.creature)}
+    return bool(ended) if context.is_gm else not mine.isdisjoint(ended)
 
 
 def _channel(context: PlayContext, everywhere: bool) -> int | None:

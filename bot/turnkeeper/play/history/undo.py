@@ -107,7 +107,7 @@ async def _rewind(
         rewound=tuple(about),
         undoable=not redo,  # What a redo puts back is undone by its own snapshots.
         # A player's undo affects the deadline only if it gives back a turn or actions.
-        restarts_wait=context.is_gm and not secret,
+        restarts_wait=context.is_gm and bool(snapshots) and not secret,
     )
 
 

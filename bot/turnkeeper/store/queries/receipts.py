@@ -85,6 +85,6 @@ async def _save(
         locked = await campaigns.lock_if_free(connection, {r.step.campaign_id for r in receipts})
     if free := [each for each in receipts if each.step.campaign_id in locked]:
         await schedule.save_receipts(connection, free)
-        changed = {(r.step.campaign_id, r.step.channel_id) for r in free if r.step.snapshots}
+        changed = {(r.step.campaign_id, r.step.channel_id) for r in free if r.step.undoable}
         await snapshots.drop_old(connection, changed)
     return [each for each in receipts if each.step.campaign_id not in locked]

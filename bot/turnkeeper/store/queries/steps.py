@@ -40,8 +40,12 @@ class Step:
     faces: tuple[int, ...] = ()
     snapshots: tuple[Snapshot, ...] = ()
     """Read back only for a redo."""
+    undoable: bool = False
+    """Undo stops at it, even if it has no snapshots. This is not read back."""
     targets: tuple[int, ...] = ()
     """The steps that an undo or redo was about."""
+    about: tuple["Step", ...] = ()
+    """Those steps, oldest first, once `with_targets` has read them."""
     undone: bool = False
     message_id: int | None = None
 
@@ -61,6 +65,8 @@ class Imported(NamedTuple):
     at: int
     undone: bool
     story: str
+    channel_id: int | None = None
+    """Where it is kept, if not in the channel of the import."""
 
 
 StoredStep = Row[*tuple[Any, ...]]
@@ -88,7 +94,7 @@ async def append(
         id = await direct.insert(connection, _INSERT, _row(step) | outbox)
     except IntegrityError as error:
         raise Repeated("That has already been done.") from error
-    if step.snapshots:
+    if step.undoable:
         await snapshots.add(connection, step.campaign_id, step.channel_id, id, step.snapshots)
     return replace(step, id=id)
 
@@ -97,8 +103,11 @@ async def append_imported(
     connection: AsyncConnection, campaign_id: str, channel_id: int, history: Iterable[Imported]
 ) -> None:
     """Add steps that need not be posted, and cannot be undone."""
-    shared = {"campaign_id": campaign_id, "channel_id": channel_id, "kind": "imported"}
-    rows = [{**shared, **each._asdict(), "attempts": 0} for each in history]
+    shared = {"campaign_id": campaign_id, "kind": "imported", "attempts": 0}
+    rows = [
+        {**shared, **each._asdict(), "channel_id": each.channel_id or channel_id}
+        for each in history
+    ]
     await direct.execute(connection, _INSERT, rows)
 
 
@@ -120,6 +129,17 @@ async def between(
 ) -> list[Step]:
     wanted = steps.c.id.between(first, last)
     return await page(connection, campaign_id, channel_id, wanted, limit=last - first + 1)
+
+
+async def with_targets(connection: AsyncConnection, step: Step) -> Step:
+    """Read the steps that an undo or a redo was about."""
+    if not step.targets:
+        return step
+    wanted = steps.c.id.in_(step.targets)
+    about = await page(
+        connection, step.campaign_id, step.channel_id, wanted, limit=len(step.targets)
+    )
+    return replace(step, about=tuple(about))
 
 
 async def mentioning(

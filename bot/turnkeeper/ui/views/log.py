@@ -48,15 +48,18 @@ async def page(
 
 async def recap(context: PlayContext) -> Reply:
     steps = await log.since_my_turn(context)
-    entries = list(_folded(context, steps))
-    newest = pages(entries[::-1], _ROOM)[0][::-1]
+    entries = dict(_folded(context, steps))
+    newest = pages([*entries.values()][::-1], _ROOM)[0][::-1]
     body = lines(newest) or "Nothing has happened since."
-    footer = "Earlier steps are in /log." if len(newest) < len(entries) else ""
+    is_cut = len(newest) < len(entries) or len(steps) == log.RECAP_STEPS
+    footer = "There is more: press Older." if is_cut else ""
+    first_shown = [*entries][-len(newest)] if newest else steps[0].id if steps else 0
+    more = [Button("Older", "log", (0, first_shown, 1))] if is_cut else []
     mine = [each for each in lookup.present(context) if context.owns(each)]
     cards = [Card("Since your last turn", body, footer=footer)]
     shown = tracker.render(context, context.viewer) if context.encounter else None
     cards += [shown.card] if shown else []
-    rows = turn.rows(context, shown.more if shown else ())
+    rows = turn.rows(context, [*(shown.more if shown else ()), *more])
     where = (
         md("**{}** {}", each.name, sheets.health_line(context, each, context.viewer))
         for each in mine
@@ -64,19 +67,20 @@ async def recap(context: PlayContext) -> Reply:
     return Reply(fit(lines(where), 1000), cards=cards, rows=rows, private=True)
 
 
-def _folded(context: PlayContext, steps: Iterable[Step]) -> Iterator[Markup]:
-    """Yield the steps' entries, with one line for each run of turns that ended and did no more."""
+def _folded(context: PlayContext, steps: Iterable[Step]) -> Iterator[tuple[int, Markup]]:
+    """Yield each entry with its first step's id. Turns that ended and did no more share a line."""
     viewer = context.viewer
     shown = (step for step in steps if step_lines(step, viewer))
-    for bare, run in groupby(shown, key=lambda step: _only_ends_turns(step, viewer)):
+    for bare, group in groupby(shown, key=lambda step: _only_ends_turns(step, viewer)):
+        run = list(group)
         if not bare:
-            yield from filter(None, (_entry(context, step) for step in run))
+            yield from ((step.id, entry) for step in run if (entry := _entry(context, step)))
             continue
         events = [event for step in run for event in step.events if viewer.describe([event])]
         names = dict.fromkeys(each.who.name for each in events if isinstance(each, TurnEnded))
         rounds = viewer.describe(each for each in events if isinstance(each, RoundBegan))
         ended = f"Turn ended: {listing(list(names), most=6)}." if names else None
-        yield join(" ", (ended, *rounds[-1:]))
+        yield run[0].id, join(" ", (ended, *rounds[-1:]))
 
 
 def _only_ends_turns(step: Step, viewer: Viewer) -> bool:

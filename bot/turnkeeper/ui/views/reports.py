@@ -25,8 +25,8 @@ from turnkeeper_rules.core.random_tables.events import RandomTableRolled
 from turnkeeper_rules.core.wording import shorten
 from turnkeeper_rules.markup import Markup, lines, md
 
-from . import crowds, tracker
-from .controls import turn
+from . import crowds, rewinds, tracker
+from .controls import nerve, turn
 from .pings import is_current, with_pings
 
 _MAY_BE_A_REPEAT = md("-# The reply to this may not have arrived. It counts once.")
@@ -52,7 +52,7 @@ def _public(report: Report) -> Reply | None:
     """Return the reply for players, or None if they may know none of it."""
     context, events = report.context, report.events
     calls_someone_seen = is_current(context, events, Called) and any(
-        map(PLAYERS.sees, awaited(context))
+        map(PLAYERS.sees, awaited(context) or turns.up(context.table))
     )
     if (
         PLAYERS.is_told_of_any(events)
@@ -71,7 +71,14 @@ def overview(context: PlayContext) -> Reply:
     return Reply(
         _question(context),
         cards=[shown.card],
-        rows=packed([first, *turn.rows(context, more), map_cards.free_moves(context)]),
+        rows=packed(
+            [
+                first,
+                nerve.buttons(context, PLAYERS),
+                *turn.rows(context, more),
+                map_cards.free_moves(context),
+            ]
+        ),
     )
 
 
@@ -79,6 +86,7 @@ def details(context: PlayContext, steps: Sequence[Step]) -> Reply:
     """Show the GM what a public reply left out."""
     shown = tracker.render(context, GM) if context.encounter else None
     cards, rows = ([shown.card], turn.rows(context, shown.more)) if shown else ([], [])
+    rows.insert(0, nerve.buttons(context, GM))
     if context.table.map:
         whole = map_cards.view(context, GM, whole=True)
         cards = [replace(cards[0], map=whole) if cards else map_cards.card(context, GM)]
@@ -111,7 +119,7 @@ def is_early_join(context: PlayContext, events: Sequence[Event]) -> bool:
 
 
 def step_lines(step: Step, viewer: Viewer) -> list[Markup]:
-    described = viewer.describe(step.events)
+    described = rewinds.describe(step, viewer)
     return list(struck(described)) if step.undone and not step.targets else described
 
 
@@ -150,6 +158,8 @@ def _compose(report: Report, viewer: Viewer, *, private: bool) -> Reply:
         if any(each.map for each in cards):
             rows.append(map_cards.free_moves(context))
     offers = _offers(events, viewer)
+    if tracked or _changed_something(report):
+        rows.insert(0, nerve.buttons(context, viewer, beside=offers))
     if len(offers) > _MOST_OFFERS:
         described.append(
             md("-# Not every choice fits here. Use `/encounter remove` or `/condition add`.")

@@ -2,8 +2,10 @@ import random
 
 import pytest
 
+from tests.support import command_tree
 from tests.support.server import BRAK, GOBLIN
 from turnkeeper.store.queries import snapshots
+from turnkeeper_rules.catalog import RULESETS
 
 
 async def test_undo_and_redo_use_the_same_dice_and_show_in_the_log(server):
@@ -32,7 +34,60 @@ async def test_a_player_undoes_only_their_own_diceless_change(server):
     assert "rolled dice" in await server.ann.refused("undo")
 
 
-async def test_undo_passes_over_what_changed_nothing(server):
+async def test_undo_takes_back_a_miss_and_leaves_the_hit_before_it(server):
+    await server.dance()
+    await server.fight()
+    await server.ann("attack", target="Goblin", faces=[9])
+    hit = await server.rows()
+    await server.gm("attack", target="Brak", as_="Goblin", faces=[2])
+    await server.ann("say", text="Missed me [[1d6]]", faces=[1])
+    await server.ann("roll", dice="1d6", faces=[1])
+    assert await server.rows() == hit
+
+    undone = await server.gm("undo")
+    assert "~~⚔️ **Goblin** attacks" in undone.raw
+    assert (undone.pings, await server.rows()) == ([], hit)
+    assert "Goblin attacks" in await server.gm("redo")
+    assert "~~" not in (await server.ann("log")).raw
+    await server.gm.click(await server.gm("undo", steps=2), "Undo 2 steps")
+    assert await server.up() == {"Brak": 3}
+    await server.gm("check", ability="kick", as_="Goblin", faces=[5])
+    assert "nothing to redo" in await server.gm.refused("redo")
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+async def test_undo_stops_at_any_deed_that_changed_nothing(server, ruleset):
+    await command_tree.begin_fight(server, ruleset)
+    ability, before = RULESETS[ruleset].abilities[0], await server.rows()
+    for command, options in (
+        ("check", {"ability": ability, "as_": "Foe"}),
+        ("ask", {"ability": ability, "who": "Foe"}),
+        ("act", {"what": "snarls", "as_": "Foe"}),
+    ):
+        await server.gm(command, **options)
+        undone = await server.gm("undo")
+        assert ("Foe" in undone, "hands the turn" in undone) == (True, False), command
+        assert await server.rows() == before
+
+
+async def test_the_table_is_shown_that_the_turn_has_gone_back_to_a_hidden_monster(server):
+    await server.dance()
+    await server.fight()
+    await server.gm("encounter add", name="Lurker", stats=GOBLIN, hidden=True, faces=[12])
+    for command, title in (
+        ("encounter next", "The GM is up"),
+        ("done", "Mira is up"),
+        ("undo", "The GM is up"),
+        ("redo", "Mira is up"),
+        ("undo", "The GM is up"),
+        ("undo", "Brak is up"),
+    ):
+        await server.gm(command)
+        assert title in server.posts()[-1], command
+    assert not any("Lurker" in post for post in (*server.posts(), await server.ann("log")))
+
+
+async def test_undo_passes_over_speech(server):
     await server.dance()
     await server.gm("damage", target="Brak", amount="3")
     await server.ann("say", text="Ow")
@@ -167,7 +222,8 @@ async def test_undo_restores_the_exact_state_of_any_game(server, seed):
             ]
         )
         await server.gm.attempt(command, **options)
-        if (state := await server.rows()) != states[-1]:
+        is_deed = command in ("attack", "taunt", "damage", "heal", "condition add")
+        if (state := await server.rows()) != states[-1] or (is_deed and not server.refusals):
             states.append(state)
     assert len(states) > 10
     for state in reversed(states[:-1]):

@@ -2,7 +2,7 @@
 
 import gzip
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from turnkeeper.play.engine import background
@@ -13,6 +13,7 @@ from turnkeeper.store.queries import steps
 from turnkeeper.store.queries.steps import Step, StoredStep
 from turnkeeper.ui.reply import File, Reply
 from turnkeeper.ui.transport.payload import FILE_BYTES
+from turnkeeper.ui.views import rewinds
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.markup import lines, plain
 from turnkeeper_rules.refusal import Refused
@@ -23,7 +24,13 @@ async def transcript(pipeline: Pipeline, context: PlayContext, everywhere: bool)
     with gzip.open(packed, "wb", compresslevel=6) as text:
         text.write(f"{context.campaign.name} ({context.rules.title})\n".encode())
         async for batch in log.in_batches(pipeline, context, everywhere=everywhere):
-            await background.finish(_write(text, batch, context.viewer))
+            async with pipeline.database.reading() as connection:
+                undos = {
+                    row.id: await steps.with_targets(connection, steps.decode(row))
+                    for row in batch
+                    if row.kind in ("undo", "redo")
+                }
+            await background.finish(_write(text, batch, undos, context.viewer))
             if packed.tell() > FILE_BYTES:
                 break
         size = text.tell()
@@ -36,16 +43,18 @@ async def transcript(pipeline: Pipeline, context: PlayContext, everywhere: bool)
     return Reply("The log so far. Times are UTC.", files=[file], private=True)
 
 
-def _write(text: gzip.GzipFile, batch: Sequence[StoredStep], viewer: Viewer) -> Iterator[None]:
+def _write(
+    text: gzip.GzipFile, batch: Sequence[StoredStep], undos: Mapping[int, Step], viewer: Viewer
+) -> Iterator[None]:
     entries = []
     for each in batch:
-        entries.append(_entry(steps.decode(each), viewer))
+        entries.append(_entry(undos.get(each.id) or steps.decode(each), viewer))
         yield
     text.write("".join(entries).encode())
 
 
 def _entry(step: Step, viewer: Viewer) -> str:
-    described = plain(lines(viewer.describe(step.events))).splitlines()
+    described = plain(lines(rewinds.describe(step, viewer))).splitlines()
     if not described:
         return ""
     when = datetime.fromtimestamp(step.at, UTC).strftime("%Y-%m-%d %H:%M")
