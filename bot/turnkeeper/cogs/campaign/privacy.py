@@ -9,7 +9,7 @@ from turnkeeper.play.campaign import privacy
 from turnkeeper.ui.reply import Button, Reply
 from turnkeeper.ui.transport.controls import control
 from turnkeeper.ui.transport.deferral import defer_privately
-from turnkeeper.ui.transport.services import now, services_of
+from turnkeeper.ui.transport.services import caller_of, services_of
 from turnkeeper_rules.markup import Markup
 
 _WARNING = Markup(
@@ -34,7 +34,8 @@ class Privacy(commands.Cog):
 @control("forget_me")
 async def forget_confirmed(interaction: Interaction) -> Reply:
     defer_privately(interaction)
-    await privacy.forget(services_of(interaction).pipeline, interaction.user.id, now())
+    now = caller_of(interaction).now
+    await privacy.forget(services_of(interaction).pipeline, interaction.user.id, now)
     words = "The bot has forgotten you. If you use it again, you start as someone new."
     return Reply(words, private=True, replaces=True)
 

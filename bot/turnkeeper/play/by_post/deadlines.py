@@ -14,6 +14,7 @@ from turnkeeper.play.engine.outcome import AUTOMATIC, Outcome
 from turnkeeper.store.queries import schedule
 from turnkeeper.store.records import Ask, Encounter, Member, Timer
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.options import Choice, Duration
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.parsing import durations
@@ -30,6 +31,9 @@ ON_DEADLINE = Choice("on_deadline", "gm", "Tell the GM, or pass the turn.", ("gm
 
 LEAST_WARNING = 30
 """Seconds. A reminder that would leave less time than this is not sent."""
+
+CLOCK_SLACK = 60
+"""Seconds by which the clock may be put back before timers are set afresh."""
 
 _SHORTEST_LEAD = 2 * LEAST_WARNING  # The scheduler may look at a timer half a minute late.
 _STOPPED = "stopped"
@@ -63,16 +67,25 @@ def after_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> 
     if is_new:
         still_held = timer.held and rewound and after.turn == before.turn
         held = outcome.holds_autoplay or still_held
-        timer = Timer(held=held, missed_in_a_row=timer.missed_in_a_row)
+        timer = Timer(held=held, missed_in_a_row=timer.missed_in_a_row, missed_at=timer.missed_at)
         if after.turn:
             context.record(Called(timer.token))
     elif gained:
         newcomers = (c.id for c in waiting.awaited(context) if waiting.mover(context, c) in gained)
         context.record(Called(timer.token, tuple(newcomers)))
+    # Without a word, the table's last tracker would still show someone as up.
+    went_unseen = before.people and not after.people and waiting.awaited(context)
+    if went_unseen and not PLAYERS.is_told_of_any(context.table.events):
+        context.announce("The GM takes the turn.")
     # Acting buys a lone player time to finish the turn, but cannot buy it for a whole side.
     acted = after.spent != before.spent and len(before.people) == 1
     terms = _terms(context)
-    if acted or gained or terms != timer.terms:
+    if (
+        acted
+        or gained
+        or terms != timer.terms
+        or _is_too_far_off(context, timer, _time_left(context))
+    ):
         _start(context, replace(timer, terms=terms), _time_left(context))
 
 
@@ -80,9 +93,10 @@ def time_asks(context: PlayContext) -> None:
     """Start the timer of each ask here that has none, or whose terms have changed."""
     for ask in pending.here(context).values():
         timer, terms = context.records.timers.get(ask.id), _terms_of_asks(context)
-        if timer and timer.terms == terms:
+        seconds = seconds_allowed(context)
+        if timer and timer.terms == terms and not _is_too_far_off(context, timer, seconds):
             continue
-        timer, seconds = Timer(terms=terms), seconds_allowed(context)
+        timer = Timer(terms=terms)
         if seconds and terms != _STOPPED:
             end, warning = context.caller.now + seconds, _warning(context, seconds)
             timer = replace(timer, remind_at=end - warning if warning else None, deadline_at=end)
@@ -105,9 +119,10 @@ def note_presence(context: PlayContext) -> None:
 
 
 def forget_missed_deadlines(context: PlayContext, member: Member) -> None:
-    counts = context.timer.missed_in_a_row if context.timer else {}
-    if member.id in counts:
-        _change(context, missed_in_a_row={id: n for id, n in counts.items() if id != member.id})
+    if (timer := context.timer) and member.id in timer.missed_in_a_row:
+        counts = {id: count for id, count in timer.missed_in_a_row.items() if id != member.id}
+        missed_at = {id: at for id, at in timer.missed_at.items() if id != member.id}
+        _change(context, missed_in_a_row=counts, missed_at=missed_at)
 
 
 def note_missed(context: PlayContext, creatures: Sequence[AnyCreature]) -> None:
@@ -167,13 +182,20 @@ def take_due_of_ask(context: PlayContext, ask: Ask) -> Literal["reminder", "dead
 
 
 def count_missed_deadline(context: PlayContext, late: Sequence[AnyCreature]) -> None:
-    """Count a deadline against each late player. From the second in a row, tell the GM."""
-    counts = dict(context.timer.missed_in_a_row if context.timer else {})
+    """Count a deadline against each late player. From the second in a row, tell the GM.
+
+    Misses at this point of the fight, or at a later one, have been undone, and no longer count.
+    """
+    encounter, timer = context.require_encounter(), context.timer or Timer()
+    counts, missed_at = dict(timer.missed_in_a_row), dict(timer.missed_at)
+    point = encounter.fight.turn, encounter.extended_to or 0
     for player, creature in {each.player: each for each in late if each.player}.items():
-        counts[player] = counts.get(player, 0) + 1
+        noted = missed_at.get(player, ())
+        missed_at[player] = (*(earlier for earlier in noted if earlier < point), point)
+        counts[player] = counts.get(player, 0) + len(missed_at[player]) - len(noted)
         if counts[player] > 1 and not context.members[player].is_away(context.caller.now):
             context.record(MissedAgain(context.table.ref(creature), counts[player]))
-    _change(context, missed_in_a_row=counts)
+    _change(context, missed_in_a_row=counts, missed_at=missed_at)
 
 
 def remind(context: PlayContext) -> None:
@@ -209,6 +231,8 @@ def extend(context: PlayContext, duration: str | None = None) -> None:
     """Add to this turn's deadline: by default, as much again."""
     context.require_gm("extend a deadline")
     encounter, timer, now = context.require_encounter(), context.timer, context.caller.now
+    if waiting.is_over(context):
+        raise Refused("The fight is decided, so its clock has stopped. End it with /encounter end.")
     if timer is None or timer.deadline_at is None:
         raise Refused("No deadline is running. Set one with /encounter set option:deadline.")
     seconds = durations.parse(duration or context.table.option(DEADLINE))
@@ -264,6 +288,12 @@ def _is_stopped(context: PlayContext) -> bool:
     if context.require_encounter().paused:
         return True
     return not waiting.awaited(context) and not waiting.invited_users(context)
+
+
+def _is_too_far_off(context: PlayContext, timer: Timer, seconds: int | None) -> bool:
+    """Check for a timer that was set while the host's clock was ahead."""
+    due = timer.deadline_at or timer.remind_at or 0
+    return due > context.caller.now + (seconds or 0) + CLOCK_SLACK
 
 
 def _time_left(context: PlayContext) -> int | None:

@@ -47,6 +47,10 @@ class Timers:
         """Put off the next look at a fight or an ask. Its deadline does not change."""
         await self._pipeline.writer.write(partial(schedule.wake, channel=channel, at=until))
 
+    async def wake_all(self, now: int) -> None:
+        """Look at everything again, since the clock has been put back."""
+        await self._pipeline.writer.write(partial(schedule.wake_all, shards=self._shards, now=now))
+
     async def fights_in(self, guild_id: int, channel_id: int | None) -> list[ChannelRef]:
         """Return the channels that have a fight: in a whole server, or just this one."""
         async with self._database.reading() as connection:

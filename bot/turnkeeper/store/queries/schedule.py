@@ -15,6 +15,7 @@ from .steps import Step
 BATCH = 200
 
 _TIMED = (encounters, asks)
+_DUE_AT = (*((table, table.c.wake_at) for table in _TIMED), (steps, steps.c.tell_at))
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ async def due_notices(connection: AsyncConnection, shards: Shards, now: int) -> 
 async def next_due(connection: AsyncConnection, shards: Shards) -> int | None:
     """The earliest time at which anything is due."""
     soonest = []
-    for table, time in (*((each, each.c.wake_at) for each in _TIMED), (steps, steps.c.tell_at)):
+    for table, time in _DUE_AT:
         query = select(time).select_from(table.join(campaigns)).where(time.is_not(None))
         soonest.append(await connection.scalar(query.where(shards.filter).order_by(time).limit(1)))
     return min(filter(None, soonest), default=None)
@@ -108,6 +109,14 @@ async def wake_others(connection: AsyncConnection, channel: ChannelRef, now: int
             table.c.channel_id != channel.channel_id,
         )
         await connection.execute(table.update().where(*others).values(wake_at=now))
+
+
+async def wake_all(connection: AsyncConnection, shards: Shards, now: int) -> None:
+    """Have the scheduler look now at every timer and notice that it was to look at later."""
+    ours = select(campaigns.c.id).where(shards.filter)
+    for table, time in _DUE_AT:
+        later = time > now, table.c.campaign_id.in_(ours)
+        await connection.execute(table.update().where(*later).values({time: now}))
 
 
 async def fights_in(

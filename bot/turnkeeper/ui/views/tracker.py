@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from turnkeeper.play.by_post import deadlines, waiting
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.map import cards as map_cards
 from turnkeeper.ui.paging import Page
@@ -56,6 +57,8 @@ def whole_order(context: PlayContext, number: int, *, replaces: bool) -> Reply:
 
 def pause(context: PlayContext) -> Markup | None:
     paused = context.require_encounter().paused
+    if not paused and waiting.is_over(context) and deadlines.seconds_allowed(context):
+        return md("🏁 The fight is decided, so its clock has stopped.")
     return Markup(_PAUSED[paused]) if paused else None
 
 

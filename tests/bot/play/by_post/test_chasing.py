@@ -35,3 +35,29 @@ async def test_the_gm_is_offered_mark_away_after_a_second_missed_deadline_in_a_r
     await server.refusal(server.ben.click(offer, "Mark away"))
     assert "Brak passes (away)" in await server.gm.click(offer, "Mark away")
     assert "already away" in await server.refusal(server.gm.click(offer, "Mark away"))
+
+
+async def test_a_missed_turn_that_was_undone_does_not_count_again(server):
+    async def miss():
+        await server.wait(minutes=2.5)
+        return server.posts()[-1]
+
+    await server.dance(deadline="2 min", reminder="off")
+    await server.fight()
+    await server.gm("character set", name="Goblin", stats="bad 30")
+    await server.ann("orders set", target="Goblin")
+    server.env.bot.services.pipeline.die = lambda sides: 2
+    assert "follows standing orders" in await miss()
+    await server.gm("undo")
+    overdue = await miss()
+    assert ("deadline has passed" in overdue, "in a row" in overdue) == (True, False)
+    await server.gm.click(overdue, "Pass")
+    await server.gm("undo")
+    assert "in a row" not in await miss()
+
+    await server.gm("encounter next")
+    await server.gm("undo")
+    await server.gm("redo")
+    await server.ben("done")
+    await server.gm("done")
+    assert "missed 2 deadlines in a row" in await miss()

@@ -378,6 +378,7 @@ class TestOrders:
     async def test_orders_that_cannot_be_followed_leave_it_to_the_gm(self, server):
         await timed_fight(server)
         await server.ann("orders set", target="Goblin")
+        await server.gm("encounter add", name="Lurker", stats=GOBLIN, hidden=True, faces=[1])
         await server.gm("damage", target="Goblin", amount="99")
         await server.wait(minutes=61)
         assert "no foe left" in server.posts()[-1]
