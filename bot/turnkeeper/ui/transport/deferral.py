@@ -17,9 +17,9 @@ DEFER_AFTER = 1.5
 TOO_OLD_TO_RISK = 2.0
 """The age in seconds after which a direct reply may come too late."""
 
-_PRIVATE = "private"
+_PRIVATE, _AGE = "private", "age"
 _SOONEST = 0.3
-"""Enough to open a form, which cannot be deferred, even if the host's clock is wrong."""
+"""Enough to open a form, which cannot be deferred, however late the press came."""
 _FLOOD = 1000
 _PATIENCE_SECONDS = 10
 """The channel's later commands wait too, so a request that hangs is given up."""
@@ -56,6 +56,8 @@ class Deferral:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.is_private = False
+        self.has_placeholder = interaction.message is None
+        """A press gets none, so that its reply can still be an edit, or private, or public."""
         self._interaction = interaction
         self._risky_from = time.monotonic() + TOO_OLD_TO_RISK - _age(interaction)
         self._request: asyncio.Task[bool] | None = None
@@ -88,7 +90,9 @@ class Deferral:
     async def _send(self) -> bool:
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                await self._interaction.response.defer(ephemeral=self.is_private, thinking=True)
+                await self._interaction.response.defer(
+                    ephemeral=self.is_private, thinking=self.has_placeholder
+                )
         except SEND_FAILURES as error:
             if not is_already_answered(error):
                 log.warning("An interaction could not be deferred: %s", error)
@@ -97,4 +101,8 @@ class Deferral:
 
 
 def _age(interaction: discord.Interaction) -> float:
-    return max(0, (discord.utils.utcnow() - interaction.created_at).total_seconds())
+    """Return how old an interaction was when it arrived."""
+    if _AGE not in interaction.extras:
+        clock = services_of(interaction).clock
+        interaction.extras[_AGE] = clock.note_arrival(interaction.created_at.timestamp())
+    return float(interaction.extras[_AGE])

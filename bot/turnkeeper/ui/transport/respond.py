@@ -22,7 +22,7 @@ from . import controls, deferral, failures, payload, permissions, posting, secre
 from .deferral import Deferral, TooLate
 from .failures import SEND_FAILURES, explain
 from .fitting import length
-from .services import now, services_of
+from .services import services_of
 
 _NOTHING_CHANGED = "Nothing changed."
 _WORTH_COPYING = 60
@@ -46,7 +46,7 @@ async def respond(
         except Exception as error:
             await exchange.report_send_failure(reply, error)
             if reply.report:
-                await services.outbox.mark_unsent(reply.report, now())
+                await services.outbox.mark_unsent(reply.report, services.clock.now())
         else:
             if reply.report:
                 await services.outbox.mark_sent(reply.report, message_id)
@@ -199,11 +199,14 @@ class _Exchange:
         return payload.message(reply, embeds=self._permissions.embed_links, commands=ids)
 
     async def _fill_in(self, response: Response) -> int | None:
-        """Put the response in place of the placeholder that deferring left."""
+        """Answer after a deferral, in place of the placeholder if it left one."""
         if isinstance(response, Form):
             response = Reply("The bot was too slow to open the form. Try again.", private=True)
-        if response.private != self._deferral.is_private:
-            return await self._follow_up(response)
+        if not self._deferral.has_placeholder:
+            if not response.replaces:
+                return await self._follow_up(response)
+        elif response.private != self._deferral.is_private:
+            return await self._replace_placeholder(response)
         # An edit notifies nobody, so the ping follows as a message of its own.
         quiet = self._message(replace(response, ping_line=None, pings=()))
         sent = await self._interaction.edit_original_response(**_as_edit(quiet))
@@ -213,16 +216,20 @@ class _Exchange:
             await self._interaction.followup.send(**payload.message(ping))
         return None if response.private else sent.id
 
-    async def _follow_up(self, reply: Reply) -> int | None:
+    async def _replace_placeholder(self, reply: Reply) -> int | None:
         """Send the reply as a new message, because the placeholder is seen by the wrong people."""
         interaction = self._interaction
         await interaction.edit_original_response(content=_NOTHING_CHANGED if self._refused else "…")
-        message = self._message(reply)
-        sent = await interaction.followup.send(**message, ephemeral=reply.private, wait=True)
-        self._sent.append((reply, sent.edit))
+        message_id = await self._follow_up(reply)
         if not self._refused:
             with suppress(*SEND_FAILURES):
                 await interaction.delete_original_response()
+        return message_id
+
+    async def _follow_up(self, reply: Reply) -> int | None:
+        message = self._message(reply)
+        sent = await self._interaction.followup.send(**message, ephemeral=reply.private, wait=True)
+        self._sent.append((reply, sent.edit))
         return None if reply.private else int(sent.id)
 
 

@@ -60,18 +60,24 @@ async def test_without_attach_files_the_text_stays(server):
 
 
 class TestAutoMod:
-    @pytest.mark.parametrize(("status", "code"), [(400, 200000), (403, 400001)])
-    async def test_a_blocked_reply_is_explained_and_the_fight_goes_on(self, server, status, code):
+    @pytest.mark.parametrize(
+        ("status", "code", "by"),
+        [(400, 200000, "AutoMod"), (400, 240000, "harmful links"), (403, 400001, "in this server")],
+    )
+    async def test_a_blocked_reply_is_explained_and_the_fight_goes_on(
+        self, server, status, code, by
+    ):
         await server.dance(deadline="1h")
         await server.fight()
         server.env.inject_error(*CALLBACK, status=status, code=code)
         server.env.inject_error(*SENDS, status=status, code=code)
         answer = await server.ann("done", say="A rude word")
         assert answer.private
-        assert "AutoMod blocked the bot's reply. The action was saved" in answer
+        assert f"{by} blocked the bot's reply. The action was saved" in answer
+        assert ("AutoMod" in answer) == (by == "AutoMod")
         await server.wait(minutes=1)
         notice = server.posts()[-1]
-        assert ("AutoMod blocked" in notice, "rude" in notice) == (True, False)
+        assert (f"{by} blocked" in notice, "rude" in notice) == (True, False)
         assert (notice.pings, "End turn" in notice.buttons) == ([server.ben.id], True)
         assert (await server.context()).encounter.paused is None
 
