@@ -36,6 +36,8 @@ def draw(scene: Scene, jpeg: bytes | None = None) -> Image.Image:
     ground.fog(canvas, scene)
     for reached in scene.moves:
         canvas.tint(SIDES[0], reached * np.uint8(38))
+    if scene.area is not None:
+        canvas.tint(SIDES[-1], scene.area * np.uint8(96))
     for number, at in enumerate(scene.notes, 1):
         figures.note(canvas, at, number)
     figures.trail(canvas, scene.trail, scene.trail_side)

@@ -51,6 +51,8 @@ class Scene:
     """Where a creature can move with one action, and then where with more."""
     notes: Sequence[Square]
     for_gm: bool
+    area: Mask | None
+    """The squares of an area that is being aimed."""
 
 
 def of(view: MapView) -> Scene:
@@ -66,13 +68,16 @@ def of(view: MapView) -> Scene:
         survey, focus = Survey(table, table.creatures[view.mover]), [figures[view.mover].block]
         if survey.actions is not None:
             moves = [survey.in_reach & survey.routes.within(survey.easy_feet), survey.in_reach]
+    if view.area is not None and view.area.any():
+        focus.append(Block.around(Square(x, y) for y, x in np.argwhere(view.area).tolist()))
     window = bounds = _bounds(terrain)
     if not view.whole:
         standing = sorted(figures.values(), key=lambda each: (each.is_down, each.side))
         window = _window(bounds, [*focus, *(each.block for each in standing)], trail[:1])
     notes = [each.at for each in positions.require_map(table).notes] if viewer.gm else []
     shown = [*figures.values()]
-    return Scene(terrain, window, ~fog.in_sight(table), shown, trail, side, moves, notes, viewer.gm)
+    dim = ~fog.in_sight(table)
+    return Scene(terrain, window, dim, shown, trail, side, moves, notes, viewer.gm, view.area)
 
 
 def is_cropped(view: MapView) -> bool:
