@@ -89,13 +89,12 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
         async with reading(interaction) as context:
             encounters.check_add(context, spot)
             known = await bestiary.entries(context) if stats is None or like else {}
+        parse, options = context.rules.stats.parse_typed, context.table.options
         if like:
             given = known[pick(like, known, "monster in the bestiary")]
-            given = (
-                {**given, **context.rules.stats.parse(stats, existing=given)} if stats else given
-            )
+            given = {**given, **parse(stats, options, given)} if stats else given
         elif stats is not None:
-            given = context.rules.stats.parse(stats)
+            given = parse(stats, options)
         elif listed := bestiary.meant(name, known):
             name, given = listed, known[listed]
         else:
@@ -230,7 +229,7 @@ async def monster_form_submitted(
 ) -> Reply:
     def use_case(context: PlayContext) -> None:
         form = filled_in(interaction)
-        stats = context.rules.stats.parse(form["stats"])
+        stats = context.rules.stats.parse_typed(form["stats"], context.table.options)
         how = form["side"], hidden == "1", together == "1", Spot.read(at or None, size or None)
         encounters.add(context, form["name"], stats, int(count), *how)
 

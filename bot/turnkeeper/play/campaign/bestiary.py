@@ -44,7 +44,7 @@ def meant(typed: str, names: Iterable[str]) -> str | None:
 
 async def save(context: PlayContext, name: str, text: str) -> None:
     records, rules = await _records(context), context.rules
-    name, typed = clean(name), rules.stats.parse(text)
+    name, typed = clean(name), rules.stats.parse_typed(text, context.table.options)
     absent = rules.stats.removed(typed)
     stats = dry_run.in_order(rules, {k: v for k, v in typed.items() if v != absent.get(k)})
     dry_run.create(rules, name, stats)

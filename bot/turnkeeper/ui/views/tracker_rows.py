@@ -13,6 +13,7 @@ from turnkeeper.ui.map import marks
 from turnkeeper.ui.transport.fitting import length
 from turnkeeper_rules.core.combat import order, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.combat.fights import unless_implied
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.state import AnyCreature, InitiativeSlot
 from turnkeeper_rules.core.wording import counted, shorten
@@ -85,7 +86,10 @@ class Rows:
         else:
             marker = "☑️" if creature.id in fight.done else "▫️"
         style = "**{}**" if up else "~~{}~~" if out else "{}"
-        head = _head(marker, rank, style, called, *bars.health(table, creature, self._viewer))
+        full, health = bars.health(table, creature, self._viewer)
+        if not full:
+            health = unless_implied(health, [condition.name for condition in creature.conditions])
+        head = _head(marker, rank, style, called, full, health)
         spot, notes = self._spots.get(creature.id), self._notes(creature)
         if not (up or spot or notes):
             return head

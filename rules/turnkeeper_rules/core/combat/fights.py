@@ -1,6 +1,6 @@
 """Joining, beginning, leaving and ending a fight."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -51,7 +51,8 @@ class SummedUp(Event):
 
     def describe(self, viewer: Viewer) -> Markup:
         health = self.health if viewer.sees_stats(self.who) else self.looks
-        return md("• **{}**: {}", self.who, ", ".join((health, *self.conditions)))
+        states = filter(None, (unless_implied(health, self.conditions), *self.conditions))
+        return md("• **{}**: {}", self.who, ", ".join(states))
 
 
 def health_word(table: AnyTable, creature: AnyCreature) -> str:
@@ -64,6 +65,12 @@ def health_word(table: AnyTable, creature: AnyCreature) -> str:
     if 2 * health.left > health.most:
         return "hurt"
     return "bloodied" if 4 * health.left > health.most else "reeling"
+
+
+def unless_implied(health: str, borne: Collection[str]) -> str:
+    """Leave out the word `down` where one of a creature's conditions says more."""
+    is_implied = health == "down" and (conditions.DEAD in borne or conditions.UNCONSCIOUS in borne)
+    return "" if is_implied else health
 
 
 def require_fight(table: AnyTable) -> Fight:
