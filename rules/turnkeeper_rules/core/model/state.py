@@ -188,6 +188,8 @@ class Fight:
     """Who has finished this turn."""
     decided: bool = False
     """No more than one side is standing."""
+    contested: bool = False
+    """More than one side has stood in it."""
     readied: Mapping[str, Readied] = field(default_factory=dict)
     delayed: tuple[str, ...] = ()
     """Whose turn has started once already, and has been put off."""
