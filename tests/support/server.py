@@ -46,7 +46,7 @@ class Post:
         self.raw = "\n".join(filter(None, [record.content, *parts]))
         self.text = plain(Markup(re.sub(r"<(/[a-z -]+):\d+>", r"\1", self.raw)))
         self.aside = None
-        """The private answer to the command, if this was posted apart from it."""
+        """What the command's sender was told in private, beside this."""
         self.private = bool(record.flags & 64)
         self.pings = list(record.ping_user_ids)
         self.buttons = [c["label"] for c in walk_components(record.components) if "label" in c]
@@ -202,6 +202,8 @@ class SimulatedServer:
         newer = self.env.backend.messages[answer.record.channel_id].values()
         apart = [e for e in newer if e.id > answer.record.id and not e.interaction_metadata]
         if not (answer.private and apart):
+            asides = (Post(self, each._message) for each in result.followups if each.ephemeral)
+            answer.aside = None if answer.private else next(asides, None)
             return answer
         public = Post(self, apart[0], result)
         public.aside = answer

@@ -57,7 +57,7 @@ async def game_pressed(interaction: Interaction, ruleset: str) -> Reply:
     pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
     report = await campaigns.start(pipeline, caller, ruleset, None)
     reply = welcome.with_sample_fight(reports.to_reply(report), RULESETS[ruleset])
-    return permissions.with_warning(reply, interaction)
+    return await permissions.with_warning(reply, interaction)
 
 
 @control("sample_fight")

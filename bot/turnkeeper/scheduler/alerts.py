@@ -8,11 +8,15 @@ import discord
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outbox import Outbox
 from turnkeeper.ui.reply import Reply, channel_link, mention
-from turnkeeper.ui.transport import failures, posting
+from turnkeeper.ui.transport import channels, failures, permissions, posting
 from turnkeeper.ui.transport.failures import SEND_FAILURES
 from turnkeeper_rules.markup import Markup, join, md
 
 _OTHER_CHANNELS_TRIED = 3
+_SOMEWHERE = md(
+    "⚠️ The bot could not post in another of this campaign's channels, nor send a GM a direct "
+    "message. `/turns` and `/log everywhere:True` show the GM more."
+)
 
 log = logging.getLogger(__name__)
 
@@ -21,9 +25,11 @@ async def tell_gms(
     client: discord.Client, outbox: Outbox, context: PlayContext, error: Exception
 ) -> bool:
     """Send each GM a DM or else ping them in another channel. Return whether either arrived."""
-    text, gms = _alert(context, error), context.gm_ids
+    text, gms = await _alert(client, context, error), context.gm_ids
     if any([await _arrives(_send_dm(client, each, Reply(text))) for each in gms]):
         return True
+    if not channels.is_open(client.get_channel(context.caller.channel_id)):
+        text = _SOMEWHERE  # Those in the other channel may not know of this one.
     reply = Reply(text, ping_line=join(" ", map(mention, gms)), pings=gms)
     for channel_id in (await outbox.other_channels(context))[:_OTHER_CHANNELS_TRIED]:
         if await _arrives(posting.post(client, channel_id, reply)):
@@ -32,10 +38,10 @@ async def tell_gms(
     return False
 
 
-def _alert(context: PlayContext, error: Exception) -> Markup:
+async def _alert(client: discord.Client, context: PlayContext, error: Exception) -> Markup:
     then = md("`/log` there has what was missed.")
     if failures.is_unreachable(error):
-        why = failures.why_unreachable(error)
+        why = await permissions.why_unreachable(client, context.caller.channel_id, error)
         if context.encounter:
             then = md("The fight's deadlines are off until you use `/encounter resume`.")
     elif failures.is_blocked(error):

@@ -167,6 +167,8 @@ class Character(Record, Generic[SheetT, ItemT]):
     retired: bool = False
     claimant: str | None = None
     """The member who played it before an import, and may claim it."""
+    only_in: int | None = None
+    """The one channel that knows of it, if the GM made it where not every player can see."""
 
     @property
     def on_roster(self) -> bool:

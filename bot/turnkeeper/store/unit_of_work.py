@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from sqlalchemy import ColumnElement, Table, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -71,6 +71,15 @@ class UnitOfWork:
     def all(self, kind: type[RecordT]) -> dict[str, RecordT]:
         """Return the records of a kind that have been read or added, by id."""
         return self._records[kind.table.name]
+
+    def changes(self, kind: type[RecordT]) -> list[tuple[RecordT | None, RecordT]]:
+        """List the records of a kind that are yet to be saved, each after what it was."""
+        records, changes = self.all(kind), []
+        for id in self._pending:
+            if id in records:
+                was = self._saved[id].record if id in self._saved else None
+                changes.append((cast(RecordT | None, was), records[id]))
+        return changes
 
     def add(self, record: RecordT) -> RecordT:
         """Add a new record."""

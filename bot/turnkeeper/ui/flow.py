@@ -13,7 +13,7 @@ from turnkeeper.play.engine import long_play
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.long_play import LongUseCase
 from turnkeeper.play.engine.pipeline import Report, UseCase
-from turnkeeper.ui.transport import controls, permissions
+from turnkeeper.ui.transport import channels, controls, permissions
 from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.services import caller_of, services_of
 from turnkeeper.ui.views import reports
@@ -60,6 +60,7 @@ async def show(
     """Return a private view of the campaign."""
     defer_privately(interaction)
     async with reading(interaction) as context:
+        await context.look_around()
         shown = view(context, *args, **kwargs)
         return await shown if isawaitable(shown) else shown
 
@@ -80,6 +81,7 @@ async def _to_reply(interaction: Interaction, report: Report) -> Reply:
         reply = opening.after_joining(interaction, reply, context)
     elif report.rewound and context.encounter and not context.encounter.fight.round:
         reply = opening.with_list_updated(interaction, reply)
-    if context.is_gm and deadlines.seconds_allowed(context):
-        return permissions.with_warning(reply, interaction)
+    calls_others = bool(reply.pings) and channels.is_private_thread(interaction.channel)
+    if context.is_gm and (calls_others or deadlines.seconds_allowed(context)):
+        return await permissions.with_warning(reply, interaction)
     return reply

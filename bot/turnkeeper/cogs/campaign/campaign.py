@@ -42,7 +42,7 @@ class CampaignCommands(commands.GroupCog, name="campaign"):
         """
         pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
         report = await campaigns.start(pipeline, caller, ruleset, name)
-        return permissions.with_warning(reports.to_reply(report), interaction)
+        return await permissions.with_warning(reports.to_reply(report), interaction)
 
     @command()
     async def link(
@@ -60,7 +60,7 @@ class CampaignCommands(commands.GroupCog, name="campaign"):
         pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
         channel_id = channel.id if channel else None
         report = await campaigns.link(pipeline, caller, campaign, channel_id)
-        return permissions.with_warning(reports.to_reply(report), interaction, channel)
+        return await permissions.with_warning(reports.to_reply(report), interaction, channel)
 
     @command()
     async def unlink(self, interaction: Interaction, channel: Channel | None = None) -> Reply:
@@ -111,19 +111,19 @@ class CampaignCommands(commands.GroupCog, name="campaign"):
         pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
         written = await exporting.export(pipeline, caller, payload.FILE_BYTES)
         file = File(attachments.file_name(written.name, written.extension), written.data)
-        return Reply(_exported(written.name, written.left_out), files=[file], private=True)
+        return Reply(_exported(written), files=[file], private=True)
 
     @command("import")
     async def import_campaign(self, interaction: Interaction, file: discord.Attachment) -> Reply:
         """Carry on an exported campaign in this channel, with you as its GM.
 
         Args:
-            file: From /campaign export. The logs of all its channels become this channel's.
+            file: From /campaign export. The logs that all its players could read become this one's.
         """
         export = await attachments.download(file, checking.read)
         pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
         report = await importing.create_campaign(pipeline, caller, export)
-        return permissions.with_warning(reports.to_reply(report), interaction)
+        return await permissions.with_warning(reports.to_reply(report), interaction)
 
     @command()
     async def delete(self, interaction: Interaction) -> Response:
@@ -151,7 +151,8 @@ async def delete_confirmed(interaction: Interaction, campaign_id: str) -> Reply:
     return Reply(md("The campaign **{}** has been deleted.", deleted.name))
 
 
-def _exported(name: str, left_out: int) -> Markup:
+def _exported(written: exporting.Exported) -> Markup:
+    name, left_out = written.name, written.left_out
     words = md(
         "{}**{}**, secrets included. To carry on from it, use `/campaign import` "
         "in a channel that has no campaign.",
@@ -163,7 +164,14 @@ def _exported(name: str, left_out: int) -> Markup:
         "They stay in this campaign. Before you delete it, download `/log everywhere:True`.",
         counted(left_out, "step"),
     )
-    return lines([words, warning]) if left_out else words
+    private = md(
+        "The bot could not confirm that every player sees {}. "
+        "After an import, what happened there is for GMs alone.",
+        counted(written.private_channels, "channel"),
+    )
+    return lines(
+        (words, private if written.private_channels else None, warning if left_out else None)
+    )
 
 
 async def _departed_gms(interaction: Interaction) -> list[int]:

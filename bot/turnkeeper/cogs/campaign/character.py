@@ -36,6 +36,7 @@ def _mine(context: PlayContext, options: object) -> list[str]:
     return [
         *(each.name for each in context.roster if context.owns(each)),
         *_waiting(context, options),
+        *(each.name for each in context.offstage),
     ]
 
 

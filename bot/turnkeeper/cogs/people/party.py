@@ -50,7 +50,8 @@ class PartyCommands(commands.GroupCog, name="party"):
 
 
 async def _hire_as_typed(context: PlayContext, name: str, stats: str, count: int) -> None:
-    await party.hire(context, name, context.rules.stats.parse(stats), count)
+    parsed = context.rules.stats.parse_typed(stats, context.table.options)
+    await party.hire(context, name, parsed, count)
 
 
 @control("hire")

@@ -96,6 +96,7 @@ def _still_open(context: PlayContext, ask_id: str) -> Ask:
 
 
 def _party(context: PlayContext) -> list[AnyCreature]:
+    """List those of the party who are standing, apart from any whose player cannot see this."""
     party = [each for each in lookup.present(context) if each.side == PARTY and not each.hidden]
     able = [each for each in party if not context.rules.is_down(each) and not each.has(DEAD)]
     if not able:
@@ -103,7 +104,11 @@ def _party(context: PlayContext) -> list[AnyCreature]:
             "Nobody of the party is here and standing. "
             "Name someone in “who”, or have the players use /character create."
         )
-    return able
+    players = {each.id: context.user_of(each) for each in able if context.player_of(each)}
+    seeing = context.sees_here([*filter(None, players.values())])
+    # Where no player is known to be looking, the GM can only mean them all.
+    absent = {id for id, user in players.items() if seeing and user not in seeing}
+    return [each for each in able if each.id not in absent]
 
 
 def _named(context: PlayContext, who: str) -> list[AnyCreature]:

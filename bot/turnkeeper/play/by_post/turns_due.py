@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from turnkeeper.play.asks import pending
+from turnkeeper.play.engine import sight
 from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.pipeline import NoCampaign, Pipeline
@@ -35,7 +36,11 @@ async def waiting_on(pipeline: Pipeline, caller: Caller) -> list[Due]:
             for ask in pending.here(context).values():
                 if caller.user_id in pending.users(context, ask):
                     due.append(Due(context, ask))
-    return sorted(due, key=_deadline)
+    # A GM may know of all of a campaign. The others are asked about together, to run only twice.
+    as_player = {each.context.caller.channel_id for each in due if not each.context.is_gm}
+    unseen = as_player - sight.seen_by_all(caller.audiences, as_player, [caller.user_id or 0])
+    seen = (each for each in due if each.context.caller.channel_id not in unseen)
+    return sorted(seen, key=_deadline)
 
 
 def _deadline(due: Due) -> float:

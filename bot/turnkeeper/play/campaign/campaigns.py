@@ -11,7 +11,7 @@ from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper.play.engine.pipeline import Pipeline, Report, UseCase
-from turnkeeper.play.map import maps
+from turnkeeper.play.map import relocating
 from turnkeeper.store.connection.database import Unavailable
 from turnkeeper.store.queries import campaigns, schedule, unfinished
 from turnkeeper.store.queries.schedule import ChannelRef
@@ -133,19 +133,23 @@ async def unlink(
         f"🔗 {'This' if here else 'Another'} channel is no longer part of "
         f"“{context.campaign.name}”, nor are its threads."
     )
+
+    def tell(text: str, of_channel: int) -> None:
+        context.announce(text, gm_only=of_channel != caller.channel_id)
+
     for fight in list((await records.read(Encounter)).values()):
         at = fight.channel_id
         if at and at not in links and freed in (at, parents.get(at)):
             records.update(fight, channel_id=None)
-            await maps.tie_to(context, fight)
+            await relocating.tie_to(context, fight)
             await schedule.cancel_notices(records.connection, ChannelRef(records.campaign_id, at))
-            context.announce("A fight there waits for /encounter resume in another channel.")
+            tell("A fight there waits for /encounter resume in another channel.", at)
     for ask in list((await records.read(Ask)).values()):
         at = ask.channel_id
         if at not in links and freed in (at, ask.parent_id):
             records.delete(ask)
             await schedule.cancel_notices(records.connection, ChannelRef(records.campaign_id, at))
-            context.announce("A check that was asked for there is called off.")
+            tell("A check that was asked for there is called off.", at)
     if not links:
         context.announce("Nothing is deleted. A GM carries on in any channel with /campaign link.")
     return Outcome(privileged=True)

@@ -6,16 +6,18 @@ from dataclasses import replace
 from turnkeeper.events.campaign import CharacterMade
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.people import portraits
+from turnkeeper.play.people import newcomers, portraits
 from turnkeeper.store import tables
 from turnkeeper.store.records import Character, Member, new_id
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import naming
 from turnkeeper_rules.core.combat.conditions import SURRENDERED
 from turnkeeper_rules.core.model import sheets
+from turnkeeper_rules.core.model.events import GM
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.markup import plain
 from turnkeeper_rules.refusal import Refused
 
 _CHANNELS_REMEMBERED = 50
@@ -24,12 +26,17 @@ _CHANNELS_REMEMBERED = 50
 def check_new(context: PlayContext, name: str) -> str:
     """Return the cleaned name for a new character, or refuse if it is taken or there is no room."""
     name = clean(name)
-    if len(context.roster) >= limits.CHARACTERS_IN_A_CAMPAIGN:
+    newcomers.require_usable(context, name)
+    if (
+        sum(each.on_roster for each in context.characters.values())
+        >= limits.CHARACTERS_IN_A_CAMPAIGN
+    ):
         raise Refused(
             f"A campaign holds {limits.CHARACTERS_IN_A_CAMPAIGN} characters. "
             "Make room with /character retire."
         )
-    if any(fold(each.name) == fold(name) for each in context.roster if not each.hidden):
+    known = (*context.roster, *(each for each in context.offstage if not each.is_monster))
+    if any(fold(each.name) == fold(name) for each in known if not each.hidden):
         raise Refused(f"The name {name} is taken in this campaign. Choose another.")
     return name
 
@@ -45,24 +52,30 @@ async def reserve_name(context: PlayContext, name: str, keeper: str | None = Non
 
 
 async def displace_monsters(context: PlayContext, name: str, keeper: str | None) -> None:
-    """Rename the monsters that have a name which the character `keeper` is about to take."""
+    """Rename the monsters, and anyone offstage, whose name the character `keeper` is taking."""
     await context.records.read(Character, tables.characters.c.encounter_id.is_not(None))
-    here = context.encounter and context.encounter.id
+    table, here = context.table, context.encounter and context.encounter.id
     fights = {
-        each.encounter_id
+        each.encounter_id or ""
         for each in context.characters.values()
-        if each.encounter_id and fold(each.creature.name) == fold(name)
+        if fold(each.creature.name) == fold(name)
+        if each.encounter_id or not table.is_known(each)
         # A hidden monster elsewhere can wait until it is revealed. If this step changed it, a
         # refused /undo could later give it away.
         if each.encounter_id == here or each.on_roster or not each.creature.hidden
     }
-    for fight in sorted(fights):
+    for fight in sorted(fights, key=lambda each: (each == here, each)):
         among = [c for c in context.characters.values() if c.on_roster or c.encounter_id == fight]
-        naming.make_room(context.table, name, [each.creature for each in among], keeper)
+        told = len(table.events)
+        naming.make_room(table, name, [each.creature for each in among], keeper)
+        if fight != here:  # What is in another channel is no news for this one.
+            renamed, table.events[told:] = GM.describe(table.events[told:]), []
+            for line in renamed:
+                context.announce(f"In another channel: {plain(line)}", gm_only=True)
 
 
 async def create(context: PlayContext, name: str, stats: str) -> None:
-    parsed = context.rules.stats.parse(stats)
+    parsed = context.rules.stats.parse_typed(stats, context.table.options)
     _check_overrides(context, {}, parsed)
     creature = make(context, await reserve_name(context, name), parsed)
     # Dice among the stats have been rolled by now.
@@ -81,7 +94,9 @@ def readable(context: PlayContext, name: str | None) -> AnyCreature:
     if name is None:
         up = lookup.whose_turn(context)
         return up[0] if len(up) == 1 else lookup.own_character(context)
-    creature = lookup.anyone(context, name)
+    creature = anyone(context, name)
+    if not context.can_watch(creature):
+        raise Refused(f"{creature.name} is in a channel that you cannot see. Look again later.")
     if not context.viewer.sees_stats(context.table.ref(creature)):
         raise Refused(f"Only the GM can see {creature.name}'s sheet. Try /encounter show.")
     return creature if context.controls(creature) else replace(creature, notes="")
@@ -103,7 +118,7 @@ def _edit(
     context: PlayContext, creature: AnyCreature, stats: str, *, is_whole: bool = False
 ) -> None:
     before = context.rules.stats_of(creature)
-    parsed = context.rules.stats.parse(stats, existing=before)
+    parsed = context.rules.stats.parse_typed(stats, context.table.options, before)
     if is_whole:
         parsed = {**context.rules.stats.removed([n for n in before if n not in parsed]), **parsed}
     _check_overrides(context, before, parsed)
@@ -136,18 +151,20 @@ def check_portrait(url: str) -> str:
 
 
 def use(context: PlayContext, name: str) -> None:
+    is_new_here = newcomers.introduce(context, name)
     creature, me = lookup.anyone(context, name), _me(context)
-    if not context.owns(creature):
+    if context.owns(creature):
+        others = [pair for pair in me.using.items() if pair[0] != context.caller.channel_id]
+        using = dict([*others[-_CHANNELS_REMEMBERED:], (context.caller.channel_id, creature.id)])
+        context.records.update(me, using=using)
+    elif not is_new_here:
         raise Refused(f"{creature.name} is not yours. The GM can give it with /character assign.")
-    others = [pair for pair in me.using.items() if pair[0] != context.caller.channel_id]
-    using = dict([*others[-_CHANNELS_REMEMBERED:], (context.caller.channel_id, creature.id)])
-    context.records.update(me, using=using)
     context.announce(f"{creature.name} steps forward here.", context.table.ref(creature))
 
 
 async def assign(context: PlayContext, name: str, user_id: int | None) -> None:
     context.require_gm("hand a character to a player")
-    for creature in groups.find(context, name, lookup.known(context), lookup.anyone):
+    for creature in groups.find(context, name, lookup.known(context), anyone):
         await _assign(context, context.characters[creature.id].creature, user_id)
 
 
@@ -168,14 +185,15 @@ def hand_over(context: PlayContext, creature: AnyCreature, player: Member | None
     if character.is_captive or character.map_id:
         kept = tuple(each for each in handed.conditions if each.name != SURRENDERED)
         handed = replace(handed, side=PARTY, conditions=kept)
-    context.records.update(character, creature=handed, claimant=None, map_id=None)
+    only_in = None if player and not player.gm else character.only_in
+    context.records.update(character, creature=handed, claimant=None, map_id=None, only_in=only_in)
     to = "has a new player" if player else "is now run by the GM"
-    context.announce(f"{creature.name} {to}.", context.table.ref(handed))
+    _announce(context, handed, f"{creature.name} {to}.")
 
 
 def to_retire(context: PlayContext, name: str | None) -> AnyCreature:
     """Find the character that the caller means to retire, or refuse if they could not."""
-    creature = lookup.own_character(context) if name is None else lookup.anyone(context, name)
+    creature = lookup.own_character(context) if name is None else anyone(context, name)
     _check_retirement(context, creature)
     return creature
 
@@ -187,8 +205,9 @@ def retire(context: PlayContext, creature_id: str) -> None:
     creature = character.creature
     _check_retirement(context, creature)
     context.records.update(character, retired=True)
-    words = f"{creature.name} retires. The sheet stays in the campaign's export."
-    context.announce(words, context.table.ref(creature))
+    _announce(
+        context, creature, f"{creature.name} retires. The sheet stays in the campaign's export."
+    )
 
 
 def _check_retirement(context: PlayContext, creature: AnyCreature) -> None:
@@ -196,6 +215,16 @@ def _check_retirement(context: PlayContext, creature: AnyCreature) -> None:
         context.require_gm("retire someone else's character")
     if context.characters[creature.id].encounter_id:
         raise Refused(f"{creature.name} is in a fight. The GM first uses /encounter remove.")
+
+
+def anyone(context: PlayContext, typed: str) -> AnyCreature:
+    """As `lookup.anyone`, but a GM also finds those who are offstage."""
+    return newcomers.offstage(context, typed) or lookup.anyone(context, typed)
+
+
+def _announce(context: PlayContext, creature: AnyCreature, text: str) -> None:
+    is_known = context.table.is_known(context.characters[creature.id])
+    context.announce(text, context.table.ref(creature), gm_only=not is_known)
 
 
 def _me(context: PlayContext) -> Member:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from operator import attrgetter
 
-from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.parsing.names import pick
@@ -35,6 +34,6 @@ def claim(context: PlayContext, name: str | None) -> None:
 
 def use(context: PlayContext, name: str) -> None:
     """Choose a character for this channel, claiming it first if it is waiting."""
-    if (creature := lookup.anyone(context, name)) in waiting(context):
+    if (creature := characters.anyone(context, name)) in waiting(context):
         claim(context, creature.name)
     characters.use(context, name)

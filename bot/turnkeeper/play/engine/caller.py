@@ -5,6 +5,8 @@ from typing import Self
 
 from turnkeeper.store.queries.schedule import ChannelRef
 
+from .sight import Audiences
+
 
 @dataclass(frozen=True, kw_only=True)
 class Caller:
@@ -21,6 +23,8 @@ class Caller:
     manages_server: bool = False
     rolls_inline: bool = False
     """They have written a roll into narration, so their macros are needed."""
+    audiences: Audiences | None = None
+    """What Discord has said so far. None, unless the caller came through Discord."""
 
     @classmethod
     def bot(cls, channel: ChannelRef, now: int) -> Self:

@@ -1,6 +1,7 @@
 """The `PlayContext` that every use case and view is given."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import filterfalse
 
 from turnkeeper.events.campaign import Announced
 from turnkeeper.store import tables
@@ -25,6 +26,7 @@ from turnkeeper_rules.core.parsing.names import sort_key
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
+from . import sight
 from .caller import Caller
 from .stored_table import StoredTable
 
@@ -42,13 +44,14 @@ class PlayContext:
         self.macros: Mapping[str, str] = {}
         """The caller's, if their narration may name one."""
         self._die = die
+        self._other_fights: Mapping[str, Encounter] = {}
         self.start_step()
 
     def start_step(self) -> None:
         """Begin with no events and no dice rolled. The pipeline calls this between steps."""
         controller = Controller.GM if self.is_gm else Controller.PLAYER
         dice = DiceSource(self._die)
-        self.table = StoredTable(self.records, self.caller.channel_id, dice, controller)
+        self.table = StoredTable(self.records, self.caller, dice, controller)
 
     @property
     def campaign(self) -> Campaign:
@@ -127,6 +130,42 @@ class PlayContext:
             if value is not None and not self.is_gm:
                 raise only_for_gms(name)
 
+    # Other channels. Ask before anything is saved, since the command may have to run again.
+
+    def visible(self, channel_ids: Iterable[int]) -> set[int]:
+        """Return those of some channels that the caller may know about. A GM may know of all."""
+        if self.is_gm:
+            return set(channel_ids)
+        return sight.seen_by_all(self.caller.audiences, channel_ids, [self.caller.user_id or 0])
+
+    def shared(self, channel_ids: Iterable[int]) -> set[int]:
+        """Return those of some channels that every player can see."""
+        playing = (each for each in self.characters.values() if each.on_roster)
+        members = {each.claimant or each.creature.player or "" for each in playing}
+        users = {self.records.user_ids.get(id) for id in members} - {*self.gm_ids}
+        return sight.seen_by_all(self.caller.audiences, channel_ids, [*filter(None, users)])
+
+    def sees_here(self, user_ids: Collection[int]) -> set[int]:
+        """Return those of some people who can see this channel."""
+        known, here = self.caller.audiences, [self.caller.channel_id]
+        sight.seen_by_all(known, here, user_ids)  # So that all are asked about at once.
+        return {each for each in user_ids if sight.seen_by_all(known, here, [each])}
+
+    async def look_around(self) -> None:
+        """Read where the other fights are, so that a view can show those the caller can see."""
+        if self.table.elsewhere and not self.is_gm:
+            self._other_fights = await self.records.read(Encounter)
+
+    def can_watch(self, creature: AnyCreature) -> bool:
+        """Check whether the caller may know how a character fares, wherever it is fighting."""
+        fight_id = self.characters[creature.id].encounter_id
+        if fight_id is None or creature.id in self.table.creatures or self.controls(creature):
+            return True
+        if (fight := self._other_fights.get(fight_id)) is None:
+            return False
+        channels = (each.channel_id for each in self._other_fights.values() if each.channel_id)
+        return fight.channel_id is None or fight.channel_id in self.visible(channels)
+
     # Creatures and the fight
 
     @property
@@ -135,8 +174,15 @@ class PlayContext:
 
     @property
     def roster(self) -> list[AnyCreature]:
-        """The campaign's characters, wherever they are, by name. Monsters are not among them."""
-        return _by_name(each.creature for each in self.characters.values() if each.on_roster)
+        """The characters that this channel knows, wherever they are, by name. None is a monster."""
+        known = filter(self.table.is_known, self.characters.values())
+        return _by_name(each.creature for each in known if each.on_roster)
+
+    @property
+    def offstage(self) -> list[AnyCreature]:
+        """For a GM, the characters and captives that only some other channel knows."""
+        unknown = filterfalse(self.table.is_known, self.characters.values() if self.is_gm else ())
+        return _by_name(each.creature for each in unknown if each.on_roster or each.is_captive)
 
     @property
     def elsewhere(self) -> list[AnyCreature]:

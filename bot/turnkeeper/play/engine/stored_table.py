@@ -13,6 +13,8 @@ from turnkeeper_rules.core.model.state import AnyCreature, Fight
 from turnkeeper_rules.core.model.table import Controller, Table
 from turnkeeper_rules.refusal import Refused
 
+from .caller import Caller
+
 
 class StoredTable(Table[Any, Any]):
     """A view of one channel's records. It holds no copy of them.
@@ -22,11 +24,11 @@ class StoredTable(Table[Any, Any]):
     """
 
     def __init__(
-        self, records: UnitOfWork, channel_id: int, dice: DiceSource, controller: Controller
+        self, records: UnitOfWork, caller: Caller, dice: DiceSource, controller: Controller
     ) -> None:
         self.rules, self.dice, self.controller, self.events = records.rules, dice, controller, []
-        self.creatures = self._creatures = _Creatures(records, channel_id)
-        self._records, self._channel_id = records, channel_id
+        self.creatures = self._creatures = _Creatures(records, caller)
+        self._records, self._channel_id = records, caller.channel_id
         self._encounters = records.all(Encounter)
         self._maps, self._boards = records.all(SavedMap), records.all(SavedBoard)
 
@@ -73,7 +75,12 @@ class StoredTable(Table[Any, Any]):
     @property
     def elsewhere(self) -> list[AnyCreature]:
         characters, is_here = self._records.all(Character).values(), self._creatures.is_here
-        return [each.creature for each in characters if not is_here(each) and each.on_roster]
+        away = (each for each in characters if not is_here(each) and each.on_roster)
+        return [each.creature for each in away if self._creatures.is_known(each)]
+
+    def is_known(self, character: AnyCharacter) -> bool:
+        """Check whether this channel may know of a character, wherever that is."""
+        return self._creatures.is_known(character) or self._creatures.is_here(character)
 
     @property
     def pile(self) -> tuple[Any, ...]:
@@ -155,8 +162,9 @@ class StoredTable(Table[Any, Any]):
 class _Creatures(MutableMapping[str, AnyCreature]):
     """The creatures in the records of those in this channel's fight, on its map, or in neither."""
 
-    def __init__(self, records: UnitOfWork, channel_id: int) -> None:
-        self._records, self._channel_id = records, channel_id
+    def __init__(self, records: UnitOfWork, caller: Caller) -> None:
+        self._records, self._channel_id = records, caller.channel_id
+        self._known_in = None, caller.channel_id, caller.parent_id
         self._encounters, self._maps = records.all(Encounter), records.all(SavedMap)
         self._characters: dict[str, AnyCharacter] = records.all(Character)
 
@@ -186,6 +194,9 @@ class _Creatures(MutableMapping[str, AnyCreature]):
     def __len__(self) -> int:
         return len(self.items())
 
+    def is_known(self, character: AnyCharacter) -> bool:
+        return character.only_in in self._known_in
+
     def is_here(self, character: AnyCharacter) -> bool:
         keeper: Encounter | SavedMap | None
         if character.encounter_id:
@@ -193,5 +204,5 @@ class _Creatures(MutableMapping[str, AnyCreature]):
         elif character.map_id and not character.retired:
             keeper = self._maps.get(character.map_id)
         else:
-            return not character.retired
+            return not character.retired and character.only_in in self._known_in
         return keeper is not None and keeper.channel_id == self._channel_id

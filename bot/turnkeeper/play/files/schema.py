@@ -66,6 +66,8 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
     portrait: Annotated[str, AfterValidator(portraits.checked)] | None = None
     notes: Notes = ""
     waiting_attacks: GroupAttack | None = None
+    only_in: DiscordId | None = None
+    """The one channel that knows of it, if the players have yet to meet it."""
     at: Label | None = None
     """Its square, which is a summary of `maps`."""
 
@@ -143,6 +145,8 @@ class AskEntry(BaseModel):
 
 class PileEntry(BaseModel, Generic[ItemT]):
     channel: DiscordId | None = None
+    encounter: Annotated[int, Ge(0)] | None = None
+    """The position in `encounters` of a waiting fight that it follows."""
     items: tuple[ItemT, ...]
 
 
@@ -188,6 +192,8 @@ class Export(BaseModel, Generic[SheetT, ItemT]):
     ruleset: str
     name: Name
     options: Options
+    public_channels: tuple[DiscordId, ...] | None = None
+    """The channels that every player could see. An older file does not say."""
     characters: tuple[CharacterEntry[SheetT, ItemT], ...]
     retired: tuple[CharacterEntry[SheetT, ItemT], ...] = ()
     encounters: tuple[EncounterEntry, ...]

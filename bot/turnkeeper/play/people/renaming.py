@@ -10,12 +10,15 @@ from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.refusal import Refused
 
+from . import newcomers
+
 
 async def rename(context: PlayContext, name: str, to: str) -> None:
     creature, to = lookup.actor(context, name), clean(to)
     if to == creature.name:
         raise Refused(f"That is already {to}'s name. Give another in “to”.")
     if fold(to) != fold(creature.name):
+        newcomers.require_usable(context, to)
         to = await _make_room(context, creature, to)
     renamed = context.table.put(replace(creature, name=to))
     context.announce(f"{creature.name} is now called {to}.", context.table.ref(renamed))

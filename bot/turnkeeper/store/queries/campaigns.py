@@ -33,6 +33,7 @@ from turnkeeper.store.tables import (
     maps,
     members,
     piles,
+    steps,
 )
 from turnkeeper.store.unit_of_work import UnitOfWork
 
@@ -162,6 +163,12 @@ async def in_play(connection: AsyncConnection, user_id: int) -> list[tuple[str, 
         for table in (encounters, asks)
     )
     return [(campaign, channel) for campaign, channel in await connection.execute(union(*queries))]
+
+
+async def played_in(connection: AsyncConnection, campaign_id: str) -> list[int]:
+    """Return the id of every channel in a campaign's log."""
+    query = select(steps.c.channel_id).where(steps.c.campaign_id == campaign_id).distinct()
+    return list(await connection.scalars(query))
 
 
 async def all_gms(connection: AsyncConnection) -> list[int]:

@@ -1,13 +1,20 @@
-"""Remove a person from every campaign."""
+"""Queries about one person, across campaigns."""
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.store.documents import Codec
 from turnkeeper.store.records import Member
-from turnkeeper.store.tables import campaigns, members
+from turnkeeper.store.tables import campaigns, members, steps
 
 _MEMBER = Codec(Member)
+
+
+async def has_played_in(connection: AsyncConnection, user_id: int, channel_id: int) -> bool:
+    is_theirs = (steps.c.campaign_id == members.c.campaign_id) & (steps.c.member_id == members.c.id)
+    query = select(steps.c.id).join(members, is_theirs).limit(1)
+    there = members.c.user_id == user_id, steps.c.channel_id == channel_id
+    return await connection.scalar(query.where(*there)) is not None
 
 
 async def forget(connection: AsyncConnection, user_id: int) -> set[str]:

@@ -22,6 +22,7 @@ from turnkeeper.ui.transport.services import caller_of, services_of
 from turnkeeper.ui.views import help
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature
 from turnkeeper_rules.core.parsing.names import family, fold
 from turnkeeper_rules.refusal import Refused
@@ -133,6 +134,11 @@ def _targets(context: PlayContext, options: Any) -> list[str]:
     return [*_groups(context, (each for each in present if not each.has(DEAD))), *_names(present)]
 
 
+def _fighters(context: PlayContext, options: Any) -> list[str]:
+    every = (*context.table.fighters, *positions.waiting(context.table))
+    return _groups_then_names(context, filter(context.viewer.sees, every))
+
+
 def _effects(context: PlayContext, options: Any) -> list[str]:
     amount = context.rules.example_amount
     others = "+2 attacks", "-1 attacks", "-1 checks", "+1 defence", "no actions", "helpless", "none"
@@ -163,9 +169,8 @@ def actors(context: PlayContext, options: Any) -> list[str]:
 
 
 def _readable(context: PlayContext, options: Any) -> list[str]:
-    return _names(
-        each for each in lookup.known(context) if context.viewer.sees_stats(context.table.ref(each))
-    )
+    known = (*lookup.known(context), *context.offstage)
+    return _names(each for each in known if context.viewer.sees_stats(context.table.ref(each)))
 
 
 def _weapons(context: PlayContext, options: Any) -> list[str]:
@@ -236,13 +241,7 @@ Readable = Transform[str, Suggest(_readable)]
 Fighter = Transform[
     str, Suggest(lambda ctx, _: _names(filter(ctx.viewer.sees, ctx.table.fighters)))
 ]
-Fighters = Transform[
-    str,
-    Suggest(
-        lambda ctx, _: _groups_then_names(ctx, filter(ctx.viewer.sees, ctx.table.fighters)),
-        listed=True,
-    ),
-]
+Fighters = Transform[str, Suggest(_fighters, listed=True)]
 Hidden = Transform[
     str,
     Suggest(

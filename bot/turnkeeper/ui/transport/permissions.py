@@ -4,11 +4,15 @@ from dataclasses import replace
 
 import discord
 
-from turnkeeper.ui.reply import Card, File, Reply
+from turnkeeper.ui.reply import Card, File, Reply, mention
 from turnkeeper_rules.core.wording import listing
-from turnkeeper_rules.markup import lines, md
+from turnkeeper_rules.markup import Markup, lines, md
+
+from . import audience, failures
 
 _TEXT_FILES = (".txt", ".csv")
+_MISSING_ACCESS = 50001
+_SHUT_OUT = "shut out"
 
 
 def is_in_its_server(interaction: discord.Interaction) -> bool:
@@ -36,19 +40,60 @@ def missing_to_post(
     return listing([name for name, granted in needed.items() if not granted])
 
 
-def with_warning(
+async def with_warning(
     reply: Reply, interaction: discord.Interaction, channel: discord.abc.GuildChannel | None = None
 ) -> Reply:
     """Add a warning if the bot cannot post, since commands there work all the same."""
-    if not (missing := missing_to_post(interaction, channel)):
+    client = interaction.client
+    if missing := missing_to_post(interaction, channel):
+        warning = md(
+            "⚠️ The bot lacks **{}** {}, so deadlines, reminders and their pings cannot arrive. "
+            "Add it under Edit Channel, Permissions.",
+            missing,
+            "there" if channel else "here",
+        )
+    elif await audience.is_shut_out(client, channel or interaction.channel):
+        interaction.extras[_SHUT_OUT] = True
+        warning = md(
+            "⚠️ The bot is not in this private thread, so deadlines and reminders cannot arrive, "
+            "and it pings only those who have played here. To add it, {}.",
+            _mention_it(client),
+        )
+    else:
         return reply
-    warning = md(
-        "⚠️ The bot lacks **{}** {}, so deadlines, reminders and their pings cannot arrive. "
-        "Add it under Edit Channel, Permissions.",
-        missing,
-        "there" if channel else "here",
-    )
     return replace(reply, text=lines((reply.text, warning)))
+
+
+def known_obstacle(interaction: discord.Interaction) -> str:
+    """Finish the sentence “The bot could not post: …”, if that is known without trying."""
+    if missing := missing_to_post(interaction):
+        return f"it lacks {missing} here"
+    return _not_in_thread(interaction.client) if _SHUT_OUT in interaction.extras else ""
+
+
+async def why_unreachable(
+    client: discord.Client, channel_id: int, error: Exception, channel: object = None
+) -> str:
+    """As `failures.why_unreachable`, but know that no permission opens a private thread."""
+    why, channel = failures.why_unreachable(error), channel or client.get_channel(channel_id)
+    if not isinstance(error, discord.Forbidden) or error.code != _MISSING_ACCESS:
+        return why
+    if await audience.is_shut_out(client, channel):
+        return _not_in_thread(client)
+    if channel is None:  # Discord tells the bot nothing of a private thread that it is not in.
+        return md("if that is a private thread, {}. Otherwise {}", _mention_it(client), why)
+    return why
+
+
+def _not_in_thread(client: discord.Client) -> Markup:
+    words = "it is not in the private thread, so no deadline or reminder can arrive. To add it, {}"
+    return md(words, _mention_it(client))
+
+
+def _mention_it(client: discord.Client) -> Markup:
+    return md(
+        "mention {} in a message in the thread", mention(client.user.id if client.user else 0)
+    )
 
 
 def without_files(reply: Reply) -> Reply:

@@ -6,14 +6,18 @@ import discord
 
 from turnkeeper.ui.reply import Reply
 
-from . import payload
+from . import audience, payload
 from .services import services_of_client
 
 _MISSING_PERMISSIONS, _THREAD_ARCHIVED = 50013, 50083
 
 
 async def post(client: discord.Client, channel_id: int, reply: Reply) -> discord.Message:
-    """Post a reply, reopening an archived thread if need be."""
+    """Post a reply, reopening an archived thread if need be. It pings no outsider."""
+    if reply.pings:
+        channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            reply = await audience.without_outsiders(client, channel, reply)
     has = permissions_in(client, channel_id)
     may_embed = None if has is None else has.embed_links
     try:

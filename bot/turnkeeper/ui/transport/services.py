@@ -8,10 +8,12 @@ import discord
 from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.engine.outbox import Outbox
 from turnkeeper.play.engine.pipeline import Pipeline
+from turnkeeper.play.engine.sight import EVERYONE, Audience
 from turnkeeper.workers import Workers
 
 from . import controls
 from .admission import Admission
+from .channels import RecentMembers, is_open
 from .clock import Clock
 
 
@@ -22,6 +24,7 @@ class Services:
     admission: Admission
     workers: Workers
     clock: Clock = field(default_factory=Clock)
+    members: RecentMembers = field(default_factory=RecentMembers)
     command_ids: dict[str, int] = field(default_factory=dict)
     """For mentions. It is filled in as the bot starts."""
 
@@ -43,6 +46,14 @@ def now() -> int:
     return int(discord.utils.utcnow().timestamp())
 
 
+def audiences_of(interaction: discord.Interaction) -> dict[int, Audience]:
+    """Return what has been found out, for one interaction, about who can see which channel."""
+    if "audiences" not in interaction.extras:
+        here = {interaction.channel_id: EVERYONE} if is_open(interaction.channel) else {}
+        interaction.extras["audiences"] = here
+    return cast(dict[int, Audience], interaction.extras["audiences"])
+
+
 def caller_of(interaction: discord.Interaction) -> Caller:
     channel = interaction.channel
     return Caller(
@@ -53,5 +64,6 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         interaction_id=controls.action_id(interaction),
         rolls_inline=any("[[" in each for each in controls.written(interaction)),
         manages_server=interaction.permissions.manage_guild,
+        audiences=interaction.extras.get("audiences"),
         now=services_of(interaction).clock.now(),
     )

@@ -24,7 +24,7 @@ _TOPICS = {
 - On your turn, press the buttons or use `/attack`, `/act`, `/heal` and `/item`. `/done` ends it.
 - Add `say` for narration and `done` to end the turn, and a whole turn is one post.
 - With several characters, name one in `as`, or pick one with `/character use`.
-- `/character note` keeps notes on the sheet, and `/party show` has everyone at a glance.
+- `/character note` keeps notes for you and the GM, and `/party show` has everyone at a glance.
 - `/undo` takes back the latest change, if it is yours and rolled no dice. The GM can undo anything.
 - `/recap` catches you up, and `/log` has everything.""",
     "running": """\
@@ -124,8 +124,14 @@ def _page(title: str, body: Markup, others: Iterable[str]) -> Reply:
 
 async def campaign(context: PlayContext) -> Reply:
     links = (await context.records.read(Link)).values()
+    channels = sorted(context.visible(each.channel_id for each in links))
     options = (
-        md("`{}` **{}** · {}", each.name, campaign_options.shown(context, each), each.summary)
+        md(
+            "`{}` **{}** · {}",
+            each.name,
+            campaign_options.shown(context, each),
+            each.explain(context.table.option(each)),
+        )
         for each in campaign_options.options_of(context.rules)
     )
     overridden = context.encounter and ", ".join(context.encounter.options)
@@ -136,7 +142,7 @@ async def campaign(context: PlayContext) -> Reply:
             "**GM:** {}",
             join(", ", map(mention, context.gm_ids)) or md("nobody; see `/campaign gm`"),
         ),
-        md("**Channels:** {}", join(" ", (channel_link(each.channel_id) for each in links))),
+        md("**Channels:** {}", join(" ", map(channel_link, channels))),
         md("**Characters:** {}", sum(map(context.viewer.sees, context.roster))),
     )
     footer = f"Set for the fight here only: {overridden}" if overridden else ""

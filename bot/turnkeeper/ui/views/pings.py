@@ -1,6 +1,6 @@
 """Whom a message pings: those who have something to do, and nobody else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from turnkeeper.events.asks import AskEnded, AskWaits
@@ -11,7 +11,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.reply import Reply, mention, timestamp
 from turnkeeper_rules.core.combat.turns import Decided
 from turnkeeper_rules.core.model.events import PLAYERS, Event
-from turnkeeper_rules.markup import join, lines, md
+from turnkeeper_rules.markup import Markup, join, lines, md
 
 _MOST_PINGS = 30
 
@@ -42,6 +42,19 @@ def with_pings(reply: Reply, context: PlayContext, events: Sequence[Event]) -> R
             pinged += fresh
             said.append(md("{}, {}", join(" ", map(mention, fresh)), words))
     return replace(reply, ping_line=lines(said), pings=pinged) if pinged else reply
+
+
+def without(reply: Reply, user_ids: Collection[int]) -> Reply:
+    """Take some people out of a reply's pings, and drop each line that is left with nobody."""
+    if not user_ids:
+        return reply
+    kept, dropped = [], set(map(mention, user_ids))
+    for line in (reply.ping_line or "").splitlines():
+        mentions, comma, words = line.partition(", ")
+        if left := [each for each in mentions.split() if each not in dropped]:
+            kept.append(Markup(f"{' '.join(left)}{comma}{words}"))
+    pinged = [each for each in reply.pings if each not in user_ids]
+    return replace(reply, ping_line=lines(kept) or None, pings=pinged)
 
 
 def _for_other_reasons(context: PlayContext, events: Sequence[Event]) -> Iterator[_Ping]:

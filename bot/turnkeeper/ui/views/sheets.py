@@ -3,7 +3,7 @@
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui import bars
 from turnkeeper.ui.paging import Page
-from turnkeeper.ui.reply import BLUE, Card, Field, File, Reply, mention
+from turnkeeper.ui.reply import BLUE, Card, Field, File, Reply, channel_link, mention
 from turnkeeper.ui.transport.fitting import length
 from turnkeeper.ui.transport.payload import DESCRIPTION
 from turnkeeper_rules.core import limits
@@ -36,6 +36,8 @@ def sheet(context: PlayContext, creature: AnyCreature) -> Reply:
 
 def health_line(context: PlayContext, creature: AnyCreature, viewer: Viewer) -> Markup:
     """Health and conditions, on one line."""
+    if not context.can_watch(creature):
+        return md("out of sight")
     full, caption = bars.health(context.table, creature, viewer)
     bar = bars.drawn(full)
     return join(" · ", (f"{bar} {caption}", *map(str, creature.conditions)))
@@ -49,10 +51,10 @@ def roster(context: PlayContext, number: int = 0, *, replaces: bool = False) -> 
                 md("**{}**", each.name),
                 _player(context, each),
                 health_line(context, each, PLAYERS),
-                "in a fight" if context.characters[each.id].encounter_id else None,
+                _whereabouts(context, each),
             ),
         )
-        for each in context.roster
+        for each in (*context.roster, *context.offstage)
         if context.viewer.sees(each)
     ]
     page = Page(rows, number)
@@ -72,6 +74,13 @@ def stats_field(context: PlayContext, stats: Stats | None = None) -> Field:
     if length(text) > field.longest:
         raise Refused("Those stats are too long for a form. Type what you want in “stats”.")
     return field
+
+
+def _whereabouts(context: PlayContext, creature: AnyCreature) -> str | None:
+    character = context.characters[creature.id]
+    if character.only_in and not context.table.is_known(character):
+        return md("known only in {}", channel_link(character.only_in))
+    return "in a fight" if character.encounter_id and context.can_watch(creature) else None
 
 
 def _player(context: PlayContext, creature: AnyCreature) -> Markup:

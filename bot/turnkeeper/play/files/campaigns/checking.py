@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from turnkeeper.play.files import bestiary_files, dry_run, json_files, validation
@@ -20,7 +21,7 @@ from .imported_log import ImportedLog
 MOST_CREATURES = 5000
 """The limit on creatures in play, and separately on retired ones."""
 MOST_FIGHTS = 1000
-MOST_ASKS = 200
+MOST_ASKS = 5000
 MOST_LOOSE_ITEMS = 10 * limits.ITEMS_IN_A_PILE
 
 _READ_APART = ("characters", "retired", "bestiary", "random_tables", "maps", "log")
@@ -34,6 +35,19 @@ class CheckedExport:
     log: ImportedLog
     new_ids: Mapping[str, str]
     """By the ids in the file, which the log still has."""
+
+    @cached_property
+    def public(self) -> frozenset[int]:
+        """The channels that every player could see. Of an older file, that is only an only one."""
+        export = self.export
+        if export.public_channels is not None:
+            return frozenset(map(int, export.public_channels))
+        placed: tuple[Any, ...] = (*export.encounters, *export.asks, *export.piles, *export.maps)
+        channels = self.log.channels | {int(each.channel) for each in placed if each.channel}
+        return frozenset(channels if len(channels) == 1 else ())
+
+    def is_public(self, channel: str | None) -> bool:
+        return channel is not None and int(channel) in self.public
 
 
 def read(data: bytes) -> CheckedExport:
@@ -67,13 +81,16 @@ def _head(rules: AnyRuleset, document: Document) -> Export[Any, Any]:
     head = {key: value for key, value in document.items() if key not in _READ_APART}
     with reading(""):
         export = json_files.validated(export_type(rules), head | {"characters": []})
-        validation.require_bounded(head)
+        validation.require_bounded(head | {"public_channels": None})
     with reading("name"):
         validation.name(export.name)
     with reading("piles"):
         lying = [item for pile in export.piles for item in pile.items]
         validation.require(len(lying) <= MOST_LOOSE_ITEMS, "there are too many items.")
         validation.items(rules, lying)
+        followed = (each.encounter for each in export.piles if each.encounter is not None)
+        is_there = all(each < len(export.encounters) for each in followed)
+        validation.require(is_there, "a pile's fight is missing.")
     with reading("options"):
         return export.model_copy(update={"options": validation.options(rules, export.options)})
 

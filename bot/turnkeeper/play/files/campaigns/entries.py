@@ -1,6 +1,6 @@
 """What an export says of a campaign, apart from its log."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from operator import attrgetter
 from typing import Any
 
@@ -44,7 +44,8 @@ def to_act(table: AnyTable) -> Mapping[str, int]:
     return {each.name: turns.actions_left(table, each) for each in turns.up(table)}
 
 
-def head(context: PlayContext, backgrounds: Mapping[str, bytes]) -> str:
+def head(context: PlayContext, backgrounds: Mapping[str, bytes], public: Set[int]) -> str:
+    """Write all but the log. `public` has the channels that every player can see."""
     rules, records, campaign = context.rules, context.records, context.campaign
     characters = sorted(context.characters.values(), key=lambda each: fold(each.creature.name))
     encounters = sorted(records.all(Encounter).values(), key=attrgetter("name"))
@@ -57,7 +58,7 @@ def head(context: PlayContext, backgrounds: Mapping[str, bytes]) -> str:
 
     def entry(character: AnyCharacter) -> AnyEntry:
         at = map_exports.square_of(character.id, maps, fight_of.get(character.id))
-        return _character(context, character, at)
+        return _character(context, character, at, public)
 
     export = export_type(rules)(
         ruleset=rules.key,
@@ -66,11 +67,12 @@ def head(context: PlayContext, backgrounds: Mapping[str, bytes]) -> str:
             o.name: campaign.options.get(o.name, o.default)
             for o in campaign_options.options_of(rules)
         },
+        public_channels=tuple(map(str, sorted(public))),
         characters=tuple(entry(each) for each in characters if not each.retired),
         retired=tuple(entry(each) for each in characters if each.retired),
         encounters=tuple(_encounter(context, each) for each in encounters),
         asks=tuple(map(_ask, asks)),
-        piles=tuple(_pile(context, each) for each in piles if each.items),
+        piles=tuple(_pile(context, each, encounters) for each in piles if each.items),
         bestiary=tuple(MonsterEntry(name=each.name, stats=each.stats) for each in monsters),
         random_tables=tuple(sorted(random_tables, key=lambda each: fold(each.name))),
         maps=maps,
@@ -78,7 +80,9 @@ def head(context: PlayContext, backgrounds: Mapping[str, bytes]) -> str:
     return export.model_dump_json(indent=2)
 
 
-def _character(context: PlayContext, character: AnyCharacter, at: str | None) -> AnyEntry:
+def _character(
+    context: PlayContext, character: AnyCharacter, at: str | None, public: Set[int]
+) -> AnyEntry:
     creature = character.creature
     player, former = user_of(context, creature.player), user_of(context, character.claimant)
     forgotten = creature.player is not None and not (player or former)
@@ -88,6 +92,7 @@ def _character(context: PlayContext, character: AnyCharacter, at: str | None) ->
         player=player,
         former_player=former,
         player_forgotten=forgotten,
+        only_in=None if character.only_in in public else _written(character.only_in),
         at=at,
     )
 
@@ -100,7 +105,7 @@ def _encounter(context: PlayContext, encounter: Encounter) -> EncounterEntry:
         {id: context.characters[id].creature for id in fight.members},
     )
     return EncounterEntry(
-        channel=str(encounter.channel_id) if encounter.channel_id else None,
+        channel=_written(encounter.channel_id),
         name=encounter.name,
         round=fight.round,
         order=order(table),
@@ -115,11 +120,15 @@ def _ask(ask: Ask) -> AskEntry:
     return AskEntry(channel=str(ask.channel_id), **fields)
 
 
-def _pile(context: PlayContext, pile: Pile[Any]) -> PileEntry[Any]:
+def _pile(context: PlayContext, pile: Pile[Any], fights: Sequence[Encounter]) -> PileEntry[Any]:
     shape = PileEntry[context.rules.item_type]  # type: ignore[name-defined]
-    return shape(channel=str(pile.channel_id) if pile.channel_id else None, items=pile.items)
+    follows = next((at for at, each in enumerate(fights) if each.id == pile.follows), None)
+    return shape(channel=_written(pile.channel_id), encounter=follows, items=pile.items)
 
 
 def user_of(context: PlayContext, member_id: str | None) -> str | None:
-    user_id = context.records.user_ids.get(member_id or "")
-    return str(user_id) if user_id else None
+    return _written(context.records.user_ids.get(member_id or ""))
+
+
+def _written(discord_id: int | None) -> str | None:
+    return str(discord_id) if discord_id else None

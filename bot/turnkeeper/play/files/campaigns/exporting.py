@@ -18,7 +18,7 @@ from turnkeeper.play.files.encoding import UPLOAD_BYTES
 from turnkeeper.play.files.maps import exports as map_exports
 from turnkeeper.play.files.maps.imports import MOST_MAPS
 from turnkeeper.play.history import log
-from turnkeeper.store.queries import steps
+from turnkeeper.store.queries import campaigns, steps
 from turnkeeper.store.queries.steps import StoredStep
 from turnkeeper.store.records import Ask, Character, Encounter, Monster, Pile, SavedMap, SavedTable
 from turnkeeper.store.stored_events import write_events
@@ -39,18 +39,22 @@ class Exported:
     extension: str
     left_out: int
     """How many of the log's oldest steps did not fit."""
+    private_channels: int
+    """How many of its channels some player cannot see."""
 
 
 async def export(pipeline: Pipeline, caller: Caller, room: int = UPLOAD_BYTES) -> Exported:
     """Write the file: compressed if need be, and only then cut."""
     async with pipeline.reading(caller, snapshot=True) as context:
         context.require_gm("export the campaign")
+        played_in = await campaigns.played_in(context.records.connection, context.campaign.id)
+        public = context.shared(played_in)
         for kind in (Character, Encounter, Ask, Pile, Monster, SavedTable):
             await context.records.read(kind)
         jpegs = await map_exports.gather(context)
         left_out, last = await steps.count_and_last(context.records.connection, context.campaign.id)
     _require_importable(context)
-    file = await background.call(lambda: ExportFile(entries.head(context, jpegs), room))
+    file = await background.call(lambda: ExportFile(entries.head(context, jpegs, public), room))
     if file.is_overfull:
         raise Refused(
             "Even compressed and without its log, this campaign is too big for one file. "
@@ -65,7 +69,8 @@ async def export(pipeline: Pipeline, caller: Caller, room: int = UPLOAD_BYTES) -
             gap = to_json({"at": batch[taken].at, "events": _GAP})
             break
     await background.finish(file.finish(gap))
-    return Exported(context.campaign.name, file.data, file.extension, left_out)
+    private = len(played_in) - len(public)
+    return Exported(context.campaign.name, file.data, file.extension, left_out, private)
 
 
 def _add_steps(file: ExportFile, context: PlayContext, newest_first: Sequence[StoredStep]) -> int:

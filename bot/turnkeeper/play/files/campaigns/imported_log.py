@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import replace
 
 from turnkeeper.events.campaign import Noted
@@ -34,6 +34,7 @@ class ImportedLog:
         """The id that each author's member is to have, by Discord id."""
         self.ids: set[str] = set()
         """Those of creatures, waits and the like, some of which only the log still has."""
+        self.channels: set[int] = set()
         self.fault: Damaged | None = None
         """The first. It is kept for later, as the rest of the file may explain it better."""
         self._kinds = event_kinds()
@@ -72,7 +73,9 @@ class ImportedLog:
         moved = (replace(e, member=author) if isinstance(e, Rolled | Noted) else e for e in events)
         story = story_of(moved, entry.faces)
         self.ids.update(_DEFINED_ID.findall(story))
-        return Imported(author, entry.at, entry.undone, story)
+        channel_id = int(entry.channel) if entry.channel else None
+        self.channels.update(filter(None, [channel_id]))
+        return Imported(author, entry.at, entry.undone, story, channel_id)
 
     def _hold(self, step: Imported) -> None:
         self._open.append(step)
@@ -96,9 +99,14 @@ def _validated(written: object) -> LogEntry:
     return entry
 
 
-def unpack(batch: bytes, new_ids: Mapping[str, str]) -> list[Imported]:
+def unpack(batch: bytes, new_ids: Mapping[str, str], public: Set[int]) -> list[Imported]:
+    """Return a batch's steps. Only those of `public` channels move to the importing channel."""
+
     def renamed(story: str) -> str:
         return _QUOTED_ID.sub(lambda found: new_ids.get(found[0], found[0]), story)
 
     steps = map(Imported._make, json.loads(zlib.decompress(batch)))
-    return [each._replace(story=renamed(each.story)) for each in steps]
+    moved = (
+        each._replace(channel_id=None) if each.channel_id in public else each for each in steps
+    )
+    return [each._replace(story=renamed(each.story)) for each in moved]

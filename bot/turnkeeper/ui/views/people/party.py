@@ -30,7 +30,7 @@ def _member(context: PlayContext, creature: AnyCreature) -> Markup:
     health = sheets.health_line(context, creature, context.viewer)
     heading = md("**{}**{} {}", creature.name, " (hidden)" if creature.hidden else "", health)
     gear = context.rules.gear
-    if gear is None:
+    if gear is None or not context.can_watch(creature):
         return heading
     supplies = listing([*map(gear.label, gear.supplies(creature))])
     carrying = join(" · ", (gear.load(creature), supplies))
