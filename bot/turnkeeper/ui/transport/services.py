@@ -41,11 +41,6 @@ def services_of_client(client: discord.Client) -> Services:
     return cast(_HasServices, client).services
 
 
-def now() -> int:
-    """Return the time from discord.py, which a simulator can move."""
-    return int(discord.utils.utcnow().timestamp())
-
-
 def audiences_of(interaction: discord.Interaction) -> dict[int, Audience]:
     """Return what has been found out, for one interaction, about who can see which channel."""
     if "audiences" not in interaction.extras:
