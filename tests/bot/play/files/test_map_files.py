@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.support.map_files import dungeon, picture, universal_vtt
-from turnkeeper.play.files.maps import uploads
+from turnkeeper.play.files.maps import decoding, uploads
 from turnkeeper_rules.core.map import doors
 from turnkeeper_rules.refusal import Refused
 
@@ -68,12 +68,49 @@ def test_any_kind_of_png(mode, colour):
 def test_a_photo_is_turned_upright():
     exif = Image.Exif()
     exif[0x0112] = 6
-    assert size_of(read(picture(format="JPEG", exif=exif), size="10x20")) == (10, 20)
+    lying = Image.new("L", (200, 100))
+    lying.paste(255, (0, 0, 100, 100))
+    lying.save(file := io.BytesIO(), "JPEG", exif=exif)
+    shrunk = Image.open(io.BytesIO(read(file.getvalue(), size="10x20").jpeg)).convert("L")
+    assert (shrunk.getpixel((70, 10)), shrunk.getpixel((10, 150))) == (255, 0)
 
 
 def test_a_large_picture_is_shrunk():
     shrunk = read(picture((6144, 3456), "JPEG"), size="48x27").jpeg
     assert Image.open(io.BytesIO(shrunk)).size == (2304, 1296)
+
+
+def test_a_file_of_256_pixels_a_square_is_taken_with_its_walls():
+    resolution = {"map_origin": {"x": 10, "y": 20}, "map_size": {"x": 30, "y": 25}}
+    new = read(universal_vtt(picture((7680, 6400), mode="1", colour=1), resolution=resolution))
+    shrunk = Image.open(io.BytesIO(new.jpeg))
+    assert (shrunk.size, shrunk.getpixel((2399, 1999))) == ((2400, 2000), (255, 255, 255))
+    assert len(doors.listed(new.map.terrain)) == 2
+
+
+@pytest.mark.parametrize("options", [{}, {"format": "WEBP", "lossless": True}])
+def test_no_square_bleeds_into_the_next(options):
+    chequered = Image.frombytes("L", (3, 3), bytes([0, 255] * 4 + [0]))
+    large = chequered.resize((333, 333), Image.Resampling.NEAREST)
+    large.save(file := io.BytesIO(), **{"format": "PNG"} | options)
+    shrunk = decoding.Picture(file.getvalue()).resized((48, 48)).convert("L")
+    assert shrunk.tobytes() == chequered.resize((48, 48), Image.Resampling.NEAREST).tobytes()
+
+
+@pytest.mark.parametrize(
+    ("options", "kind"),
+    [
+        ({"format": "JPEG", "progressive": True}, "progressive JPEG"),
+        ({"format": "WEBP", "lossless": True}, "lossless or transparent WebP"),
+        ({"format": "WEBP", "mode": "RGBA", "colour": (0, 0, 0, 9)}, "transparent WebP"),
+    ],
+)
+def test_only_a_picture_that_is_decoded_whole_has_a_lower_limit(options, kind, monkeypatch):
+    assert size_of(read(picture(**options), size="2x1")) == (2, 1)
+    monkeypatch.setattr(decoding, "_MOST_HELD", 1000)
+    with pytest.raises(Refused, match=kind):
+        read(picture(**options), size="2x1")
+    assert size_of(read(picture(format=options["format"]), size="2x1")) == (2, 1)
 
 
 def claiming(width, height):
@@ -99,14 +136,15 @@ def zigzag(points):
         (picture(), "200x100", "100x100"),
         (picture()[:60], "2x1", "damaged"),
         (picture(format="WEBP")[:30], "2x1", "damaged"),
-        (claiming(10_000, 5000), "2x1", "40,000,000 pixels"),
-        (claiming(100_000, 50_000), "2x1", "40,000,000 pixels"),
+        (picture(format="JPEG")[:-200], "2x1", "damaged"),
+        (claiming(10_000, 5000), "2x1", "damaged"),
+        (claiming(100_000, 50_000), "2x1", "30,000 pixels a side"),
         (dungeon()[:-20], None, "broken or cut short"),
         (dungeon(), "5x5", "gives its own size"),
         (dungeon(rects=[]), None, "At rects"),
         (dungeon(rects=[{"x": 0, "y": 0, "w": 999_999, "h": 999_999}]), None, "100x100"),
         (dungeon(water=[{"x": float("nan"), "y": 0}]), None, "At water.0.x"),
-        (universal_vtt(claiming(10_000, 5000)), None, "40,000,000 pixels"),
+        (universal_vtt(claiming(40_000, 5000)), None, "30,000 pixels a side"),
         (universal_vtt(resolution=None), None, "should be an object"),
         (universal_vtt(b"no picture"), None, "damaged"),
         (universal_vtt(resolution={"map_size": {"x": 0, "y": 4}}), None, "1x1 to"),

@@ -7,23 +7,27 @@ from typing import Any
 
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import json_files
+from turnkeeper.play.files.encoding import UPLOAD_BYTES
 from turnkeeper.play.files.schema import Export, MapEntry
 from turnkeeper.play.files.validation import require
-from turnkeeper.play.map.maps import BACKGROUND_BYTES
 from turnkeeper.store.queries import backgrounds
 from turnkeeper.store.records import Encounter, SavedBoard, SavedMap
 from turnkeeper_rules.core.map import thin_walls
 from turnkeeper_rules.core.model.maps import Ground
+from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.parsing.names import clean
 
 from . import images
+from .decoding import Picture
 from .exports import fights_by_member, square_of
 
 MOST_MAPS = 1000
+_PICTURE_BYTES = UPLOAD_BYTES
+"""All that a file can hold. An undo can take a campaign's pictures past their quota."""
 
 
 def maps_in(document: json_files.Document) -> tuple[MapEntry, ...]:
-    found, room = [], BACKGROUND_BYTES
+    found, room = [], _PICTURE_BYTES
     for index, written in enumerate(json_files.listed({"maps": []} | document, "maps", MOST_MAPS)):
         with json_files.reading(f"maps.{index}"):
             found.append(entry := json_files.validated(MapEntry, written))
@@ -42,6 +46,11 @@ def check_against(export: Export[Any, Any]) -> None:
         require(all(each < len(export.encounters) for each in fights), "a map's fight is missing.")
         ids = {each.id for each in creatures}
         require(all(m.board.tokens.keys() <= ids for m in export.maps), "a token is nobody's.")
+        waiting = [id for entry in export.maps for id in entry.board.waiting]
+        free = {c.id for c in export.characters if c.side != PARTY and not c.has_had_a_player}
+        free.difference_update(*(entry.fight.members for entry in export.encounters))
+        require(len(set(waiting)) == len(waiting), "a monster waits twice.")
+        require(set(waiting) <= free, "only a monster that is in no fight can wait on a map.")
     fight_of = fights_by_member([each.fight.members for each in export.encounters])
     for each in creatures:
         true = square_of(each.id, export.maps, fight_of.get(each.id))
@@ -91,10 +100,10 @@ def _check_picture(entry: MapEntry) -> int:
     if entry.picture is None:
         return 0
     jpeg, terrain = b64decode(entry.picture, validate=True), entry.map.terrain
-    with images.opened(jpeg) as image:
-        side = image.width // terrain.width
-        is_ours = image.format == "JPEG" and max(image.size) <= images.LONGEST_SIDE
-        fits = image.size == (side * terrain.width, side * terrain.height)
-        require(is_ours and fits, "its picture does not fit it.")
-        image.load()
+    picture = Picture(jpeg)
+    side = picture.size[0] // terrain.width
+    is_ours = picture.format == "jpeg" and max(picture.size) <= images.LONGEST_SIDE
+    fits = picture.size == (side * terrain.width, side * terrain.height)
+    require(is_ours and fits, "its picture does not fit it.")
+    picture.resized((1, 1))  # Damage shows only in decoding.
     return len(jpeg)

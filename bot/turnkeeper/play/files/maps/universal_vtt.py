@@ -6,7 +6,7 @@ from math import ceil
 from typing import Annotated
 
 from annotated_types import Interval, Len
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from turnkeeper.play.map.maps import NewMap
 from turnkeeper_rules.core import limits
@@ -16,6 +16,7 @@ from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
 from . import images
+from .decoding import Picture
 
 MOST_POINTS = 20_000
 """In the whole file, which may have many walls outside its picture."""
@@ -43,7 +44,14 @@ class File(BaseModel):
     line_of_sight: list[list[_Point]] | None = None
     objects_line_of_sight: list[list[_Point]] | None = None
     portals: list[_Portal] | None = None
-    image: str | None = None
+    image: bytes | None = None
+
+    @field_validator("image", mode="before")
+    @staticmethod
+    def _decoded(text: object) -> object:
+        """Decode it at once, so that its text is not held while the picture is read."""
+        # Some programs write a data URL.
+        return b64decode(text.rpartition(",")[2]) if isinstance(text, str) else text
 
 
 def read(file: File, name: str) -> NewMap:
@@ -74,17 +82,10 @@ def read(file: File, name: str) -> NewMap:
     thin_walls.require_sound(terrain)
     jpeg = None
     if file.image:
-        with images.opened(_decoded(file.image)) as image:
-            jpeg = images.shrunk(image, min(size.x, width), min(size.y, height))
+        picture = Picture(file.image)
+        jpeg = images.shrunk(picture, min(size.x, width), min(size.y, height))
     battle_map = BattleMap(terrain=terrain, name=name, is_dungeon=bool(terrain.walls or portals))
     return NewMap(battle_map, jpeg, _remarks(terrain, has_picture=jpeg is not None))
-
-
-def _decoded(image: str) -> bytes:
-    try:
-        return b64decode(image.rpartition(",")[2])  # Some programs write a data URL.
-    except ValueError:
-        raise Refused("The picture in that file is damaged. Export it again.") from None
 
 
 def _remarks(terrain: Terrain, *, has_picture: bool) -> list[str]:

@@ -7,7 +7,7 @@ from turnkeeper.play.files.encoding import MIB, values_in
 from turnkeeper.play.map.maps import NewMap
 from turnkeeper_rules.refusal import Refused
 
-from . import images, universal_vtt, watabou
+from . import decoding, images, universal_vtt, watabou
 from .names import map_name
 
 UPLOAD_BYTES = 50 * MIB
@@ -22,8 +22,15 @@ _UNKNOWN = (
 
 def read(file_name: str, size: str | None, data: bytes) -> NewMap:
     name = map_name(PurePath(file_name).stem.replace("_", " "))
-    if images.is_image(data):
+    if decoding.format_of(data):
         return images.read(data, name, file_name, size)
+    parsed = _parsed(data, size)
+    if isinstance(parsed, watabou.Dungeon):
+        return watabou.read(parsed, name)
+    return universal_vtt.read(parsed, name)
+
+
+def _parsed(data: bytes, size: str | None) -> watabou.Dungeon | universal_vtt.File:
     if not json_files.is_json(data):
         raise Refused(_UNKNOWN)
     if values_in(data) > MOST_VALUES:
@@ -37,7 +44,4 @@ def read(file_name: str, size: str | None, data: bytes) -> NewMap:
         )
     shape = watabou.Dungeon if "rects" in document else universal_vtt.File
     with json_files.reading(""):
-        parsed = shape.model_validate(document)
-    if isinstance(parsed, watabou.Dungeon):
-        return watabou.read(parsed, name)
-    return universal_vtt.read(parsed, name)
+        return shape.model_validate(document)

@@ -1,0 +1,147 @@
+"""Decoding a large picture in little memory. libvips reads it a strip at a time."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import ceil
+
+import numpy as np
+import pyvips
+from PIL import ExifTags, Image, ImageColor, ImageOps
+
+from turnkeeper.play.files.encoding import MIB
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.refusal import Refused
+
+MOST_PIXELS_ACROSS = 300 * limits.MAP_SIDE
+"""Map makers export at up to 300 pixels a square."""
+UNDER_TRANSPARENCY = "#2B2F38"
+
+_FORMAT = re.compile(rb"(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8\xff)|(?P<webp>RIFF....WEBP)", re.DOTALL)
+_MOST_HELD = 192 * MIB
+"""For a picture that is saved in a way that can only be decoded whole."""
+_DAMAGED = "That picture is damaged, or is not a PNG, JPEG or WebP."
+
+pyvips.cache_set_max(0)  # Its cache would keep each upload, and none is read twice.
+pyvips.concurrency_set(1)  # Each thread holds strips of its own, and decoding can use only one.
+
+
+def format_of(data: bytes) -> str | None:
+    found = _FORMAT.match(data)
+    return found.lastgroup if found else None
+
+
+class Picture:
+    """A picture whose header is within the limits. Nothing is decoded until it is `resized`."""
+
+    def __init__(self, data: bytes) -> None:
+        self.format, self._data = format_of(data), data
+        if self.format is None:
+            raise Refused(_DAMAGED)
+        with _refusing_damage():
+            image = self._load()
+        if max(image.width, image.height) > MOST_PIXELS_ACROSS:
+            raise Refused(f"The bot takes pictures of up to {MOST_PIXELS_ACROSS:,} pixels a side.")
+        self._require_room(image)
+        self._stored = image.width, image.height
+        self._orientation = _field(image, "orientation") or 1
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its width and height when it is upright."""
+        return self._turned(self._stored)
+
+    def resized(self, size: tuple[int, int]) -> Image.Image:
+        """Return it upright and opaque. Each pixel is the mean of only those that it covers."""
+        width, height = self._turned(size)
+        scale = min(1, max(width / self._stored[0], height / self._stored[1]))
+        with _refusing_damage():
+            # libwebp gives no strips, but averages as it decodes.
+            image = self._load(scale=scale) if self.format == "webp" else self._load()
+            image = image.colourspace("srgb")
+            if image.hasalpha():
+                image = image.flatten(background=[*ImageColor.getrgb(UNDER_TRANSPARENCY)])
+            averager, target = _Averager(image, width, height), pyvips.TargetCustom()
+            target.on_write(averager.write)
+            image.rawsave_target(target)
+        small = Image.fromarray(averager.pixels).resize((width, height), Image.Resampling.BOX)
+        small.getexif()[ExifTags.Base.Orientation] = self._orientation
+        ImageOps.exif_transpose(small, in_place=True)
+        return small
+
+    def _load(self, **options: float) -> pyvips.Image:
+        # The loader is named, so that libvips tries none of its other formats.
+        load = getattr(pyvips.Image, f"{self.format}load_buffer")
+        image: pyvips.Image = load(self._data, access="sequential", fail_on="truncated", **options)
+        return image
+
+    def _turned(self, size: tuple[int, int]) -> tuple[int, int]:
+        return (size[1], size[0]) if self._orientation > 4 else size
+
+    def _require_room(self, image: pyvips.Image) -> None:
+        """Refuse a large picture whose decoder would hold all of it."""
+        if self.format == "webp":
+            is_plain = not image.hasalpha() and _webp_coding(self._data) == b"VP8 "
+            kind, held = "lossless or transparent WebP", 0 if is_plain else 5
+        elif self.format == "jpeg":
+            kind, held = "progressive JPEG", 2 * image.bands * _field(image, "jpeg-multiscan")
+        else:
+            depth = 2 if image.format == "ushort" else 1
+            kind, held = "interlaced PNG", depth * image.bands * _field(image, "interlaced")
+        if held * image.width * image.height > _MOST_HELD:
+            raise Refused(
+                f"That {kind} has more than the {_MOST_HELD // held // 10**6} million pixels that "
+                "the bot takes of its kind. Save it as an ordinary PNG or JPEG, or smaller."
+            )
+
+
+def _field(image: pyvips.Image, name: str) -> int:
+    return int(image.get(name)) if image.get_typeof(name) else 0
+
+
+def _webp_coding(data: bytes) -> bytes | None:
+    """Return the tag of the chunk that holds the pixels: lossy, lossless, or an animation's."""
+    at = 12
+    while tag := data[at : at + 4]:
+        if tag in (b"VP8 ", b"VP8L", b"ALPH", b"ANMF"):
+            return tag
+        at += 8 + 2 * ceil(int.from_bytes(data[at + 4 : at + 8], "little") / 2)
+    return None
+
+
+class _Averager:
+    """Shrinks raw RGB as it arrives. The filters of libvips would blur one square into the next."""
+
+    def __init__(self, source: pyvips.Image, width: int, height: int) -> None:
+        self.pixels = np.zeros((min(height, source.height), width, 3), np.uint8)
+        self._width, self._height = source.width, source.height
+        self._pending, self._lines_read = bytearray(), 0
+        self._sum, self._lines_summed = np.zeros((width, 3), np.uint32), 0
+
+    def write(self, chunk: bytes) -> int:
+        self._pending += chunk
+        length = 3 * self._width
+        while len(self._pending) >= length:
+            self._add(Image.frombytes("RGB", (self._width, 1), self._pending[:length]))
+            del self._pending[:length]
+        return len(chunk)
+
+    def _add(self, line: Image.Image) -> None:
+        row = self._row_of(self._lines_read)
+        self._sum += np.asarray(line.resize((len(self._sum), 1), Image.Resampling.BOX))[0]
+        self._lines_read += 1
+        self._lines_summed += 1
+        if self._row_of(self._lines_read) != row:
+            self.pixels[row] = np.rint(self._sum / self._lines_summed)
+            self._sum[:], self._lines_summed = 0, 0
+
+    def _row_of(self, line: int) -> int:
+        return (2 * line + 1) * len(self.pixels) // (2 * self._height)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except pyvips.Error:
+        raise Refused(_DAMAGED) from None
