@@ -34,7 +34,7 @@ class Odds(commands.GroupCog, name="odds"):
     async def roll(
         self, interaction: Interaction, dice: DiceText, at_least: int | None = None
     ) -> Reply:
-        """See a roll's mean, range and chances, with a chart.
+        """See a roll's mean, range and chances, or how often a comparison succeeds, with a chart.
 
         Args:
             dice: One roll, as you would type it in /roll.

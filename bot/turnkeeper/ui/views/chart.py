@@ -12,14 +12,16 @@ from PIL import Image, ImageDraw, ImageFont
 from turnkeeper.play.odds import sampling
 from turnkeeper_rules.dice import Odds
 
-WIDTH, HEIGHT = 1000, 480
+WIDTH, HEIGHT = 720, 540
 # The chart brings its own background, since no text colour suits both of Discord's themes.
 PAPER, INK, RULE, BAR, MARKED = "#2B2D31", "#F2F3F5", "#4E5058", "#8EA1FF", "#FFC24B"
 
-_LEFT, _TOP, _RIGHT, _BOTTOM = 110, 70, WIDTH - 60, HEIGHT - 56
+_LEFT, _TOP, _RIGHT, _BOTTOM = 135, 90, WIDTH - 30, HEIGHT - 115
+_MARGIN = 16
 _MOST_BARS = 100
 _TAIL = 0.0005
-_FONT_SIZE = 26
+_FONT_SIZE = WIDTH // 19
+"""A phone shows the chart about 270 pixels wide, and its text then 14 pixels high."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class RollSummary:
     usual: tuple[int, int]
     """The totals between which at least the middle half of all rolls fall."""
     at_least: Fraction | None
+    succeeds: Fraction | None
+    """For a comparison, which has no total worth telling."""
     cut_off: int | None
     samples: int | None
     png: bytes
@@ -64,6 +68,7 @@ def summarize(text: str, at_least: int | None) -> RollSummary:
         max(odds),
         _central_range(odds, 0.25),
         None if at_least is None else odds.at_least(at_least),
+        odds.at_least(1) if odds.is_comparison else None,
         odds.cut_off,
         odds.samples,
         draw(odds, at_least),
@@ -73,13 +78,12 @@ def summarize(text: str, at_least: int | None) -> RollSummary:
 def draw(odds: Odds, at_least: int | None) -> bytes:
     """Draw the chance of each total as a PNG. Bars from `at_least` up are highlighted."""
     image = Image.new("RGB", (WIDTH, HEIGHT), PAPER)
-    pen, bars = ImageDraw.Draw(image), _group_into_bars(odds, at_least)
+    pen = ImageDraw.Draw(image)
     pen.font = ImageFont.load_default(_FONT_SIZE)
-    ceiling = _draw_grid(pen, max(bars.chances))
-    _draw_bars(pen, bars, ceiling, at_least)
-    _draw_axis_labels(pen, bars)
-    each = "each total" if bars.span == 1 else f"each run of {bars.span:,} totals"
-    _draw_heading(pen, f"{'Estimated chance' if odds.samples else 'Chance'} of {each}", at_least)
+    if odds.is_comparison:
+        _draw_verdicts(pen, float(odds.at_least(1)))
+    else:
+        _draw_totals(pen, _group_into_bars(odds, at_least), at_least)
     image.save(png := io.BytesIO(), "PNG")
     return png.getvalue()
 
@@ -111,12 +115,21 @@ def _round_step(least: float) -> int:
     return int(next(step for step in steps if step >= least))
 
 
-def _draw_heading(pen: ImageDraw.ImageDraw, title: str, at_least: int | None) -> None:
-    """Draw the title, and a key to the highlighted bars if both fit."""
-    pen.text((_LEFT, 18), title, INK)
-    key = "" if at_least is None else f"  {at_least:,} or more"
-    if pen.textlength(title + key) <= _RIGHT - _LEFT:
-        pen.text((_RIGHT, 18), key, MARKED, anchor="ra")
+def _draw_verdicts(pen: ImageDraw.ImageDraw, success: float) -> None:
+    bars = _Bars(0, 1, [1 - success, success])
+    _draw_bars(pen, bars, _draw_grid(pen, 1), at_least=1)
+    for total, verdict in enumerate(("Fails", "Succeeds")):
+        pen.text((bars.x_of(total), _BOTTOM + 12), verdict, INK, anchor="ma")
+    pen.text((_MARGIN, _MARGIN), "Chance of each outcome", INK)
+
+
+def _draw_totals(pen: ImageDraw.ImageDraw, bars: _Bars, at_least: int | None) -> None:
+    _draw_bars(pen, bars, _draw_grid(pen, max(bars.chances)), at_least)
+    _draw_axis_labels(pen, bars)
+    title = "Chance of each total" if bars.span == 1 else f"Chance per {bars.span:,} totals"
+    pen.text((_MARGIN, _MARGIN), title, INK)
+    if at_least is not None:
+        pen.text((WIDTH / 2, HEIGHT - _MARGIN), f"{at_least:,} or more", MARKED, anchor="md")
 
 
 def _draw_grid(pen: ImageDraw.ImageDraw, tallest: float) -> float:
@@ -145,7 +158,7 @@ def _draw_axis_labels(pen: ImageDraw.ImageDraw, bars: _Bars) -> None:
     covered = bars.span * len(bars.chances)
     beyond = bars.first + covered
     widest = max(pen.textlength(f"{each:,}") for each in (bars.first, beyond - 1))
-    step = _round_step((widest + 12) * covered / (_RIGHT - _LEFT))
+    step = _round_step((widest + _FONT_SIZE / 2) * covered / (_RIGHT - _LEFT))
     for total in range(bars.first + -bars.first % step, beyond, step):
         x = max(widest / 2, min(bars.x_of(total), WIDTH - widest / 2))
         pen.text((x, _BOTTOM + 12), f"{total:,}", INK, anchor="ma")

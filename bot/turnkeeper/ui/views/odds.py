@@ -23,6 +23,7 @@ from .chart import RollSummary
 
 _CHART = "odds.png"
 _LARGEST_DENOMINATOR = 10_000
+_NO_TOTAL = md("A comparison has no total for “at\\_least”. Ask again without comparing.")
 
 
 def percent(chance: Fraction | float) -> str:
@@ -37,13 +38,19 @@ def percent(chance: Fraction | float) -> str:
 def of_roll(summary: RollSummary, at_least: int | None) -> Reply:
     kind = "Estimated odds" if summary.samples else "Odds"
     title = f"{kind} of {shorten(summary.expression, 100)}"
-    figures = [_spread(summary), *_threshold(summary, at_least)]
-    low, high = summary.usual
-    usual = f"come to {low:,}" if low == high else f"fall from {low:,} to {high:,}"
-    alt_text = (
-        f"Bar chart: {title}. Totals from {summary.lowest:,} to {summary.highest:,}, "
-        f"with a mean of {_number(summary.mean)}. At least half of all rolls {usual}."
-    )
+    if summary.succeeds is None:
+        figures = [_spread(summary), *_threshold(summary, at_least)]
+        low, high = summary.usual
+        usual = f"come to {low:,}" if low == high else f"fall from {low:,} to {high:,}"
+        shape = (
+            f"Totals from {summary.lowest:,} to {summary.highest:,}, "
+            f"with a mean of {_number(summary.mean)}. At least half of all rolls {usual}."
+        )
+    else:
+        figures = [md("Succeeds {}", _chance(summary, summary.succeeds))]
+        figures += [] if at_least is None else [_NO_TOTAL]
+        shape = f"It succeeds in {percent(summary.succeeds)} of rolls."
+    alt_text = f"Bar chart: {title}. {shape}"
     card = Card(title, lines(figures), colour=BLUE, footer=_caveat(summary), image=_CHART)
     return Reply(cards=[card], files=[File(_CHART, summary.png, alt_text)], private=True)
 
@@ -111,15 +118,17 @@ def _spread(summary: RollSummary) -> Markup:
 
 
 def _threshold(summary: RollSummary, at_least: int | None) -> Iterator[Markup]:
-    chance = summary.at_least
-    if at_least is None or chance is None:
-        return
+    if at_least is not None and summary.at_least is not None:
+        yield md("At least {}: {}", f"{at_least:,}", _chance(summary, summary.at_least))
+
+
+def _chance(summary: RollSummary, chance: Fraction) -> Markup:
     detail = ""
     if summary.samples:
         detail = f" {_give_or_take(int(chance * summary.samples), summary.samples)}"
     elif 1 < chance.denominator <= _LARGEST_DENOMINATOR:
         detail = f" ({chance.numerator:,} in {chance.denominator:,})"
-    yield md("At least {}: **{}**{}", f"{at_least:,}", percent(chance), detail)
+    return md("**{}**{}", percent(chance), detail)
 
 
 def _caveat(summary: RollSummary) -> str:

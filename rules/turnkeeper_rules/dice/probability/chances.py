@@ -8,7 +8,7 @@ from turnkeeper_rules.dice.errors import DiceError, quote
 from turnkeeper_rules.dice.parsing.reading import MOST_READINGS, ParsedRoll, parse
 from turnkeeper_rules.dice.parsing.variables import Names
 from turnkeeper_rules.dice.rolling.roller import Die, Roller
-from turnkeeper_rules.dice.tree import dice_in
+from turnkeeper_rules.dice.tree import Comparison, Node, dice_in, unwrapped
 
 # Each die drawn, each time an operator looks at it, and each character of arithmetic is a step.
 _MOST_STEPS = 500_000
@@ -19,6 +19,7 @@ class Odds(Mapping[int, Fraction]):
 
     `cut_off` is how many explosions in a row were followed, or None if nothing was cut off.
     `samples` is how many rolls an estimate was made from, or None for exact odds.
+    `is_comparison` is True for a roll that succeeds or fails, and so comes to 1 or 0.
     """
 
     def __init__(
@@ -28,11 +29,13 @@ class Odds(Mapping[int, Fraction]):
         *,
         cut_off: int | None = None,
         samples: int | None = None,
+        is_comparison: bool = False,
     ) -> None:
         self._chances = dict(sorted(chances.items()))
         self.expression = expression
         self.cut_off = cut_off
         self.samples = samples
+        self.is_comparison = is_comparison
 
     def __getitem__(self, total: int) -> Fraction:
         return self._chances[total]
@@ -60,7 +63,8 @@ def odds(text: str, *, names: Names | None = None) -> Odds:
     roll, expression = _parse_single_roll(text, names)
     from . import exact  # Imported late, so that rolling never loads icepool.
 
-    return Odds(exact.chances(roll.node), expression, cut_off=exact.cut_off(roll.node))
+    chances, cut_off = exact.chances(roll.node), exact.cut_off(roll.node)
+    return Odds(chances, expression, cut_off=cut_off, is_comparison=_compares(roll.node))
 
 
 def estimate(text: str, die: Die, *, names: Names | None = None, samples: int = 20_000) -> Odds:
@@ -74,7 +78,11 @@ def estimate(text: str, die: Die, *, names: Names | None = None, samples: int = 
         made += 1
         steps += len(record.faces) * (2 + most_operators) // 2 + len(expression) // 2
     chances = {total: Fraction(count, made) for total, count in totals.items()}
-    return Odds(chances, expression, samples=made)
+    return Odds(chances, expression, samples=made, is_comparison=_compares(roll.node))
+
+
+def _compares(node: Node) -> bool:
+    return isinstance(unwrapped(node), Comparison)
 
 
 def _parse_single_roll(text: str, names: Names | None) -> ParsedRoll:

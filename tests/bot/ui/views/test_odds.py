@@ -3,11 +3,11 @@ from fractions import Fraction
 from itertools import groupby
 
 import pytest
-from PIL import Image, ImageColor
+from PIL import Image, ImageChops, ImageColor
 
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper.ui.views import chart
-from turnkeeper.ui.views.odds import of_fight, percent
+from turnkeeper.ui.views.odds import of_fight, of_roll, percent
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.odds.simulation import Tally
 from turnkeeper_rules.refusal import Refused
@@ -17,7 +17,7 @@ def bars(text, at_least=None):
     """The colour and height of each bar that is tall enough to see."""
     image = Image.open(io.BytesIO(chart.summarize(text, at_least).png))
     inks = {ImageColor.getrgb(each): each for each in (chart.BAR, chart.MARKED)}
-    base, found = chart.HEIGHT - 58, []
+    base, found = chart.HEIGHT - 117, []
     for ink, columns in groupby(range(chart.WIDTH), lambda x: inks.get(image.getpixel((x, base)))):
         if ink:
             x = next(columns)
@@ -31,13 +31,38 @@ def test_the_bars_are_the_chances():
     assert [round(4 * each / max(heights), 1) for each in heights] == [1, 2, 3, 4, 3, 2, 1]
 
 
-@pytest.mark.parametrize(("text", "keyed"), [("2d6", True), ("1d6*100000000000000", False)])
-def test_the_key_never_overprints_the_title(text, keyed):
-    heading = Image.open(io.BytesIO(chart.summarize(text, 10**14).png)).crop(
-        (0, 0, chart.WIDTH, 60)
-    )
-    inks = {ink for _, ink in heading.getcolors(heading.width * heading.height)}
-    assert (ImageColor.getrgb(chart.MARKED) in inks) == keyed
+@pytest.mark.parametrize("text", ["2d6", "1d997", "-1d6*100000000000000", "1d20 vs 15"])
+def test_no_label_runs_off_the_chart(text):
+    image = Image.open(io.BytesIO(chart.summarize(text, -(2**53)).png))
+    left, top, right, bottom = ImageChops.difference(
+        image, Image.new("RGB", image.size, chart.PAPER)
+    ).getbbox()
+    assert min(left, top, chart.WIDTH - right, chart.HEIGHT - bottom) > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("1d20+5 vs 15", "**55%** (11 in 20)"),
+        ("1d20+5 adv dc 15", "**79.8%** (319 in 400)"),
+        ("1d100 <= 45", "**45%**"),
+        ("(2d6) > 7", "**41.7%**"),
+        ("1d6 = 6", "**16.7%**"),
+        ("(1d20 < 1d20)[contest]", "**47.5%**"),
+        ("1d20 vs 21", "**0%**"),
+        ("1d20 vs 1", "**100%**"),
+    ],
+)
+def test_a_comparison_says_how_often_it_succeeds(text, words):
+    [card] = of_roll(chart.summarize(text, None), None).cards
+    assert (card.body.startswith(f"Succeeds {words}"), "Mean" in card.body) == (True, False)
+
+
+def test_a_comparison_is_drawn_as_failure_and_success_and_has_no_total():
+    (_, fails), (colour, succeeds) = bars("1d20 vs 6")
+    assert (colour, round(succeeds / fails)) == (chart.MARKED, 3)
+    assert "no total" in of_roll(chart.summarize("1d20 vs 6", 10), 10).cards[0].body
+    assert "Mean" in of_roll(chart.summarize("(1d20 vs 6) * 4", None), None).cards[0].body
 
 
 @pytest.mark.parametrize("at_least", [None, -(2**53), 0, 2**53])
