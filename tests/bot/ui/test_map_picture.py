@@ -6,8 +6,10 @@ from PIL import Image
 
 from tests.support.mapped_table import MappedTable, floor
 from turnkeeper.play.files.maps import images
+from turnkeeper.play.files.maps.decoding import Picture
 from turnkeeper.ui.map import canvas, drawing, marks, scene
 from turnkeeper.ui.reply import MapView
+from turnkeeper_rules.core.map.squares import as_block
 from turnkeeper_rules.core.model.events import GM, PLAYERS
 
 
@@ -17,10 +19,20 @@ def test_marks_are_ascii_and_distinct_and_the_same_for_everyone():
     for name, at in zip(("Goblin 1", "Guard 1", "Élise", "Elf", "Гоблин"), "BCDEF", strict=True):
         game.put_foe(name, f"{at}1")
     shown = {id: each.mark for id, each in marks.spots(game.table, PLAYERS).items()}
-    assert [*shown.values()] == ["G1", "Gu1", "El", "Ef", "F1"]
+    assert [*shown.values()] == ["1G", "1Gu", "El", "Ef", "Go"]
     assert {id: e.mark for id, e in marks.spots(game.table, GM).items()} == shown | {
-        "Ghoul 1": "Gh1"
+        "Ghoul 1": "1Gh"
     }
+
+
+def test_a_mark_follows_a_name_in_any_script_and_is_never_a_square():
+    game = MappedTable(floor(9, 1))
+    names = "Волк 1", "Паук 1", "ذئب", "狼", "ゴブリン 2", "늑대", "Bat 1", "Bee 1", "7"
+    for name, column in zip(names, "ABCDEFGHI", strict=True):
+        game.put_foe(name, f"{column}1")
+    shown = [spot.mark for spot in marks.spots(game.table, PLAYERS).values()]
+    assert shown == ["1V", "1P", "Dh", "La", "2G", "Ne", "1B", "1Be", "F"]
+    assert not any(map(as_block, shown))
 
 
 def test_a_large_map_is_cropped_to_whoever_is_up_and_those_near():
@@ -42,7 +54,8 @@ def test_two_on_one_square_are_both_drawn():
 @pytest.mark.parametrize("side", [20, 100])
 def test_a_background_of_pure_noise_stays_under_a_megabyte(side):
     noise = Image.frombytes("RGB", (1600, 1600), random.Random(1).randbytes(3 * 1600**2))
-    jpeg = images.shrunk(noise, side, side)
+    noise.save(png := io.BytesIO(), "PNG", compress_level=0)
+    jpeg = images.shrunk(Picture(png.getvalue()), side, side)
     file = drawing.picture(
         scene.of(MapView(MappedTable(floor(side, side)).table, GM, whole=True)), jpeg
     )

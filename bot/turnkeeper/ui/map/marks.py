@@ -1,8 +1,10 @@
-"""The short mark that stands for a creature on the map, such as `G1`, and where a viewer has it."""
+"""The short mark that stands for a creature on the map, such as `1G`, and where a viewer has it."""
 
 from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
+
+from anyascii import anyascii
 
 from turnkeeper_rules.core.combat import naming
 from turnkeeper_rules.core.map import fog, positions
@@ -10,7 +12,7 @@ from turnkeeper_rules.core.map.squares import Block
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
-from turnkeeper_rules.core.parsing.names import number_of, without_marks
+from turnkeeper_rules.core.parsing.names import number_of
 from turnkeeper_rules.markup import Markup, md
 
 _LONGEST = 4
@@ -41,12 +43,15 @@ def spots(table: AnyTable, viewer: Viewer) -> Spots:
 
 
 def _candidates(creature: AnyCreature) -> Iterator[str]:
-    """Yield marks, the best first. They are ASCII, since the picture's font has no accents."""
-    name = without_marks(naming.given_name(creature))
-    letters = [each for each in name if each.isascii() and each.isalpha()]
+    """Yield marks, the best first.
+
+    They are ASCII, which is all that the picture's font has. A number leads, or it would be a square.
+    """
+    letters = [*filter(str.isalpha, anyascii(naming.given_name(creature)).lower())]
     first, *rest = letters or ["f" if creature.is_monster else "p"]
-    number = str(number_of(creature.name, unnumbered=0) or "")
+    number, initial = str(number_of(creature.name, unnumbered=0) or ""), first.upper()
     if len(number) < _LONGEST - 1:
-        yield from [first.upper() + number] if number else ()
-        yield from (first.upper() + letter + number for letter in rest)
-    yield from (f"{first.upper()}{each}" for each in count(1))
+        yield from [number + initial] if number else ()
+        yield from (number + initial + letter for letter in rest)
+    yield number + initial
+    yield from (f"{each}{initial}" for each in count(1))
