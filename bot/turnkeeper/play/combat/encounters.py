@@ -10,6 +10,7 @@ from turnkeeper.play.engine.labels import distinctly_named
 from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper.play.map import placing, relocating
 from turnkeeper.play.map.placing import Spot
+from turnkeeper.play.people import newcomers
 from turnkeeper.store.records import Encounter, new_id
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import fights, naming, turns
@@ -42,6 +43,7 @@ def join(context: PlayContext, name: str | None = None, extras: Extras | None = 
     context.require_encounter()
     table = context.table
     if name:
+        newcomers.introduce(context, name)
         outside = [each for each in lookup.controlled(context) if not table.has_joined(each)]
         group = groups.controlled(context, name, outside)
     else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from turnkeeper.events.campaign import CharacterMade
 from turnkeeper.play.campaign import characters, claims
+from turnkeeper.play.engine import groups
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.store.records import new_id
 from turnkeeper_rules.core import limits
@@ -15,7 +16,7 @@ from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model import sheets
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Fight
 from turnkeeper_rules.core.parsing.names import fold
-from turnkeeper_rules.core.wording import listing, quote
+from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
 from . import dry_run, json_files, statblocks, validation
@@ -79,7 +80,11 @@ async def import_characters(context: PlayContext, file: CharacterFile) -> None:
     validation.same_game(context.rules, file.ruleset)
     added, replaced, left_out = [], [], dict[str, None]()
     for imported in file.members:
-        shown = (each for each in context.roster if not each.hidden)
+        shown = [each for each in context.roster if not each.hidden]
+        is_known = any(fold(each.name) == fold(imported.name) for each in shown)
+        if groups.is_reserved(context, imported.name) and not is_known:
+            # An older export may have such a name, and must still open.
+            imported = replace(imported, name=f"Character {imported.name}"[: limits.NAME_LENGTH])
         old = next((each for each in shown if fold(each.name) == fold(imported.name)), None)
         if not context.is_gm:
             imported, overrides = _without_overrides(context.rules, imported, old)
@@ -170,7 +175,7 @@ def _gear(rules: AnyRuleset, creature: AnyCreature) -> str:
 def _changes(
     rules: AnyRuleset, old: AnyCreature, new: AnyCreature
 ) -> tuple[tuple[str, str, str], ...]:
-    """List each difference in stats, conditions, gear or notes, with the old value and the new."""
+    """List each difference in stats, conditions or gear, old and new. Notes are private."""
 
     def facts(creature: AnyCreature) -> dict[str, str]:
         return {
@@ -178,7 +183,6 @@ def _changes(
             "conditions": listing([*map(str, creature.conditions)], most=limits.ITEMS_CARRIED)
             or "none",
             "gear": _gear(rules, creature),
-            "notes": quote(creature.notes) if creature.notes else "none",
         }
 
     before, after = facts(old), facts(new)

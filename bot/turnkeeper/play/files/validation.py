@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from turnkeeper.play.campaign import campaign_options, characters
+from turnkeeper.play.campaign import campaign_options
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.effects import effect_text
@@ -37,8 +37,6 @@ def character(rules: AnyRuleset, written: object) -> AnyEntry:
         name(each)
     _conditions(rules, entry)
     items(rules, entry.items)
-    if entry.portrait is not None:
-        require(characters.check_portrait(entry.portrait) == entry.portrait, "the portrait is odd.")
     if rest := entry.waiting_attacks:
         asked = rules.question(dry_run.table_of(rules, creature))
         require(asked is not None, "attacks are waiting, but there is no question to answer.")

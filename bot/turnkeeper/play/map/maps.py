@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.labels import distinctly_named
 from turnkeeper.play.files.encoding import MIB
-from turnkeeper.play.map import relocating
 from turnkeeper.store import tables
 from turnkeeper.store.queries import backgrounds
 from turnkeeper.store.records import Character, SavedBoard, SavedMap
@@ -17,8 +16,6 @@ from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
-
-tie_to = relocating.tie_to
 
 DEFAULT_SIZE = "20x15"
 BACKGROUND_BYTES = 6 * MIB
