@@ -126,6 +126,7 @@ def lift(table: AnyTable, creature: AnyCreature, name: str, *, quietly: bool = F
         table.put(replace(creature, conditions=others))
         if not quietly:
             table.record(ConditionLost(table.ref(creature), name))
+            table.rules.after_lifting(table, table.current(creature), name)
 
 
 def remove(table: AnyTable, creature: AnyCreature, name: str) -> None:

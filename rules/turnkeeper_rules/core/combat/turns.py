@@ -336,7 +336,7 @@ def skip(table: AnyTable) -> None:
     if not _anyone_will_act(table):
         if not fight.members:
             raise Refused("Nobody is in the fight. Add someone, or end it with /encounter end.")
-        while begun_fight(table).round == fight.round:
+        while begun_fight(table).round == fight.round and not _anyone_will_act(table):
             _go_to_next_slot(table)
 
 
@@ -426,12 +426,13 @@ def _let_conditions_act(table: AnyTable, creature: AnyCreature) -> None:
     fight = begun_fight(table)
     if creature.id in fight.readied:
         set_readied(table, creature, None)
-    if not creature.conditions:
-        return
     if creature.id not in fight.delayed:
-        conditions.count_from_now(table, creature)
-        recurring.start_turn(table, table.current(creature))
-    if not all(is_out(table, each) for each in table.fighters):  # Or each idle round would say so.
+        if creature.conditions:
+            conditions.count_from_now(table, creature)
+            recurring.start_turn(table, table.current(creature))
+        table.rules.before_turn(table, table.current(creature))
+    # While everyone is out, each idle round would say so.
+    if creature.conditions and not all(is_out(table, each) for each in table.fighters):
         recurring.note_lost_turn(table, table.current(creature))
 
 

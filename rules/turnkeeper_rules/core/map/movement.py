@@ -68,14 +68,17 @@ class Survey:
         if self.actions is None:
             return inf
         speeds = 2 if self._may_dash else self.actions
-        moved = turns.feet_moved(self.table, self.creature)
-        return max(0, speeds * self.table.rules.speed(self.creature) - moved)
+        return self._feet_left(speeds)
 
     @property
     def easy_feet(self) -> int:
         """How far it can move with one action, or without a dash."""
-        moved = turns.feet_moved(self.table, self.creature)
-        return max(0, self.table.rules.speed(self.creature) - moved)
+        return self._feet_left(1)
+
+    def _feet_left(self, speeds: int) -> int:
+        rules, creature = self.table.rules, self.creature
+        spent = turns.feet_moved(self.table, creature) + rules.feet_to_rise(creature)
+        return max(0, speeds * rules.speed(creature) - spent)
 
     @cached_property
     def in_reach(self) -> Mask:

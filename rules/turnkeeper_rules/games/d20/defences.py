@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from .options import is_old_school
 from .sheet import D20Creature, D20Table
-from .terms import CONDITIONS, DAMAGE_TYPES, MAGICAL, PROPERTIES, WEAPON_DAMAGE
+from .terms import CONDITIONS, DAMAGE_TYPES, MAGICAL, PETRIFIED, PROPERTIES, WEAPON_DAMAGE
 
 RESIST, IMMUNE, VULNERABLE = KINDS = ("resist", "immune", "vulnerable")
 
@@ -18,6 +19,7 @@ _NONMAGICAL = re.compile(
     r" (?P<metal>silver(?:ed)?|adamantine)(?: weapons?)?)?"
 )
 _QUALIFIED = re.compile(r"\b(?:from|while|except|unless|if|when|by)\b|\(")
+_LIMITS = attrgetter("passed_by", "only_attacks")
 
 
 class Defence(NamedTuple):
@@ -25,6 +27,19 @@ class Defence(NamedTuple):
     """A type of damage, or a condition."""
     passed_by: tuple[str, ...] = ()
     """The properties of a weapon that it does not hold against."""
+    only_attacks: bool = False
+
+
+class Source(NamedTuple):
+    """What deals some damage."""
+
+    properties: Collection[str] = ()
+    is_attack: bool = False
+    least: int = 0
+    """What it deals however low the dice are, to anyone who is not immune."""
+
+
+NO_WEAPON = Source()
 
 
 @lru_cache(maxsize=1024)
@@ -47,48 +62,66 @@ def read(text: str) -> tuple[tuple[Defence, ...], tuple[str, ...]]:
             listed += WEAPON_DAMAGE
         metal = (clause and clause["metal"]) or MAGICAL
         passed_by = tuple(p for p in PROPERTIES if clause and p.startswith((MAGICAL, metal)))
+        is_of_any_damage = "damage" in group and not re.search("attack|weapon", group)
         for name in listed:
-            if name in (*DAMAGE_TYPES, *CONDITIONS):
-                found.append(Defence(name, passed_by if name in WEAPON_DAMAGE else ()))
+            if clause and name in WEAPON_DAMAGE:
+                found.append(Defence(name, passed_by, only_attacks=not is_of_any_damage))
+            elif name in (*DAMAGE_TYPES, *CONDITIONS):
+                found.append(Defence(name))
             else:
                 others.append(name)
     return tuple(dict.fromkeys(found)), tuple(others)
 
 
 def write(defences: Iterable[Defence]) -> str:
-    groups = groupby(sorted(defences, key=lambda each: each.passed_by), lambda each: each.passed_by)
     return "; ".join(
-        ", ".join(each.against for each in group)
-        + "".join(" from nonmagical" if p == MAGICAL else f" unless {p}" for p in passed_by)
-        for passed_by, group in groups
+        ", ".join(each.against for each in group) + _write_limits(*limits)
+        for limits, group in groupby(sorted(defences, key=_LIMITS), _LIMITS)
     )
 
 
-def has(creature: D20Creature, kind: str, against: str, properties: Collection[str] = ()) -> bool:
-    defences = read(str(creature.sheet.stats.get(kind, "")))[0]
+def has(creature: D20Creature, kind: str, against: str, source: Source = NO_WEAPON) -> bool:
     return any(
-        each.against == against and not any(p in properties for p in each.passed_by)
-        for each in defences
+        defence.against == against
+        and (source.is_attack or not defence.only_attacks)
+        and not any(name in source.properties for name in defence.passed_by)
+        for defence in read(str(creature.sheet.stats.get(kind, "")))[0]
     )
 
 
-def applying(
-    table: D20Table, creature: D20Creature, type: str, properties: Collection[str]
-) -> tuple[str, ...]:
+def is_immune(
+    table: D20Table, creature: D20Creature, against: str, source: Source = NO_WEAPON
+) -> bool:
+    """Check for an immunity to a type of damage or a condition, by the sheet or by being stone."""
+    if against in ("poison", "poisoned") and _is_stone(table, creature):
+        return True
+    return has(creature, IMMUNE, against, source)
+
+
+def applying(table: D20Table, creature: D20Creature, type: str, source: Source) -> tuple[str, ...]:
     """Return the kinds of defence that a creature has against some damage."""
-    if has(creature, IMMUNE, type, properties):
+    if is_immune(table, creature, type, source):
         return (IMMUNE,)
-    resists_all = creature.has("petrified") and not is_old_school(table)
-    resists = resists_all or has(creature, RESIST, type, properties)
-    suffers = has(creature, VULNERABLE, type, properties)
+    resists = _is_stone(table, creature) or has(creature, RESIST, type, source)
+    suffers = has(creature, VULNERABLE, type, source)
     return tuple(kind for kind, holds in ((RESIST, resists), (VULNERABLE, suffers)) if holds)
 
 
-def taken(rolled: int, kinds: Collection[str], *, halved: bool) -> int:
+def taken(rolled: int, kinds: Collection[str], *, halved: bool, least: int = 0) -> int:
     """Return what is left of the sum of one type of damage, after a save and then defences."""
-    amount = max(0, rolled) // (2 if halved else 1)
-    amount = 0 if IMMUNE in kinds else amount // (2 if RESIST in kinds else 1)
-    return amount * (2 if VULNERABLE in kinds else 1)
+    if IMMUNE in kinds:
+        return 0
+    amount = rolled // (2 if halved else 1) // (2 if RESIST in kinds else 1)
+    return max(least, amount) * (2 if VULNERABLE in kinds else 1)
+
+
+def _is_stone(table: D20Table, creature: D20Creature) -> bool:
+    return creature.has(PETRIFIED) and not is_old_school(table)
+
+
+def _write_limits(passed_by: tuple[str, ...], only_attacks: bool) -> str:
+    nonmagical = " from nonmagical" if only_attacks else " from nonmagical damage"
+    return "".join(nonmagical if name == MAGICAL else f" unless {name}" for name in passed_by)
 
 
 def _listed(text: str) -> list[str]:

@@ -55,7 +55,9 @@ def action_lines(creature: D20Creature) -> Iterator[Markup]:
     for kind, mark in ((ACTION, "⚔️"), (COUNTER, "🔢")):
         for name, text in named(stats, kind).items():
             left = f" ({uses.left(creature, name)} left)" if name in counted else ""
-            yield md("{} **{}**: {}{}", mark, name, text, left)
+            yield md(
+                "{} **{}**: {}{}", mark, name, counted[name] if kind == COUNTER else text, left
+            )
 
 
 def notes(table: D20Table, creature: D20Creature, viewer: Viewer) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.map import growth
 from turnkeeper_rules.core.parsing.names import fold, hint, pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import quote
@@ -34,7 +35,7 @@ def stats_of(creature: D20Creature) -> Stats:
 
 
 def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
-    old = creature.sheet
+    before, old = creature, creature.sheet
     new = _with_hit_points(table, creature, stats)
     creature = table.set_sheet(creature, replace(new, stats=_merged(old.stats, stats)))
     _require_sound(creature)
@@ -45,6 +46,12 @@ def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
         health.fall(table, creature)
     elif new.hp and old.max_hp and not old.hp:
         health.wake(table, creature)
+    growth.follow_sheet(table, before)
+
+
+def adopt(table: D20Table, creature: D20Creature, replaced: D20Creature | None) -> None:
+    if replaced:
+        growth.follow_sheet(table, replaced)
 
 
 def save_action(table: D20Table, creature: D20Creature, name: str, text: str) -> None:
@@ -98,7 +105,7 @@ def _set_counter(
         raise Refused(f"There is no counter called {quote(name)}. Give a “max” to start one.")
     old = does.read_limit(counters[name]) if name in counters else Limit(1, "long")
     refill = {None: old.rest, "none": None}.get(rest, rest)
-    text = f"{most or old.most} per {refill} rest" if refill else str(most or old.most)
+    text = f"{most or old.most} per {refill} rest" if refill else str(Limit(most or old.most))
     set_stats(table, creature, {f"{COUNTER} {name}": NONE if most == 0 else text})
     said = f"no longer counts {name}." if most == 0 else f"counts {name}: {text}."
     table.record(Remark(table.ref(creature), said, ""))

@@ -30,7 +30,10 @@ class D20Roll:
     def total(self) -> int:
         return self.face + self.bonus + borne.total(self.effects)
 
-    def show(self, *, in_full: bool) -> Markup:
+    def show(self, *, in_full: bool, tells_face: bool = False) -> Markup:
+        """Word the roll. Where the outcome `tells_face`, a total would give the bonus away."""
+        if tells_face and not in_full:
+            return join(" ", (md("d20 [**{}**]", self.face), self._why))
         total = md("**{}**", self.total)
         if in_full:
             kept = self.faces.index(self.face)
@@ -88,16 +91,17 @@ class Attacked(Event):
     target: CreatureRef
     action: str
     roll: D20Roll | None
-    """None if the GM gave the verdict."""
+    """None if the GM gave the verdict, or the attack cannot miss."""
     ac: int
     verdict: Verdict
     why: str = ""
 
     def describe(self, viewer: Viewer) -> Markup:
-        roll = md("the GM's call")
+        roll = md("no roll" if self.why else "the GM's call")
         if self.roll:
             against = f"against AC {self.ac}" if viewer.sees_stats(self.target) else None
-            roll = join(" ", (self.roll.show(in_full=viewer.sees_stats(self.attacker)), against))
+            in_full, is_natural = viewer.sees_stats(self.attacker), self.roll.face in (1, 20)
+            roll = join(" ", (self.roll.show(in_full=in_full, tells_face=is_natural), against))
         verdict = "critical hit!" if self.verdict == "critical" else self.verdict
         return md(
             "⚔️ **{}** attacks **{}** with {}: {} — **{}**{}",
@@ -156,7 +160,10 @@ class Hurt(Event):
     def describe(self, viewer: Viewer) -> Markup:
         parts = join(" + ", (self._part(each, viewer) for each in self.parts))
         health = self.health if viewer.sees_stats(self.who) else self.looks
-        return md("💥 **{}** takes {} → {}", self.who, parts, health)
+        # The condition that follows says more than “down” does.
+        return md(
+            "💥 **{}** takes {}{}", self.who, parts, "" if health == "down" else f" → {health}"
+        )
 
     def _part(self, part: Dealt, viewer: Viewer) -> Markup:
         dice = part.rolled.breakdown[2:-1] if viewer.gm or not self.dice_hidden else ""
@@ -197,13 +204,17 @@ class DeathSaved(Event):
     """None for a failure that damage caused."""
     successes: int
     failures: int
+    roll: D20Roll | None = None
 
     def describe(self, viewer: Viewer) -> Markup:
         tally = death_saves(self.successes, self.failures)
         if self.face is None:
             return md("☠️ **{}** is hurt while down: {}.", self.who, tally)
         tally = "back up with 1 HP" if self.face == 20 else tally
-        return md("☠️ **{}**, death save: d20 [**{}**] — {}.", self.who, self.face, tally)
+        roll = md("d20 [**{}**]", self.face)
+        if self.roll and self.roll != D20Roll((self.face,), self.face):
+            roll = self.roll.show(in_full=True)
+        return md("☠️ **{}**, death save: {} — {}.", self.who, roll, tally)
 
 
 @event("d20.counted")

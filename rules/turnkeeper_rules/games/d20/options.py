@@ -7,11 +7,12 @@ from turnkeeper_rules.core.interface.command_options import CommandOption
 from turnkeeper_rules.core.model.options import Choice
 from turnkeeper_rules.core.model.table import AnyTable
 
+OLD_SCHOOL = "osr"
 STYLE = Choice(
     "style",
     "5e",
     "Fifth edition, or old-school: side initiative, one save, morale, and death at 0 HP.",
-    ("5e", "osr"),
+    ("5e", OLD_SCHOOL),
 )
 
 ADVANTAGE = CommandOption(
@@ -32,4 +33,4 @@ COMMAND_OPTIONS: Mapping[str, Sequence[CommandOption[Any]]] = {
 
 
 def is_old_school(table: AnyTable) -> bool:
-    return table.option(STYLE) == "osr"
+    return table.option(STYLE) == OLD_SCHOOL

@@ -12,6 +12,7 @@ from turnkeeper_rules.refusal import Refused
 
 from .actions import uses
 from .combat import health
+from .combat.conditions import get_up_at_leisure
 from .events import Remark
 from .options import is_old_school
 from .sheet import D20Creature, D20Table
@@ -34,17 +35,23 @@ def take(table: D20Table, group: Sequence[D20Creature], kind: Kind) -> None:
 
 
 def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
+    rests = f"takes a {kind} rest"
+    if kind == "long" and not creature.sheet.hp:
+        kind, rests = "short", "is at 0 HP, so a long rest counts only as a short one"
     refilled = uses.refill(table, creature, kind)
     back = f", and has {listing(refilled)} back" if refilled else ""
-    rests = f"takes a {kind} rest"
-    table.record(Remark(table.ref(creature), f"{rests}{back}.", f"{rests}."))
+    table.record(Remark(table.ref(creature), f"{rests}{back}.", "rests."))
+    get_up_at_leisure(table, creature)
     conditions.run_out(table, table.current(creature))
+    for name in creature.sheet.repeats:  # An hour has hundreds of turns in which to save.
+        conditions.lift(table, creature, name)
     sheet = table.current(creature).sheet
-    if kind == "long":
-        table.set_sheet(creature, replace(sheet, temp_hp=0))
-    if kind == "long" and sheet.hp < sheet.max_hp:
+    table.set_sheet(
+        creature, replace(sheet, repeats={}, temp_hp=0 if kind == "long" else sheet.temp_hp)
+    )
+    if not sheet.hp:
+        health.restore(table, creature, Amount(1))
+    elif kind == "long" and sheet.hp < sheet.max_hp:
         whole = Amount(sheet.max_hp - sheet.hp)
         amount = roll_amount(table.dice, "1d3") if is_old_school(table) else whole
         health.restore(table, creature, amount)
-    elif not sheet.hp:
-        health.restore(table, creature, Amount(1))

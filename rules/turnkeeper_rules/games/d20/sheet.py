@@ -42,6 +42,8 @@ class Sheet:
     """The ability and DC of the save that ends a condition, rolled as each turn ends."""
     initiative: Annotated[int, Interval(ge=-100, le=100)] | None = None
     """A total rolled elsewhere, until the order takes it."""
+    morale_held: Annotated[int, Interval(ge=0, le=2)] = 0
+    """The checks of morale that it has passed in this fight."""
     default: Label | None = None
     """The action that its player chose for attacks that name none."""
 

@@ -50,7 +50,7 @@ CONDITIONS = (
     "unconscious",
 )
 PRONE, CONCENTRATING, DODGING = "prone", "concentrating", "dodging"
-STABLE, SURPRISED = "stable", "surprised"
+STABLE, SURPRISED, ASLEEP, PETRIFIED = "stable", "surprised", "asleep", "petrified"
 
 SIZES = {"tiny": 1, "small": 1, **maps.SIZES}
 """In squares across."""

@@ -1,6 +1,7 @@
 """The rules of a fight, with scripted dice."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 import pytest
 
@@ -54,6 +55,10 @@ def damage(game, name, amount, *faces, **more):
 def give(game, name, condition, rounds=None):
     effect = effect_text.read(RULESET, condition, None)
     game.do(conditions.add, game[name], condition, rounds, effect)
+
+
+def borne_by(game, name):
+    return [condition.name for condition in game[name].conditions]
 
 
 @pytest.mark.parametrize(
@@ -207,7 +212,7 @@ def test_conditions_give_advantage_and_the_reply_says_why(mine, theirs, weapon, 
 def test_conditions_and_saves():
     game = duel(ogre="hp 100, ac 12, immune poisoned")
     give(game, "Ogre", "poisoned")
-    assert game.told() == "Ogre cannot be poisoned."
+    assert game.told() == "Ogre is immune to the condition poisoned."
     give(game, "Ogre", "stunned")
     assert damage(game, "Ogre", "8", save=saves.read("dex 1"), half=True) == 92
     give(game, "Ada", "restrained")
@@ -239,7 +244,6 @@ def test_being_incapacitated_ends_concentration_and_the_turn():
     [
         ((10, 9, 10, 9, 19), 0, ["unconscious", "stable"]),
         ((9, 10, 1), 0, ["dead"]),
-        ((9, 9, 20), 1, []),
     ],
 )
 def test_death_saves_are_rolled_and_the_turn_passes_by_itself(faces, hp, borne):
@@ -261,7 +265,11 @@ def test_damage_while_down_and_healing():
     attack(game, 2, 15, 1, 1, 1, 1, by="Ogre", on="Ada")
     assert (game["Ada"].sheet.successes, game["Ada"].sheet.failures) == (1, 2)
     game.do(actions.heal, None, game["Ada"], Heal(amount="3"))
-    assert (game["Ada"].sheet.hp, game["Ada"].sheet.failures, game["Ada"].conditions) == (3, 0, ())
+    assert (game["Ada"].sheet.hp, game["Ada"].sheet.failures, borne_by(game, "Ada")) == (
+        3,
+        0,
+        ["prone"],
+    )
     damage(game, "Ada", "3")
     give(game, "Ada", "stable")
     damage(game, "Ada", "1")
@@ -405,7 +413,7 @@ def test_a_pasted_spell_is_read_and_its_note_goes_when_it_is_replaced():
 def test_a_near_miss_of_a_condition_and_a_skill_with_another_ability():
     game = duel(f"{HERO}, cha 8, intimidation +1")
     give(game, "Ada", "concentration")
-    assert "does not count as concentrating" in game.told()
+    assert "does not have the condition concentrating" in game.told()
     check = Check(ability="str", skill="intimidation")
     assert game.do(RULESET.check, game["Ada"], check, faces=[10]).total == 15
 
@@ -427,3 +435,72 @@ def test_an_area_is_aimed_at_its_one_target_and_never_through_an_ally_by_orders(
     before = {name: game[name].sheet.hp for name in "ABCDE"}
     attack(game, on="A")
     assert "".join(name for name in before if game[name].sheet.hp < before[name]) == caught
+
+
+@pytest.mark.parametrize(
+    ("defence", "by_attack", "otherwise"),
+    [("bludgeoning from nonmagical attacks", 4, 8), ("nonmagical bludgeoning damage", 4, 4)],
+)
+def test_a_defence_against_attacks_holds_only_against_attacks(defence, by_attack, otherwise):
+    arms = "action Club: +5, 8 bludgeoning; action Quake: DC 30 dex, 8 bludgeoning"
+    game = duel(f"hp 9, ac 9; {arms}", f"hp 100, ac 9, resist {defence}")
+    left = [
+        100,
+        attack(game, 10, weapon="Club"),
+        damage(game, "Ogre", "8 bludgeoning nonmagical"),
+        attack(game, 10, weapon="Quake"),
+        damage(game, "Ogre", "8 bludgeoning"),
+    ]
+    assert [a - b for a, b in pairwise(left)] == [by_attack, by_attack, otherwise, otherwise]
+
+
+def test_a_long_rest_refills_every_counter_but_one_that_is_set_not_to():
+    game = ScriptedTable(RULESET)
+    game.create("Ada", "hp 30, ac 12; counter Slots: 2")
+    assert game["Ada"].sheet.stats["counter Slots"] == "2"  # As earlier releases stored it.
+    game.do(editing.count, game["Ada"], "Slots", None, None, None)
+    game.do(editing.count, game["Ada"], "Ki", -1, 3, None)
+    game.do(editing.count, game["Ada"], "Arrows", -1, 20, "none")
+    game.do(editing.count, game["Ada"], "Arrows", None, 30, None)
+    game.do(rest.take, [game["Ada"]], "short")
+    assert game["Ada"].sheet.used == {"Slots": 1, "Ki": 1, "Arrows": 1}
+    game.do(rest.take, [game["Ada"]], "long")
+    assert game["Ada"].sheet.used == {"Arrows": 1}
+    stats = RULESET.stats_of(game["Ada"])
+    assert RULESET.stats.parse(RULESET.stats.write(stats)) == stats
+
+
+def test_a_rest_ends_what_a_repeated_save_would():
+    game = duel(ogre="hp 9, ac 9; action Glare: DC 30 wis, frightened, save ends")
+    attack(game, 1, by="Ogre", on="Ada")
+    game.do(fights.end)
+    game.do(rest.take, [game["Ada"]], "short")
+    assert (borne_by(game, "Ada"), game["Ada"].sheet.repeats) == ([], {})
+
+
+@pytest.mark.parametrize(("name", "condition"), [("Ada", "invisible"), ("Ogre", "blinded")])
+def test_one_who_cannot_see_the_attacker_neither_dodges_nor_hinders_a_shot(name, condition):
+    game = MappedTable(floor(2, 1), "d20")
+    game.put("Ada", "A1", stats="hp 9, ac 9; action Bow: +0, 1 damage, range 80")
+    game.put_foe("Ogre", "B1")
+    game.start("Ada")
+    give(game, "Ogre", "dodging")
+    give(game, name, condition)
+    attack(game)
+    assert "(advantage: " in game.told()
+    assert "disadvantage" not in game.told()
+
+
+def test_any_condition_that_takes_away_turns_ends_concentration():
+    game = duel()
+    give(game, "Ada", "concentrating")
+    game.do(conditions.add, game["Ada"], "banished", 2, effect_text.read(RULESET, "", "no actions"))
+    assert borne_by(game, "Ada") == ["banished"]
+
+
+@pytest.mark.parametrize(("faces", "total"), [((20, 1, 1, 1, 1), "26"), ((1,), "7")])
+def test_a_foes_natural_roll_does_not_give_its_bonus_away(faces, total):
+    game = duel()
+    attack(game, *faces, by="Ogre", on="Ada")
+    assert total in game.told()
+    assert total not in game.told(PLAYERS)

@@ -1,10 +1,11 @@
 """The odds that are added up as distributions agree with playing every face of every die."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
-from tests.rules.games.d20.test_fights import duel, give
+from tests.rules.games.d20.test_fights import damage, duel, give
 from turnkeeper_rules.core.combat import attacks
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.dice_source import DiceSource
@@ -36,6 +37,7 @@ def brute_force(game, attack):
     return hit, taken, drop
 
 
+SURE = "action All: Jab + Zap; action Zap: DC 11 dex, 1d2 fire; action Jab: always hits, "
 CLAWS = "action All: Bite + Claw; action Claw: +2, 1d2 slashing; action Bite: "
 
 
@@ -71,6 +73,14 @@ CLAWS = "action All: Bite + Claw; action Claw: +2, 1d2 slashing; action Bite: "
         (CLAWS + "+4, 1 piercing", "hp 3, ac 17", {"extra": "1d2 fire"}, None, "5e"),
         (CLAWS + "+4, 1 piercing, prone", "hp 3, ac 21", {}, None, "5e"),
         (CLAWS + "DC 12 dex, 1d2 acid", "hp 3, ac 15", {}, None, "5e"),
+        ("action A: +5, 1d4-2 cold plus 1d2-1 fire", "hp 2, ac 9, resist cold", {}, None, "osr"),
+        (CLAWS + "+0, 1d4-2 piercing", "hp 4, ac 30", {}, "paralyzed", "osr"),
+        ("str 13", "hp 3, ac 12", {}, None, "osr"),
+        ("action A: DC 9 dex, 1d4 slashing", "hp 3, ac 9, resist nonmagical", {}, None, "5e"),
+        ("action A: +1, 1d2 poison plus 2 cold", "hp 3, ac 9", {}, "petrified", "5e"),
+        ("action A: +1, 1 cold, DC 9 dex, 1d3 acid", "hp 4, ac 9", {}, "unconscious", "5e"),
+        (SURE + "1d3-1 cold", "hp 3, ac 9", {}, "unconscious", "5e"),
+        (SURE + "1d3-1 cold", "hp 3, ac 9", {}, "asleep", "5e"),
     ],
 )
 def test_odds_agree_with_brute_force(actions, target, extras, condition, style):
@@ -79,6 +89,24 @@ def test_odds_agree_with_brute_force(actions, target, extras, condition, style):
         give(game, "Ogre", condition)
     found = forecast(game.table, game["Ada"], game["Ogre"], attack)
     assert (found.hit, found.harm["HP"], found.drop) == brute_force(game, attack)
+
+
+@pytest.mark.parametrize(
+    "actions",
+    [
+        "action All: 4 Jab; action Jab: always hits, 1d4-1 cold",
+        "action A: +0, 1d2 cold, DC 9 dex, 1d4 acid",
+        "action All: Hit + 2 Jab; action Hit: +0, 1 cold; action Jab: always hits, 1d2-1 cold",
+    ],
+)
+@pytest.mark.parametrize("temporary", [0, 2])
+def test_odds_against_the_dying_agree_with_brute_force(actions, temporary):
+    game = duel(f"hp 9, ac 9; {actions}", "hp 3, ac 12")
+    game.table.put(replace(game["Ogre"], player="Ben"))
+    damage(game, "Ogre", "3")
+    game.table.set_sheet(game["Ogre"], replace(game["Ogre"].sheet, temp_hp=temporary))
+    found = forecast(game.table, game["Ada"], game["Ogre"], Attack())
+    assert (found.hit, found.harm["HP"], found.drop) == brute_force(game, Attack())
 
 
 def test_large_dice_are_exact():

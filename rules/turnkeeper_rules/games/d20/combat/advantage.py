@@ -13,10 +13,11 @@ from turnkeeper_rules.games.d20.actions.model import Action
 from turnkeeper_rules.games.d20.events import D20Roll
 from turnkeeper_rules.games.d20.options import ADVANTAGE, is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
-from turnkeeper_rules.games.d20.terms import DODGING, PRONE
+from turnkeeper_rules.games.d20.terms import ASLEEP, DODGING, PETRIFIED, PRONE
 
-_DEFENCELESS = (UNCONSCIOUS, "paralyzed", "paralysed", "asleep")
-_MOTIONLESS = (*_DEFENCELESS, "petrified", "stunned")
+_LYING = (PRONE, UNCONSCIOUS, ASLEEP)
+_DEFENCELESS = (UNCONSCIOUS, "paralyzed", "paralysed", ASLEEP)
+_MOTIONLESS = (*_DEFENCELESS, PETRIFIED, "stunned")
 HELD = ("grappled", "restrained")
 INCAPACITATED = (*_MOTIONLESS, "incapacitated")
 
@@ -32,11 +33,19 @@ class Reasons(NamedTuple):
         return self._replace(disadvantages=("", *self.disadvantages)) if asked else self
 
 
-def roll(table: D20Table, bonus: int, reasons: Reasons, effects: tuple[Bonus, ...] = ()) -> D20Roll:
+def roll(
+    table: D20Table,
+    bonus: int,
+    reasons: Reasons,
+    effects: tuple[Bonus, ...] = (),
+    *,
+    low_is_good: bool = False,
+) -> D20Roll:
     """Roll a d20, or two if there is only advantage or only disadvantage."""
     count = 2 if bool(reasons.advantages) != bool(reasons.disadvantages) else 1
     faces = tuple([table.dice.roll(20) for _ in range(count)])
-    return D20Roll(faces, (max if reasons.advantages else min)(faces), bonus, effects, *reasons)
+    keep = max if bool(reasons.advantages) != low_is_good else min
+    return D20Roll(faces, keep(faces), bonus, effects, *reasons)
 
 
 def on_attack(
@@ -45,8 +54,13 @@ def on_attack(
     if is_old_school(table):
         return Reasons()
     exposed = [*_borne(target, (*_MOTIONLESS, "blinded", "restrained")), *_helpless(target)]
-    covered = [*_borne(target, ("invisible",)), *_dodging(target)]
-    (exposed if _is_close(action, feet) else covered).extend(_borne(target, (PRONE,)))
+    covered = _borne(target, ("invisible",))
+    if target.has(DODGING) and _sees(target, attacker):
+        covered += _dodging(target)
+    if not _is_close(action, feet):
+        covered += [PRONE] if target.has(*_LYING) else []
+    else:
+        exposed += _borne(target, (PRONE,))
     hindered = _borne(attacker, ("blinded", "frightened", "poisoned", PRONE, "restrained"))
     if action.range and feet is not None and action.is_ranged(feet):
         hindered += ["long range"] if feet > action.range[0] else []
@@ -61,6 +75,12 @@ def makes_hits_critical(target: D20Creature, action: Action, feet: int | None) -
     """Return the condition that turns any hit on a target into a critical one."""
     conditions = _borne(target, _DEFENCELESS) or _helpless(target)
     return conditions[0] if conditions and _is_close(action, feet) else None
+
+
+def makes_hits_certain(target: D20Creature, action: Action, feet: int | None) -> str | None:
+    """Return the condition that lets an old-school melee attack hit without a roll."""
+    conditions = _borne(target, (*_DEFENCELESS, PETRIFIED)) or _helpless(target)
+    return conditions[0] if conditions and not action.is_ranged(feet) else None
 
 
 def on_check(table: D20Table, creature: D20Creature) -> Reasons:
@@ -101,4 +121,8 @@ def _is_close(action: Action, feet: int | None) -> bool:
 def _is_threatened(table: D20Table, creature: D20Creature) -> bool:
     near = positions.neighbours(table, creature) if positions.is_on_map(table, creature) else []
     foes = (each for each in near if each.side != creature.side and not each.hidden)
-    return any(not turns.is_out(table, each) and not each.has("blinded") for each in foes)
+    return any(not turns.is_out(table, each) and _sees(each, creature) for each in foes)
+
+
+def _sees(watcher: D20Creature, other: D20Creature) -> bool:
+    return not watcher.has("blinded") and not other.has("invisible")

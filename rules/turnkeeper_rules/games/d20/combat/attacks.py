@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.combat.conditions import has_dropped
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.interface.values import Attack, AttackResult
 from turnkeeper_rules.core.map import positions
@@ -10,7 +11,7 @@ from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.wording import listing, shorten
 from turnkeeper_rules.games.d20.actions import choosing, does, uses
-from turnkeeper_rules.games.d20.actions.library import Named
+from turnkeeper_rules.games.d20.actions.library import UNARMED_STRIKE, Named
 from turnkeeper_rules.games.d20.actions.model import Action, Damage, Save
 from turnkeeper_rules.games.d20.events import Attacked, Remark, Tested, Used, Verdict
 from turnkeeper_rules.games.d20.options import ADVANTAGE, EXTRA, RESULT, is_old_school
@@ -20,17 +21,18 @@ from turnkeeper_rules.refusal import Refused
 from . import advantage, areas, checks, conditions, damage, healing, health
 
 _NOTE_SHOWN = 600
+_OLD_SCHOOL_STRIKE = UNARMED_STRIKE._replace(action=does.read("+str+prof, 1d2+str bludgeoning"))
 _FORCED: dict[str | None, Verdict] = {"hit": "hit", "miss": "miss", "critical": "critical"}
 
 
 def resolve(
     table: D20Table, attacker: D20Creature, target: D20Creature, attack: Attack
 ) -> AttackResult:
-    """Make an action's attacks on one target, until it is down."""
+    """Make an action's attacks on one target, until they drop it."""
     chosen = choosing.chosen(attacker, attack.weapon)
     if chosen.action.takes_group:
         return use_on_group(table, attacker, [target], attack)
-    parts, extra = choosing.parts(attacker, chosen, attack.distance), extra_of(attack)
+    parts, extra = parts_of(table, attacker, chosen, attack), extra_of(attack)
     turns.spend(table, attacker, 1, "attack")
     for each in (chosen, *parts):
         uses.require(attacker, each)
@@ -38,7 +40,7 @@ def resolve(
         table.record(Used(table.ref(attacker), chosen.name))
     any_hit, dealt, used = False, 0, [chosen]
     for made, part in enumerate(parts):
-        if made and health.is_down(table.current(target)):
+        if made and has_dropped(table, target):
             if (other := _next_target(table, attacker, part.action)) is None:
                 unmade = listing([each.name for each in parts[made:]])
                 table.record(
@@ -86,10 +88,17 @@ def require_fitting(chosen: Named, attack: Attack) -> None:
     """Refuse the options that mean nothing for an action that has no attack roll."""
     action, given = chosen.action, {"modifier": attack.modifier, **attack.extras}
     unfit = [ADVANTAGE.name, RESULT.name]
-    unfit += [] if action.save and action.save.dc else ["modifier"]
+    unfit += [] if action.save else ["modifier"]
     unfit += [EXTRA.name] if action.heals else []
     if option := next((each for each in unfit if given.get(each)), None):
         raise Refused(f"{chosen.name} makes no attack roll. Send it without “{option}”.")
+
+
+def parts_of(table: D20Table, attacker: D20Creature, chosen: Named, attack: Attack) -> list[Named]:
+    """List the attacks that an action comes to, in this campaign's style."""
+    if chosen == UNARMED_STRIKE and is_old_school(table):
+        return [_OLD_SCHOOL_STRIKE]
+    return choosing.parts(attacker, chosen, attack.distance)
 
 
 def extra_of(attack: Attack) -> tuple[Damage, ...]:
@@ -105,6 +114,8 @@ def roll_to_hit(
     who = table.ref(attacker), table.ref(target)
     if forced := _FORCED.get(RESULT.read(attack.extras)):
         return Attacked(*who, name, None, ac, forced)
+    if is_old_school(table) and (condition := advantage.makes_hits_certain(target, action, feet)):
+        return Attacked(*who, name, None, ac, "hit", f"target {condition}")
     assert action.bonus is not None
     bonus = action.bonus.filled_in(table, attacker.sheet).flat + attack.modifier
     reasons = advantage.on_attack(table, attacker, target, action, feet).with_asked(attack.extras)
@@ -124,8 +135,8 @@ def roll_to_hit(
 def roll_save(table: D20Table, target: D20Creature, action: Action, attack: Attack) -> Tested:
     """Roll the save against an action. Without an attack roll, `modifier` changes the DC."""
     assert action.save is not None
-    dc = action.save.dc and action.save.dc + (0 if action.bonus else attack.modifier)
-    return checks.save(table, target, action.save.ability, dc)
+    harder_by = 0 if action.bonus else attack.modifier
+    return checks.save(table, target, action.save.ability, action.save.dc, harder_by=harder_by)
 
 
 def _strike(
@@ -146,7 +157,7 @@ def _strike(
     if attacked.verdict == "miss":
         return False, 0
     taken = _harm(table, attacker, [target], action, extra, critical=attacked.verdict == "critical")
-    if action.save and not health.is_down(table.current(target)):
+    if action.save and not has_dropped(table, target):
         taken += _call_for_save(table, attacker, [target], action, attack, ()).harm["HP"]
     return True, taken
 
@@ -175,10 +186,11 @@ def _harm(
 ) -> int:
     parts = damage.formulas(table, attacker, (*action.harm.damage, *extra), critical=critical)
     rolled, taken, hidden = damage.roll(table, parts), 0, table.ref(attacker).stats_hidden
+    source = damage.source_of(table, action, is_hit=True)
     for target in targets:
         if rolled:
             taken += health.hurt(
-                table, target, rolled, action.properties, critical=critical, dice_hidden=hidden
+                table, target, rolled, source, critical=critical, dice_hidden=hidden
             )
         conditions.afflict(table, target, action.harm)
     return taken
@@ -195,15 +207,14 @@ def _call_for_save(
     """Roll the damage, and then each save. It counts as a hit if anyone fails."""
     save, taken, hidden = action.save or Save(), 0, table.ref(attacker).stats_hidden
     rolled = damage.roll(table, damage.formulas(table, attacker, (*save.harm.damage, *extra)))
+    source = damage.source_of(table, action, is_hit=False)
     saves = [roll_save(table, table.current(each), action, attack) for each in targets]
     for target, tested in zip(targets, saves, strict=True):
         # An old-school save is against the target's own number.
         table.record(tested if is_old_school(table) else replace(tested, dc_hidden=hidden))
         if rolled and (save.half or not tested.passed):
             halved = bool(tested.passed)
-            taken += health.hurt(
-                table, target, rolled, action.properties, halved=halved, dice_hidden=hidden
-            )
+            taken += health.hurt(table, target, rolled, source, halved=halved, dice_hidden=hidden)
         if not tested.passed:
             conditions.afflict(table, target, save.harm, save)
     return AttackResult(not all(each.passed for each in saves), {"HP": taken})

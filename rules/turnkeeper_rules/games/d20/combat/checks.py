@@ -18,8 +18,11 @@ from .advantage import Reasons
 
 USUAL_SAVE = 15
 """For an old-school sheet that has no `save`."""
+USUAL_SCORE = 10
 LIKELY_DCS = (5, 10, 15, 20, 25)
 
+_MOST_ADJUSTMENT = 4
+"""An old-school check is made easier or harder by up to this."""
 _SAVE = re.compile(r"\bsav(?:es?|ing throws?)\b")
 _BY_NAME = {name.lower(): short for short, name in ABILITIES.items()}
 
@@ -50,10 +53,12 @@ def save(
     ability: str | None,
     dc: int | None,
     extras: Extras | None = None,
+    harder_by: int = 0,
 ) -> Tested:
     """Roll a save, and return it for the caller to record."""
     if is_old_school(table):
-        return _old_school_save(table, creature, extras or {})
+        return _old_school_save(table, creature, extras or {}, harder_by)
+    dc = None if dc is None else dc + harder_by
     if ability is None:
         raise Refused("In the style 5e a save needs a DC. Give the action one, such as DC 13 dex.")
     who, what = table.ref(creature), f"{ABILITIES[ability]} save"
@@ -65,9 +70,11 @@ def save(
     return Tested(who, what, roll, dc, None if dc is None else roll.total >= dc)
 
 
-def _old_school_save(table: D20Table, creature: D20Creature, extras: Extras) -> Tested:
+def _old_school_save(
+    table: D20Table, creature: D20Creature, extras: Extras, harder_by: int = 0
+) -> Tested:
     who, given = table.ref(creature), creature.sheet.number("save")
-    needed = given or USUAL_SAVE
+    needed = (given or USUAL_SAVE) + harder_by
     roll = advantage.roll(table, 0, Reasons().with_asked(extras), borne.on_check(creature))
     why = "its own save" if given else "assumed: its sheet has no save"
     return Tested(who, "Save", roll, needed, roll.total >= needed, who.stats_hidden, why)
@@ -77,6 +84,8 @@ def _ability_check(table: D20Table, creature: D20Creature, name: str, check: Che
     sheet, dc = creature.sheet, check.difficulty
     skill = name if check.skill is None else _named(creature, fold(check.skill))
     ability = name if name in ABILITIES else SKILLS.get(skill, "")
+    if is_old_school(table) and (skill in ABILITIES or sheet.number(skill) is None):
+        return _roll_under(table, creature, ability, skill, check)
     if skill in ABILITIES:
         what, added = ABILITIES[skill], modifier(table, sheet, skill)
     else:
@@ -88,6 +97,28 @@ def _ability_check(table: D20Table, creature: D20Creature, name: str, check: Che
     reasons = advantage.on_check(table, creature).with_asked(check.extras)
     roll = advantage.roll(table, added, reasons, borne.on_check(creature))
     return Tested(table.ref(creature), what, roll, dc, None if dc is None else roll.total >= dc)
+
+
+def _roll_under(
+    table: D20Table, creature: D20Creature, ability: str, skill: str, check: Check
+) -> Tested:
+    """Roll at or under a score. A 1 always succeeds, and a 20 always fails."""
+    ability = ability or skill
+    who, given, adjustment = table.ref(creature), creature.sheet.number(ability), check.difficulty
+    score, why = (
+        given or USUAL_SCORE,
+        ["at or under " + ("its score" if given else "an assumed 10")],
+    )
+    if adjustment and abs(adjustment) > _MOST_ADJUSTMENT:
+        why += [f"a difficulty is from -4 to 4 in osr, so {adjustment} is not used"]
+        adjustment = 0
+    effects = tuple(each._replace(points=-each.points) for each in borne.on_check(creature))
+    reasons = Reasons().with_asked(check.extras)
+    roll = advantage.roll(table, adjustment or 0, reasons, effects, low_is_good=True)
+    passed = roll.face == 1 or (roll.face != 20 and roll.total <= score)
+    why += [f"natural {roll.face}"] if passed != (roll.total <= score) else []
+    what = ABILITIES[ability] + ("" if skill in ABILITIES else f" ({skill.capitalize()})")
+    return Tested(who, what, roll, score, passed, who.stats_hidden, "; ".join(why))
 
 
 def _named(creature: D20Creature, typed: str) -> str:

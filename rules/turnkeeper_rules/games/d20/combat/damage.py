@@ -8,7 +8,9 @@ from turnkeeper_rules.core.combat.amounts import Amount, roll_amount
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.games.d20.actions.formulas import Formula
-from turnkeeper_rules.games.d20.actions.model import Damage
+from turnkeeper_rules.games.d20.actions.model import Action, Damage
+from turnkeeper_rules.games.d20.defences import Source
+from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import DAMAGE_TYPES, PROPERTIES
 from turnkeeper_rules.refusal import Refused
@@ -17,9 +19,17 @@ from . import health
 
 TEMPORARY = "temp"
 
-_WORDS = "|".join((*DAMAGE_TYPES, *PROPERTIES, "temp(?:orary)?"))
+_OF_AN_ATTACK = frozenset((*PROPERTIES, "nonmagical"))
+"""With any of these words, typed damage is that of an attack."""
+_WORDS = "|".join((*DAMAGE_TYPES, *sorted(_OF_AN_ATTACK), "temp(?:orary)?"))
 _UNIT = re.compile(rf"((?:[ \[]*(?<![a-z])(?:{_WORDS})\b\]?)+)(?: (?:damage|hp|hit points)\b)?")
 _JOINER = re.compile(r"^\s*(?:[,+]|plus\b|and\b)*\s*")
+
+
+def source_of(table: D20Table, action: Action, *, is_hit: bool) -> Source:
+    """Describe an action's damage: that of its hit, or else that of its save."""
+    least = int(is_hit and is_old_school(table))
+    return Source(action.properties, is_attack=action.bonus is not None, least=least)
 
 
 def formulas(
@@ -71,10 +81,10 @@ def deal(table: D20Table, target: D20Creature, amount: str) -> None:
     properties: set[str] = set()
     for dice, unit in split_amount(amount):
         words = set(unit.split())
-        properties |= words & set(PROPERTIES)
-        type, *others = sorted(words - set(PROPERTIES)) or [""]
+        properties |= words & _OF_AN_ATTACK
+        type, *others = sorted(words - _OF_AN_ATTACK) or [""]
         if others or type == TEMPORARY or type in rolled:
             types = listing(DAMAGE_TYPES, "or", most=len(DAMAGE_TYPES))
             raise Refused(f"Give each amount one type, and each type once: {types}.")
         rolled[type] = roll_amount(table.dice, dice)
-    health.hurt(table, target, rolled, properties)
+    health.hurt(table, target, rolled, Source(properties, is_attack=bool(properties)))

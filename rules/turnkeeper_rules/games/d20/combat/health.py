@@ -1,21 +1,23 @@
 """Losing and regaining hit points, and what happens at 0."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.combat.conditions import DEAD, UNCONSCIOUS
 from turnkeeper_rules.core.combat.fights import health_word
+from turnkeeper_rules.core.effects import borne
+from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import Health
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.games.d20 import defences
-from turnkeeper_rules.games.d20.events import Dealt, DeathSaved, Healed, Hurt, Remark
+from turnkeeper_rules.games.d20.events import D20Roll, Dealt, DeathSaved, Healed, Hurt, Remark
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import MOST_HP, D20Creature, D20Table
-from turnkeeper_rules.games.d20.terms import CONCENTRATING, STABLE
+from turnkeeper_rules.games.d20.terms import ASLEEP, CONCENTRATING, STABLE
 
-from . import morale
-from .conditions import keep_concentrating
+from . import advantage, morale
+from .conditions import fall_prone, forget_save, keep_concentrating
 
 _SETTLED_AT = 3
 
@@ -38,7 +40,7 @@ def hurt(
     table: D20Table,
     target: D20Creature,
     rolled: Mapping[str, Amount],
-    properties: Collection[str] = (),
+    source: defences.Source,
     *,
     halved: bool = False,
     critical: bool = False,
@@ -47,9 +49,12 @@ def hurt(
     """Deal damage that has been rolled for each type, and return how much was taken."""
     target, parts = table.current(target), []
     for type, amount in rolled.items():
-        kinds = defences.applying(table, target, type, properties)
-        taken = defences.taken(amount.total, kinds, halved=halved)
-        parts.append(Dealt(type, amount, taken, ("halved", *kinds) if halved else kinds))
+        kinds = defences.applying(table, target, type, source)
+        least = 0 if parts else source.least  # The first type is the weapon's own.
+        taken = defences.taken(amount.total, kinds, halved=halved, least=least)
+        is_raised = taken > defences.taken(amount.total, kinds, halved=halved)
+        changes = halved and "halved", *kinds, is_raised and f"at least {least}"
+        parts.append(Dealt(type, amount, taken, tuple([each for each in changes if each])))
     sheet, damage = target.sheet, sum(each.taken for each in parts)
     soaked = min(sheet.temp_hp, damage)
     left = sheet.hp - (damage - soaked)
@@ -59,41 +64,64 @@ def hurt(
     if not damage or after.has(DEAD):
         return damage
     if left > 0:
+        rouse(table, after)
         if after.has(CONCENTRATING) and not is_old_school(table):
-            keep_concentrating(table, after, damage)
+            keep_concentrating(table, table.current(after), damage)
     elif -left >= sheet.max_hp and _can_be_dying(table, after):
         table.record(
             Remark(table.ref(after), "is killed outright: the damage left over is too much.")
         )
         _die(table, after)
-    elif sheet.hp or not _can_be_dying(table, after):
+    elif sheet.hp:
         fall(table, after)
     else:
-        conditions.lift(table, after, STABLE)
-        _count_death_save(table, after, None, failures=2 if critical else 1)
+        suffer_at_zero(table, after, critical=critical)
     return damage
+
+
+def rouse(table: D20Table, creature: D20Creature) -> None:
+    """Apply what any damage does to one whom it leaves above 0 HP."""
+    conditions.lift(table, creature, ASLEEP)
+
+
+def suffer_at_zero(table: D20Table, creature: D20Creature, *, critical: bool) -> None:
+    """Apply what damage does to one at 0 HP, when it is too little to kill outright."""
+    if _can_be_dying(table, creature):
+        conditions.lift(table, creature, STABLE)
+        _count_death_save(table, creature, None, failures=2 if critical else 1)
+    else:
+        _die(table, creature)
 
 
 def fall(table: D20Table, creature: D20Creature) -> None:
     """Apply what reaching 0 HP does."""
     if _can_be_dying(table, creature):
+        conditions.lift(table, creature, ASLEEP, quietly=True)
         conditions.inflict(table, creature, UNCONSCIOUS)
+        forget_save(table, creature, UNCONSCIOUS)
         conditions.lift(table, creature, CONCENTRATING)
     else:
         _die(table, creature)
 
 
-def roll_death_save(table: D20Table, creature: D20Creature) -> bool:
+def before_turn(table: D20Table, creature: D20Creature) -> None:
+    if is_dying(creature) and _can_be_dying(table, creature):
+        roll_death_save(table, creature)
+
+
+def roll_death_save(table: D20Table, creature: D20Creature, extras: Extras | None = None) -> bool:
     """Roll for a dying creature, and return whether that was a success."""
-    face = table.dice.roll(20)
-    if face == 20:
-        table.record(DeathSaved(table.ref(creature), face, 0, 0))
+    reasons = advantage.Reasons().with_asked(extras or {})
+    roll = advantage.roll(table, 0, reasons, borne.on_check(creature))
+    if roll.face == 20:
+        table.record(DeathSaved(table.ref(creature), roll.face, 0, 0, roll))
         wake(table, table.set_sheet(creature, replace(creature.sheet, hp=1)))
-    elif face >= 10:
-        _count_death_save(table, creature, face, successes=1)
+        return True
+    if passed := roll.face != 1 and roll.total >= 10:
+        _count_death_save(table, creature, roll, successes=1)
     else:
-        _count_death_save(table, creature, face, failures=2 if face == 1 else 1)
-    return face >= 10
+        _count_death_save(table, creature, roll, failures=2 if roll.face == 1 else 1)
+    return passed
 
 
 def stabilize(table: D20Table, creature: D20Creature) -> None:
@@ -131,16 +159,29 @@ def wake(table: D20Table, creature: D20Creature) -> None:
     conditions.lift(table, creature, UNCONSCIOUS)
 
 
+def after_lifting(table: D20Table, creature: D20Creature, name: str) -> None:
+    if creature.has(DEAD):
+        return
+    if name in (UNCONSCIOUS, ASLEEP):
+        fall_prone(table, creature)
+    elif name == DEAD and not creature.sheet.hp and not _can_be_dying(table, creature):
+        stabilize(table, creature)  # It makes no death saves.
+
+
 def _can_be_dying(table: D20Table, creature: D20Creature) -> bool:
     return not creature.is_monster and not is_old_school(table)
 
 
 def _count_death_save(
-    table: D20Table, creature: D20Creature, face: int | None, successes: int = 0, failures: int = 0
+    table: D20Table,
+    creature: D20Creature,
+    roll: D20Roll | None,
+    successes: int = 0,
+    failures: int = 0,
 ) -> None:
     sheet = table.current(creature).sheet
     successes, failures = sheet.successes + successes, min(_SETTLED_AT, sheet.failures + failures)
-    table.record(DeathSaved(table.ref(creature), face, successes, failures))
+    table.record(DeathSaved(table.ref(creature), roll and roll.face, successes, failures, roll))
     if failures == _SETTLED_AT:
         _die(table, creature)
     elif successes == _SETTLED_AT:

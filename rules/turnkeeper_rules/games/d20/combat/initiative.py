@@ -1,6 +1,7 @@
 """The order of a fight: each creature's own d20, or each side's d6."""
 
 from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import PARTY
@@ -11,7 +12,7 @@ from turnkeeper_rules.games.d20.terms import SURPRISED
 from turnkeeper_rules.refusal import Refused
 
 from . import advantage
-from .conditions import IMPLIED_EFFECTS
+from .conditions import IMPLIED_EFFECTS, get_up_at_leisure
 
 
 def slot_of(table: D20Table, creature: D20Creature) -> str:
@@ -19,6 +20,7 @@ def slot_of(table: D20Table, creature: D20Creature) -> str:
 
 
 def join(table: D20Table, creature: D20Creature, extras: Extras) -> None:
+    get_up_at_leisure(table, creature)
     if (total := INITIATIVE.read(extras)) is None:
         return
     if is_old_school(table):
@@ -37,7 +39,9 @@ def roll(table: D20Table, creature: D20Creature) -> tuple[int, ...]:
     added = bonus(table, creature.sheet, "init", "dex")
     if (total := creature.sheet.initiative) is not None:
         return total, added
-    rolled = advantage.roll(table, added, advantage.on_check(table, creature))
+    rolled = advantage.roll(
+        table, added, advantage.on_check(table, creature), borne.on_check(creature)
+    )
     table.record(InitiativeRolled(table.ref(creature), rolled))
     return rolled.total, added
 

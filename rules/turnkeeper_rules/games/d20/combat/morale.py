@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 
 from turnkeeper_rules.core.combat import conditions, turns
+from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20.events import MoraleChecked, MoraleDue, Remark
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
+
+_STEADFAST_AFTER = 2
+"""One who has passed this many checks in a fight makes no more."""
 
 
 def check(table: D20Table, creatures: Sequence[D20Creature]) -> None:
@@ -24,10 +28,16 @@ def check(table: D20Table, creatures: Sequence[D20Creature]) -> None:
         if (morale := creature.sheet.number("morale")) is None:
             table.record(Remark(table.ref(creature), "has no morale to check.", ""))
             continue
+        if creature.sheet.morale_held == _STEADFAST_AFTER:
+            table.record(Remark(table.ref(creature), "has held twice, and fights on to the end."))
+            continue
         faces = table.dice.pool(2, 6)
         table.record(MoraleChecked(table.ref(creature), faces, morale))
         if sum(faces) > morale:
             conditions.inflict(table, creature, conditions.DEMORALIZED)
+        elif table.has_joined(creature):
+            held = creature.sheet.morale_held + 1
+            table.set_sheet(creature, replace(creature.sheet, morale_held=held))
 
 
 def note_loss(table: D20Table, fallen: D20Creature) -> None:

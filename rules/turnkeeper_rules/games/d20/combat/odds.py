@@ -5,14 +5,16 @@ rolled every way by the rule itself, and damage is added up as distributions.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from math import lcm
+from operator import not_
 from typing import NamedTuple, TypeVar
 
 from turnkeeper_rules import dice
+from turnkeeper_rules.core.combat.conditions import has_dropped
 from turnkeeper_rules.core.interface.values import Attack, Forecast
 from turnkeeper_rules.core.odds.branches import every_outcome
 from turnkeeper_rules.games.d20 import defences
@@ -86,9 +88,11 @@ class _Case(NamedTuple):
     """One way that the attacks so far can have gone."""
 
     target: D20Creature
-    """With the conditions that it has gained, and its HP as they were."""
+    """With its conditions and death saves as they now are, and its HP as they were."""
     hit: bool
     taken: _Spread
+    dropped: bool = False
+    """These attacks have dropped it, so no more are made."""
 
 
 def forecast(
@@ -100,16 +104,14 @@ def forecast(
     if chosen.action.takes_group:
         attacks.require_fitting(chosen, attack)
     matchup = _Matchup(table, attacker, attack)
-    cases, dropped = [_Case(target, False, _NOTHING)], list[_Case]()
-    for part in choosing.parts(attacker, chosen, attack.distance):
-        after = _merged([each for case in cases for each in matchup.after(case, part)])
-        split = [_split(each) for each in after]
-        cases = [up for up, _ in split if up.taken.weights]
-        dropped += [down for _, down in split]
+    cases = [_Case(target, False, _NOTHING)]
+    for part in attacks.parts_of(table, attacker, chosen, attack):
+        cases = _merged(outcome for case in cases for outcome in matchup.after(case, part))
+    down = (case for case in cases if case.dropped or health.is_down(case.target))
     return Forecast(
-        hit=sum((each.taken.chance for each in (*cases, *dropped) if each.hit), Fraction()),
-        harm={"HP": sum((each.taken.mean for each in (*cases, *dropped)), Fraction())},
-        drop=sum((each.taken.chance for each in dropped), Fraction()),
+        hit=sum((case.taken.chance for case in cases if case.hit), Fraction()),
+        harm={"HP": sum((case.taken.mean for case in cases), Fraction())},
+        drop=sum((case.taken.chance for case in down), Fraction()),
         note=_note(attacker, chosen),
     )
 
@@ -134,13 +136,15 @@ class _Matchup:
     def after(self, case: _Case, part: Named) -> Iterator[_Case]:
         """Yield each way that one more attack can go."""
         action, extra = part.action, () if case.hit else attacks.extra_of(self.attack)
-        if action.bonus is None:
-            yield from (
-                self._saving(case, action, extra)
-                if action.save
-                else [self._hit(case, action, extra)]
-            )
-            return
+        if case.dropped:
+            yield case
+        elif action.bonus is None:
+            yield from (self._saving if action.save else self._hit)(case, action, extra)
+        else:
+            yield from self._rolling(case, part, extra)
+
+    def _rolling(self, case: _Case, part: Named, extra: Sequence[Damage]) -> Iterator[_Case]:
+        action = part.action
         verdicts = self._chances(
             lambda table: (
                 attacks.roll_to_hit(table, self.attacker, case.target, part, self.attack).verdict
@@ -151,31 +155,50 @@ class _Matchup:
             if verdict == "miss":
                 yield rolled
                 continue
-            up, down = _split(self._hit(rolled, action, extra, critical=verdict == "critical"))
-            yield down
-            yield from self._saving(up, action, ()) if action.save else [up]
+            for hit in _merged(self._hit(rolled, action, extra, critical=verdict == "critical")):
+                yield from (
+                    self._saving(hit, action, ()) if action.save and not hit.dropped else [hit]
+                )
 
     def _hit(
         self, case: _Case, action: Action, extra: Sequence[Damage], *, critical: bool = False
-    ) -> _Case:
-        parts = (*action.harm.damage, *extra)
-        parts = tuple(damage.formulas(self.table, self.attacker, parts, critical=critical))
-        taken = case.taken.plus(_taken(self.table, case.target, parts, action, halved=False))
-        return _Case(self._afflicted(case.target, action.harm), True, taken)
+    ) -> Iterator[_Case]:
+        table, parts = self.table, (*action.harm.damage, *extra)
+        parts = tuple(damage.formulas(table, self.attacker, parts, critical=critical))
+        blow = _taken(table, case.target, parts, damage.source_of(table, action, is_hit=True))
+        for hurt in self._hurt(case._replace(hit=True), blow, critical=critical):
+            yield self._afflicted(hurt, action.harm)
 
     def _saving(self, case: _Case, action: Action, extra: Sequence[Damage]) -> Iterator[_Case]:
-        save = action.save
+        save, source = action.save, damage.source_of(self.table, action, is_hit=False)
         assert save is not None
         parts = damage.formulas(self.table, self.attacker, (*save.harm.damage, *extra))
         saves = self._chances(
             lambda table: bool(attacks.roll_save(table, case.target, action, self.attack).passed)
         )
         for passed, chance in saves.items():
-            taken = case.taken.times(chance)
-            if save.half or not passed:
-                taken = taken.plus(_taken(self.table, case.target, parts, action, halved=passed))
-            target = case.target if passed else self._afflicted(case.target, save.harm)
-            yield _Case(target, case.hit or not passed, taken)
+            felt = parts if save.half or not passed else ()
+            blow = _taken(self.table, case.target, felt, source, halved=passed)
+            rolled = _Case(case.target, case.hit or not passed, case.taken.times(chance))
+            for hurt in self._hurt(rolled, blow):
+                yield hurt if passed else self._afflicted(hurt, save.harm)
+
+    def _hurt(self, case: _Case, blow: _Spread, *, critical: bool = False) -> Iterator[_Case]:
+        """Yield a blow that does nothing, one that drops the target, and any other."""
+        sheet, felt = case.target.sheet, blow.where(bool)
+        yield case._replace(taken=case.taken.plus(blow.where(not_)))
+        if sheet.hp:
+            total, enough = case.taken.plus(felt), sheet.hp + sheet.temp_hp
+            yield case._replace(taken=total.where(enough.__le__), dropped=True)
+            yield self._changed(case._replace(taken=total.where(enough.__gt__)), health.rouse)
+            return
+        # At 0 HP, what kills outright is one blow, less what is left of the temporary HP.
+        suffered = self._changed(case, partial(health.suffer_at_zero, critical=critical))
+        for so_far, weight in case.taken.weights.items():
+            before = _Spread({so_far: weight}, case.taken.out_of)
+            enough = sheet.max_hp + max(0, sheet.temp_hp - so_far)
+            yield case._replace(taken=before.plus(felt.where(enough.__le__)), dropped=True)
+            yield suffered._replace(taken=before.plus(felt.where(enough.__gt__)))
 
     def _chances(self, rule: Callable[[D20Table], T]) -> dict[T, Fraction]:
         chances = defaultdict[T, Fraction](Fraction)
@@ -183,20 +206,33 @@ class _Matchup:
             chances[result] += chance
         return chances
 
-    def _afflicted(self, target: D20Creature, harm: Harm) -> D20Creature:
+    def _afflicted(self, case: _Case, harm: Harm) -> _Case:
+        if case.dropped or not harm.condition:
+            return case
+        return self._changed(case, partial(conditions.afflict, harm=harm))
+
+    def _changed(self, case: _Case, rule: Callable[[D20Table, D20Creature], None]) -> _Case:
+        """Apply a rule that rolls no dice to a case's target."""
         table = self.table.copy(self.table.dice)
-        conditions.afflict(table, table.put(target), harm)
-        return table.current(target)
+        rule(table, table.put(case.target))
+        dropped = has_dropped(table, case.target)
+        return case._replace(target=table.current(case.target), dropped=dropped)
 
 
 def _taken(
-    table: D20Table, target: D20Creature, parts: Sequence[Damage], action: Action, *, halved: bool
+    table: D20Table,
+    target: D20Creature,
+    parts: Sequence[Damage],
+    source: defences.Source,
+    *,
+    halved: bool = False,
 ) -> _Spread:
     def of_type(type: str) -> _Spread:
-        kinds = defences.applying(table, target, type, action.properties)
+        kinds = defences.applying(table, target, type, source)
+        least = source.least if type == parts[0].type else 0
         rolls = (_rolled(str(each.formula)) for each in parts if each.type == type)
         rolled = reduce(_Spread.plus, rolls)
-        return rolled.changed(lambda total: defences.taken(total, kinds, halved=halved))
+        return rolled.changed(partial(defences.taken, kinds=kinds, halved=halved, least=least))
 
     return reduce(_Spread.plus, map(of_type, {each.type for each in parts}), _NOTHING)
 
@@ -206,18 +242,12 @@ def _rolled(formula: str) -> _Spread:
     return _Spread.of(dict(dice.odds(formula).items()))
 
 
-def _split(case: _Case) -> tuple[_Case, _Case]:
-    """Return the part of a case that leaves the target up, and the part that does not."""
-    sheet = case.target.sheet
-    enough = 0 if health.is_down(case.target) else sheet.hp + sheet.temp_hp
-    up, down = case.taken.where(enough.__gt__), case.taken.where(enough.__le__)
-    return case._replace(taken=up), case._replace(taken=down)
-
-
-def _merged(cases: Sequence[_Case]) -> list[_Case]:
+def _merged(cases: Iterable[_Case]) -> list[_Case]:
+    """Join the cases that differ only in the damage taken, and leave out the impossible."""
     alike: dict[object, _Case] = {}
-    for case in cases:
-        key = case.target.conditions, case.hit
+    for case in (case for case in cases if case.taken.weights):
+        state = None if case.dropped else (case.target.conditions, case.target.sheet.failures)
+        key = state, case.hit
         alike[key] = (
             case._replace(taken=alike[key].taken.either(case.taken)) if key in alike else case
         )

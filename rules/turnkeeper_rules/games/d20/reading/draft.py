@@ -16,6 +16,9 @@ class Draft:
     stats: dict[str, int | str] = field(default_factory=dict)
     assumptions: list[str] = field(default_factory=list)
     """Sentences without a full stop, which name no creature."""
+    flies: int | str | None = None
+    """A flying speed that was given apart from `speed`."""
+    has_ascending_ac: bool = False
 
     def put(self, name: str, value: int | str) -> None:
         if self.stats.setdefault(self._key(name), value) != value:

@@ -58,7 +58,9 @@ _SCORE_TABLE = re.compile(r"\b" + r"\s+".join(ABILITIES) + _SCORE * len(ABILITIE
 _NUMBER_FIRST = re.compile(r"(?:^|(?<=[,;]))\s*([0-9]+) ?(hp|ac)(?=[ ]*(?:[,;]|$))", re.I | re.M)
 _LEFT_BLANK = re.compile(r"^[a-z _]*[:=][ ]*$(?!\n[-+0-9])|\bmod save\b", re.I | re.M)
 _BRACKETS = re.compile(r"\([^()]*\)")
-_SIZE = re.compile(rf"\b({'|'.join(map(str.title, SIZES))})\b(?= \w)")
+_SIZE = re.compile(rf"(?<!\b[Oo][fr]\s)\b({'|'.join(map(str.title, SIZES))})\b(?= \w)")
+"""In `Medium swarm of Tiny beasts`, and in `Medium or Small`, the first is the creature's own."""
+_OTHER_SPEEDS = r"(?:, ?(?:fly|swim|climb|burrow) [0-9]+(?: ?ft\.?)?)+"
 _OWN_SKILL = re.compile(
     r"(skill )?([^\W\d][^:=+\d]*?)\s*[:=]?\s*((?(1)[-+]?|[-+])[0-9]+|none)", re.I
 )
@@ -132,9 +134,8 @@ def _read_rest(
         draft.note_detail(name, field.value.partition("\n")[0].strip(" ,;") if unread else "")
         others = below.splitlines()
     else:
-        remark = re.match(
-            r"\s*(?:\([^()]*\)|(?:, ?(?:fly|swim|climb|burrow) [0-9]+(?: ?ft\.?)?)+)", line
-        )
+        speeds = f"|{_OTHER_SPEEDS}" if name == "speed" else ""
+        remark = re.match(rf"\s*(?:\([^()]*\){speeds})", line)
         draft.note_detail(name, remark[0].strip(" ,") if remark else "")
         others = re.split(r"[,;|\n]| / ", f"{line[remark.end() if remark else 0 :]}\n{below}")
     for piece in filter(None, (each.strip(" ,;.") for each in others)):
@@ -142,6 +143,8 @@ def _read_rest(
             draft.note("Other", piece)
         elif fold(piece) in SIZES:
             draft.put("size", fold(piece))
+        elif flies := re.fullmatch(values.FLIES, piece, re.I):
+            draft.flies = BY_NAME["speed"].read(flies[1])
         elif found := _OWN_SKILL.fullmatch(piece):
             values.put_skill(draft, found[2] if found[1] else skill_named(found[2]), found[3])
         else:

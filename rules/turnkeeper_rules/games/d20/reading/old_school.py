@@ -19,8 +19,6 @@ from turnkeeper_rules.refusal import Refused
 from . import values
 from .draft import Draft
 
-_UNARMORED = 19
-"""A descending AC and its ascending twin add up to this. So do a THAC0 and its attack bonus."""
 _HIT_DICE = re.compile(
     r"(?:(?P<part>1/[248]|[½¼]|0?\.5)|(?P<count>[0-9]{1,2})(?: ?(?P<more>[-+] ?[0-9]{1,2}))?)"
     r"\**(?: ?\((?P<hp>[0-9]{1,4}) ?hp\))?(?![0-9d/-]| ?hp| to )",
@@ -34,6 +32,7 @@ _ATTACK = re.compile(
     r"(?:(?P<count>[0-9]{1,2}) ?(?:[x×] ?(?<=[ ×]))?)?(?P<name>[^\W\d][^()+]*?)?"
     r"(?: (?P<bonus>[-+][0-9]{1,2}))? ?(?:\((?P<damage>[^()]*)\))?"
 )
+_PACE = r"([0-9]{1,3})(['’′]| ?ft\.?)?(?: ?\(([0-9]{1,3})(?:['’′]| ?ft\.?)?\))?"
 _OUTSIDE_BRACKETS = r"(?![^()]*\))"
 
 
@@ -45,12 +44,16 @@ def complete(draft: Draft, *, pasted: bool) -> None:
     count = _read_hit_dice(draft, given["hd"]) if "hd" in given else None
     is_old = "thac0" in given or (count is not None and "con" not in draft.stats)
     if isinstance(ac := draft.stats.get("ac"), int):
-        if is_old and ac < 10:
+        if is_old and ac < 10 and not draft.has_ascending_ac:
             draft.assume("An AC under 10 was read as descending, and taken from 19")
-            ac = _UNARMORED - ac
+            ac = values.UNARMORED - ac
         draft.stats["ac"] = BY_NAME["ac"].read(str(ac))
     if "move" in given:
         _read_movement(draft, given["move"], is_old=is_old)
+    if draft.flies is not None:
+        draft.assume(values.BEST_SPEED)
+        speeds = draft.flies, draft.stats.get("speed")
+        draft.stats["speed"] = max(each for each in speeds if isinstance(each, int))
     if re.match(r"(?!1?d20)[0-9]*d[0-9]", given.get("attack", "")) and "damage" not in given:
         if not (pasted or "to hit" in given):
             does.read(given["attack"])  # It asks for the bonus.
@@ -91,21 +94,31 @@ def _read_hit_dice(draft: Draft, text: str) -> int | None:
 
 def _read_movement(draft: Draft, text: str, *, is_old: bool) -> None:
     """Read `120' (40')`, where the second is for a fight, or `12`, which stands for the same."""
-    found = re.match(r"([0-9]{1,3})(['’′]| ?ft\.?)?(?: ?\(([0-9]{1,3})(?:['’′]| ?ft\.?)?\))?", text)
-    if found is None or "speed" in draft.stats:
+    walks = re.match(_PACE, text)
+    flies = re.search(rf"\bfly(?:ing)?:? {_PACE}", text, re.I) or re.search(
+        rf"{_PACE}(?= \(?(?:when )?fly)", text, re.I
+    )
+    speeds = [_feet_of(draft, pace, is_old=is_old) for pace in (walks, flies) if pace]
+    if not speeds or "speed" in draft.stats:
         draft.note("Move", text)
         return
-    feet = int(found[3] or found[1])
-    if is_old and not found[2] and not found[3] and feet <= 24:
+    if not walks or max(speeds) > speeds[0]:
+        draft.assume(values.BEST_SPEED)
+    draft.put("speed", max(speeds))
+    draft.note("Move", text if not walks or text[walks.end() :].strip(" .") else "")
+
+
+def _feet_of(draft: Draft, pace: re.Match[str], *, is_old: bool) -> int:
+    feet = int(pace[3] or pace[1])
+    if is_old and not pace[2] and not pace[3] and 0 < feet <= 24:
         draft.assume("A movement without feet was read so that 12 is 40 ft a round")
-        feet = round(feet * 2 / 3) * SQUARE_FEET
-    elif is_old and not found[3] and feet >= 60:
+        return round(feet * 2 / 3) * SQUARE_FEET
+    if is_old and not pace[3] and feet >= 60:
         draft.assume(
             "A movement of 60 ft or more was read as for exploring, and a third of it used"
         )
-        feet = round(feet / 3 / SQUARE_FEET) * SQUARE_FEET
-    draft.put("speed", feet)
-    draft.note("Move", text if text[found.end() :].strip(" .") else "")
+        return round(feet / 3 / SQUARE_FEET) * SQUARE_FEET
+    return feet
 
 
 def _read_attacks(draft: Draft, given: dict[str, str], hit_dice: int | None) -> None:
@@ -142,7 +155,7 @@ def _attack_bonus(given: dict[str, str]) -> int | None:
     if stated := re.search(r"\[([-+]?[0-9]{1,2})\]", given.get("thac0", "")):
         return int(stated[1])
     if thac0 := re.match(r"[0-9]{1,2}\b", given.get("thac0", "")):
-        return _UNARMORED - int(thac0[0])
+        return values.UNARMORED - int(thac0[0])
     bonus = re.match(r"[-+]?[0-9]{1,2}\b", given.get("to hit", ""))
     return int(bonus[0]) if bonus else None
 

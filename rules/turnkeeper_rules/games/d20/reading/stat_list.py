@@ -3,13 +3,15 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Stat, StatList, Stats
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import stats as known
+from turnkeeper_rules.games.d20.options import OLD_SCHOOL, STYLE
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
 
-from . import texts
+from . import doubts, texts
 from .draft import Draft
 
 _ASSUMED = "Assumed"
@@ -27,6 +29,13 @@ class D20Stats(StatList):
     def missing(self, given: Collection[str]) -> list[Stat]:
         has_hp = "hd" in given or "max_hp" in given
         return super().missing([*given, "hp"] if has_hp else given)
+
+    def parse_typed(self, text: str, options: Options, before: Stats | None = None) -> Stats:
+        labelled = texts.take_named(Draft(), text)  # A note can say anything.
+        doubts.ask_about_none(labelled)
+        if options.get(STYLE.name) == OLD_SCHOOL:
+            doubts.ask_about_ac(labelled, before or {})
+        return super().parse_typed(text, options, before)
 
     def parse(self, text: str, existing: Collection[str] = ()) -> Stats:
         def skill_named(typed: str) -> str:

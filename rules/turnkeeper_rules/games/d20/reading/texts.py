@@ -83,7 +83,9 @@ def put_named(draft: Draft, kind: str, name: str, text: str) -> None:
     elif fold(text) == NONE:
         draft.put(f"{kind} {does.name_of(name, kind)}", NONE)
     elif kind == COUNTER:
-        draft.put(f"{kind} {does.name_of(name, kind)}", str(does.read_limit(text)))
+        limit = does.read_limit(text)
+        # Exports have plain numbers, and an import checks that stats read back as they are.
+        draft.put(f"{kind} {does.name_of(name, kind)}", text if text.isdigit() else str(limit))
     else:
         draft.put(f"{kind} {does.name_of(name, kind)}", str(does.read(text)))
 

@@ -19,11 +19,21 @@ from .draft import Draft
 SAVES = re.compile(rf"(?:[\s,]*\b({ANY_ABILITY})(?: save)?:? ?([-+] ?[0-9]{{1,2}})\b)", re.I)
 SKILLS = re.compile(r"(?:[ ,]*\b([a-z][a-z' -]{1,30}?):? ?([-+][0-9]{1,2})\b)", re.I)
 
+UNARMORED = 19
+"""A descending AC and its ascending twin add up to this. So do a THAC0 and its attack bonus."""
+
 _Reader = Callable[[Draft, Stat, str], str | None]
 
 _WHOLE = r"[-+]?[0-9]{1,9}(?![0-9]|[./][0-9]|d[0-9])"
 _DICE = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+(?![0-9]*d))?"
 _FEET = r" ?(?:ft\b\.?|feet|['’′])"
+_DISTANCE = (
+    r"(?P<number>[0-9]{1,9}(?:[.,]5(?= ?m\b))?)"
+    rf"(?:(?P<metres> ?m\b)|(?P<squares> ?(?:squares|sq\b\.?))|{_FEET})?"
+)
+_OTHER_FORMS = re.compile(r"\([^()]*\bform\b[^()]*\)")
+FLIES = rf"fly(?:ing)?(?: speed)?:? ([0-9]{{1,9}})(?:{_FEET})?(?: ?ft)?"
+BEST_SPEED = "One who flies, or cannot walk, was given its best speed"
 AS_WRITTEN = ("hd", "move", "thac0", "to hit", "attack", "damage", "damage type")
 """What these come to depends on other stats, so `old_school.complete` reads them."""
 
@@ -36,6 +46,8 @@ def read(draft: Draft, stat: Stat, text: str) -> str | None:
             raise Refused(f"Every sheet has {stat.name}, so it cannot be none. Give a number.")
         draft.put(stat.name, NONE)
         return ""
+    if fold(bare) == NONE and stat.name == "move":
+        bare = text = "0"
     if is_placeholder(bare):
         return ""
     if stat.name in AS_WRITTEN:
@@ -80,6 +92,9 @@ def _armor_class(draft: Draft, stat: Stat, text: str) -> str | None:
         r"(-?[0-9]{1,2}) ?[\[/] ?(-?[0-9]{1,2})\b\]?|(-?[0-9]) ?\(([12][0-9])\)", text
     ):
         draft.put("ac", stat.read(str(max(int(each) for each in found.groups() if each))))
+    elif found := re.match(r"(-?[0-9]{1,2}) \(?(ascending|descending)\b\)?", text, re.I):
+        draft.has_ascending_ac, ac = found[2].lower() == "ascending", int(found[1])
+        draft.put("ac", stat.read(str(ac if draft.has_ascending_ac else UNARMORED - ac)))
     elif found := re.match(r"(?:0|-[0-9])\b", text):
         draft.put("ac", int(found[0]))  # `old_school.complete` converts it, or refuses.
     else:
@@ -106,26 +121,30 @@ def _initiative(draft: Draft, stat: Stat, text: str) -> str | None:
 
 
 def _speed(draft: Draft, stat: Stat, text: str) -> str | None:
-    """Read the walking speed or, for one who cannot walk, the best of the others."""
+    """Read the better of walking and flying or, for one who does neither, the best other speed."""
     if re.match(rf"[0-9]+(?:{_FEET})? ?\([0-9]+(?:{_FEET})?\)", text):
         return read(draft, BY_NAME["move"], text)
-    if metres := re.match(r"([0-9]{1,3}(?:[.,]5)?) ?m\b", text):
-        feet = round(float(metres[1].replace(",", ".")) / 1.5) * SQUARE_FEET
+    walks = re.match(rf"(?:walk(?:ing)?:? )?{_DISTANCE}", text, re.I)
+    line = text.partition("\n")[0]
+    flies = re.search(rf"\bfly(?:ing)?:? {_DISTANCE}", _OTHER_FORMS.sub("", line), re.I)
+    speeds = [_feet(draft, each) for each in (walks, flies) if each]
+    if not any(speeds):
+        others = re.finditer(rf"\b(?:fly|swim|burrow|climb)(?:ing)?:? {_DISTANCE}", text, re.I)
+        speeds += [_feet(draft, each) for each in others]
+    if not speeds:
+        return None
+    draft.put("speed", stat.read(str(max(speeds))))
+    if not walks or max(speeds) > speeds[0]:
+        draft.assume(BEST_SPEED)
+    return text[walks.end() :] if walks else text
+
+
+def _feet(draft: Draft, distance: re.Match[str]) -> int:
+    number = float(distance["number"].replace(",", "."))
+    if distance["metres"]:
         draft.assume("A speed in metres was read at 5 ft for each 1.5 m")
-        draft.put("speed", stat.read(str(feet)))
-        return text[metres.end() :]
-    if squares := re.match(r"([0-9]{1,2}) ?(?:squares|sq\b\.?)", text, re.I):
-        draft.put("speed", int(squares[1]) * SQUARE_FEET)
-        return text[squares.end() :]
-    walks = re.match(rf"(?:walk(?:ing)?:? )?([0-9]{{1,9}})(?:{_FEET})?", text, re.I)
-    others = re.findall(r"\b(?:fly|swim|burrow|climb)(?:ing)?:? ([0-9]{1,9})", text, re.I)
-    if others and not (walks and int(walks[1])):
-        draft.assume("One who cannot walk was given its best other speed")
-        draft.put("speed", stat.read(max(others, key=int)))
-        return text
-    if walks:
-        draft.put("speed", stat.read(walks[1]))
-    return walks and text[walks.end() :]
+        return round(number / 1.5) * SQUARE_FEET
+    return int(number) * (SQUARE_FEET if distance["squares"] else 1)
 
 
 def _size(draft: Draft, stat: Stat, text: str) -> str | None:
