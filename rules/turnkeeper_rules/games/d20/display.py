@@ -7,7 +7,7 @@ from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.markup import Markup, join, md
 
 from . import defences
-from .actions import uses
+from .actions import choosing, uses
 from .combat import conditions, health
 from .events import death_saves
 from .sheet import ACTION, COUNTER, NOTE, D20Creature, D20Table, bonus, modifier, named
@@ -52,12 +52,13 @@ def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
 
 def action_lines(creature: D20Creature) -> Iterator[Markup]:
     stats, counted = creature.sheet.stats, uses.limits(creature)
+    default = choosing.default_name(creature)
     for kind, mark in ((ACTION, "⚔️"), (COUNTER, "🔢")):
         for name, text in named(stats, kind).items():
             left = f" ({uses.left(creature, name)} left)" if name in counted else ""
-            yield md(
-                "{} **{}**: {}{}", mark, name, counted[name] if kind == COUNTER else text, left
-            )
+            left = " (the default)" if kind == ACTION and name == default else left
+            does = counted[name] if kind == COUNTER else text
+            yield md("{} **{}**: {}{}", mark, name, does, left)
 
 
 def notes(table: D20Table, creature: D20Creature, viewer: Viewer) -> list[str]:

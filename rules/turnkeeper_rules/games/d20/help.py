@@ -5,31 +5,35 @@ TOPICS = {
 **d20** runs the fights of fifth edition or, with the option `style` at `osr`, of old-school games.
 - A sheet needs `hp` and `ac`. Paste a stat block into the form of `/character create`, or type \
 `hp 24, ac 16, dex 14, attack +5 1d8+3 slashing`.
-- `/attack` uses your first action, or the one in `weapon`. A d20 plus its bonus that reaches AC \
+- `/attack` uses your default action, or the one in `weapon`. A d20 plus its bonus that reaches AC \
 hits. A 1 misses, and a 20 hits, in 5e with twice the dice.
 - A turn lasts until `/done`. An action out of turn is shown as a reaction.
 - On a map you move your speed, or twice that with a dash.
 - In 5e, a character at 0 HP makes a death save each turn, and `/heal` can give first aid.
 - `/check` takes an ability, a skill or `dex save`.
 - `/counter` keeps spell slots and the like, and the GM's `/rest` refills them.
-- In osr each side rolls a d6 each round, 0 HP is death, and the GM has `/morale`.""",
+- In osr each side rolls a d6 each round, a check is at or under the score, 0 HP is death, and \
+the GM has `/morale`.""",
     "actions": """\
 `/action save` takes a name, and what it does:
 - `+5, 1d8+3 slashing` is an attack. Add `plus 1d6 fire`, `reach 10`, `range 80/320` or \
 `magical`, or name stats: `+str+2`.
-- `DC 15 dex, 8d6 fire, half` is a save for each target, which can be a group or an area. \
-With `cone 30` or `line 60`, aim it at one target and the map finds the rest.
+- `DC 15 dex, 8d6 fire, half` is a save for each target, which can be a group. \
+Add `radius 20`, `cone 30`, `line 60`, `cube 15` or `emanation 15`, aim it at a square or at \
+creatures, and the map finds who is caught.
 - `+4, 2d4+2 piercing, DC 11 str, prone` calls for a save after a hit.
 - `heals 2d4+2` is for `/heal`. `always hits, 3d4+3 force` needs no roll.
 - `Bite + 2 Claw` is a multiattack of your other actions.
+- `/action default` chooses the one that your buttons use.
 - End any with `3 per long rest`, `recharge 5`, or `uses` and a counter's name.""",
     "rulings": """\
 These are **our rulings**.
 - Without a map, any attack but a shot is made from within 5 ft.
-- A multiattack stops when its target drops. `extra` adds to its first hit.
+- A multiattack stops when it drops its target. `extra` adds to its first hit.
 - One who is prone stands up by moving, which takes half of the turn's speed.
 - The frightened always have disadvantage: the bot does not know what they fear.
-- A rest brings the stable back to 1 HP. Hit dice are the GM's to give, with `/heal`.
+- A rest brings the stable back to 1 HP, and counts as a short one.
+- Hit dice are the GM's to give, with `/heal`.
 - In osr the party wins ties, each creature rolls its own morale, and a long rest heals 1d3.""",
 }
 

@@ -97,7 +97,7 @@ async def test_an_imported_wyrm_fights_on_a_map(server, gm):
         stats.items()
         >= {
             "ac": 16,
-            "speed": 30,
+            "speed": 60,
             "con save": 5,
             "stealth": 4,
             "immune": "fire, prone; piercing, slashing from nonmagical unless silvered",
@@ -126,7 +126,7 @@ async def test_an_imported_wyrm_fights_on_a_map(server, gm):
     refused = await gm.refused("attack", target="Bo")
     bitten = await gm.click(refused, "Move and attack", faces=[2, 9, 1])
     assert bitten.text.count("attacks Bo with Horn") == 2
-    assert "can move 50 ft more" in await gm.refused("move", to="S11")
+    assert "dash" not in await gm("move", to="N3")
     assert "Ada, death save: d20 [12] — 1 success" in await gm("done", faces=[12])
     assert "with a dash" in await server.ben("move", to="G12")
     await server.ben("done")
@@ -149,7 +149,7 @@ async def test_a_spreadsheet_as_it_is_found_and_its_export(server, gm):
     assert "kept as notes: “CR”" in reply
     assert "read as descending, and taken from 19: Old Rat" in reply
     lout, imp, rat = map((saved := await bestiary(server)).get, ("Hill Lout", "Bog Imp", "Old Rat"))
-    assert lout.items() >= {"ac": 15, "hp": 22, "str": 8, "speed": 30, "note CR": "1/4"}.items()
+    assert lout.items() >= {"ac": 15, "hp": 22, "str": 8, "speed": 60, "note CR": "1/4"}.items()
     assert imp.items() >= {"ac": 12, "hp": "2d8+1", "morale": 7, "speed": 40}.items()
     assert (imp["action Multiattack"], imp["action Claw"]) == ("2 Claw", "+1, 1d4")
     assert rat.items() >= {"ac": 12, "hp": "1d4", "note Speed detail": "slow"}.items()
@@ -196,6 +196,27 @@ async def test_an_old_school_fight(server, gm):
     assert "Imp 2, morale: breaks" in await gm("morale", target="Imps", faces=[6, 6])
     await gm("done", faces=[1, 6])
     assert list(await server.up()) == ["Imp 2", "Imp 3"]
+
+
+async def test_a_token_follows_a_size_that_is_set_imported_or_undone(server, gm):
+    await gm("map new", size="8x8")
+    await server.ann("character create", name="Ada", stats=ADA)
+    medium = await (await server.ann("character export")).file()
+    await gm("map place", who="Ada", at="B2")
+    await server.ann("character set", stats="size huge")
+    assert "Ada is at B2:D4" in await gm.refused("map draw", what="wall", at="D4")
+    await server.ann("character import", file=("ada.json", medium))
+    assert "Ada is at B2." in await gm.refused("map draw", what="wall", at="B2")
+    await server.ann("undo")
+    assert "Ada is at B2:D4" in await gm.refused("map draw", what="wall", at="D4")
+
+
+async def test_an_old_school_campaign_asks_which_ac_is_meant(server, gm):
+    await gm("campaign set", option="style", value="osr")
+    asked = await server.ann.refused("character create", name="Ada", stats="hp 6, ac 4")
+    assert "hp 6, ac 15" in await server.ann.click(asked, "ac 4 descending")
+    asked = await gm.refused("bestiary save", name="Imp", stats="hp 6, ac 4")
+    assert "hp 6, ac 4" in await gm.click(asked, "ac 4 ascending")
 
 
 async def test_actions_counters_and_rests(server, gm):

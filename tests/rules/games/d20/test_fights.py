@@ -1,6 +1,5 @@
 """The rules of a fight, with scripted dice."""
 
-from contextlib import suppress
 from itertools import pairwise
 
 import pytest
@@ -10,7 +9,6 @@ from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.core.combat import (
     actions,
     attacks,
-    automatic,
     conditions,
     fights,
     saves,
@@ -175,7 +173,7 @@ def test_a_hit_can_call_for_a_save_which_is_repeated_as_turns_end():
 
 def test_limited_actions_recharge_as_the_turn_starts():
     game = duel("hp 9, ac 9; action Breath: DC 9 dex, 3 fire, recharge 5; action Bite: +0, 1d4")
-    attack(game, 1)
+    attack(game, 1, weapon="Breath")
     with pytest.raises(Refused, match="no Breath left"):
         attack(game, weapon="breath")
     attack(game, 1)
@@ -359,7 +357,7 @@ def test_counters_and_rests():
     game.create("Bo", HERO)
     game.do(editing.count, game["Ada"], "Ki", -2, 3, "short")
     game.do(editing.count, game["Ada"], "k", None, None, None)
-    attack(game, on="Bo")
+    attack(game, on="Bo", weapon="Zap")
     assert game["Ada"].sheet.used == {"Ki": 3, "Slots": 1}
     game.do(rest.take, [game["Ada"]], "short")
     assert (game["Ada"].sheet.used, game["Ada"].sheet.hp) == ({"Slots": 1}, 5)
@@ -389,7 +387,7 @@ def test_players_see_none_of_a_foes_numbers():
     game = duel(ogre="hp 97, ac 17; action Maul: +6, 2d8+4 cold, DC 19 con, 1d4 poison, recharge 5")
     attack(game, 13, 1)
     seen = game.told(PLAYERS)
-    attack(game, 10, 1, 1, 2, 3, by="Ogre", on="Ada")
+    attack(game, 10, 1, 1, 2, 3, by="Ogre", on="Ada", weapon="Maul")
     seen += game.told(PLAYERS)
     assert not any(each in seen for each in ("17", "97", "93", "+ 6", "2d8", "19", "left"))
 
@@ -416,25 +414,6 @@ def test_a_near_miss_of_a_condition_and_a_skill_with_another_ability():
     assert "does not have the condition concentrating" in game.told()
     check = Check(ability="str", skill="intimidation")
     assert game.do(RULESET.check, game["Ada"], check, faces=[10]).total == 15
-
-
-@pytest.mark.parametrize(
-    ("area", "caught"),
-    [("cone 20", "ABC"), ("line 30", "ABD"), ("line 30 by 15", "ABCD"), ("radius 5", "ABC")],
-)
-def test_an_area_is_aimed_at_its_one_target_and_never_through_an_ally_by_orders(area, caught):
-    game = MappedTable(floor(12, 9), "d20")
-    game.put("Ada", "A5", stats=f"hp 9, ac 9; action Zap: always hits, 1 fire, {area}")
-    for name, at in {"A": "D5", "B": "C5", "D": "G5", "E": "D8"}.items():
-        game.put_foe(name, at)
-    game.put("C", "E6")
-    game.begin()
-    with suppress(Refused):
-        game.do(automatic.take_turn, game["Ada"], "A", Attack())
-    assert (game["A"].sheet.hp == 20) == ("C" in caught)
-    before = {name: game[name].sheet.hp for name in "ABCDE"}
-    attack(game, on="A")
-    assert "".join(name for name in before if game[name].sheet.hp < before[name]) == caught
 
 
 @pytest.mark.parametrize(

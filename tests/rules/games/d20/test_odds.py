@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 from tests.rules.games.d20.test_fights import damage, duel, give
+from tests.support.mapped_table import MappedTable, floor
 from turnkeeper_rules.core.combat import attacks
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.dice_source import DiceSource
@@ -107,6 +108,22 @@ def test_odds_against_the_dying_agree_with_brute_force(actions, temporary):
     game.table.set_sheet(game["Ogre"], replace(game["Ogre"].sheet, temp_hp=temporary))
     found = forecast(game.table, game["Ada"], game["Ogre"], Attack())
     assert (found.hit, found.harm["HP"], found.drop) == brute_force(game, Attack())
+
+
+def test_an_area_that_a_multiattack_holds_back_is_neither_spent_nor_in_the_odds():
+    game = MappedTable(floor(3, 1), "d20")
+    burst = "action Burst: always hits, 5 fire, emanation 10, 1 per day"
+    game.put(
+        "Ada", "B1", stats=f"hp 9, ac 9; action All: Jab + Burst; action Jab: +0, 1d2; {burst}"
+    )
+    game.put("Bo", "A1")
+    game.put_foe("Ogre", "C1")
+    game.start("Ada")
+    attack = Attack(weapon="All")
+    found = forecast(game.table, game["Ada"], game["Ogre"], attack)
+    assert (found.hit, found.harm["HP"], found.drop) == brute_force(game, attack)
+    game.do(attacks.attack_once, game["Ada"], game["Ogre"], attack)
+    assert ("holds back Burst" in game.told(), game["Ada"].sheet.used) == (True, {})
 
 
 def test_large_dice_are_exact():

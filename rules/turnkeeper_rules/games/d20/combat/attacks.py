@@ -51,7 +51,10 @@ def resolve(
                 other,
                 replace(attack, distance=positions.distance(table, attacker, other)),
             )
-        hit, taken = _strike(table, attacker, target, part, attack, () if any_hit else extra)
+        struck = _strike(table, attacker, target, part, attack, () if any_hit else extra)
+        if struck is None:
+            continue
+        hit, taken = struck
         any_hit, dealt = any_hit or hit, dealt + taken
         used += [part] if chosen.action.routines else []
         if hit:
@@ -73,11 +76,13 @@ def use_on_group(
     uses.require(attacker, chosen)
     result = AttackResult(True)
     if action.heals:
-        if any(each.side != attacker.side for each in targets):
+        if not action.area and any(each.side != attacker.side for each in targets):
             raise Refused(f"{name} heals. To use it on a foe, name it in “with” of /heal.")
+        if action.area:
+            targets = areas.announce(table, table.current(attacker), targets, chosen, attack)
         healing.apply(table, attacker, targets, chosen)
     else:
-        caught = areas.announce(table, table.current(attacker), targets, chosen)
+        caught = areas.announce(table, table.current(attacker), targets, chosen, attack)
         result = _affect(table, attacker, caught, action, attack, extra_of(attack))
     _tell_note(table, attacker, name)
     uses.spend(table, attacker, chosen)
@@ -146,12 +151,13 @@ def _strike(
     part: Named,
     attack: Attack,
     extra: tuple[Damage, ...],
-) -> tuple[bool, int]:
-    """Make one attack. Return whether it hit, and the damage taken."""
+) -> tuple[bool, int] | None:
+    """Make one attack. Return whether it hit and the damage taken, or None if it is held back."""
     attacker, target, action = table.current(attacker), table.current(target), part.action
     if action.bonus is None:
-        table.record(Used(table.ref(attacker), part.name))
-        result = _affect(table, attacker, [target], action, attack, extra)
+        if not (caught := areas.as_part(table, attacker, target, part)):
+            return None
+        result = _affect(table, attacker, caught, action, attack, extra)
         return result.hit, result.harm["HP"]
     table.record(attacked := roll_to_hit(table, attacker, target, part, attack))
     if attacked.verdict == "miss":

@@ -47,7 +47,7 @@ def hurt(
     dice_hidden: bool = False,
 ) -> int:
     """Deal damage that has been rolled for each type, and return how much was taken."""
-    target, parts = table.current(target), []
+    target, parts = table.current(target), list[Dealt]()
     for type, amount in rolled.items():
         kinds = defences.applying(table, target, type, source)
         least = 0 if parts else source.least  # The first type is the weapon's own.
@@ -181,7 +181,8 @@ def _count_death_save(
 ) -> None:
     sheet = table.current(creature).sheet
     successes, failures = sheet.successes + successes, min(_SETTLED_AT, sheet.failures + failures)
-    table.record(DeathSaved(table.ref(creature), roll and roll.face, successes, failures, roll))
+    face = roll.face if roll else None
+    table.record(DeathSaved(table.ref(creature), face, successes, failures, roll))
     if failures == _SETTLED_AT:
         _die(table, creature)
     elif successes == _SETTLED_AT:

@@ -26,7 +26,7 @@ from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
 
-from . import attacks, conditions, damage, health
+from . import areas, attacks, conditions, damage, health
 
 T = TypeVar("T")
 
@@ -106,6 +106,8 @@ def forecast(
     matchup = _Matchup(table, attacker, attack)
     cases = [_Case(target, False, _NOTHING)]
     for part in attacks.parts_of(table, attacker, chosen, attack):
+        if chosen.action.routines and not areas.spares_allies(table, attacker, target, part.action):
+            continue
         cases = _merged(outcome for case in cases for outcome in matchup.after(case, part))
     down = (case for case in cases if case.dropped or health.is_down(case.target))
     return Forecast(

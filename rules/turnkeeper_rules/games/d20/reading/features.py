@@ -99,7 +99,7 @@ def read(draft: Draft, features: Sequence[Feature]) -> None:
         draft.note(_note_name(feature), feature.text)
     for feature in filter(_is_multiattack, features):
         _read_multiattack(draft, feature, actions)
-    # The first action is the one that is used by default.
+    # Attack rolls are listed first.
     for name, action in sorted(actions.items(), key=lambda each: each[1].bonus is None):
         draft.put(f"{ACTION} {name}", str(action))
 

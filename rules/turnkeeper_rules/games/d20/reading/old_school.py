@@ -58,7 +58,7 @@ def complete(draft: Draft, *, pasted: bool) -> None:
         if not (pasted or "to hit" in given):
             does.read(given["attack"])  # It asks for the bonus.
         given["damage"] = given.pop("attack")
-    # The first action is the one that is used by default, so these go before any others.
+    # These are its main attacks, so they are listed before any others.
     others = {key: draft.stats.pop(key) for key in [*draft.stats] if key.startswith(f"{ACTION} ")}
     _read_attacks(draft, given, count if is_old else None)
     for key, text in others.items():

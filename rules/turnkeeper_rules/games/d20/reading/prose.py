@@ -7,8 +7,9 @@ note of the action's name, which the GM is shown when the action is used.
 import re
 from dataclasses import dataclass, replace
 
+from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.games.d20.actions.formulas import Formula
-from turnkeeper_rules.games.d20.actions.model import Action, Area, Damage, Harm, Save
+from turnkeeper_rules.games.d20.actions.model import Action, Damage, Harm, Save
 from turnkeeper_rules.games.d20.terms import ANY_ABILITY, CONDITIONS, DAMAGE_TYPES, MAGICAL
 
 _FEET = r"(?: ?(?:ft\b\.?|feet))"
