@@ -79,8 +79,8 @@ class RandomCampaign:
         for user, (name, stats) in zip((ANN, BEN), context.rules.examples.items(), strict=True):
             extra = ", block ask" if ruleset == "dummies" else ""
             await self.do(characters.create, name, stats + extra, user=user)
-        await self.do(characters.create, "Old Tom", stats, user=ANN)
-        await self.do(characters.retire, "Old Tom", user=ANN)
+        context = await self.do(characters.create, "Old Tom", stats, user=ANN)
+        await self.do(characters.retire, lookup.anyone(context, "Old Tom").id, user=ANN)
         await self.do(bestiary.save, "=SUM(A1)", stats)
         await self.do(encounters.start, "Ambush")
         for name in context.rules.examples:
@@ -232,6 +232,7 @@ def content(data):
         each["player"] = each.pop("former_player") or each["player"]
     for each in (*export["encounters"], *export["log"]):
         del each["channel"]
+    del export["public_channels"]
     export["piles"] = [item for pile in export["piles"] for item in pile["items"]]
     numbers = {}
     text = re.sub(

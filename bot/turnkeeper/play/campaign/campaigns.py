@@ -135,7 +135,8 @@ async def unlink(
     )
 
     def tell(text: str, of_channel: int) -> None:
-        context.announce(text, gm_only=of_channel != caller.channel_id)
+        is_known = of_channel == caller.channel_id or context.shared([of_channel])
+        context.announce(text, gm_only=not is_known)
 
     for fight in list((await records.read(Encounter)).values()):
         at = fight.channel_id
