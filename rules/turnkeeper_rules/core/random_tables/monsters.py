@@ -1,7 +1,4 @@
-"""Finding the bestiary's monsters in a result, and how many there are of each.
-
-No rule tells every “goblin camp” from a “goblin archer”, so the GM is shown what was found.
-"""
+"""Finding the bestiary's monsters in a result, and how many there are of each."""
 
 import re
 from collections import Counter
@@ -12,14 +9,11 @@ from turnkeeper_rules.core.parsing import number_words
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.plurals import is_plural, singular
 
+from . import modifiers
+from .ranges import COUNT_HEADING
+
 # “half-ogre” and “ogre's” are one word each, so neither is an Ogre.
 _TOKEN = re.compile(r"(?<!\S)-[0-9]+|[0-9]+(?:,[0-9]{3})+|\w+(?:['-]\w+)*(?:(?<=s)')?|\S")
-_REMAINS = (
-    r"(?:track|(?:foot)?print|trail|sign|spoor|dropping|dung|ear|tooth|teeth|tusk|tail|skull|head"
-    r"|bone|blood|hide|pelt|skin|egg|corpse|carcass|body|bodies|remains|statue|idol)(?:e?s)?"
-)
-_REMAINS_BEFORE = re.compile(rf"\b(?:dead|slain|no|{_REMAINS} of(?: \S+)?)$")
-_REMAINS_AFTER = re.compile(rf"{_REMAINS}\b")
 _LINKING_WORD = r"(?:an?|the|and|or|of|with|by|from|to|in|on|at|for|away|later|ago)\b"
 _UNIT = r"(?:f(?:oo|ee)?t|yards?|met(?:er|re)s?|miles?|years?|[a-z]p|gold|coins?)\b"
 # Up to two words may come between, as in “4 very hungry wolves”, but not “12 foot ogre”.
@@ -28,10 +22,21 @@ _COUNT_BEFORE = re.compile(
     r"|(?P<two>(?:pair|couple|brace) of)|an?)"
     rf"(?: (?!{_LINKING_WORD}|{_UNIT})[^\W\d]\S*){{0,2}}$"
 )
-_COUNT_AFTER = re.compile(r"(?:\( )?[x×] ?([0-9]{1,9})\b|\( ([0-9]{1,9}) \)")
-# “Goblin, 6”, “Goblins: 8”, or a column: “Goblin · No. Appearing: 6”.
-_COLUMN = r"(?:no \.|no|number|#)(?: appearing| encountered| enc \.)?|na|count|qty|quantity|amount"
-_COUNT_APART = re.compile(rf"(?:[,:]|· (?:{_COLUMN}) :) ([0-9]{{1,9}})(?:$| [,.;·(])")
+_WORD = rf"(?!{_LINKING_WORD}|(?:who|that|carrying|guarding)\b)[^\W\d]\S*"
+_COUNTED = rf"(?=$| [,.;:·()\]]| {_LINKING_WORD})"
+# “Orcs x4”, “Goblin patrol (5)”.
+_COUNT_AFTER = re.compile(
+    rf"(?:{_WORD} ){{0,2}}?"
+    r"(?:(?:[(\[] )?[x×] ?(-?[0-9]{1,9})\b|[(\[] (-?[0-9]{1,9})(?= [,;)\]]))"
+)
+# “Goblins 5”, “Goblin, 6”, “Goblin archers: 8”.
+_COUNT_APART = re.compile(
+    rf"(?:(?:{_WORD} )?[,:=–—-] |[^\W\d]+s |(?:{modifiers.BANDS}) (?:of )?)?"
+    rf"(-?[0-9]{{1,9}}){_COUNTED}"
+)
+# “Goblin · No. Appearing: 6”, or “6 · Monster: Goblin”.
+_COUNT_COLUMN = re.compile(rf"[·(,] (?:{COUNT_HEADING}) : (-?[0-9]{{1,9}})\b")
+_FIRST_COLUMN = re.compile(r"([0-9]{1,9}) · [^·:]+ :")
 _CONTEXT = 8
 """How many tokens on each side of a name can bear on it."""
 
@@ -59,14 +64,22 @@ def named_in(text: str, bestiary: Iterable[str]) -> tuple[Group, ...]:
     """Return the monsters in the text's order. Of two names that match alike, the first wins."""
     tokens = _tokens(text)
     counts, plural = Counter[str](), dict[str, bool]()
+    role_at = None
     for mention in sorted(_mentions(tokens, bestiary)):
         before = " ".join(tokens[max(0, mention.start - _CONTEXT) : mention.start])
         after = " ".join(tokens[mention.end : mention.end + _CONTEXT])
-        if _REMAINS_BEFORE.search(before) or (_REMAINS_AFTER.match(after) and not mention.plural):
+        following = "" if mention.plural else after
+        if modifiers.ends_in_remains(before) or not modifiers.keeps_the_creature(before, following):
             continue
-        plural.setdefault(mention.name, mention.plural)
+        if mention.start == role_at:  # “2 goblin scouts” are not Scouts as well.
+            continue
+        role_at = None if mention.plural else mention.end
+        several = mention.plural or modifiers.makes_several(before, following)
+        plural.setdefault(mention.name, several)
+        # A column counts the first monster of its row.
+        rest = " ".join(tokens[mention.end :]) if len(plural) == 1 and not counts else ""
         # A name without a number adds nothing to one with: “3 goblins. The goblins are lost.”
-        if (count := _count(before, after, mention.plural)) is not None:
+        if (count := _count(before, after, rest, several)) is not None:
             counts[mention.name] += count
     groups = (
         Group(name, counts[name]) if name in counts else Group(name, 1, guessed=several)
@@ -98,11 +111,16 @@ def _mentions(tokens: tuple[str, ...], bestiary: Iterable[str]) -> Iterator[_Men
                 yield _Mention(start, end, found, plural=not as_written or is_plural(found))
 
 
-def _count(before: str, after: str, plural: bool) -> int | None:
-    if found := _COUNT_AFTER.match(after):
-        return int(found[1] or found[2])
-    if (found := _COUNT_BEFORE.search(before)) is None:
-        return int(apart[1]) if (apart := _COUNT_APART.match(after)) else None
+def _count(before: str, after: str, rest: str, plural: bool) -> int | None:
+    if given := _COUNT_AFTER.match(after):
+        return max(0, int(given[1] or given[2]))
+    found = _COUNT_BEFORE.search(before)
+    if not (found and found.lastgroup):
+        listed = _COUNT_COLUMN.search(rest) or _FIRST_COLUMN.fullmatch(before)
+        if given := listed or (None if found and not plural else _COUNT_APART.match(after)):
+            return max(0, int(given[1]))
+    if found is None:
+        return None
     if found["digits"]:
         return max(0, int(found["digits"].replace(",", "")))  # 1d4-2 can be below zero.
     if found["words"]:

@@ -9,7 +9,7 @@ from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.dice.parsing.reading import parse
 from turnkeeper_rules.refusal import Refused
 
-from . import table_dice
+from . import ranges, table_dice
 
 # A capital D needs a count before it, since “D4” is more often a room than a die.
 _DICE = r"(?:[0-9]+[dD]|d)(?:[1-9][0-9]*|%)(?:k[hl][0-9]*)?"
@@ -21,10 +21,14 @@ _PART = re.compile(
       `(?P<kept>[^`]+)`
     | \[\[(?P<bracketed>[^\[\]0-9%]*+[0-9%][^\[\]]*+)\]\]
     | \{{(?P<link>[^{{}}]{{1,{limits.NAME_LENGTH}}})\}}
-    | (?<![\w/])(?P<bare>(?-x:{_DICE}(?:{_OPERATOR}(?:{_DICE}|{_NUMBER}))*))(?=\W|$|[a-z]p\b)
+    | (?:(?<![\w/])|(?<=\b[xX]))
+      (?P<bare>(?-x:{_DICE}(?:{_OPERATOR}(?:{_DICE}|{_NUMBER}))*))(?=\W|$|[a-z]p\b|x\b)
+    | (?P<range>(?-x:{ranges.PATTERN}))
     """,
     re.VERBOSE,
 )
+_CONTEXT = 80
+"""How many characters on each side of a range can bear on it."""
 _AS_NOTATION = str.maketrans({"x": "*", "×": "*", "−": "-", "–": "-", ",": None})
 
 
@@ -47,6 +51,10 @@ def parts(text: str) -> Iterator[str | Dice | Link]:
         end = found.end()
         if bare := found["bare"]:
             yield _dice(bare, bare.translate(_AS_NOTATION))
+        elif written := found["range"]:
+            before, after = text[: found.start()][-_CONTEXT:], text[end : end + _CONTEXT]
+            expression = ranges.dice_for(written, before, after)
+            yield Dice(written, expression) if expression else written
         elif bracketed := found["bracketed"]:
             yield _dice(bracketed.strip(), bracketed.strip())
         elif name := (found["link"] or "").strip():

@@ -38,6 +38,21 @@ def found(text):
         ("30 coins and wolves", "Wolf ×1 (no number given)"),
         ("After 3 days, wolves", "Wolf ×1 (no number given)"),
         ("1,000 rats", "Rat ×1000"),
+        ("The ogre demands a toll", "Ogre ×1"),
+        ("Goblins carrying torches (3)", "Goblin ×1 (no number given)"),
+        ("Goblins 5", "Goblin ×5"),
+        ("Goblins - 5, with a wolf", "Goblin ×5, Wolf ×1"),
+        ("Goblin patrol (5)", "Goblin ×5"),
+        ("A goblin war party (7, asleep)", "Goblin ×7"),
+        ("Goblin patrol of 6", "Goblin ×6"),
+        ("Goblin archers: 4", "Goblin ×4"),
+        ("A goblin patrol", "Goblin ×1 (no number given)"),
+        ("Wolf · Terrain: high hills and dark woods · Qty: 3", "Wolf ×3"),
+        ("4 · Monster: Goblins", "Goblin ×4"),
+        ("Ogre 30 ft away", "Ogre ×1"),
+        ("An ogre hides behind a tree", "Ogre ×1"),
+        ("An ogre asleep, and a goblin shaman", "Ogre ×1, Goblin ×1"),
+        ("A goblin camp with 3 goblins", "Goblin ×3"),
     ],
 )
 def test_monsters_are_counted(text, expected):
@@ -49,6 +64,13 @@ def test_monsters_are_counted(text, expected):
     [
         "A pirate with rations",
         "Goblin tracks",
+        "A goblin camp",
+        "A wolf den",
+        "Goblin graffiti",
+        "An old goblin banner",
+        "3 goblin arrows",
+        "Rat poison",
+        "A painting of an ogre",
         "3 goblin ears",
         "The tracks of 3 wolves",
         "2 dead goblins",
@@ -61,3 +83,9 @@ def test_monsters_are_counted(text, expected):
 )
 def test_these_are_no_monsters(text):
     assert found(text) == ""
+
+
+def test_a_name_after_another_is_its_role_and_no_second_monster():
+    assert monsters.named_in("2 goblin scouts", ["Goblin", "Scout"]) == (
+        monsters.Group("Goblin", 2),
+    )

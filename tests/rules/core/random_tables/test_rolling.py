@@ -109,3 +109,62 @@ def test_the_dice_and_the_length_of_one_roll_are_bounded():
     with pytest.raises(Refused, match="1,000 dice"):
         roll("{A} {A}", A="600d6", die=lambda sides: 1)
     assert len(roll("{A}" * 9, A="x" * 900, die=lambda sides: 1).text) == limits.ROLLED_LENGTH
+
+
+@pytest.mark.parametrize(
+    ("rows", "faces", "count"),
+    [
+        ("2–12 Goblins", [1, 3, 4], 7),
+        ("1 2-12 Goblins; 2 Rain", [1, 3, 4], 7),
+        ("two to five goblins", [1, 2], 3),
+        ("Goblins (2-8)", [1, 3, 4], 7),
+        ("Goblins 2-8", [1, 3, 4], 7),
+        ("Goblin patrol (2d4)", [1, 3, 4], 7),
+        ("Goblins 2d4", [1, 3, 4], 7),
+        ("Goblins x1d6", [1, 5], 5),
+        ("1d6x Goblin", [1, 5], 5),
+        ("d2\tMonster\tNumber\n1\tGoblin\t1-6\n2\tRat\t1", [1, 5], 5),
+        ("d2\tNumber\tMonster\n1\t1-6\tGoblin\n2\t1\tRat", [1, 5], 5),
+        ("Monster\tNumber\nGoblin\t1-6\nRat\t1", [1, 5], 5),
+        ("Number\tMonster\n1-6\tGoblin\n2d4\tRat", [1, 5], 5),
+    ],
+)
+def test_start_fight_adds_the_number_that_was_rolled(rows, faces, count):
+    assert [str(group) for group in roll(rows, *faces).monsters] == [f"Goblin ×{count}"]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "sides"),
+    [
+        (2, 12, [6, 6]),
+        (3, 18, [6, 6, 6]),
+        (2, 5, [4]),
+        (3, 13, [6, 6]),
+        (0, 3, [4]),
+        (1, 7, [7]),
+        (5, 20, [4] * 5),
+        (20, 200, [10, 10]),
+        (1000, 6000, [6]),
+    ],
+)
+def test_a_range_is_rolled_with_the_dice_that_give_it(low, high, sides):
+    rows, lowest = f"- {low:,}-{high:,} gp", Script(1, *[1] * len(sides))
+    assert roll(rows, die=lowest).text == f"{low} gp"
+    assert lowest.sides[1:] == sides
+    assert roll(rows, 1, *sides).text == f"{high} gp"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "A map of levels 1-3 below",
+        "It wakes on a 1-2 each turn",
+        "A 1-2 in 6 chance",
+        "A hermit (1-2 friendly, 3-6 hostile)",
+        "A note dated 3-12-1204",
+        "Won 5-2 yesterday",
+        "`2-12` Goblins",
+    ],
+)
+def test_a_range_that_counts_nothing_is_left_as_it_is(row):
+    assert roll(row, 1).text == row.replace("`", "")

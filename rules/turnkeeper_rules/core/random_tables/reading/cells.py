@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import pairwise, starmap, zip_longest
 
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
@@ -19,6 +19,7 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     rf"[0-9]+[-/.][0-9]+[-/.][0-9]+.*|[0-9]+[-. ]+{_MONTH}.*|{_MONTH}[- ][0-9]+", re.IGNORECASE
 )
+_OF_CREATURES = re.compile(r"(?:monster|creature|encounter|foe)s?", re.IGNORECASE)
 _UPPER_END = ("max", "to", "high")
 
 
@@ -26,7 +27,7 @@ def read(written: Sequence[Cells], header: int | None = None) -> Draft:
     """Read rows of cells, none of them empty. `header` is that row's index, if it is known."""
     if not (rows := _without_empty_columns(written)):
         return Draft(entries=())
-    if found := _numbers(rows):
+    if not _starts_with_counts(rows) and (found := _numbers(rows)):
         return _numbered(rows, *found)
     if header is None:
         header = next((at for at, row in enumerate(rows[:_ROWS_ABOVE]) if _is_header(row)), None)
@@ -50,6 +51,16 @@ def _without_empty_columns(rows: Sequence[Cells]) -> list[Cells]:
         raise Refused(f"A table can have {_MOST_COLUMNS} columns. Leave out some.")
     cut = ([" ".join(cell.split()) for cell in row[:_MOST_COLUMNS]] for row in rows)
     return list(zip(*filter(any, zip_longest(*cut, fillvalue="")), strict=True))
+
+
+def _starts_with_counts(rows: Sequence[Cells]) -> bool:
+    """Check for `Number, Monster`, whose first column says how many there are."""
+    for index, names in enumerate(rows[:_ROWS_ABOVE], 1):
+        if headings.is_of_counts(names[0]) and any(map(_OF_CREATURES.fullmatch, names[1:])):
+            spans = [numbers.in_cell(row[0]) for row in rows[index:]]
+            is_run = all(spans) and all(starmap(numbers.follows, pairwise(spans)))
+            return not is_run and not any(map(headings.is_of_counts, names[1:]))
+    return False
 
 
 def _numbers(rows: Sequence[Cells]) -> tuple[int, int] | None:
@@ -125,7 +136,7 @@ def _pairs(body: Sequence[Cells], names: Cells, column: int) -> Iterator[tuple[s
 def _result(cells: Cells, names: Cells) -> str:
     """Join a row's cells. After the first, each has its column's heading."""
     filled = [(cell, name) for cell, name in zip_longest(cells, names, fillvalue="") if cell]
-    filled.sort(key=lambda pair: not headings.is_result(pair[1]))
+    filled.sort(key=lambda pair: (not headings.is_result(pair[1]), headings.is_of_counts(pair[1])))
     (first, _), *others = filled or [("", "")]
     return first + "".join(f" · {name}: {cell}" if name else f", {cell}" for cell, name in others)
 
@@ -150,7 +161,7 @@ def _is_numbers(cell: str) -> bool:
 
 
 def _is_header(row: Cells) -> bool:
-    return len(row) > 1 and any(map(headings.is_of_results, row))
+    return len(row) > 1 and any(headings.is_of_results(c) or headings.is_of_counts(c) for c in row)
 
 
 def _filled(row: Cells) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from turnkeeper_rules.core import limits
-from turnkeeper_rules.core.random_tables import table_dice
+from turnkeeper_rules.core.random_tables import ranges, table_dice
 
 _DICE = rf"(?P<dice>{table_dice.PATTERN})"
 _ROLL = r"(?:(?:die |dice )?roll|dice|die)"
@@ -35,6 +35,10 @@ def is_of_numbers(heading: str) -> bool:
 
 def is_of_results(heading: str) -> bool:
     return bool(_OF_RESULTS.fullmatch(heading))
+
+
+def is_of_counts(heading: str) -> bool:
+    return bool(re.fullmatch(ranges.COUNT_HEADING, heading, re.IGNORECASE))
 
 
 def is_result(heading: str) -> bool:

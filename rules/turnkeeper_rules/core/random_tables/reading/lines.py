@@ -15,6 +15,7 @@ _NUMBERED = re.compile(
     rf"\(?(?P<numbers>{numbers.PATTERN})"
     r"(?:(?P<mark> ?[.:,](?![0-9]+\b)| ?[);|]| [-–—=](?= )|[-–—](?=[A-Z]))| |$) ?(?P<text>.*)"
 )
+_COUNT_FIRST = re.compile(r"[0-9]+ ?[-–] ?[0-9]+ (?:\w+ )?\w+s\b")
 _BULLET = re.compile(r"[-*+] |[•◦▪●] ?")
 _UNFINISHED = re.compile(r"(?:,|\b(?:and|or|of|with|by|for|to|in|at|from|than|about|worth))$")
 _LINES_ABOVE = 6
@@ -87,6 +88,8 @@ def _is_numbered(lines: Sequence[_Line]) -> bool:
     above = takewhile(lambda each: not each.spans, lines)
     headers = [at for at, each in enumerate(above, 1) if headings.is_header(each.whole)]
     body = lines[max(headers, default=0) :]
+    if len(lines) == 1 and _COUNT_FIRST.match(lines[0].whole):
+        return False  # A table's only row needs no numbers.
     if all(each.spans for each in body):
         return any(each.text for each in body)
     # Some PDFs give each number a line of its own.
@@ -118,7 +121,8 @@ def _numbered(above: Sequence[str], lines: Sequence[_Line], joiner: str) -> Draf
     if all(each.spans == ((1, 1),) for each in entries) and lines[0].whole.startswith("1."):
         entries = [Entry((), each.text) for each in entries]  # Markdown numbers such a list.
     draft = drafts.under(above, entries, drafts.remark("Joined to the row above", doubtful))
-    advice = [] if any(each.marked for each in lines) else [_IF_COUNTS]
+    could_count = not any(each.marked and not _COUNT_FIRST.match(each.whole) for each in lines)
+    advice = [_IF_COUNTS] if could_count else []
     if joiner.isspace() and not all(each.spans for each in lines):
         advice.append(_IF_WRAPPED)
     return replace(draft, advice=" ".join(advice))
