@@ -6,6 +6,7 @@ from turnkeeper_rules.core.combat.conditions import DEMORALIZED
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.interface.values import Attack, AttackResult
 from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.refusal import Refused
@@ -14,7 +15,7 @@ from . import health, hp_history
 from .events import Attacked, Fumbled, FumbleLifted, KillChecked
 from .gear import choose_weapon, is_ranged, shown_name
 from .options import DAMAGE_PERCENT, DICE_ADDICT, EIGHT_PERCENT
-from .sheet import HELPLESS, WEAPON_DICE, DanceCreature, DanceTable, Fumble
+from .sheet import ACTIONS, HELPLESS, WEAPON_DICE, DanceCreature, DanceTable, Fumble
 
 ATTACK_COST = 2
 KILL_COST = 1
@@ -40,7 +41,7 @@ def attack_check(
             _fumble(table, attacker)
         return AttackResult(hit=False, harm={"HP": 0})
     damage, breakdown = _scale(table, *_base_damage(table, attacker, weapon), doubled=natural)
-    health.hurt(table, target, damage, breakdown)
+    health.hurt(table, target, damage, breakdown, by=attacker)
     return AttackResult(hit=True, harm={"HP": damage})
 
 
@@ -91,16 +92,36 @@ def move_fumble(
     fumble = find_fumble(fumbler, number)
     if ally is not None and ally not in allies(table, fumbler):
         raise Refused(f"{ally.name} is not a nearby ally of {fumbler.name}. Choose another.")
-    sheet, broke, would_break = hp_history.without_fumble(fumbler.sheet, fumble)
+    sheet, broke, would_break, would_fall = hp_history.without_fumble(fumbler.sheet, fumble)
+    owed = 0 if would_fall else sheet.actions_lost
+    still_lost = sheet.actions_lost - owed if sheet.fumbles else 0
+    sheet = replace(sheet, actions_lost=still_lost, actions_owed=sheet.actions_owed + owed)
     mended = table.set_sheet(fumbler, sheet)
-    table.record(FumbleLifted(table.ref(mended), ally is not None, sheet.hp, sheet.max_hp))
+    table.record(FumbleLifted(table.ref(mended), ally is not None, sheet.hp, sheet.max_hp, owed))
     health.follow_hp(table, mended, fumbler.sheet.hp)
     if (broke or fumble.demoralized) and not would_break:
         conditions.lift(table, mended, DEMORALIZED)
     elif would_break and not broke:
         health.lose_nerve(table, mended)
     if ally is not None:
-        health.hurt(table, ally, fumble.damage)
+        health.hurt(table, ally, fumble.damage, by=fumbler)
+    repay_actions(table, table.current(fumbler))
+
+
+def note_lost_turn(table: DanceTable, creature: DanceCreature, actions: int = ACTIONS) -> None:
+    """Count the actions missed at 0 HP, in case the GM waives the fumble that led there."""
+    sheet = creature.sheet
+    if sheet.fumbles and sheet.hp == 0:
+        table.set_sheet(creature, replace(sheet, actions_lost=sheet.actions_lost + actions))
+
+
+def repay_actions(table: DanceTable, creature: DanceCreature) -> None:
+    """Add the actions that a creature is owed to its turn, if it is up."""
+    fight, owed = table.fight, creature.sheet.actions_owed
+    if owed and fight and turns.is_up(table, creature):
+        spent = {**fight.spent, creature.id: fight.spent[creature.id] - owed}
+        table.fight = replace(fight, spent=spent)
+        table.set_sheet(creature, replace(creature.sheet, actions_owed=0))
 
 
 def _base_damage(
@@ -129,13 +150,14 @@ def _scale(
 
 def _fumble(table: DanceTable, attacker: DanceCreature) -> None:
     damage, breakdown = _scale(table, max(0, attacker.sheet.combat_kick_ass))
-    health.hurt(table, attacker, damage, breakdown)
+    health.hurt(table, attacker, damage, breakdown, by=attacker)
     if not damage:
         return
     after = table.current(attacker)
     number = after.sheet.fumbled + 1
     fumble = Fumble(number, damage, attacker.sheet.hp - after.sheet.hp, after.has(DEMORALIZED))
     table.set_sheet(after, hp_history.with_fumble(attacker.sheet, after.sheet, fumble))
+    note_lost_turn(table, table.current(after), turns.actions_left(table, after))
     table.record(Fumbled(table.ref(after), number))
 
 

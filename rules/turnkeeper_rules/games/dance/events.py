@@ -6,7 +6,7 @@ from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.effects.borne import Bonus, total
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
 from turnkeeper_rules.core.wording import counted, signed
-from turnkeeper_rules.markup import Markup, join, md
+from turnkeeper_rules.markup import Markup, md
 
 
 def _d12(face: int, *bonuses: int, effects: Sequence[Bonus] = ()) -> Markup:
@@ -16,12 +16,12 @@ def _d12(face: int, *bonuses: int, effects: Sequence[Bonus] = ()) -> Markup:
 
 
 def _own_roll(
-    viewer: Viewer, who: CreatureRef, face: int, score: int, effects: Sequence[Bonus] = ()
+    viewer: Viewer, who: CreatureRef, face: int, *bonuses: int, effects: Sequence[Bonus] = ()
 ) -> Markup:
-    """Show only the total where the score would give away a foe's HP or either Armor."""
+    """Show only the total of a foe's roll, since the rest is one of its scores."""
     if viewer.sees_stats(who):
-        return _d12(face, score, effects=effects)
-    return md("**{}**", face + score + total(effects))
+        return _d12(face, *bonuses, effects=effects)
+    return md("**{}**", face + sum(bonuses) + total(effects))
 
 
 def _against(viewer: Viewer, who: CreatureRef, what: str, number: int) -> str:
@@ -55,17 +55,16 @@ class Attacked(Event):
 
     def describe(self, viewer: Viewer) -> Markup:
         plain, natural = ("hit", "critical hit!") if self.hit else ("miss", "fumble!")
+        bonuses = (self.bonus, self.modifier) if self.modifier else (self.bonus,)
+        roll = _own_roll(viewer, self.attacker, self.face, *bonuses, effects=self.effects)
+        if self.natural and not viewer.sees_stats(self.attacker):
+            roll = md("a natural **{}**", self.face)  # With the total, this would give the score.
         return md(
             "⚔️ **{}** attacks **{}**{}: {}{} — **{}**",
             self.attacker,
             self.target,
             f" with {self.weapon}" if self.weapon else "",
-            _d12(
-                self.face,
-                self.bonus,
-                *([self.modifier] if self.modifier else []),
-                effects=self.effects,
-            ),
+            roll,
             _against(viewer, self.target, "Armor", self.armor),
             natural if self.natural else plain,
         )
@@ -79,10 +78,18 @@ class Hurt(Event):
     hp: int
     max_hp: int
     looks: str
+    from_secret: bool = False
+    """The damage follows from a Kick Ass that players may not see."""
 
     def describe(self, viewer: Viewer) -> Markup:
-        left = f"{self.hp}/{self.max_hp} HP" if viewer.sees_stats(self.who) else self.looks
-        return md("💥 **{}** takes **{}** damage{}: {}.", self.who, self.damage, self.working, left)
+        is_told, with_stats = viewer.gm or not self.from_secret, viewer.sees_stats(self.who)
+        # Whoever sees a creature's HP sees what it has lost.
+        amount = md(" **{}**", self.damage) if is_told or with_stats else ""
+        # How one who is down has fared is for the next line to say.
+        looks = "" if self.looks == "down" else f": {self.looks}"
+        left = f": {self.hp}/{self.max_hp} HP" if with_stats else looks
+        working = self.working if is_told else ""
+        return md("💥 **{}** takes{} damage{}{}.", self.who, amount, working, left)
 
 
 @event("dance.fumble")
@@ -104,12 +111,19 @@ class FumbleLifted(Event):
     moved: bool
     hp: int
     max_hp: int
+    actions: int = 0
+    """Those that it lost by being down, and has back."""
 
     def describe(self, viewer: Viewer) -> Markup:
         where = "back to" if self.hp else "still at"
         back = f": {where} {self.hp}/{self.max_hp} HP" if viewer.sees_stats(self.who) else ""
         verb = "moves" if self.moved else "waives"
-        return md("The GM {} the fumble of **{}**{}.", verb, self.who, back)
+        owed = (
+            f" The {counted(self.actions, 'action')} that it cost can still be taken."
+            if self.actions
+            else ""
+        )
+        return md("The GM {} the fumble of **{}**{}.{}", verb, self.who, back, owed)
 
 
 @event("dance.kill_check")
@@ -125,7 +139,7 @@ class KillChecked(Event):
             "🗡️ **{}** makes a Kill Check on **{}**: {}{} — **{}**",
             self.attacker,
             self.target,
-            _d12(self.face, self.bonus),
+            _own_roll(viewer, self.attacker, self.face, self.bonus),
             _against(viewer, self.target, "Combat Kick Ass", self.difficulty),
             "success" if self.face + self.bonus > self.difficulty else "failure",
         )
@@ -146,13 +160,18 @@ class Healed(Event):
     def describe(self, viewer: Viewer) -> Markup:
         means = f" with {self.means}" if self.means else ""
         whom = "" if self.healer == self.target else md(" **{}**", self.target)
-        opening = md("💚 **{}** heals{}{}", self.healer or "The GM", whom, means)
+        healer = self.healer or "The GM"
+        opening = md("💚 **{}** heals{}{}", healer, whom, means)
         if self.amount is None:
             return md("{}.", opening)
         if not viewer.sees_stats(self.target):  # What it really gained could give away its HP.
             return md("{} for up to **{}**{}.", opening, self.amount.total, self.amount.breakdown)
         now = f": {self.hp}/{self.max_hp} HP"
         gained = self.amount.total if self.gained is None else self.gained
+        if not gained:
+            return md(
+                "💚 **{}** tries to heal{}{}, but it changes nothing{}.", healer, whom, means, now
+            )
         offered = f" of {self.amount.total}" if gained < self.amount.total else ""
         return md("{} for **{}**{}{}{}.", opening, gained, offered, self.amount.breakdown, now)
 
@@ -175,7 +194,7 @@ class Checked(Event):
         return None if self.difficulty is None else self.rolled > self.difficulty
 
     def describe(self, viewer: Viewer) -> Markup:
-        rolled = _own_roll(viewer, self.who, self.face, self.score, self.effects)
+        rolled = _own_roll(viewer, self.who, self.face, self.score, effects=self.effects)
         roll = md("🎲 **{}** checks {}: {}", self.who, self.ability, rolled)
         if self.difficulty is None:
             return roll
@@ -194,6 +213,8 @@ class Taunted(Event):
     damage: int | None
     """None for a miss."""
     pooled: int
+    is_pool_secret: bool = False
+    """A foe with hidden stats has added to this theme, so its total would give their Smart Ass."""
 
     def describe(self, viewer: Viewer) -> Markup:
         roll = md(
@@ -206,8 +227,10 @@ class Taunted(Event):
         )
         if self.damage is None:
             return md("{} — **miss**", roll)
-        outcome = md("**hit** for **{}** Emotional Damage, {} in all", self.damage, self.pooled)
-        return join(" — ", (roll, outcome))
+        if not viewer.sees_stats(self.attacker):  # The damage is its Smart Ass.
+            return md("{} — **hit**", roll)
+        in_all = f", {self.pooled} in all" if viewer.gm or not self.is_pool_secret else ""
+        return md("{} — **hit** for **{}** Emotional Damage{}", roll, self.damage, in_all)
 
 
 @event("dance.words")

@@ -30,13 +30,19 @@ def is_down(creature: DanceCreature) -> bool:
     return bool(creature.conditions) and (creature.sheet.hp == 0 or creature.has(UNCONSCIOUS, DEAD))
 
 
-def hurt(table: DanceTable, creature: DanceCreature, damage: int, breakdown: str = "") -> None:
+def hurt(
+    table: DanceTable,
+    creature: DanceCreature,
+    damage: int,
+    breakdown: str = "",
+    *,
+    by: DanceCreature | None = None,
+) -> None:
     before = table.current(creature).sheet
     after = _change_hp(table, creature, -damage)
     sheet = after.sheet
-    table.record(
-        Hurt(table.ref(after), damage, breakdown, sheet.hp, sheet.max_hp, health_word(table, after))
-    )
+    looks, secret = health_word(table, after), by is not None and table.hides_stats(by)
+    table.record(Hurt(table.ref(after), damage, breakdown, sheet.hp, sheet.max_hp, looks, secret))
     # A creature that the GM left standing at 0 HP falls unconscious when it is hurt again.
     follow_hp(table, after, before.hp if before.hp or is_down(after) else None)
 

@@ -1,6 +1,7 @@
 """The changes of HP since a fumble, and what they come to without it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from turnkeeper_rules.core.model.frozen import replace
 
@@ -27,12 +28,19 @@ def with_fumble(old: Sheet, new: Sheet, fumble: Fumble) -> Sheet:
     return _keeping(replace(new, fumbled=fumble.number), fumbles, (*old.hp_changes, change))
 
 
-def without_fumble(sheet: Sheet, fumble: Fumble) -> tuple[Sheet, bool, bool]:
-    """Return the sheet as if a fumble had never been.
+class Mended(NamedTuple):
+    """A sheet as if a fumble had never been, and what its HP since then come to."""
 
-    Also return whether its HP since the fumble were ever low enough to demoralize it, first as
-    they were and then as they would have been.
-    """
+    sheet: Sheet
+    broke: bool
+    """They were at some time low enough to demoralize it."""
+    would_break: bool
+    """They would have been so without the fumble."""
+    would_fall: bool
+    """They would have reached 0 without it."""
+
+
+def without_fumble(sheet: Sheet, fumble: Fumble) -> Mended:
     changes = _complete(sheet, fumble)
     at = next(index for index, each in enumerate(changes) if each.fumble == fumble.number)
     hp, replayed = changes[at].before, []
@@ -44,7 +52,10 @@ def without_fumble(sheet: Sheet, fumble: Fumble) -> tuple[Sheet, bool, bool]:
     others = [each for each in sheet.fumbles if each != fumble]
     mended = replace(sheet, hp=hp, uncapped_hp=uncapped)
     mended = _keeping(mended, others, (*changes[:at], *replayed))
-    return mended, _lost_nerve(changes[at:], sheet), _lost_nerve(replayed, mended)
+    would_fall = any(_after(change) == 0 for change in (*changes[:at], *replayed))
+    return Mended(
+        mended, _lost_nerve(changes[at:], sheet), _lost_nerve(replayed, mended), would_fall
+    )
 
 
 def breaks_nerve(hp: int, emotional_damage: int) -> bool:

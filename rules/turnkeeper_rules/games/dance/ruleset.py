@@ -68,7 +68,7 @@ class Dance(Ruleset[Sheet, Item]):
     demo_foe = "Bandit"
 
     is_down = staticmethod(health.is_down)
-    start_turn = staticmethod(plans.roll_words)
+    skip_turn = staticmethod(combat.note_lost_turn)
     resolve_attack = staticmethod(combat.attack_check)
     reach = staticmethod(combat.reach)
     heal = staticmethod(health.heal)
@@ -112,7 +112,10 @@ class Dance(Ruleset[Sheet, Item]):
 
     def notes(self, table: DanceTable, creature: DanceCreature, viewer: Viewer) -> Sequence[str]:
         sheet = creature.sheet
-        notes = [f"{theme} {damage}" for theme, damage in sheet.emotional_damage.items()]
+        notes = [
+            f"{theme} {damage if viewer.gm or theme not in sheet.secret_themes else '?'}"
+            for theme, damage in sheet.emotional_damage.items()
+        ]
         if sheet.plan and sheet.plan.text:
             notes.append(f"plan: “{sheet.plan.text}”")
         elif sheet.plan and table.fight and creature.id in table.fight.spent:
@@ -127,12 +130,16 @@ class Dance(Ruleset[Sheet, Item]):
     def actions_per_turn(self, creature: DanceCreature) -> int:
         return ACTIONS
 
+    def start_turn(self, table: DanceTable, creature: DanceCreature) -> None:
+        plans.roll_words(table, creature)
+        combat.repay_actions(table, table.current(creature))
+
     def permit(self, table: DanceTable, creature: DanceCreature, action: str) -> None:
         plans.require_plan(table, creature)
 
     def leave_fight(self, table: DanceTable, creature: DanceCreature) -> None:
         sheet = replace(creature.sheet, emotional_damage={}, plan=None, fumbles=(), hp_changes=())
-        table.set_sheet(creature, sheet)
+        table.set_sheet(creature, replace(sheet, secret_themes=(), actions_lost=0, actions_owed=0))
 
     def check(self, table: DanceTable, creature: DanceCreature, check: Check) -> CheckResult:
         ability = _ability(check)

@@ -90,12 +90,18 @@ class Sheet:
     """A wounded creature's HP before its maximum fell to them or below. It is not unhurt."""
     emotional_damage: Mapping[str, int] = field(default_factory=dict)
     """By theme."""
+    secret_themes: tuple[str, ...] = ()
+    """Those to which a foe with hidden stats has added."""
     plan: Plan | None = None
     fumbles: tuple[Fumble, ...] = ()
     fumbled: int = 0
     """The count of all its fumbles. It numbers them, so an old button cannot move a new fumble."""
     hp_changes: tuple[HpChange, ...] = ()
     """Those since the oldest of `fumbles`."""
+    actions_lost: Annotated[int, Ge(0)] = 0
+    """Those that it has missed at 0 HP, while a fumble that may be to blame is open."""
+    actions_owed: Annotated[int, Ge(0)] = 0
+    """Those that a fumble cost it before being waived, which its next turn has as well."""
     fixed_max_hp: Annotated[int, Interval(ge=1, le=_MOST_HP)] | None = None
     """The GM's number, in place of the one that follows from Bad Ass. So is `fixed_armor`."""
     fixed_armor: Annotated[int, Interval(ge=0, le=_MOST_ARMOR)] | None = None

@@ -35,7 +35,12 @@ def taunt(
     damage = max(0, bonus) if face + bonus > armor else None
     pooled = pools.get(theme, 0) + (damage or 0)
     sides = table.ref(attacker), table.ref(target)
-    table.record(Taunted(*sides, theme, face, bonus, armor, damage, pooled))
+    secret = target.sheet.secret_themes
+    if damage and table.hides_stats(attacker) and theme not in secret:
+        secret = (*secret, theme)
+    table.record(Taunted(*sides, theme, face, bonus, armor, damage, pooled, theme in secret))
     if damage:
-        sheet = replace(target.sheet, emotional_damage={**pools, theme: pooled})
+        sheet = replace(
+            target.sheet, emotional_damage={**pools, theme: pooled}, secret_themes=secret
+        )
         health.check_nerve(table, table.set_sheet(target, sheet))

@@ -127,8 +127,9 @@ async def test_weapons_have_their_dice_and_are_looted(server):
     await server.dance(dice_addict="on")
     await server.ann("item add", name="Old Faithful", kind="d6")
     await server.ann("item add", name="3 torches, dagger")
+    assert await server.ann.suggestions("item give", "name", "tor") == ["torch", "all torches"]
     await server.ann("item give", name="torch", count=2, to="Mira")
-    assert await server.ann.suggestions("attack", "weapon") == ["dagger", "Old Faithful", "unarmed"]
+    assert await server.ann.suggestions("attack", "weapon") == ["Old Faithful", "dagger", "unarmed"]
     await server.fight()
     await server.gm("item add", name="spear", as_="Goblin")
     await server.ann("attack", target="Goblin", weapon="old", faces=[9, 6, 6])

@@ -125,7 +125,11 @@ def test_changing_the_maximum_heals_no_wound(steps, hp):
 
 @pytest.mark.parametrize(
     ("steps", "words"),
-    [([-2, 9], "for 2 of 9: 14/14"), ([9], "for 0 of 9: 14/14"), ([-9, 9], "for 9: 14/14")],
+    [
+        ([-2, 9], "for 2 of 9: 14/14"),
+        ([9], "but it changes nothing: 14/14"),
+        ([-9, 9], "for 9: 14/14"),
+    ],
 )
 def test_healing_reports_what_was_healed(steps, words):
     assert words in played(*steps).told()
@@ -135,3 +139,24 @@ def test_a_healing_stored_by_the_release_reads_as_it_did():
     game = played()
     stored = Healed(None, game.table.ref(game["Rook"]), None, Amount(9), 14, 14)
     assert "for **9**: 14/14" in stored.describe(GM)
+
+
+@pytest.mark.parametrize(("later_damage", "actions_back"), [(0, 4), (9, 0)])
+def test_a_waived_fumble_gives_back_the_actions_that_it_cost(later_damage, actions_back):
+    game = ScriptedTable(RULESET, eight_percent=True)
+    game.join("Rook", "kick 4, bad 2, smart 0, hp 3")
+    game.join("Vex", "kick 3, bad 2, smart 1")
+    game.begin(12, 1)
+    play(game, "fumble")
+    game.done()
+    assert game.up == {"Vex": 3}
+    game.table.controller = Controller.GM
+    if later_damage:
+        play(game, -later_damage)
+        play(game, 5)
+    game.do(combat.move_fumble, game["Rook"], 1, None)
+    game.done()
+    assert game.up == {"Rook": 3 + actions_back}
+    game.done()
+    game.done()
+    assert game.up == {"Rook": 3}
