@@ -1,6 +1,7 @@
 """Telling an animal of the party from a person, by its name."""
 
 import re
+from functools import lru_cache
 
 from turnkeeper_rules.core.parsing.names import family, fold
 from turnkeeper_rules.core.parsing.plurals import singular
@@ -13,6 +14,7 @@ _NAMES = (
 _ANIMALS = frozenset(map(singular, _NAMES.split()))
 
 
+@lru_cache(maxsize=1024)
 def has_animal_name(name: str) -> bool:
     """Check for `Mule 2`, `Bill the Pony` or `Bess (mule)`, but not `Mule Driver`."""
     words = re.findall(r"[^\W\d]+", fold(family(name)))

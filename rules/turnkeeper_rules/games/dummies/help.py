@@ -57,7 +57,8 @@ imply kind and weight. For others give `kind` and `weight`, or write `chest weig
 - Weighing 1: 50 coins; a bow with 10 arrows; 15 more arrows; 5 bolts; 1 shot for a firearm.
 - Past 12, `/drag start` hauls up to 24: 10 ft an Action, unaware, and nothing but moving.
 - Dead foes stay on the ground after a fight, to be dragged, with their gear beside them.
-- `speed 40 ft`, `carries 20` and `weapon bite` make wolves and mules.
+- `speed 40 ft`, `carries 20` and `weapon bite` make wolves and mules. A beast does no work, and \
+has no share.
 
 **Wear**
 - A Wear check has Score 10, Durability as its Skill and Wear as its Difficulty. A success adds 1 \
@@ -68,7 +69,7 @@ use, and weekly. Maintenance in a `/rest` skips that day's and that week's.
 - `/item store` keeps things safe and weightless. `/item take` gets them back, and loot too.""",
     "time": """\
 Each character has a clock, so a party can split. `who` picks some; the default is all who are in \
-no fight.
+no fight. Those who are over an hour apart cannot meet.
 - `/explore` is 10 minutes: 120 ft with care or 360 ft without, at the pace of the slowest.
 - `/time pass` finishes reloads and changes of armor, and rolls daily and weekly Wear.
 - Armor takes 10 minutes to `/item equip` or `/item stow`. Heavy armor needs `assistants`: 10 \
@@ -81,7 +82,8 @@ item's Wear. The work is pooled.
 - `/morale` works like Wear: a success adds strain, and a failure demoralizes.""",
     "expeditions": """\
 - `/travel` makes a whole journey. Each day has a wandering check, a ration a head, a night's rest \
-and any Wear. It stops at an encounter, or before the food runs out. **Carry on** takes it up again.
+and any Wear. It stops at an encounter, or before the food runs out. **Carry on** takes it up \
+again. After 14:00, the party sets out at dawn.
 - People eat their own rations, and then the party's. The hungry do not heal.
 - The pile and what is stored stay at their place, until you travel back `to` it. The first is Home.
 - `/explore turns:6` is an hour. It stops at an encounter, or when the last light goes out.

@@ -160,9 +160,9 @@ async def test_a_party_split_over_two_threads(party):
     await party.gm("encounter start", where=tower)
     await party.ben("encounter join", where=tower)
     waited = await party.gm("time pass", duration="1h", where=cellar)
-    assert "Left out: Pip (in a fight)" in waited
+    assert "Left out: Pip." in waited
     named = await party.gm("time pass", duration="10 min", who="Ada", where=cellar)
-    assert "Left out: Pip (in a fight)" in named
+    assert "Left out: Pip." in named
     await party.gm.refused("rest", kind="night", who="Ada, Pip", where=cellar)
     assert await party.gm.suggestions("rest", "who", where=cellar) == ["Ada"]
     clocks = await party.ann("time show")

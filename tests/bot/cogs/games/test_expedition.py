@@ -94,7 +94,7 @@ async def test_a_whole_expedition_takes_the_gm_at_most_60_interactions(server, d
     await fight_it_out(server, players)
     dark = await gm("explore", turns=8)
     assert "No light is burning" in dark
-    await gm.click(dark, "Make light")
+    await gm.click(dark, next(label for label in dark.buttons if label.startswith("Light")))
     dice.sixes = [3, 3, 3, 3, 3, 1]
     met = await gm("explore", turns=6)
     assert "day 8, 08:00" in met
@@ -244,7 +244,9 @@ async def test_a_party_at_two_places(ready):
     await ben.refused("item give", name="coins", to="party", as_="pile")
     assert "among Ada: coins ×30" in await ann("item give", name="coins", to="party", as_="pile")
     await gm("time pass", duration="3 days", who="Home")
-    assert "Ada lights torch" in await gm.click(await gm("explore", who="barrow"), "Make light")
+    assert "Ada lights torch" in await gm.click(
+        await gm("explore", who="barrow"), "Light Ada's torch"
+    )
     assert "wandering still names it" in await gm("table delete", name="Dread")
 
 
@@ -266,7 +268,7 @@ async def test_carrying_on_names_whoever_is_fighting_in_another_channel(ready, d
     await ready.ben("encounter join", where=tower)
     dice.sixes = [5, 1]
     stopped = await ready.gm("travel", days=3, to="Barrow")
-    assert "Left out: Pip (in a fight)" in await ready.gm.click(stopped, "Carry on")
+    assert "Left out: Pip." in await ready.gm.click(stopped, "Carry on")
 
 
 async def test_commands_sent_together_with_a_long_one_keep_their_order(server):
@@ -283,3 +285,25 @@ async def test_commands_sent_together_with_a_long_one_keep_their_order(server):
     assert "07:00" in undone
     porter = await server.creature("Porter")
     assert (porter.sheet.clock, porter.items[-1].name) == (0, "rope")
+
+
+async def test_a_button_spends_or_frees_only_what_it_names(server):
+    gm, ann = server.gm, server.ann
+    await gm("campaign start", ruleset="dummies")
+    await ann("character create", name="Ada", stats=FIGHTER)
+    await ann("item add", name="2 torches")
+    dark = await gm("explore")
+    await ann("item add", name="lantern, oil")
+    assert "cannot light that" in await server.refusal(ann.click(dark, "Light Ada's torch"))
+    dark = await gm("explore")
+    assert "Ada" in await server.refusal(server.ben.click(dark, "Light Ada's oil"))
+    assert "Ada lights lantern, with oil" in await ann.click(dark, "Light Ada's oil")
+
+    for name in ("Bandit", "Poacher"):
+        await gm("encounter start")
+        await ann("encounter join")
+        await gm("encounter add", name=name)
+        await gm("condition add", target=name, name="unconscious")
+        ended = await gm("encounter end")
+    assert "Let go: Poacher (captive)." in await gm.click(ended, "Let captives go")
+    assert "Bandit (captive)" in await gm("party show")

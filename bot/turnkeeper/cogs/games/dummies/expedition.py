@@ -10,18 +10,19 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.play.combat.acting import ActionOptions, perform
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.store.queries import steps
 from turnkeeper.store.records import new_id
 from turnkeeper.ui.flow import play, play_long
 from turnkeeper.ui.reply import Reply
 from turnkeeper.ui.transport.controls import control
-from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.gear import verbs
+from turnkeeper_rules.core.gear import pile, verbs
 from turnkeeper_rules.core.gear.item_lists import ItemRequest
-from turnkeeper_rules.games.dummies.expedition import captives, exploring, places, travel
+from turnkeeper_rules.games.dummies.expedition import captives, exploring, travel
+from turnkeeper_rules.games.dummies.expedition.events import CaptivesTaken
 from turnkeeper_rules.games.dummies.expedition.exploring import MOST_TURNS, Pace
 from turnkeeper_rules.games.dummies.gear import light
 from turnkeeper_rules.games.dummies.ruleset import Dummies
-from turnkeeper_rules.games.dummies.sheet import LONGEST_JOURNEY
+from turnkeeper_rules.games.dummies.sheet import LONGEST_JOURNEY, DummiesCreature
 from turnkeeper_rules.games.dummies.time import clock
 from turnkeeper_rules.games.dummies.time.events import TURN
 from turnkeeper_rules.refusal import Refused
@@ -100,18 +101,56 @@ async def carry_on(interaction: Interaction, stop: str) -> Reply:
 
 @control("release")
 async def release_pressed(interaction: Interaction, first: str) -> Reply:
+    return await play(interaction, _release_those_taken, first)
+
+
+@control("kindle")
+async def kindle(interaction: Interaction, owner_id: str, key: str) -> Reply:
     def use_case(context: PlayContext) -> None:
         context.require_rules(Dummies)
-        context.require_gm("let captives go")
-        place = lookup.by_id(context, first).sheet.place
-        captives.release(context.table, places.apart(captives.held(context.table)).get(place, []))
+        owner = lookup.actor_by_id(context, owner_id)
+        source = light.next_source(context.table, owner)
+        if source is None or source.key != key:
+            raise Refused(f"{owner.name} cannot light that any more. Use /item use.")
+        _light(context, owner, source.item)
 
     return await play(interaction, use_case)
 
 
 @control("light")
 async def make_light(interaction: Interaction, among: str) -> Reply:
-    return await play(interaction, _make_light, among)
+    """Serve the Make light buttons that earlier releases posted, which name nobody."""
+
+    def use_case(context: PlayContext) -> None:
+        context.require_rules(Dummies)
+        table, anchor = context.table, lookup.by_id(context, among)
+        there = (c for c in clock.party(table) if pile.are_together(table, c, anchor))
+        # A GM draws on the hirelings before the players' characters.
+        mine = sorted(filter(context.controls, there), key=lambda c: bool(context.player_of(c)))
+        for owner in mine:
+            if source := light.next_source(table, owner):
+                _light(context, owner, source.item)
+                return
+        raise Refused("Nobody whom you play has a torch, a candle, or a lantern and oil.")
+
+    return await play(interaction, use_case)
+
+
+async def _release_those_taken(context: PlayContext, first: str) -> None:
+    """Let go those whom the button's message names, and none from another fight."""
+    context.require_rules(Dummies)
+    context.require_gm("let captives go")
+    connection, here = context.records.connection, context.channel
+    found = await steps.mentioning(connection, here.campaign_id, here.channel_id, first)
+    events = (event for step in found if not step.undone for event in step.events)
+    taken = (
+        e.captives for e in events if isinstance(e, CaptivesTaken) and e.captives[0].id == first
+    )
+    ids = {captive.id for named in taken for captive in named}
+    held = [captive for captive in captives.held(context.table) if captive.id in ids]
+    if not held:
+        raise Refused("Those captives are held no longer. /party release lets any others go.")
+    captives.release(context.table, held)
 
 
 def _release(context: PlayContext, who: str | None) -> None:
@@ -122,17 +161,9 @@ def _release(context: PlayContext, who: str | None) -> None:
     captives.release(context.table, named)
 
 
-def _make_light(context: PlayContext, among: str) -> None:
-    """Have one of the caller's, of those who are with this creature, light what they can."""
-    context.require_rules(Dummies)
-    table, place = context.table, lookup.by_id(context, among).sheet.place
-    there = [each for each in clock.party(table) if each.sheet.place == place]
+def _light(context: PlayContext, owner: DummiesCreature, item: str) -> None:
+    table = context.table
+    there = (c for c in clock.party(table) if pile.are_together(table, c, owner))
     if light.burning(there) > TURN:
         raise Refused("There is light already. For more, use /item use.")
-    mine = (each for each in there if context.controls(each))
-    # A GM draws on the hirelings before the players' characters.
-    for each in sorted(mine, key=lambda each: bool(context.player_of(each))):
-        if (source := light.next_source(each)) and not turns.is_out(table, each):
-            perform(context, ActionOptions(as_=each.name), verbs.use, [ItemRequest(source.name)])
-            return
-    raise Refused("Nobody whom you play has a torch, a candle, or a lantern and oil.")
+    perform(context, ActionOptions(as_=owner.name), verbs.use, [ItemRequest(item)])

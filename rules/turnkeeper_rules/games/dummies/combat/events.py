@@ -87,14 +87,14 @@ class Hurt(Event):
     """The Injuries that its Afflictions have just turned into."""
 
     def describe(self, viewer: Viewer) -> Markup:
-        left = self.tally if viewer.sees_stats(self.who) else self.looks
+        # How one who is down has fared is for the save that follows to say.
+        looks = "" if self.looks == "down" else f": {self.looks}"
+        left = f": {self.tally}" if viewer.sees_stats(self.who) else looks
         if self.harm.fills:
-            return md(
-                "💥 **{}** is caught unaware, and **every Injury fills**: {}.", self.who, left
-            )
+            return md("💥 **{}** is caught unaware, and **every Injury fills**{}.", self.who, left)
         tipped = Harm(injuries=self.tipped) if viewer.sees_stats(self.who) else None
         working = self.working + (f", which makes {tipped}" if tipped else "")
-        return md("💥 **{}** takes **{}**{}: {}.", self.who, self.harm, working, left)
+        return md("💥 **{}** takes **{}**{}{}.", self.who, self.harm, working, left)
 
 
 @event("dummies.unharmed")
@@ -134,10 +134,14 @@ class Healed(Event):
     def describe(self, viewer: Viewer) -> Markup:
         means = f" with {self.means}" if self.means else ""
         whom = "" if self.healer == self.target else md(" **{}**", self.target)
-        opening = md("💚 **{}** heals{}{}", self.healer or "The GM", whom, means)
+        healer = self.healer or "The GM"
+        opening = md("💚 **{}** heals{}{}", healer, whom, means)
         if not viewer.sees_stats(self.target):
             return md("{}.", opening)
-        gone = md(" of **{}**", self.harm) if self.harm or self.in_vain else ""
+        if self.in_vain:
+            tries = md("**{}** tries to heal{}{}{}", healer, whom, means, self.working)
+            return md("💚 {}, but it changes nothing: {}.", tries, self.tally)
+        gone = md(" of **{}**", self.harm) if self.harm else ""
         return md("{}{}{}: {}.", opening, gone, self.working, self.tally)
 
 

@@ -8,7 +8,7 @@ from turnkeeper_rules.core.gear import pile, verbs
 from turnkeeper_rules.core.gear.item_lists import ItemRequest, Traits
 from turnkeeper_rules.core.gear.stacks import carried, find, is_among, stack
 from turnkeeper_rules.core.model.table import Controller
-from turnkeeper_rules.core.parsing.names import hint, matches
+from turnkeeper_rules.core.parsing.names import fold, hint, matches
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.games.dummies.gear import armor, bodies, load
 from turnkeeper_rules.games.dummies.gear.hooks import GEAR
@@ -84,9 +84,13 @@ def _take_hold(table: DummiesTable, creature: DummiesCreature, request: ItemRequ
     bodies.require_next_to(table, creature, request.name)
     fallen = [each.name for each in bodies.lying_near(table, creature)]
     around = pile.within_reach(table, creature)
-    if matches(request.name, fallen) or is_among(request.name, around):
+    seen = (fold(other.name) for other in table.creatures.values() if not other.hidden)
+    # A whole name, such as `Bo`, is not the start of `bow`.
+    is_lying = any(fold(item.name) == fold(request.name) for item in around)
+    may_be_item = is_lying or fold(request.name) not in seen
+    if matches(request.name, fallen) or (may_be_item and is_among(request.name, around)):
         items = verbs.pick_up(table, creature, request)
-    elif request.count is None and is_among(request.name, carried(creature.items)):
+    elif may_be_item and not request.count and is_among(request.name, carried(creature.items)):
         return GEAR.label(find(request.name, carried(creature.items), "item"))
     else:
         items = [_described(table, creature, request, [*fallen, *(each.name for each in around)])]

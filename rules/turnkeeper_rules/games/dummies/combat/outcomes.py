@@ -26,13 +26,15 @@ class Roll:
     def describe(self, *, with_stats: bool) -> Markup:
         """Format the roll, as in `2d20 keep highest (4, 12) → 12, needs 12 or less`.
 
-        The number needed may be secret, so it is shown only if `with_stats` is true.
+        Without `with_stats` it is only the die that counts: their number gives away the Skill.
         """
-        needs = f", needs {self.needed} or less" if with_stats else ""
-        if len(self.faces) == 1:
-            return md("d20 (**{}**){}", self.faces[0], needs)
         helped = self.skill > self.difficulty
         which, kept = ("lowest", min(self.faces)) if helped else ("highest", max(self.faces))
+        if not with_stats:
+            return md("**{}**", kept)
+        needs = f", needs {self.needed} or less"
+        if len(self.faces) == 1:
+            return md("d20 (**{}**){}", kept, needs)
         return md("{}d20 keep {} ({}) → **{}**{}", len(self.faces), which, self.shown, kept, needs)
 
     @property

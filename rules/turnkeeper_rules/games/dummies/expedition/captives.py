@@ -10,7 +10,7 @@ from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.parsing.names import numbered, sort_key
-from turnkeeper_rules.games.dummies.gear import bodies
+from turnkeeper_rules.games.dummies.gear import bodies, natural
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable
 from turnkeeper_rules.refusal import Refused
 
@@ -25,13 +25,18 @@ def held(table: DummiesTable) -> list[DummiesCreature]:
 
 
 def take(table: DummiesTable) -> Collection[str]:
-    """Keep the foes who are beaten and alive, if any of the party stands. Return their ids."""
-    seen = [each for each in table.fighters if not each.hidden]
+    """Keep the foes who are beaten and alive, if a person of the party stands. Return their ids."""
+    seen = [each for each in table.fighters if not each.hidden and not natural.is_beast(each)]
     captor = next((c for c in seen if c.side == PARTY and not turns.is_beaten(table, c)), None)
     if captor is None:
         return ()
     beaten = [each for each in pile.fallen_foes(table) if not each.has(DEAD)]
-    ids = [each.id for each in beaten[: max(0, limits.CAPTIVES - len(held(table)))]]
+    if beaten and (excess := len(held(table)) + len(beaten) - limits.CAPTIVES) > 0:
+        raise Refused(
+            f"The party can hold {limits.CAPTIVES} captives, and this makes {excess} too many. "
+            "First let some go, with /party release or /encounter remove."
+        )
+    ids = [each.id for each in beaten]
     for id in ids:
         foe = table.creatures[id]
         sheet = replace(foe.sheet, clock=captor.sheet.clock)

@@ -1,12 +1,14 @@
 """The events of an expedition, and their text. Any plain name in them is a party member's."""
 
+import zlib
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from annotated_types import Len
 
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
 from turnkeeper_rules.core.parsing.names import listed
-from turnkeeper_rules.core.wording import counted, listing
+from turnkeeper_rules.core.wording import counted, listing, shorten
 from turnkeeper_rules.games.dummies.time.events import TURN, length_of
 from turnkeeper_rules.markup import Markup, join, lines, md
 
@@ -33,6 +35,20 @@ class WentOut(Event):
         return md("**{}**'s {} goes out.", self.who, self.item)
 
 
+@dataclass(frozen=True)
+class LightSource:
+    """What one of the party would light next."""
+
+    owner_id: str
+    owner: str
+    item: str
+
+    @property
+    def key(self) -> str:
+        """Stands for the item in a button's id, for which its name may be too long."""
+        return f"{zlib.crc32(self.item.encode()):x}"
+
+
 @event("dummies.light_left")
 class LightLeft(Event):
     minutes: int
@@ -40,6 +56,7 @@ class LightLeft(Event):
     """The minutes of light in what is not yet lit."""
     among: str
     """The id of one of the group."""
+    sources: tuple[LightSource, ...] = ()
 
     def describe(self, viewer: Viewer) -> Markup:
         spare = f"Unlit: {length_of(self.spare)}." if self.spare else "Nothing is left to light."
@@ -50,8 +67,14 @@ class LightLeft(Event):
         return md("🔥 Light for **{}**. {}", length_of(self.minutes), spare)
 
     def offers(self) -> tuple[Offer, ...]:
-        is_needed = self.spare and self.minutes <= TURN
-        return (Offer("Make light", "light", (self.among,)),) if is_needed else ()
+        return tuple(
+            Offer(
+                f"Light {shorten(source.owner, 30)}'s {shorten(source.item, 30)}",
+                "kindle",
+                (source.owner_id, source.key),
+            )
+            for source in (self.sources if self.minutes <= TURN else ())
+        )
 
 
 @event("dummies.ate")
@@ -109,6 +132,14 @@ class ExploringCutShort(Event):
         return md("-# Stopped after {} of {} turns.", self.taken, self.turns)
 
 
+@event("dummies.dawn_awaited")
+class DawnAwaited(Event):
+    time: str
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("🌄 It is {}, too late for a day's march. They set out at dawn.", self.time)
+
+
 @event("dummies.travelled")
 class Travelled(Event):
     names: tuple[str, ...]
@@ -124,7 +155,8 @@ class Travelled(Event):
 
     def describe(self, viewer: Viewer) -> Markup:
         length = counted(self.days, "more day" if self.resumed else "day")
-        route = join(" ", (md("from {}", self.origin), self.to and md("towards **{}**", self.to)))
+        goal = "and back" if self.to == self.origin else self.to and md("towards **{}**", self.to)
+        route = join(" ", (md("from {}", self.origin), goal))
         what = md("**{}** of travel", length) if self.days else "setting out"
         return lines(
             (
@@ -142,11 +174,13 @@ class JourneyStopped(Event):
     days_left: int
     short: int = 0
     """The rations that the next day lacks."""
+    mouths: int = 0
 
     def describe(self, viewer: Viewer) -> Markup:
         to_go = counted(self.days_left, "day")
         if self.why == "encounter":
-            return md("⏸️ The journey waits, with **{}** to go, today included.", to_go)
+            eats = f" Each day eats {counted(self.mouths, 'ration')}." if self.mouths else ""
+            return md("⏸️ The journey waits, with **{}** to go, today included.{}", to_go, eats)
         return md(
             "⏸️ The food is **{} short** for today, with {} to go. Find more, or go on hungry.",
             counted(self.short, "ration"),

@@ -27,6 +27,7 @@ def explore(
 ) -> None:
     """Explore for `count` turns, or until something comes or the last light goes out."""
     places.require_one(group)
+    clock.catch_up(table, group)
     bodies.follow(table)
     group = [table.current(each) for each in group]
     walking = walkers(table, group)

@@ -10,6 +10,7 @@ from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.model.state import HOME
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.games.dummies import company
 from turnkeeper_rules.games.dummies.gear.hooks import GEAR
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable
 from turnkeeper_rules.refusal import Refused
@@ -87,7 +88,7 @@ def arrive(table: DummiesTable, group: Group, to: str) -> None:
 
 
 def join_fight(table: DummiesTable, creature: DummiesCreature, extras: Extras) -> None:
-    """Keep a fight at one place: that of its first character. Its monsters' loot stays there."""
+    """Keep a fight at its first character's place and time. Its monsters' loot stays there."""
     first = next((each for each in table.fighters if not each.is_monster), None)
     if first is None:
         return
@@ -97,6 +98,8 @@ def join_fight(table: DummiesTable, creature: DummiesCreature, extras: Extras) -
             f"{creature.name} is at {creature.sheet.place}, and {first.name} is at {place}. "
             "A fight is at one place, and the GM can name it to have all who are there join."
         )
+    if not creature.is_monster and (reason := company.why_apart(creature, first)):
+        raise Refused(reason)
     for each in table.fighters if creature.id == first.id else [creature]:
         if each.sheet.place != place:
             table.set_sheet(each, replace(each.sheet, place=place))

@@ -8,9 +8,9 @@ from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.parsing.names import sort_key
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.games.dummies.combat.events import Loaded
+from turnkeeper_rules.games.dummies.company import is_of_the_party
 from turnkeeper_rules.games.dummies.gear import food, light
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable
-from turnkeeper_rules.games.dummies.time import clock
 from turnkeeper_rules.games.dummies.time.events import Aged, Maintained, length_of
 from turnkeeper_rules.markup import Markup, join, lines, md
 
@@ -36,7 +36,7 @@ def of_nights(events: Sequence[Event]) -> list[Event]:
 
 def of_party(table: DummiesTable) -> Iterator[Markup]:
     """Yield an entry for each place where some of the party are, and for any captives."""
-    everyone = filter(clock.is_of_the_party, table.everyone)
+    everyone = filter(is_of_the_party, table.everyone)
     there = places.apart(sorted(everyone, key=lambda each: sort_key(each.name)))
     for place, group in there.items():
         who = listing([each.name for each in group], most=6) if len(there) > 1 else None

@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.wording import counted
-from turnkeeper_rules.games.dummies.gear import bodies, food
+from turnkeeper_rules.games.dummies.company import is_of_the_party
+from turnkeeper_rules.games.dummies.gear import bodies, food, natural
 from turnkeeper_rules.games.dummies.sheet import (
     LONGEST_JOURNEY,
     DummiesCreature,
@@ -20,9 +21,12 @@ from turnkeeper_rules.games.dummies.time import clock, rest
 from turnkeeper_rules.refusal import Refused
 
 from . import captives, exploring, places, summary, wandering
-from .events import JourneyStopped, Stop, Travelled
+from .events import DawnAwaited, JourneyStopped, Stop, Travelled
 
 Group = Sequence[DummiesCreature]
+
+MARCH = 8 * clock.HOUR
+"""A day of travel needs this long before its night's rest."""
 
 
 def travel(
@@ -58,9 +62,10 @@ def carry_on(table: DummiesTable, stop: str, token: str) -> Iterator[None]:
 
 def remind(table: DummiesTable) -> None:
     """Offer to carry on with each journey that is waiting, as a fight ends."""
-    for journey in dict.fromkeys(each.sheet.journey for each in clock.party(table)):
+    for journey, mouths in Counter(each.sheet.journey for each in clock.party(table)).items():
         if journey and journey.checked_on:
-            table.record(JourneyStopped(journey.token, "encounter", journey.days - journey.done))
+            days_left = journey.days - journey.done
+            table.record(JourneyStopped(journey.token, "encounter", days_left, mouths=mouths))
 
 
 def _journey_of(creature: DummiesCreature, token: str) -> bool:
@@ -75,9 +80,13 @@ def _require_no_fight(table: DummiesTable) -> None:
 def _go(table: DummiesTable, group: Group, journey: Journey) -> Iterator[None]:
     _require_no_fight(table)
     origin = places.require_one(group)
+    exploring.walkers(table, group)
+    clock.catch_up(table, group)
+    if clock.until_dawn(table.current(group[0])) < MARCH + rest.NIGHT:
+        table.record(DawnAwaited(clock.show(table.current(group[0]).sheet.clock)))
+        yield from rest.wait_for_dawn(table, group)
     bodies.follow(table)
     before = [table.current(each) for each in group]
-    exploring.walkers(table, before)
     followers = _followers(table, before)
     # Whoever has found food since the last stop is warned again when that runs out.
     journey = replace(journey, hungry=journey.hungry and bool(food.shortfall(before)))
@@ -107,7 +116,8 @@ def _go(table: DummiesTable, group: Group, journey: Journey) -> Iterator[None]:
     _finish(table, [*group, *followers], journey, days, stop)
     if stop:
         days_left = journey.days - journey.done - days
-        table.record(JourneyStopped(journey.token, stop, days_left, food.shortfall(group)))
+        short = food.shortfall(group)
+        table.record(JourneyStopped(journey.token, stop, days_left, short, len(group)))
     clock.read_clocks(table, group)
 
 
@@ -137,7 +147,7 @@ def _finish(
         )
     for each in map(table.current, everyone):
         # Time has not been kept for a captive or a body, either of which may yet join the party.
-        time = each.sheet.clock if clock.is_of_the_party(each) else now.clock
+        time = each.sheet.clock if is_of_the_party(each) else now.clock
         table.set_sheet(each, replace(each.sheet, clock=time, journey=rest_of_it))
 
 
@@ -145,7 +155,8 @@ def _followers(table: DummiesTable, group: Group) -> list[DummiesCreature]:
     """Return who else comes along: anyone hauled, and captives who can walk and have no guard."""
     ids, place = {each.id for each in group}, group[0].sheet.place
     hauled = {body.body_of for each in group for body in bodies.hauled(each)} - ids
-    guarded = any(c.sheet.place == place and c.id not in ids for c in clock.party(table))
+    staying = (c for c in clock.party(table) if c.sheet.place == place and c.id not in ids)
+    guarded = not all(map(natural.is_beast, staying))
     walking = (c for c in captives.held(table) if not table.rules.is_down(c))
     led = set() if guarded else {each.id for each in walking if each.sheet.place == place}
     return [each for each in table.creatures.values() if each.id in hauled | led]

@@ -26,15 +26,19 @@ def rations(creatures: Iterable[DummiesCreature]) -> int:
     return sum(item.count for each in creatures for item in each.items if is_ration(item))
 
 
+def unfed(group: Group) -> list[DummiesCreature]:
+    return [each for each in group if each.sheet.fed_on != each.sheet.day]
+
+
 def shortfall(group: Group) -> int:
     """Return how many of a group at one place would go without today."""
-    return max(0, len(_unfed(group)) - rations(group))
+    return max(0, len(unfed(group)) - rations(group))
 
 
 def days(group: Group) -> int:
     """Return for how many more days there is a ration a head: today too, if any has yet to eat."""
-    unfed = len(_unfed(group))
-    already_eaten = len(group) - unfed if unfed else 0
+    to_feed = len(unfed(group))
+    already_eaten = len(group) - to_feed if to_feed else 0
     return (rations(group) + already_eaten) // len(group)
 
 
@@ -50,7 +54,7 @@ def feed(table: DummiesTable, group: Group) -> list[DummiesCreature]:
     """
     stock = Counter({each.id: rations([each]) for each in group})
     hungry = []
-    for eater in sorted(_unfed(group), key=lambda each: (not stock[each.id], not _is_hurt(each))):
+    for eater in sorted(unfed(group), key=lambda each: (not stock[each.id], not _is_hurt(each))):
         owner = eater.id if stock[eater.id] else max(stock, key=stock.__getitem__)
         if stock[owner]:
             stock[owner] -= 1
@@ -70,10 +74,6 @@ def report(before: Group, after: Group, hungry: Counter[str]) -> Ate:
 @lru_cache(maxsize=1024)
 def _names_a_ration(name: str) -> bool:
     return _RATION.fullmatch(head(name)) is not None
-
-
-def _unfed(group: Group) -> list[DummiesCreature]:
-    return [each for each in group if each.sheet.fed_on != each.sheet.day]
 
 
 def _is_hurt(creature: DummiesCreature) -> bool:

@@ -8,6 +8,7 @@ from turnkeeper_rules.core.gear import pile, verbs
 from turnkeeper_rules.core.gear.stacks import loose, stack
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.parsing.names import sort_key
+from turnkeeper_rules.games.dummies.company import is_of_the_party
 from turnkeeper_rules.games.dummies.gear import bodies, light, load, wear
 from turnkeeper_rules.games.dummies.gear.hooks import GEAR
 from turnkeeper_rules.games.dummies.gear.items import DummiesItem
@@ -75,9 +76,10 @@ def gather(table: DummiesTable, named: Sequence[DummiesCreature] = ()) -> list[D
         raise Refused("Nobody in the party is free. End the fight, or use /character create.")
     if waiting := next((each for each in group if each.sheet.incoming), None):
         raise Refused(f"An attack on {waiting.name} waits for Block or Take it. Answer that first.")
-    apart = tuple(each.name for each in free if each.id not in ids)
+    # No reason is given for those at other tables, whose channels may be private.
     elsewhere = sorted((c.name for c in table.elsewhere if is_of_the_party(c)), key=sort_key)
-    fighting = (*(each.name for each in party(table) if table.has_joined(each)), *elsewhere)
+    apart = (*(each.name for each in free if each.id not in ids), *elsewhere)
+    fighting = tuple(each.name for each in party(table) if table.has_joined(each))
     if apart or fighting:
         table.record(LeftOut(apart, fighting))
     return group
@@ -96,6 +98,20 @@ def pass_time(
     if was_lit:
         light.report(table, group)
     read_clocks(table, group)
+
+
+def catch_up(table: DummiesTable, group: Sequence[DummiesCreature]) -> None:
+    """Have those who are behind wait for the latest of a group that is to move as one."""
+    latest = max(creature.sheet.clock for creature in group)
+    for time in sorted({creature.sheet.clock for creature in group} - {latest}):
+        waiting = [creature for creature in group if creature.sheet.clock == time]
+        table.record(TimePassed(tuple(creature.name for creature in waiting), latest - time))
+        for creature in waiting:
+            advance(table, creature, latest - time)
+
+
+def until_dawn(creature: DummiesCreature) -> int:
+    return DAY - creature.sheet.clock % DAY
 
 
 def read_clocks(table: DummiesTable, group: Sequence[DummiesCreature]) -> None:
@@ -127,10 +143,6 @@ def advance(table: DummiesTable, creature: DummiesCreature, minutes: int) -> Non
         _do_chores(table, creature, minutes)
     light.burn(table, creature, minutes)
     _end_days(table, table.current(creature), range(start // DAY + 1, (start + minutes) // DAY + 1))
-
-
-def is_of_the_party(creature: DummiesCreature) -> bool:
-    return not (creature.is_monster or creature.hidden or creature.has(DEAD))
 
 
 def _do_chores(table: DummiesTable, creature: DummiesCreature, minutes: int) -> None:

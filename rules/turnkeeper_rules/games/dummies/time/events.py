@@ -176,16 +176,19 @@ class RestPlanned(Event):
     weight: int
     capacity: int
     rations_short: int = 0
+    rations_eaten: int = 0
 
     def describe(self, viewer: Viewer) -> Markup:
         heading = "🏕️ **{}** is planned. Maintenance: weight **{}** of {}."
         short = counted(self.rations_short, "ration")
+        eaten = counted(self.rations_eaten, "ration")
         mendable = self.rest == "workshop" and any(share.broken for share in self.shares)
         return lines(
             (
                 md(heading, RESTS[self.rest], self.weight, self.capacity),
                 *(share.describe() for share in self.shares),
                 md("-# To mend what is broken, name it in Change plan.") if mendable else None,
+                md("🍞 It eats {}.", eaten) if self.rations_eaten else None,
                 md("⚠️ The food is **{} short**.", short) if self.rations_short else None,
                 md("-# No die is rolled until the GM presses Rest."),
             )

@@ -49,7 +49,9 @@ def names(
     for each in requests:
         name = GEAR.choose(each.name, items, f"item of {creature.name}'s to work on").name
         owned = sum(item.name == name for item in items)
-        chosen += [name] * min(each.count or 1, owned - chosen.count(name))
+        chosen += [name] * min(
+            each.count or (owned if each.means_several else 1), owned - chosen.count(name)
+        )
     return tuple(chosen)
 
 

@@ -13,9 +13,9 @@ from turnkeeper_rules.core.gear.item_lists import ItemRequest
 from turnkeeper_rules.core.gear.stacks import carried, stack
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.games.dummies import company
 from turnkeeper_rules.games.dummies.combat import house_rules
-from turnkeeper_rules.games.dummies.expedition import places
-from turnkeeper_rules.games.dummies.gear import armor, food, light
+from turnkeeper_rules.games.dummies.gear import armor, food, light, natural
 from turnkeeper_rules.games.dummies.gear.hooks import GEAR
 from turnkeeper_rules.games.dummies.gear.items import DummiesItem
 from turnkeeper_rules.games.dummies.options import RATIONS
@@ -80,7 +80,7 @@ def set_armor(table: DummiesTable, token: str, ids: Iterable[str], *, off: bool)
     for creature, plan in changing:
         _set_plan(table, creature, plan)
     if off and all(stays_armored(table, group, *each) for each in changing):
-        raise Refused("Heavy armor cannot be taken off alone. Rest with someone who is awake.")
+        raise Refused("Heavy armor cannot be taken off alone. Rest with a person who is awake.")
     _assign(table, token)
     _show(table, token)
 
@@ -100,13 +100,15 @@ def change(
             names = maintenance.names(creature, renew[creature.id], mending=True)
             plan = replace(plan, renew=names)
         _set_plan(table, creature, plan)
-    _require_time_to_maintain(table, resters(table, token))
+    for camp in _camps(resters(table, token)):
+        _require_time_to_maintain(table, camp)
     _show(table, token)
 
 
 def take(table: DummiesTable, token: str) -> None:
     group = resters(table, token)
-    _require_time_to_maintain(table, group)
+    for camp in _camps(group):
+        _require_time_to_maintain(table, camp)
     _take_now(table, group)
 
 
@@ -114,9 +116,14 @@ def overnight(
     table: DummiesTable, group: Sequence[DummiesCreature], hungry: Sequence[DummiesCreature]
 ) -> Iterator[None]:
     """Take a night's rest on a journey: armor off, and the work shared out as a plan would."""
-    night = RestPlan("", "night", unarmored=True)
-    resting = _shared_out(table, [(table.current(each), night) for each in group])
-    yield from _sleep(table, resting, hungry)
+    yield from _sleep(table, _camped(table, group), hungry)
+
+
+def wait_for_dawn(table: DummiesTable, group: Sequence[DummiesCreature]) -> Iterator[None]:
+    """See to the gear, and pass what is left of the day. It may be short, so it heals nothing."""
+    for creature, plan in _camped(table, group):
+        maintenance.carry_out(table, creature, plan)
+    yield from clock.advance_all(table, group, clock.until_dawn(table.current(group[0])))
 
 
 def stays_armored(
@@ -124,17 +131,18 @@ def stays_armored(
 ) -> bool:
     """Check whether a creature will rest in armor, and so gain nothing from the rest.
 
-    Heavy armor stays on unless another member of the group can help to take it off.
+    Heavy armor stays on unless another person is there to help to take it off.
     """
     suit = armor.suit(creature)
     if suit is None or not _in_armor(creature):
         return False
-    helped = any(c.id != creature.id and not turns.is_out(table, c) for c, _ in group)
+    others = (other for other, _ in group if other.id != creature.id)
+    helped = any(_can_work(table, c) and not company.why_apart(c, creature) for c in others)
     return not (plan.unarmored and (helped or suit.kind != "heavy armor"))
 
 
 def workers(table: DummiesTable, group: Resters) -> int:
-    awake = ((each, plan) for each, plan in group if not turns.is_out(table, each))
+    awake = ((each, plan) for each, plan in group if _can_work(table, each))
     return sum(not stays_armored(table, group, each, plan) for each, plan in awake)
 
 
@@ -156,6 +164,22 @@ def planned_weight(group: Resters) -> int:
     )
 
 
+def _can_work(table: DummiesTable, creature: DummiesCreature) -> bool:
+    return not turns.is_out(table, creature) and not natural.is_beast(creature)
+
+
+def _camps(group: Resters) -> list[Resters]:
+    """Divide a group into those who are together, and so can pool their work."""
+    plans = {creature.id: plan for creature, plan in group}
+    camps = company.camps(creature for creature, _ in group)
+    return [[(creature, plans[creature.id]) for creature in camp] for camp in camps]
+
+
+def _camped(table: DummiesTable, group: Sequence[DummiesCreature]) -> Resters:
+    night = RestPlan("", "night", unarmored=True)
+    return _shared_out(table, [(table.current(creature), night) for creature in group])
+
+
 def _in_armor(creature: DummiesCreature) -> bool:
     """Check whether a creature is in armor, other than its own hide or what it is taking off."""
     suit = armor.suit(creature)
@@ -165,8 +189,9 @@ def _in_armor(creature: DummiesCreature) -> bool:
 
 
 def _assign(table: DummiesTable, token: str) -> None:
-    for creature, plan in _shared_out(table, resters(table, token)):
-        _set_plan(table, creature, plan)
+    for camp in _camps(resters(table, token)):
+        for creature, plan in _shared_out(table, camp):
+            _set_plan(table, creature, plan)
 
 
 def _shared_out(table: DummiesTable, group: Resters) -> Resters:
@@ -205,8 +230,10 @@ def _show(table: DummiesTable, token: str) -> None:
     group = resters(table, token)
     shares = tuple(_share(table, group, creature, plan) for creature, plan in group)
     work = planned_weight(group), capacity(table, group)
-    short = sum(map(food.shortfall, _eating_together(table, group)))
-    table.record(RestPlanned(token, group[0][1].kind, shares, *work, short))
+    camps = _eating_together(table, group)
+    short = sum(map(food.shortfall, camps))
+    eaten = sum(len(food.unfed(camp)) for camp in camps) - short
+    table.record(RestPlanned(token, group[0][1].kind, shares, *work, short, eaten))
 
 
 def _share(table: DummiesTable, group: Resters, creature: DummiesCreature, plan: RestPlan) -> Share:
@@ -244,8 +271,8 @@ def _take_now(table: DummiesTable, group: Resters) -> None:
     clock.read_clocks(table, creatures)
 
 
-def _eating_together(table: DummiesTable, group: Resters) -> Iterable[list[DummiesCreature]]:
-    return places.apart(each for each, _ in group).values() if table.option(RATIONS) else ()
+def _eating_together(table: DummiesTable, group: Resters) -> list[list[DummiesCreature]]:
+    return company.camps(creature for creature, _ in group) if table.option(RATIONS) else []
 
 
 def _sleep(
@@ -287,8 +314,7 @@ def _minutes(creature: DummiesCreature, kind: RestKind) -> int:
 
     A night's rest lasts until dawn, and at least eight hours, so every rest ends exactly one day.
     """
-    until_dawn = DAY - creature.sheet.clock % DAY
-    return max(NIGHT, until_dawn) if kind == "night" else DAY
+    return max(NIGHT, clock.until_dawn(creature)) if kind == "night" else DAY
 
 
 def _set_plan(table: DummiesTable, creature: DummiesCreature, plan: RestPlan) -> None:

@@ -314,3 +314,17 @@ def test_the_difficulty_is_itemised_again_only_when_something_changes():
     told = PLAYERS.describe(each for each in game.table.events if isinstance(each, Attacked))
     assert ["Difficulty" in line for line in told] == [True, False, True]
     assert told[1].endswith("8 shots left")
+
+
+def test_standing_orders_draw_no_gun_that_they_do_not_name():
+    game = duel("weapon pistol", "max_injuries 9", always(1))
+    game.item("stow", "Ada", "pistol")
+    game.do(RULES.autoplay.take_action, game["Ada"], game["Bo"], Attack())
+    assert "unarmed" in game.told()
+    assert game.thing("Ada", "pistol").loaded
+
+
+def test_the_attack_button_names_a_weapon_that_could_spend_a_shot():
+    game = duel("weapon pistol", "weapon sword")
+    game.add("Ada", "sword")
+    assert [RULES.default_weapon(game[name]) for name in ("Ada", "Bo")] == ["pistol or sword", None]

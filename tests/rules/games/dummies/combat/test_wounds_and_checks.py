@@ -76,7 +76,7 @@ def test_healing_reports_what_was_healed():
     game.do(actions.heal, None, game["Bo"], Heal(amount="9 injuries"))
     assert "of 1 Injury: 0/3" in game.told()
     game.do(actions.heal, None, game["Bo"], Heal(amount="9 injuries"))
-    assert "of nothing: 0/3" in game.told()
+    assert "but it changes nothing: 0/3" in game.told()
 
 
 def check(game, skill, *faces, movement=None):

@@ -5,7 +5,7 @@ from turnkeeper_rules.games.dummies.expedition import exploring
 from turnkeeper_rules.games.dummies.expedition.events import LightLeft, WanderingChecked
 from turnkeeper_rules.games.dummies.gear import light
 from turnkeeper_rules.games.dummies.time import clock
-from turnkeeper_rules.refusal import Refused
+from turnkeeper_rules.refusal import Refused, Unclear
 
 
 def with_gear(gear, **options):
@@ -32,7 +32,7 @@ def test_exploring_stops_when_the_last_light_goes_out():
         "🕰️ It is day 1, 07:00."
     )
     assert [(item.name, item.count) for item in game["Ada"].items] == [("torches", 1)]
-    assert [each.label for each in game.last(LightLeft).offers()] == ["Make light"]
+    assert [each.label for each in game.last(LightLeft).offers()] == ["Light Ada's torch"]
 
 
 def test_a_light_warns_on_its_last_turn_and_another_keeps_the_party_going():
@@ -75,9 +75,11 @@ def test_a_flask_lights_a_lantern_for_four_hours_and_the_lantern_stays(oil, used
     assert light.spare([game["Ada"]]) == (240 if oil.startswith("2") else 0)
 
 
-def test_oil_without_a_lantern_is_used_up_and_a_lantern_without_oil_is_kept():
+def test_oil_without_a_lantern_and_a_lantern_without_oil_are_kept():
     game = with_gear("oil")
-    game.item("use", "Ada", "oil")
+    with pytest.raises(Unclear, match="no lantern") as asked:
+        game.item("use", "Ada", "oil")
+    game.item("use", "Ada", *asked.value.readings)
     assert game.told().startswith("Ada uses up oil")
     game.add("Ada", "lantern, oil of ghosts")
     with pytest.raises(Refused, match="no oil for lantern"):

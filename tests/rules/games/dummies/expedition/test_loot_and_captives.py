@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.scripted_dummies import FAIL, PASS, ScriptedDummies
+from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import conditions, fights
 from turnkeeper_rules.core.gear import item_lists, loot, shares
 from turnkeeper_rules.core.gear.item_lists import Traits
@@ -178,3 +179,13 @@ def test_all_of_a_hoard_is_split_but_for_its_bodies(game):
     split(game, None, "all")
     assert "gems ×1 and coins ×10 each" in game.told()
     assert counts(game.table.pile) == {"gems": 1, "corpses": 3}
+
+
+def test_no_captive_goes_free_unasked_when_there_are_too_many(game, monkeypatch):
+    monkeypatch.setattr(limits, "CAPTIVES", 1)
+    win_a_fight(game)
+    with pytest.raises(Refused, match="1 too many"):
+        game.do(fights.end)
+    game.do(fights.leave, game["Out"])
+    game.do(fights.end)
+    assert held(game) == ["Yielded (captive)"]
