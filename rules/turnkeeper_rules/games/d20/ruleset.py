@@ -2,19 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 
-from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS, lift
+from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS
 from turnkeeper_rules.core.interface.ruleset import Ruleset
 from turnkeeper_rules.core.interface.values import Attack, Check, CheckResult
 from turnkeeper_rules.core.model.events import events_in
-from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.options import BLOCK_TURNS
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.refusal import Refused
 
 from . import display, editing, events, help, terms
-from .actions import choosing, library, uses
-from .combat import attacks, checks, conditions, damage, healing, health, initiative, odds
+from .actions import choosing, library
+from .combat import (
+    attacks,
+    checks,
+    conditions,
+    damage,
+    healing,
+    health,
+    initiative,
+    odds,
+    turn_steps,
+)
 from .combat.autoplay import AUTOPLAY
 from .gear import GEAR
 from .options import COMMAND_OPTIONS, STYLE, is_old_school
@@ -54,6 +63,7 @@ class D20(Ruleset[Sheet, Item]):
 
     new_sheet = staticmethod(editing.new_sheet)
     set_stats = staticmethod(editing.set_stats)
+    adopt = staticmethod(editing.adopt)
     stats_of = staticmethod(editing.stats_of)
     describe = staticmethod(display.sheet_lines)
     notes = staticmethod(display.notes)
@@ -63,9 +73,15 @@ class D20(Ruleset[Sheet, Item]):
     join_fight = staticmethod(initiative.join)
     roll_initiative = staticmethod(initiative.roll)
     surprise = staticmethod(initiative.surprise)
+    before_turn = staticmethod(health.before_turn)
+    start_turn = staticmethod(turn_steps.start)
+    skip_turn = staticmethod(turn_steps.skip)
+    leave_fight = staticmethod(turn_steps.leave_fight)
     end_turn = staticmethod(conditions.repeat_saves)
     admits_condition = staticmethod(conditions.admits)
     after_condition = staticmethod(conditions.after_gaining)
+    after_lifting = staticmethod(health.after_lifting)
+    feet_to_rise = staticmethod(conditions.feet_to_rise)
     speed = staticmethod(conditions.speed)
     after_move = staticmethod(conditions.get_up)
     reach = staticmethod(choosing.reach)
@@ -112,20 +128,6 @@ class D20(Ruleset[Sheet, Item]):
             raise Refused(f"{chosen.name} heals, and standing orders attack. Name another action.")
         return chosen.name if chosen.name in self.weapons(creature) else fold(typed)
 
-    def start_turn(self, table: D20Table, creature: D20Creature) -> None:
-        lift(table, creature, DODGING)
-        uses.recharge(table, table.current(creature))
-
-    def skip_turn(self, table: D20Table, creature: D20Creature) -> None:
-        if health.is_dying(creature):
-            health.roll_death_save(table, creature)
-        elif not creature.has(DEAD):
-            self.start_turn(table, creature)
-        conditions.repeat_saves(table, table.current(creature))
-
-    def leave_fight(self, table: D20Table, creature: D20Creature) -> None:
-        table.set_sheet(creature, replace(creature.sheet, initiative=None))
-
     def resolve_on_group(
         self, table: D20Table, attacker: D20Creature, targets: Sequence[D20Creature], attack: Attack
     ) -> None:
@@ -136,7 +138,7 @@ class D20(Ruleset[Sheet, Item]):
             return checks.check(table, creature, check)
         if not health.is_dying(creature) or table.in_combat(creature):
             raise Refused("A death save is for the dying. In a fight, the bot rolls it each turn.")
-        return CheckResult("Death save", health.roll_death_save(table, creature))
+        return CheckResult("Death save", health.roll_death_save(table, creature, check.extras))
 
     def likely_difficulties(self, creature: D20Creature, check: Check) -> Sequence[int]:
         return checks.LIKELY_DCS

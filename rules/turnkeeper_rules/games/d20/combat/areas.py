@@ -19,7 +19,7 @@ def announce(
     user: D20Creature,
     targets: Sequence[D20Creature],
     chosen: Named,
-    attack: Attack = Attack(weapon=""),  # noqa: B008
+    attack: Attack,
 ) -> list[D20Creature]:
     """Record that an action is used, and return whom it affects.
 
