@@ -138,7 +138,7 @@ BAD = {
     "holds 1,000 rows": ("a.csv", "a\n" * 3000),
     "holds 200 tables": ("a.md", "# A\n- a\n- b\n" * 201),
     "1,000 headings": ("a.md", "# A\nb\n" * 1001),
-    "larger than the 2 MiB": ("a.txt", "a\n" * 2**20 + "a"),
+    "larger than the 5 MiB": ("a.txt", "a" * (5 * 2**20 + 1)),
     "neither a Foundry RollTable": ("a.json", '{"name": "Ogre"}'),
     "At results.0.range": ("a.json", foundry({"range": None})),
     "cannot be rolled with": ("a.json", foundry({"text": "a"}, formula="1d6 + @level")),

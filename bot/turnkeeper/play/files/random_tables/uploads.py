@@ -23,7 +23,8 @@ from turnkeeper_rules.refusal import Refused
 
 from . import exports, foundry, spreadsheets
 
-TEXT_BYTES = 2 * MIB
+TEXT_BYTES = 5 * MIB
+"""Enough for the download of the largest table, in any script."""
 
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _MARKDOWN = (".md", ".markdown")
