@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.play.asks import rolling
 from turnkeeper.play.by_post import autoplay, deadlines, waiting
+from turnkeeper.play.people import newcomers
 from turnkeeper.play.random_tables.rolling import roll_for_gm
 from turnkeeper.store import tables
 from turnkeeper.store.connection.database import Database, Unavailable
@@ -183,6 +184,7 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
     for name in [each.calls_for for each in context.table.events if each.calls_for]:
         await roll_for_gm(context, name)
     if not outcome.rewound:  # An undo must leave the fight exactly as it was.
+        newcomers.settle(context)
         turns.advance(context.table)
         fog.update(context.table)
         if outcome.kind != "notice":  # The log leaves notices out.

@@ -18,7 +18,7 @@ from turnkeeper.ui.reply import Card, File, Form, Reply, Response
 from turnkeeper_rules.markup import escape
 from turnkeeper_rules.refusal import Fixable, Refused, Unclear
 
-from . import controls, deferral, failures, payload, permissions, posting, secrecy
+from . import audience, controls, deferral, failures, payload, permissions, posting, secrecy
 from .deferral import Deferral, TooLate
 from .failures import SEND_FAILURES, explain
 from .fitting import length
@@ -86,7 +86,7 @@ class _Exchange:
             # The download alone may take three seconds.
             if controls.has_upload(interaction) and not await self._deferral.start():
                 raise TooLate
-            response = await handler()
+            response = await audience.carry_out(interaction, handler)
         except Exception as error:
             response = await self._refuse(error)
         finally:
@@ -102,6 +102,11 @@ class _Exchange:
             report = response.report
             if report and report.steps and secrecy.is_secret(self._interaction, report):
                 return await self._send_apart(response, report)
+            if report and (aside := secrecy.aside(report)):
+                message_id = await self._answer(response)
+                self._answered = True
+                await self._tell(aside)
+                return message_id
         return await self._answer(response)
 
     async def add_pictures(self) -> None:
@@ -137,10 +142,8 @@ class _Exchange:
     async def _send_apart(self, reply: Reply, report: Report) -> int | None:
         """Answer a secret command in private, and post its public part as an ordinary message."""
         interaction, private = self._interaction, secrecy.private_part(report)
-        if missing := permissions.missing_to_post(interaction):
-            return await self._answer(
-                secrecy.not_posted(report, f"it lacks {missing} here", private.text)
-            )
+        if why := permissions.known_obstacle(interaction):
+            return await self._answer(secrecy.not_posted(report, why, private.text))
         await self._answer(private)
         self._answered = True
         try:
@@ -148,7 +151,11 @@ class _Exchange:
         except discord.HTTPException as error:
             if not failures.is_unreachable(error):
                 raise
-            await self._tell(secrecy.not_posted(report, failures.why_unreachable(error)))
+            here = report.context.caller.channel_id
+            why = await permissions.why_unreachable(
+                interaction.client, here, error, interaction.channel
+            )
+            await self._tell(secrecy.not_posted(report, why))
             return None
         self._sent.append((reply, posted.edit))
         return posted.id
