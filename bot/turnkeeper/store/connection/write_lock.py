@@ -21,7 +21,7 @@ class WriteLock:
     """
 
     def __init__(self, database: Path) -> None:
-        self._file = database.with_name(f"{database.name}-lock")
+        self._file = f"{database.resolve()}-lock"  # A link to the file has the same lock.
         self._connection: sqlite3.Connection | None = None
 
     @asynccontextmanager
