@@ -47,7 +47,7 @@ def is_over(context: PlayContext) -> bool:
     fight = context.table.fight
     if fight is None or not fight.decided:
         return False
-    return bool(fight.departed) or len({each.side for each in context.table.fighters}) > 1
+    return fight.contested or len({each.side for each in context.table.fighters}) > 1
 
 
 def awaited_players(context: PlayContext) -> list[AnyCreature]:
