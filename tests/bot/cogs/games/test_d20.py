@@ -115,9 +115,8 @@ async def test_an_imported_wyrm_fights_on_a_map(server, gm):
         await gm("map place", who=name, at=at)
     await gm("encounter add", name="Road Robber", at="C7")
     await gm("encounter add", name="Ash Wyrm", at="B3")
-    tracker = await gm("encounter begin", faces=[10, 9, 1, 20])
-    form = await gm.click(await gm.click(tracker, "More…"), "Attack with Ash Breath")
-    breath = await gm.submit(form, target="Ada", faces=[5, 5, 5, 5, 1, 12])
+    await gm("encounter begin", faces=[10, 9, 1, 20])
+    breath = await gm("attack", target="Ada", weapon="Ash Breath", faces=[5, 5, 5, 5, 1, 12])
     assert "Ada is unconscious" in breath
     assert "Bo takes 10 fire" in breath
     assert "Road Robber," not in breath
