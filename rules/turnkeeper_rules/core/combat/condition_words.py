@@ -18,7 +18,7 @@ _ADJECTIVES = frozenset(
 
 
 def having(names: Sequence[str]) -> str:
-    """Word conditions to follow their bearer's name: `is prone and has the condition shield`."""
+    """Word conditions to follow their bearer's name: `is prone and has the condition web`."""
     return listing([f"{_verb(name)} {name}" for name in names])
 
 

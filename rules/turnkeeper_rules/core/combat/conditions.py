@@ -15,6 +15,7 @@ from turnkeeper_rules.refusal import Refused
 from . import condition_words
 
 UNCONSCIOUS = "unconscious"
+ASLEEP = "asleep"
 DEAD = "dead"
 DEMORALIZED = "demoralized"
 SURRENDERED = "surrendered"
@@ -146,6 +147,11 @@ def has_dropped(table: AnyTable, before: AnyCreature) -> bool:
         return False
     is_newly_spent = rules.health(now).left <= 0 < rules.health(before).left
     return now.has(DEAD) or not rules.is_down(before) or is_newly_spent
+
+
+def rouse(table: AnyTable, creature: AnyCreature) -> None:
+    """Wake a sleeper. Call it for any harm that leaves a creature standing."""
+    lift(table, creature, ASLEEP)
 
 
 def kill(table: AnyTable, creature: AnyCreature) -> None:

@@ -50,7 +50,7 @@ CONDITIONS = (
     "unconscious",
 )
 PRONE, CONCENTRATING, DODGING = "prone", "concentrating", "dodging"
-STABLE, SURPRISED, ASLEEP, PETRIFIED = "stable", "surprised", "asleep", "petrified"
+STABLE, SURPRISED, PETRIFIED = "stable", "surprised", "petrified"
 
 SIZES = {"tiny": 1, "small": 1, **maps.SIZES}
 """In squares across."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.combat.conditions import UNCONSCIOUS
+from turnkeeper_rules.core.combat.conditions import ASLEEP, UNCONSCIOUS
 from turnkeeper_rules.core.effects.borne import Bonus
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.map import positions
@@ -13,7 +13,7 @@ from turnkeeper_rules.games.d20.actions.model import Action
 from turnkeeper_rules.games.d20.events import D20Roll
 from turnkeeper_rules.games.d20.options import ADVANTAGE, is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
-from turnkeeper_rules.games.d20.terms import ASLEEP, DODGING, PETRIFIED, PRONE
+from turnkeeper_rules.games.d20.terms import DODGING, PETRIFIED, PRONE
 
 _LYING = (PRONE, UNCONSCIOUS, ASLEEP)
 _DEFENCELESS = (UNCONSCIOUS, "paralyzed", "paralysed", ASLEEP)

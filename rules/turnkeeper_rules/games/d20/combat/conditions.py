@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from turnkeeper_rules.core.combat import conditions, turns
-from turnkeeper_rules.core.combat.conditions import DEAD, UNCONSCIOUS
+from turnkeeper_rules.core.combat.conditions import ASLEEP, DEAD, UNCONSCIOUS
 from turnkeeper_rules.core.effects import borne, effect_text
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Effect
@@ -14,7 +14,6 @@ from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import (
-    ASLEEP,
     CONCENTRATING,
     CONDITIONS,
     DODGING,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.amounts import Amount
-from turnkeeper_rules.core.combat.conditions import DEAD, UNCONSCIOUS
+from turnkeeper_rules.core.combat.conditions import ASLEEP, DEAD, UNCONSCIOUS
 from turnkeeper_rules.core.combat.fights import health_word
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.interface.command_options import Extras
@@ -14,7 +14,7 @@ from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.events import D20Roll, Dealt, DeathSaved, Healed, Hurt, Remark
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import MOST_HP, D20Creature, D20Table
-from turnkeeper_rules.games.d20.terms import ASLEEP, CONCENTRATING, STABLE
+from turnkeeper_rules.games.d20.terms import CONCENTRATING, STABLE
 
 from . import advantage, morale
 from .conditions import fall_prone, forget_save, keep_concentrating
@@ -64,7 +64,7 @@ def hurt(
     if not damage or after.has(DEAD):
         return damage
     if left > 0:
-        rouse(table, after)
+        conditions.rouse(table, after)
         if after.has(CONCENTRATING) and not is_old_school(table):
             keep_concentrating(table, table.current(after), damage)
     elif -left >= sheet.max_hp and _can_be_dying(table, after):
@@ -77,11 +77,6 @@ def hurt(
     else:
         suffer_at_zero(table, after, critical=critical)
     return damage
-
-
-def rouse(table: D20Table, creature: D20Creature) -> None:
-    """Apply what any damage does to one whom it leaves above 0 HP."""
-    conditions.lift(table, creature, ASLEEP)
 
 
 def suffer_at_zero(table: D20Table, creature: D20Creature, *, critical: bool) -> None:

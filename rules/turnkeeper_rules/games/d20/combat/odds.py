@@ -14,7 +14,7 @@ from operator import not_
 from typing import NamedTuple, TypeVar
 
 from turnkeeper_rules import dice
-from turnkeeper_rules.core.combat.conditions import has_dropped
+from turnkeeper_rules.core.combat.conditions import has_dropped, rouse
 from turnkeeper_rules.core.interface.values import Attack, Forecast
 from turnkeeper_rules.core.odds.branches import every_outcome
 from turnkeeper_rules.games.d20 import defences
@@ -192,7 +192,7 @@ class _Matchup:
         if sheet.hp:
             total, enough = case.taken.plus(felt), sheet.hp + sheet.temp_hp
             yield case._replace(taken=total.where(enough.__le__), dropped=True)
-            yield self._changed(case._replace(taken=total.where(enough.__gt__)), health.rouse)
+            yield self._changed(case._replace(taken=total.where(enough.__gt__)), rouse)
             return
         # At 0 HP, what kills outright is one blow, less what is left of the temporary HP.
         suffered = self._changed(case, partial(health.suffer_at_zero, critical=critical))
