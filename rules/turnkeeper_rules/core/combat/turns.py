@@ -488,6 +488,8 @@ def _update_decided(table: AnyTable) -> None:
     """Update `Fight.decided`, and record an event when at most one side is left standing."""
     fight = begun_fight(table)
     sides = sides_standing(table)
+    if len(sides) > 1 and not fight.contested:
+        fight = table.fight = replace(fight, contested=True)
     if fight.decided != (len(sides) <= 1):
         table.fight = replace(fight, decided=not fight.decided)
         if not fight.decided:
