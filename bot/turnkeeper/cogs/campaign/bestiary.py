@@ -9,6 +9,7 @@ from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
 from turnkeeper.play.campaign import bestiary
+from turnkeeper.play.engine import background
 from turnkeeper.play.files import bestiary_files, validation
 from turnkeeper.play.files.statblocks import BadCells
 from turnkeeper.ui import attachments
@@ -63,7 +64,7 @@ class BestiaryCommands(commands.GroupCog, name="bestiary"):
         """GM: add monsters from a spreadsheet. /bestiary export gives a template.
 
         Args:
-            file: CSV, TSV or xlsx, of up to 2 MiB and 2,000 rows; or a JSON list or export.
+            file: CSV, TSV or xlsx, of up to 2,000 rows; or a JSON list or export.
         """
         async with reading(interaction) as context:
             context.require_gm("open the bestiary")
@@ -71,7 +72,7 @@ class BestiaryCommands(commands.GroupCog, name="bestiary"):
             found = await attachments.download(file, partial(bestiary_files.read, context.rules))
         except BadCells as bad:
             if permissions.of(interaction).attach_files:
-                return bad_cells.with_offer(context.rules, bad)
+                return await background.call(bad_cells.with_offer, context.rules, bad)
             return bad_cells.listed(bad)
         return await play(interaction, bestiary.import_monsters, context.rules.key, found)
 
@@ -105,6 +106,11 @@ async def import_good_rows(interaction: Interaction, ruleset: str) -> Reply:
 @control("bestiary")
 async def turn_page(interaction: Interaction, number: str) -> Response:
     return await show(interaction, views.page, int(number), replaces=True)
+
+
+@control("bestiary_part")
+async def next_part_pressed(interaction: Interaction, number: str) -> Response:
+    return await show(interaction, views.spreadsheet, int(number))
 
 
 async def setup(bot: commands.Bot) -> None:

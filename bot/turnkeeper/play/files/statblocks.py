@@ -61,6 +61,18 @@ def write(rules: AnyRuleset, entries: Mapping[str, Stats]) -> bytes:
     return spreadsheet.write([["name", *headings], *rows])
 
 
+def write_in_parts(
+    rules: AnyRuleset, entries: Mapping[str, Stats], room: int
+) -> list[tuple[int, bytes]]:
+    """Write as many files as it takes for each to fit. Return each with its number of rows."""
+    data = write(rules, entries)
+    if len(data) <= min(room, spreadsheet.SPREADSHEET_BYTES) or len(entries) <= 1:
+        return [(len(entries), data)]
+    rows, middle = [*entries.items()], len(entries) // 2
+    halves = dict(rows[:middle]), dict(rows[middle:])
+    return [part for half in halves for part in write_in_parts(rules, half, room)]
+
+
 def _read(rules: AnyRuleset, grids: Sequence[Grid], with_gear: bool) -> StatBlocks:
     found = [each for grid in grids if (each := headers.find(rules, grid, with_gear=with_gear))]
     if not found:

@@ -34,9 +34,11 @@ def with_offer(rules: AnyRuleset, bad: BadCells) -> Reply:
     reply, good = listed(bad), bad.good
     if not good.blocks:
         return reply
-    rows = counted(len(good.blocks), "good row")
+    entries = {block.name: block.stats for block in good.blocks}
+    room = FILE_BYTES - sum(len(file.data) for file in reply.files)
+    (count, data), *others = statblocks.write_in_parts(rules, entries, room)
+    rows = ("first " if others else "") + counted(count, "good row")
     offer = f"Or import the {rows} now. {GOOD_ROWS} shows what you would get."
-    data = statblocks.write(rules, {each.name: each.stats for each in good.blocks})
     return replace(
         reply,
         text=f"{reply.text} {offer}",

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.server import GOBLIN
 from turnkeeper.play.campaign import bestiary
+from turnkeeper.play.files.tabular import spreadsheet
 
 MONSTERS = ("monsters.csv", b"Name;Kick;Bad;Smart;Loot\nLich;5;4,0;+9;gold\n=SUM(A1);1;-1;1;\n")
 
@@ -94,6 +95,20 @@ async def test_an_export_imports_back_unchanged(server, command):
         "bestiary import", file=await exported(server.gm, command)
     )
     assert await server.rows() == before
+
+
+async def test_a_bestiary_that_outgrows_one_file_is_exported_in_parts(server, monkeypatch):
+    await server.gm("bestiary import", file=MONSTERS)
+    whole = await (await server.gm("bestiary export")).file()
+    monkeypatch.setattr(spreadsheet, "SPREADSHEET_BYTES", len(whole) - 1)
+    first = await server.gm("bestiary export")
+    second = await server.gm.click(first, "Next part")
+    assert ("part 1 of 2" in first, second.buttons, second.private) == (True, [], True)
+    await server.gm("undo")
+    for part in (first, second):
+        assert "Added 1" in await server.gm("bestiary import", file=("part", await part.file()))
+    monkeypatch.undo()
+    assert await (await server.gm("bestiary export")).file() == whole
 
 
 async def test_a_full_bestiary_works_and_takes_no_more(server):

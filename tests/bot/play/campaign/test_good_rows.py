@@ -87,3 +87,10 @@ async def test_there_is_no_button_where_its_file_cannot_be_attached(server):
     reply = await server.gm("bestiary import", file=MIXED, where=there)
     assert "Row 3, column “Weapon”" in reply
     assert reply.buttons == []
+
+
+async def test_good_rows_that_outgrow_a_message_are_offered_as_far_as_they_fit(server, monkeypatch):
+    whole = await (await server.gm("bestiary import", file=MIXED)).file()
+    monkeypatch.setattr(bad_cells, "FILE_BYTES", len(whole) - 1)
+    offer = await server.gm("bestiary import", file=MIXED)
+    assert "Added 1: Hag." in await server.gm.click(offer, "Import the first 1 good row")

@@ -233,11 +233,11 @@ def test_a_refusal_names_the_cause(words):
 def test_limits_come_before_parsing(monkeypatch):
     bomb = io.BytesIO()
     with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", bytes(spreadsheet.WORKBOOK_BYTES + 1))
+        archive.writestr("xl/sharedStrings.xml", bytes(spreadsheet.SPREADSHEET_BYTES + 1))
 
     monkeypatch.delattr(csv, "reader")
     monkeypatch.delattr(openpyxl, "load_workbook")
-    assert "2 MiB" in refusal(b"x" * (spreadsheet.SPREADSHEET_BYTES + 1))
+    assert "10 MiB" in refusal(b"x" * (spreadsheet.SPREADSHEET_BYTES + 1))
     assert "Unpacked, that workbook is larger than the 10 MiB" in refusal(bomb.getvalue())
 
 
@@ -306,3 +306,11 @@ def test_an_export_has_no_formulas_and_imports_back_unchanged(names):
         rows = csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator)
         assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
     assert read(data, DUMMIES) == (monsters, "")
+
+
+def test_an_export_of_long_stat_blocks_is_read_back():
+    rules = RULESETS["d20"]
+    stats = rules.stats.parse(f"hp 9, ac 12; note Lore: {'Очень старый дракон. ' * 130}")
+    [(_, data)] = statblocks.write_in_parts(rules, {f"Wyrm {n}": stats for n in range(450)}, 2**30)
+    blocks = statblocks.read(rules, data).blocks
+    assert (len(data) > 2 * 2**20, len(blocks), blocks[-1].stats) == (True, 450, stats)

@@ -12,14 +12,19 @@ from typing import Any
 
 import openpyxl
 
-from turnkeeper.play.files.encoding import MIB, check_size, decoded, guess_remarks, unfenced
+from turnkeeper.play.files.encoding import (
+    UPLOAD_BYTES,
+    check_size,
+    decoded,
+    guess_remarks,
+    unfenced,
+)
 from turnkeeper_rules.refusal import Refused
 
 from .grid import MOST_CELLS, MOST_ROWS, Grid, Row, TooManyRows
 
-SPREADSHEET_BYTES = 2 * MIB
-WORKBOOK_BYTES = 10 * MIB
-"""The limit on an xlsx file once it is unzipped."""
+SPREADSHEET_BYTES = UPLOAD_BYTES
+"""It holds once a file is unzipped, too."""
 
 _ROWS_READ = MOST_ROWS + 200
 """Titles, headers and totals do not count against the limit."""
@@ -96,7 +101,7 @@ def _workbook(data: bytes) -> list[Grid]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(each.file_size for each in archive.infolist())
-        check_size(size, WORKBOOK_BYTES, "Unpacked, that workbook")
+        check_size(size, SPREADSHEET_BYTES, "Unpacked, that workbook")
         with closing(_open(data, results=True)) as book, closing(_open(data, results=False)) as raw:
             return list(_sheets(zip(book.worksheets, raw.worksheets, strict=True)))
     except Refused:

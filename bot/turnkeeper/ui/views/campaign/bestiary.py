@@ -1,11 +1,13 @@
 """The bestiary as a list, a form and a spreadsheet."""
 
 from turnkeeper.play.campaign import bestiary
+from turnkeeper.play.engine import background
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import statblocks
 from turnkeeper.ui import attachments
 from turnkeeper.ui.paging import Page
-from turnkeeper.ui.reply import BLUE, Card, File, Form, Reply
+from turnkeeper.ui.reply import BLUE, Button, Card, File, Form, Reply
+from turnkeeper.ui.transport.payload import FILE_BYTES
 from turnkeeper.ui.views import sheets
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.parsing.stats import Stats
@@ -33,16 +35,21 @@ async def form(context: PlayContext, name: str) -> Form:
     return Form("Save to the bestiary", "save_monster", fields)
 
 
-async def spreadsheet(context: PlayContext) -> Reply:
+async def spreadsheet(context: PlayContext, number: int = 0) -> Reply:
+    """A bestiary that is too large for one file comes in parts, which are counted from 0."""
     own = await bestiary.own(context)
-    name = attachments.file_name(f"{context.campaign.name} bestiary", "csv")
+    parts = await background.call(statblocks.write_in_parts, context.rules, own, FILE_BYTES)
+    number = min(number, len(parts) - 1)
+    part = f" part {number + 1} of {len(parts)}" if parts[1:] else ""
+    name = attachments.file_name(f"{context.campaign.name} bestiary{part}", "csv")
     start = (
-        "Your bestiary. Edit it"
+        f"Your bestiary{part and ','}{part}. Edit it"
         if own
         else "Your bestiary is empty, so this is a template. Add a row for each monster"
     )
     words = md("{} in any spreadsheet, then send it back with `/bestiary import`.", start)
-    return Reply(words, files=[File(name, statblocks.write(context.rules, own))], private=True)
+    more = [Button("Next part", "bestiary_part", (number + 1,))] if parts[number + 1 :] else []
+    return Reply(words, files=[File(name, parts[number][1])], rows=[more], private=True)
 
 
 def _line(context: PlayContext, name: str, stats: Stats, sample: bool) -> Markup:
