@@ -22,18 +22,19 @@ from turnkeeper.play.files.maps import uploads
 PIXELS_A_SQUARE = 256
 GOAL = 400
 
-# The squares across, the bands, and how it is saved. Each is the largest of its kind that is taken.
+# The squares across, the bands, and how it is saved. Each is the largest of its kind that is taken,
+# apart from the plain WebP, which libwebp will not write much larger.
 PICTURES = {
     "PNG": (100, 4, ".png[compression=3]"),
     "PNG, 16 bits": (100, 4, ".png[bitdepth=16]"),
     "JPEG": (100, 3, ".jpg[Q=90]"),
-    "WebP": (63, 3, ".webp[effort=1,Q=30]"),
-    "Interlaced PNG": (27, 4, ".png[interlace]"),
-    "Progressive JPEG": (22, 3, ".jpg[interlace,Q=90]"),
-    "Lossless WebP": (24, 3, ".webp[lossless,effort=0]"),
-    "Transparent WebP": (24, 4, ".webp[effort=0]"),
+    "WebP": (45, 3, ".webp[effort=2]"),
+    "Interlaced PNG": (30, 4, ".png[interlace]"),
+    "Progressive JPEG": (24, 3, ".jpg[interlace,Q=90]"),
+    "Lossless WebP": (30, 3, ".webp[lossless,effort=0]"),
+    "Transparent WebP": (27, 4, ".webp[effort=0]"),
 }
-IN_A_FULL_FILE = ("PNG", "Lossless WebP")
+IN_A_FULL_FILE = ("PNG", "Interlaced PNG", "Progressive JPEG", "Lossless WebP")
 
 
 def drawn(squares: int, bands: int, saved_as: str) -> bytes:

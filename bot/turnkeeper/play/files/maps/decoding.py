@@ -7,9 +7,9 @@ from math import ceil
 
 import numpy as np
 import pyvips
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageColor, ImageOps
 
-from turnkeeper.play.files.encoding import MIB
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.refusal import Refused
 
@@ -18,8 +18,8 @@ MOST_PIXELS_ACROSS = 300 * limits.MAP_SIDE
 UNDER_TRANSPARENCY = "#2B2F38"
 
 _FORMAT = re.compile(rb"(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8\xff)|(?P<webp>RIFF....WEBP)", re.DOTALL)
-_MOST_HELD = 192 * MIB
-"""For a picture that is saved in a way that can only be decoded whole."""
+_MOST_HELD = 240_000_000
+"""In bytes, for a picture that is saved in a way that can only be decoded whole."""
 _DAMAGED = "That picture is damaged, or is not a PNG, JPEG or WebP."
 
 pyvips.cache_set_max(0)  # Its cache would keep each upload, and none is read twice.
@@ -54,20 +54,24 @@ class Picture:
     def resized(self, size: tuple[int, int]) -> Image.Image:
         """Return it upright and opaque. Each pixel is the mean of only those that it covers."""
         width, height = self._turned(size)
-        scale = min(1, max(width / self._stored[0], height / self._stored[1]))
         with _refusing_damage():
-            # libwebp gives no strips, but averages as it decodes.
-            image = self._load(scale=scale) if self.format == "webp" else self._load()
-            image = image.colourspace("srgb")
-            if image.hasalpha():
-                image = image.flatten(background=[*ImageColor.getrgb(UNDER_TRANSPARENCY)])
-            averager, target = _Averager(image, width, height), pyvips.TargetCustom()
-            target.on_write(averager.write)
-            image.rawsave_target(target)
-        small = Image.fromarray(averager.pixels).resize((width, height), Image.Resampling.BOX)
+            pixels = self._averaged(width, height)
+        small = Image.fromarray(pixels).resize((width, height), Image.Resampling.BOX)
         small.getexif()[ExifTags.Base.Orientation] = self._orientation
         ImageOps.exif_transpose(small, in_place=True)
         return small
+
+    def _averaged(self, width: int, height: int) -> NDArray[np.uint8]:
+        scale = min(1, max(width / self._stored[0], height / self._stored[1]))
+        # libwebp gives no strips, but averages as it decodes.
+        image = self._load(scale=scale) if self.format == "webp" else self._load()
+        image = image.colourspace("srgb")
+        if image.hasalpha():
+            image = image.flatten(background=[*ImageColor.getrgb(UNDER_TRANSPARENCY)])
+        averager, target = _Averager(image, width, height), pyvips.TargetCustom()
+        target.on_write(averager.write)
+        image.rawsave_target(target)
+        return averager.pixels
 
     def _load(self, **options: float) -> pyvips.Image:
         # The loader is named, so that libvips tries none of its other formats.
@@ -80,33 +84,38 @@ class Picture:
 
     def _require_room(self, image: pyvips.Image) -> None:
         """Refuse a large picture whose decoder would hold all of it."""
-        if self.format == "webp":
-            is_plain = not image.hasalpha() and _webp_coding(self._data) == b"VP8 "
-            kind, held = "lossless or transparent WebP", 0 if is_plain else 5
-        elif self.format == "jpeg":
-            kind, held = "progressive JPEG", 2 * image.bands * _field(image, "jpeg-multiscan")
-        else:
-            depth = 2 if image.format == "ushort" else 1
-            kind, held = "interlaced PNG", depth * image.bands * _field(image, "interlaced")
+        kind, held = self._held_per_pixel(image)
         if held * image.width * image.height > _MOST_HELD:
             raise Refused(
                 f"That {kind} has more than the {_MOST_HELD // held // 10**6} million pixels that "
                 "the bot takes of its kind. Save it as an ordinary PNG or JPEG, or smaller."
             )
 
+    def _held_per_pixel(self, image: pyvips.Image) -> tuple[str, int]:
+        """Name the kind that this format cannot stream, and return its bytes if this is one."""
+        if self.format == "webp":
+            held = {b"VP8 ": 0, b"VP8L": 4}.get(_webp_coding(self._data), 5)
+            return "lossless or transparent WebP", held
+        if self.format == "jpeg":
+            is_halved = image.bands == 3 and image.get("jpeg-chroma-subsample") == "4:2:0"
+            held = 3 if is_halved else 2 * image.bands
+            return "progressive JPEG", held * _field(image, "jpeg-multiscan")
+        depth = 2 if image.format == "ushort" else 1
+        return "interlaced PNG", depth * image.bands * _field(image, "interlaced")
+
 
 def _field(image: pyvips.Image, name: str) -> int:
     return int(image.get(name)) if image.get_typeof(name) else 0
 
 
-def _webp_coding(data: bytes) -> bytes | None:
-    """Return the tag of the chunk that holds the pixels: lossy, lossless, or an animation's."""
+def _webp_coding(data: bytes) -> bytes:
+    """Return the tag of the chunk that holds the pixels: lossy, lossless, transparent or animated."""
     at = 12
     while tag := data[at : at + 4]:
         if tag in (b"VP8 ", b"VP8L", b"ALPH", b"ANMF"):
             return tag
         at += 8 + 2 * ceil(int.from_bytes(data[at + 4 : at + 8], "little") / 2)
-    return None
+    return b""
 
 
 class _Averager:
@@ -114,7 +123,7 @@ class _Averager:
 
     def __init__(self, source: pyvips.Image, width: int, height: int) -> None:
         self.pixels = np.zeros((min(height, source.height), width, 3), np.uint8)
-        self._width, self._height = source.width, source.height
+        self._width, self._height = int(source.width), int(source.height)
         self._pending, self._lines_read = bytearray(), 0
         self._sum, self._lines_summed = np.zeros((width, 3), np.uint32), 0
 
