@@ -2,13 +2,14 @@ import io
 import random
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
-from tests.support.mapped_table import MappedTable, floor
+from tests.support.mapped_table import MappedTable, floor, terrain
 from turnkeeper.play.files.maps import images
 from turnkeeper.play.files.maps.decoding import Picture
 from turnkeeper.ui.map import canvas, drawing, marks, scene
 from turnkeeper.ui.reply import MapView
+from turnkeeper_rules.core.map import thin_walls
 from turnkeeper_rules.core.map.squares import as_block
 from turnkeeper_rules.core.model.events import GM, PLAYERS
 
@@ -49,6 +50,26 @@ def test_two_on_one_square_are_both_drawn():
     drawn = drawing.draw(scene.of(MapView(game.table, PLAYERS)))
     colours = {"#{:02X}{:02X}{:02X}".format(*each) for _, each in drawn.getcolors(10**6)}
     assert set(canvas.SIDES[:2]) <= colours
+
+
+@pytest.mark.parametrize("ends", [(0, 6), (1.3, 4.9), (2.7, 2.7)])
+def test_nothing_shows_behind_a_thin_wall_that_is_off_the_grid(ends):
+    top, bottom = ends
+    wall = thin_walls.fitted([[(top, 0), (bottom, 6)]], 6, 6)
+    game = MappedTable(terrain(floor(6, 6), walls=wall), fog="on")
+    game.put("Ada", "A6")
+    background = Image.new("RGB", (576, 576), "#00FF00")
+    behind = [(top * 96, 0), (576, 0), (576, 576), (bottom * 96, 576)]
+    ImageDraw.Draw(background).polygon(behind, "#FF00FF")
+    jpeg = images.jpeg_within(background, images.JPEG_BYTES, [95])
+
+    def pixels(viewer):
+        drawn = drawing.draw(scene.of(MapView(game.table, viewer)), jpeg).getcolors(10**6)
+        near = sum(count for count, (r, g, b) in drawn if g > 200 and max(r, b) < 50)
+        return near, sum(count for count, (r, g, b) in drawn if min(r, b) > 120 and g < 50)
+
+    (near, far), (all_near, all_far) = pixels(PLAYERS), pixels(GM)
+    assert (far, all_far > 10_000, near > 0.9 * all_near) == (0, True, True)
 
 
 @pytest.mark.parametrize("side", [20, 100])

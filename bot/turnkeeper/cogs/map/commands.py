@@ -60,7 +60,7 @@ class MapCommands(commands.GroupCog, name="map"):
         """GM: change what is in some squares.
 
         Args:
-            what: Doors start closed. A window stops movement, but not sight.
+            what: Doors start closed. A window stops movement, not sight. Floor removes thin walls.
             at: A square such as D4, a block such as C2:E5, or a list of them.
         """
         return await play(interaction, maps.draw, what, at)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageDraw
+from scipy import ndimage
 
 from turnkeeper_rules.core.map import thin_walls
 from turnkeeper_rules.core.map.squares import Mask, filled_with, grid, shifted
@@ -27,6 +28,8 @@ _FILLS: dict[str, str] = {
 _PALETTE = np.array([ImageColor.getrgb(_FILLS.get(chr(n), _FLOOR)) for n in range(128)], np.uint8)
 _ROCKY = Ground.WALL + Ground.SECRET_DOOR
 _PLAIN = Ground.FLOOR + Ground.WALL + Ground.WATER + Ground.UNSEEN
+_THIN_WALL = 0.12
+_ALL_AROUND = np.ones((3, 3), bool)
 _STONES = ((0.25, 0.3), (0.7, 0.22), (0.52, 0.55), (0.22, 0.76), (0.78, 0.74))
 
 
@@ -50,7 +53,30 @@ def fog(canvas: Canvas, scene: Scene) -> None:
     unseen = filled_with(scene.terrain, Ground.UNSEEN)
     _fill(canvas, unseen, UNSEEN)
     _fill(canvas, unseen & _corners(scene.terrain), _ROCK)
+    if unseen.any() and scene.terrain.closed_lines:
+        canvas.image.paste(UNSEEN, mask=_slivers(canvas, scene.terrain))
     _edges(canvas, scene.terrain)
+
+
+def _slivers(canvas: Canvas, terrain: Terrain) -> Image.Image:
+    """Return a mask of the parts of seen squares that a thin wall cuts off from any seen centre."""
+    window, side = canvas.window, canvas.side
+    walls = Image.new("1", canvas.image.size)
+    pen, width = ImageDraw.Draw(walls), canvas.pixels(_THIN_WALL)
+    for line in terrain.closed_lines:
+        for segment in thin_walls.segments(line):
+            ends = canvas.point(*segment[:2]), canvas.point(*segment[2:])
+            pen.line(ends, 1, width)
+            for end in ends:
+                pen.circle(end, width / 2, 1)
+    squares = ~filled_with(terrain, Ground.UNSEEN)[window.slices]
+    seen = squares.repeat(side, axis=0).repeat(side, axis=1)
+    clear, centres = seen & ~np.asarray(walls), np.zeros_like(seen)
+    centres[side // 2 :: side, side // 2 :: side] = True
+    # It spreads for only one square, or it would creep along the far side of a wall.
+    reached = ndimage.binary_dilation(centres & clear, _ALL_AROUND, iterations=side, mask=clear)
+    with_walls = ndimage.binary_dilation(reached, _ALL_AROUND, iterations=max(1, width // 3))
+    return Image.fromarray(seen & ~with_walls)
 
 
 def _open_ground(terrain: Terrain) -> Mask:
@@ -97,7 +123,7 @@ def _edges(canvas: Canvas, terrain: Terrain) -> None:
 
 def _thin_walls(canvas: Canvas, terrain: Terrain) -> None:
     for segment in thin_walls.segments(terrain.walls) if terrain.walls else ():
-        canvas.line(segment, INK, 0.12)
+        canvas.line(segment, INK, _THIN_WALL)
     for index, door in enumerate(terrain.doors):
         is_open = index in terrain.opened
         for colour, width in ((_OPEN, 0.1),) if is_open else ((INK, 0.3), (_WOOD, 0.2)):

@@ -45,7 +45,7 @@ def spots(table: AnyTable, viewer: Viewer) -> Spots:
 def _candidates(creature: AnyCreature) -> Iterator[str]:
     """Yield marks, the best first.
 
-    They are ASCII, which is all that the picture's font has. A number leads, or it would be a square.
+    They are ASCII, as the picture's font is. A number leads, or the mark would be a square.
     """
     letters = [*filter(str.isalpha, anyascii(naming.given_name(creature)).lower())]
     first, *rest = letters or ["f" if creature.is_monster else "p"]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.maps import SOLID, Ground, Square, Terrain, Token
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -10,7 +11,7 @@ from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
-from . import fog, paths, positions
+from . import fog, paths, positions, thin_walls
 from .events import MapChanged, MapEdited, Placed, Seen
 from .squares import Block, grid, mask_of, require_on_map, rows_of
 
@@ -22,6 +23,8 @@ DRAWABLE = {
     "secret door": Ground.SECRET_DOOR,
     "window": Ground.WINDOW,
 }
+_RIMS = {Ground.FLOOR: 0.15, Ground.DOOR: 0, Ground.SECRET_DOOR: 0, Ground.WINDOW: 0}
+"""These remove the thin walls under them. Floor spares a rim, so that a room keeps its own."""
 
 
 def open_floor(width: int, height: int) -> Terrain:
@@ -36,16 +39,46 @@ def draw(table: AnyTable, what: str, blocks: Sequence[Block]) -> None:
             raise Refused(f"{creature.name} is at {there}. Move it first, with /map place.")
     codes = grid(battle_map.terrain.rows).copy()
     codes[mask_of(battle_map.terrain, blocks)] = ord(ground)
-    if (rows := rows_of(codes)) == battle_map.terrain.rows:
-        raise Refused(f"That changes nothing: {where} is {what} already.")
+    rows = rows_of(codes)
     table.map = replace(battle_map, terrain=replace(battle_map.terrain, rows=rows))
+    removed = _remove_thin(table, blocks, _RIMS[ground]) if ground in _RIMS else ""
+    if rows == battle_map.terrain.rows and not removed:
+        has_thin = battle_map.terrain.walls and ground is Ground.FLOOR
+        advice = " To remove a thin wall, name the squares on both sides." if has_thin else ""
+        raise Refused(f"That changes nothing: {where} is {what} already.{advice}")
     # Someone who is fighting in another channel must not come back inside a wall.
     tokens = table.board.tokens.items()
     kept = {id: each for id, each in tokens if rows[each.at.y][each.at.x] not in SOLID}
     table.board = replace(table.board, tokens=kept)
-    table.record(MapEdited(f"{where}: {what}."))
-    if fog.known(table, PLAYERS) != known:
+    also = " The thin walls and doors there are gone." if removed else ""
+    table.record(MapEdited(f"{where}: {what}.{also}"))
+    if fog.known(table, PLAYERS).rows != known.rows or (removed and fog.shows(table, removed)):
         table.record(MapChanged("drawn"))
+
+
+def _remove_thin(table: AnyTable, blocks: Sequence[Block], rim: float) -> str:
+    """Remove the thin walls and doors in some blocks, and return their lines."""
+    battle_map, board = positions.require_map(table), table.board
+    terrain, ground = battle_map.terrain, thin_walls.ground_under(blocks, rim)
+    walls, cut_out = thin_walls.cut(terrain.walls, ground)
+    kept = [i for i, door in enumerate(terrain.doors) if not thin_walls.is_on(door, ground)]
+    gone = {i: door for i, door in enumerate(terrain.doors) if i not in kept}
+    if not cut_out and not gone:
+        return ""
+
+    def renumbered(indexes: Sequence[int]) -> tuple[int, ...]:
+        return tuple(kept.index(index) for index in indexes if index in kept)
+
+    doors = tuple(terrain.doors[index] for index in kept)
+    terrain = replace(terrain, walls=walls, doors=doors, opened=renumbered(terrain.opened))
+    thin_walls.require_sound(terrain)
+    table.map = replace(battle_map, terrain=terrain)
+    closed = (door for index, door in gone.items() if index not in board.seen_open)
+    stale = *board.stale_walls, *filter(None, (cut_out, *closed) if fog.is_on(table) else ())
+    table.board = replace(
+        board, seen_open=renumbered(board.seen_open), stale_walls=stale[-limits.THIN_DOORS :]
+    )
+    return thin_walls.joined((cut_out, *gone.values()))
 
 
 def place(

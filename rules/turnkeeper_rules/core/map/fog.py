@@ -42,7 +42,15 @@ def known(table: AnyTable, viewer: Viewer) -> Terrain:
         return terrain
     if not is_on(table):
         return _without_secrets(terrain)
-    return _remembered(terrain, board.seen, board.seen_open, _eyes(table))
+    memory = _remembered(terrain, board.seen, board.seen_open, _eyes(table))
+    if stale := [line for line in board.stale_walls if not shows(table, line)]:
+        return replace(memory, walls=thin_walls.joined((memory.walls, *stale)))
+    return memory
+
+
+def shows(table: AnyTable, line: str) -> bool:
+    """Check whether the party now sees where a thin wall or door is, or was."""
+    return _borders(in_sight(table), line)
 
 
 def located(table: AnyTable, viewer: Viewer) -> list[tuple[AnyCreature, Block]]:
@@ -79,6 +87,9 @@ def update(table: AnyTable) -> None:
         if eyes and (memory.rows, memory.opened) != (board.seen, board.seen_open):
             table.board = replace(board, seen=memory.rows, seen_open=memory.opened)
         seen = _noticed(terrain, eyes)
+        if board.stale_walls:
+            stale = tuple(line for line in board.stale_walls if not _borders(seen, line))
+            table.board = replace(table.board, stale_walls=stale)
     reveal(
         table,
         (
@@ -97,6 +108,11 @@ def reveal(table: AnyTable, creatures: Iterable[AnyCreature]) -> None:
     turns.reveal(table, *creatures)
     if table.fight is None and any(creature.hidden for creature in creatures):
         table.record_once(MonstersMet())
+
+
+def _borders(seen: Mask, line: str) -> bool:
+    pairs = thin_walls.sides(line, seen.shape[1], seen.shape[0])
+    return any(seen[square.y, square.x] for pair in pairs for square in pair)
 
 
 def _eyes(table: AnyTable) -> tuple[Square, ...]:
@@ -142,9 +158,7 @@ def _remembered(
     rows = rows_of(np.where(now, grid(_without_secrets(terrain).rows), before))
 
     def was_open(index: int, door: str) -> bool:
-        pairs = thin_walls.sides(door, terrain.width, terrain.height)
-        is_seen = any(now[square.y, square.x] for pair in pairs for square in pair)
-        return index in (terrain.opened if is_seen else seen_open)
+        return index in (terrain.opened if _borders(now, door) else seen_open)
 
     opened = tuple(index for index, door in enumerate(terrain.doors) if was_open(index, door))
     return replace(terrain, rows=rows, opened=opened)

@@ -12,6 +12,8 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.model.maps import Square, Terrain
 from turnkeeper_rules.refusal import Refused
 
+from .squares import Block
+
 Point = tuple[float, float]
 Segment = tuple[float, float, float, float]
 
@@ -43,6 +45,30 @@ def fitted(polylines: Iterable[Sequence[Point]], width: int, height: int) -> str
     tree = shapely.STRtree(np.asarray(shapely.points(centres)))
     bent = [_bent(each, centres[tree.query(each, "dwithin", _ON_A_CENTRE)]) for each in inside]
     return str(shapely.to_wkt(shapely.MultiLineString(bent), _DECIMALS))
+
+
+def ground_under(blocks: Iterable[Block], inset: float) -> shapely.Geometry:
+    """Return the ground that blocks cover together, less a rim."""
+    boxes = [shapely.box(b.left, b.top, b.right + 1, b.bottom + 1) for b in blocks]
+    return shapely.union_all(boxes).buffer(-inset, join_style="mitre")
+
+
+def cut(text: str, ground: shapely.Geometry) -> tuple[str, str]:
+    """Return the parts of some lines that are off a piece of ground, and those that are on it."""
+    if not text:
+        return "", ""
+    lines = shapely.get_parts(shapely.from_wkt(text))
+    removed = _written(shapely.intersection(lines, ground))
+    return _written(shapely.difference(lines, ground)) if removed else text, removed
+
+
+@lru_cache(maxsize=32)
+def joined(texts: tuple[str, ...]) -> str:
+    return _written(shapely.from_wkt([*filter(None, texts)]))
+
+
+def is_on(door: str, ground: shapely.Geometry) -> bool:
+    return bool(shapely.covers(ground, shapely.from_wkt(door).centroid))
 
 
 def require_few(count: int, length: float) -> None:
@@ -103,6 +129,11 @@ def sides(door: str, width: int, height: int) -> tuple[tuple[Square, Square], ..
     pairs.sort(key=lambda pair: middle.distance(shapely.Point(np.mean(pair, axis=0) + 0.5)))
     nearest = Square(min(int(middle.x), width - 1), min(int(middle.y), height - 1))
     return tuple(pairs) or ((nearest, nearest),)
+
+
+def _written(shapes: NDArray[np.object_]) -> str:
+    lines = [part for part in shapely.get_parts(shapes) if part.length > _ON_A_CENTRE]
+    return str(shapely.to_wkt(shapely.MultiLineString(lines), _DECIMALS)) if lines else ""
 
 
 def _bent(line: shapely.LineString, centres: NDArray[np.float64]) -> list[Point]:

@@ -134,6 +134,8 @@ class Board:
     """Each square as the party last saw it. Empty until it has seen any."""
     seen_open: tuple[int, ...] = ()
     """The thin doors that were open when it last saw them."""
+    stale_walls: Annotated[tuple[str, ...], MaxLen(limits.THIN_DOORS)] = ()
+    """The thin walls that have been removed where it has not looked since."""
     unplaced: Ids = ()
     """The monsters that have no token, and are hidden only until the party sees them."""
     waiting: Ids = ()

@@ -93,6 +93,8 @@ def _check_map(entry: MapEntry) -> None:
     require(all(terrain.doors), "a door is no line.")
     require(all("\0" not in each.text for each in entry.map.notes), "a note has odd characters.")
     thin_walls.require_sound(terrain)
+    require(all(board.stale_walls), "a wall is no line.")
+    thin_walls.require_sound(replace(terrain, walls="", doors=board.stale_walls))
 
 
 def _check_picture(entry: MapEntry) -> int:
