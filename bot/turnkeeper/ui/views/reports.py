@@ -134,7 +134,7 @@ def _compose(report: Report, viewer: Viewer, *, private: bool) -> Reply:
     context, events = report.context, report.events
     described = [
         *crowds.describe(viewer, (e for e in events if not isinstance(e, Said))),
-        *_rewound(report, viewer),
+        *rewound_lines(report, viewer),
     ]
     cards = [_speech(context, each, viewer) for each in events if isinstance(each, Said)]
     shows_map = _shows_map(report, viewer)
@@ -196,7 +196,8 @@ def _shows_map(report: Report, viewer: Viewer) -> bool:
     return any(isinstance(each, MapEvent | Revealed) and viewer.sees(each) for each in events)
 
 
-def _rewound(report: Report, viewer: Viewer) -> list[Markup]:
+def rewound_lines(report: Report, viewer: Viewer) -> list[Markup]:
+    """Return all that an undo took back, struck through, or that a redo put back."""
     described = [line for step in report.rewound for line in viewer.describe(step.events)]
     return list(struck(described)) if report.steps and report.steps[0].kind == "undo" else described
 
