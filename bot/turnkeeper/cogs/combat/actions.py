@@ -51,8 +51,8 @@ class Actions(commands.Cog):
         """Attack someone.
 
         Args:
-            target: Whom to attack.
-            weapon: By default, the one in hand.
+            target: Whom to attack. An action with an area also takes a group, or a square.
+            weapon: If not the one in hand, or your default action.
             times: Attack up to this often, stopping if the target drops.
             modifier: A positive one helps the attacker.
             cost: GM: the actions that each attack takes.
