@@ -43,6 +43,8 @@ def hurt(
     sheet = after.sheet
     looks, secret = health_word(table, after), by is not None and table.hides_stats(by)
     table.record(Hurt(table.ref(after), damage, breakdown, sheet.hp, sheet.max_hp, looks, secret))
+    if damage and sheet.hp:
+        conditions.rouse(table, after)
     # A creature that the GM left standing at 0 HP falls unconscious when it is hurt again.
     follow_hp(table, after, before.hp if before.hp or is_down(after) else None)
 

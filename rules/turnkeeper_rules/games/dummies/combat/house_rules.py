@@ -75,6 +75,8 @@ def wound(table: DummiesTable, creature: DummiesCreature, harm: Harm, working: s
     table.record(Hurt(table.ref(hurt), harm, working, *left, tipped))
     if added and not hurt.sheet.free_slots:
         _save(table, hurt, added - max(0, sheet.free_slots - 1))
+    elif harm.injuries or harm.afflictions:
+        conditions.rouse(table, hurt)
 
 
 def mend(table: DummiesTable, creature: DummiesCreature, harm: Harm) -> DummiesCreature:
