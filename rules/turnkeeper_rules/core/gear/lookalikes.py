@@ -1,6 +1,7 @@
 """Everyday things that share a word with arms: a `silver plate`, a `bolt of cloth`, a `toy bow`."""
 
 import re
+from collections.abc import Iterable
 
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.plurals import singular
@@ -8,8 +9,8 @@ from turnkeeper_rules.core.parsing.plurals import singular
 from .item_requests import head
 
 _OF_ANY_ARMS = (
-    "battered black blessed broken cheap cursed dented dwarven dwarvish elven elvish enchanted "
-    "heavy light magic magical masterwork mithral mithril adamantine old rusted rusty spare steel"
+    "battered black blessed broken cursed dented dwarven dwarvish elven elvish enchanted "
+    "heavy light magic magical mithral mithril adamantine old rusted rusty spare steel"
 )
 # These words more often mean something else, so each is arms only alone or after one of its own.
 _ONLY_AFTER = {
@@ -38,8 +39,8 @@ _IMITATION = re.compile(r"\b(?:toy|model|miniature|chocolate|origami)\b")
 _POWER = re.compile(r"the .+|.*(?:ing|ness|ance|ence|ity|ion)\b.*")
 
 
-def is_lookalike(name: str) -> bool:
-    """Check whether a name that ends like a weapon's, armor's or ammunition's is none of them."""
+def is_lookalike(name: str, qualities: Iterable[str] = ()) -> bool:
+    """Check whether a name only ends like that of arms. `qualities` are a game's words for them."""
     *before, last = re.split("[ -]", head(name))
     noun, previous = singular(last), before[-1] if before else ""
     if _IMITATION.search(" ".join(before)) or previous in _NEVER_AFTER.get(noun, "").split():
@@ -50,6 +51,7 @@ def is_lookalike(name: str) -> bool:
         previous = previous or aside[1]
     if previous:
         is_bonus = re.fullmatch(r"\+[0-9]+", previous)
-        return not is_bonus and previous not in f"{_ONLY_AFTER[noun]} {_OF_ANY_ARMS}".split()
+        fitting = (*_ONLY_AFTER[noun].split(), *_OF_ANY_ARMS.split(), *qualities)
+        return not is_bonus and previous not in fitting
     _, of, what = fold(name).partition(f"{last} of ")
     return not _POWER.fullmatch(what) if of else last == "plates" and "suit" not in fold(name)

@@ -9,6 +9,7 @@ import re
 BANDS = (
     "ambush|army|band|clan|colony|company|crew|family|flock|gang|group|herd|horde|hunting|mob|pack"
     "|party|patrol|platoon|raid|raiding|scouting|squad|swarm|tribe|troop|war|warband"
+    "|bandits"
 )
 
 _REMAINS = (
@@ -18,17 +19,17 @@ _REMAINS = (
 )
 _REMAINS_BEFORE = re.compile(rf"\b(?:dead|slain|stuffed|no|{_REMAINS} of(?: \S+)?)$")
 _ROLES = (
-    "acolyte adept alpha assassin baby bandit bard baron bodyguard boss brave brigand "
+    "acolyte adept alpha assassin baby bard baron bodyguard boss brave brigand "
     "brute bull captain champion chief chieftain child children cleric cook cub druid elite "
     "emissary envoy exile female general guard guide hermit hero king knight lady lieutenant "
     "lookout lord mage male matriarch mercenary minion monk noble nomad pilgrim pirate priest "
     "prince pup queen recruit refugee rogue runt sage scout sentinel sentry shaman slave "
     "spies spy thief thieves thug veteran warchief warlock warlord whelp witch wizard youth"
 )
-_ROLE_ENDINGS = r"\w{2,}(?:er|or|ar|ist|man|men|ess|ant|ian)"
+_ROLE_ENDINGS = r"\w{2,}(?:er|(?<!m)or|ar|ist|man|men|ess|ant|ian)"
 # These end like a role or a verb, and are things.
 _THINGS = (
-    "altar armor banner barrier beer building cellar chamber clothing collar corridor dagger "
+    "altar banner barrier beer building cellar chamber clothing collar corridor dagger "
     "dwelling fortress hammer harness lair larder leather letter litter marking mirror quarter "
     "quiver scimitar shelter spear spider tower treasure warning watchtower water writing"
 )

@@ -70,6 +70,7 @@ def test_monsters_are_counted(text, expected):
         "An old goblin banner",
         "3 goblin arrows",
         "Rat poison",
+        "Goblin armor",
         "A painting of an ogre",
         "3 goblin ears",
         "The tracks of 3 wolves",

@@ -171,7 +171,8 @@ def _is_adjective(word: str) -> bool:
 def _kind_of_item(name: str) -> Kind:
     """As `kind_named`, for a name that could be anything's, and not just a weapon's or armor's."""
     kind = kind_named(name)
-    return "gear" if kind not in ("coins", "consumable") and is_lookalike(name) else kind
+    is_arms = kind not in ("coins", "consumable")
+    return "gear" if is_arms and is_lookalike(name, QUALITIES) else kind
 
 
 def names_for(kinds: Iterable[Kind]) -> dict[str, Kind]:

@@ -59,7 +59,7 @@ def test_what_a_list_gives(text, counts):
         ("suit of plate mail armor", "heavy armor"),
         ("splint armor", "heavy armor"),
         ("cross bow", "advanced"),
-        ("dwarven plate", "heavy armor"),
+        ("masterwork plate", "heavy armor"),
         ("+1 plate of etherealness", "heavy armor"),
         ("coat of mail", "medium armor"),
         ("silver bolt", "advanced ammo"),
