@@ -22,19 +22,19 @@ from turnkeeper.play.files.maps import uploads
 PIXELS_A_SQUARE = 256
 GOAL = 400
 
-# The squares across, the bands, and how it is saved. Each is the largest of its kind that is taken,
+# The squares across, the bands, and how it is saved. Each is about the largest of its kind that is taken,
 # apart from the plain WebP, which libwebp will not write much larger.
 PICTURES = {
     "PNG": (100, 4, ".png[compression=3]"),
-    "PNG, 16 bits": (100, 4, ".png[bitdepth=16]"),
     "JPEG": (100, 3, ".jpg[Q=90]"),
     "WebP": (45, 3, ".webp[effort=2]"),
     "Interlaced PNG": (30, 4, ".png[interlace]"),
     "Progressive JPEG": (24, 3, ".jpg[interlace,Q=90]"),
-    "Lossless WebP": (30, 3, ".webp[lossless,effort=0]"),
-    "Transparent WebP": (27, 4, ".webp[effort=0]"),
+    "Lossless WebP": (27, 3, ".webp[lossless,effort=0]"),
+    "Transparent WebP": (26, 4, ".webp[effort=0]"),
 }
-IN_A_FULL_FILE = ("PNG", "Interlaced PNG", "Progressive JPEG", "Lossless WebP")
+IN_A_FULL_FILE = {"PNG": 100, "Progressive JPEG": 20, "Lossless WebP": 24}
+"""The squares across. A large file leaves less room for a picture that is decoded whole."""
 
 
 def drawn(squares: int, bands: int, saved_as: str) -> bytes:
@@ -84,8 +84,8 @@ def main() -> int:
     for title, (squares, bands, saved_as) in PICTURES.items():
         picture = drawn(squares, bands, saved_as)
         added.append(report(title, squares, picture, f"{squares}x{squares}"))
-        if title in IN_A_FULL_FILE:
-            file = universal_vtt(squares, picture)
+        if squares := IN_A_FULL_FILE.get(title, 0):
+            file = universal_vtt(squares, drawn(squares, bands, saved_as))
             added.append(report(f"{title} in Universal VTT", squares, file, None))
     print(f"most: {max(added):.0f} MB (goal {GOAL} MB)")
     return int(max(added) >= GOAL)

@@ -75,8 +75,9 @@ class Picture:
 
     def _load(self, **options: float) -> pyvips.Image:
         # The loader is named, so that libvips tries none of its other formats.
-        load = getattr(pyvips.Image, f"{self.format}load_buffer")
-        image: pyvips.Image = load(self._data, access="sequential", fail_on="truncated", **options)
+        load = getattr(pyvips.Image, f"{self.format}load_source")
+        source = pyvips.Source.new_from_memory(self._data)
+        image: pyvips.Image = load(source, access="sequential", fail_on="truncated", **options)
         return image
 
     def _turned(self, size: tuple[int, int]) -> tuple[int, int]:
@@ -85,9 +86,10 @@ class Picture:
     def _require_room(self, image: pyvips.Image) -> None:
         """Refuse a large picture whose decoder would hold all of it."""
         kind, held = self._held_per_pixel(image)
-        if held * image.width * image.height > _MOST_HELD:
+        room = _MOST_HELD - 2 * len(self._data)  # The upload is in memory too, perhaps as text.
+        if held and held * image.width * image.height > room:
             raise Refused(
-                f"That {kind} has more than the {_MOST_HELD // held // 10**6} million pixels that "
+                f"That {kind} has more than the {room // held // 10**6} million pixels that "
                 "the bot takes of its kind. Save it as an ordinary PNG or JPEG, or smaller."
             )
 
