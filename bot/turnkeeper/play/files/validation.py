@@ -21,7 +21,8 @@ from .campaigns import entries
 from .schema import AnyEntry, EncounterEntry, MonsterEntry, entry_type
 
 _LARGEST_NUMBER = 10**12
-_LONGEST_TEXT = limits.NARRATION_LENGTH
+_LONGEST_TEXT = 6000
+"""The most that Discord lets anyone type in an option, and so that an export can hold."""
 _MOST_ACTIONS = 100
 
 
