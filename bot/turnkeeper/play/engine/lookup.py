@@ -9,11 +9,12 @@ from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.parsing.names import fold, matches, pick, sort_key
 from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.core.wording import listing
-from turnkeeper_rules.refusal import Refused
+from turnkeeper_rules.refusal import Fixable, Refused
 
 from .context import PlayContext
 
 _name = attrgetter("name")
+_MOST_OFFERED = 5
 
 
 def present(context: PlayContext) -> list[AnyCreature]:
@@ -85,6 +86,12 @@ def actors(context: PlayContext, typed: str | None) -> list[AnyCreature]:
     mine = _named(typed, controlled(context))
     creature = mine[0] if len(mine) == 1 and not context.is_gm else target(context, typed)
     return [_if_playable(context, creature)]
+
+
+def subject(context: PlayContext, typed: str | None) -> AnyCreature:
+    """As `actor`, for what changes nothing. A GM who names nobody means the one who is up."""
+    up = whose_turn(context) if typed is None else []
+    return up[0] if len(up) == 1 else actors(context, typed)[0]
 
 
 def actor_by_id(context: PlayContext, creature_id: str) -> AnyCreature:
@@ -167,10 +174,21 @@ def _named(typed: str, creatures: list[AnyCreature]) -> list[AnyCreature]:
 
 def _default(context: PlayContext) -> AnyCreature:
     if up := whose_turn(context):
+        if context.is_gm and not context.taken_over and context.player_of(up[0]):
+            raise _whom_does_the_gm_mean(context, up)
         if context.is_gm and len(up) > 1:
             raise _which(up)
         return _chosen(context, up)
     return here(context, own_character(context))
+
+
+def _whom_does_the_gm_mean(context: PlayContext, up: list[AnyCreature]) -> Refused:
+    """In a player's turn, a GM may mean their character, or as easily a monster that reacts."""
+    table = context.table
+    own = [c for c in table.fighters if not context.player_of(c) and not turns.is_out(table, c)]
+    likely = [*own[:_MOST_OFFERED], *up]
+    question = f"It is the turn of {listing([each.name for each in up])}. Whom do you mean?"
+    return Fixable.by_any(f"{question} Add the name.", "as", [each.name for each in likely])
 
 
 def _chosen(context: PlayContext, candidates: list[AnyCreature]) -> AnyCreature:

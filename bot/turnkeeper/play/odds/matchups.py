@@ -31,7 +31,7 @@ class Matchup:
 
 def matchup(context: PlayContext, target: str, as_: str | None, attack: Attack) -> Matchup:
     """Set up one attack. Of a group of attackers, the first stands for them all."""
-    attacker, foe = lookup.actors(context, as_)[0], lookup.target(context, target)
+    attacker, foe = lookup.subject(context, as_), lookup.target(context, target)
     attacks.accept_options(context.table, "odds attack", attacker, foe, attack)
     return Matchup(_detached(context), context.viewer, attacker, foe)
 
@@ -39,7 +39,7 @@ def matchup(context: PlayContext, target: str, as_: str | None, attack: Attack) 
 def checker(context: PlayContext, as_: str | None, check: Check) -> tuple[AnyTable, AnyCreature]:
     """Set up a check by a creature that the caller may act as, and so whose stats they may see."""
     context.table.accept_options("check", skill=check.skill, **check.extras)
-    return _detached(context), lookup.actors(context, as_)[0]
+    return _detached(context), lookup.subject(context, as_)
 
 
 def fight(context: PlayContext) -> tuple[AnyTable, list[str]]:

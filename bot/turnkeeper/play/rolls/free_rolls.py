@@ -160,7 +160,7 @@ def _require_open(context: PlayContext, roller: AnyCreature, *, public: bool) ->
 def _roller(context: PlayContext) -> AnyCreature | None:
     """Find whose stats a roll names: the caller's character or, for a GM, the one who is up."""
     with suppress(Refused):
-        return lookup.actor(context, None)
+        return lookup.subject(context, None)
     with suppress(Refused):
         return lookup.own_character(context)
     return None
