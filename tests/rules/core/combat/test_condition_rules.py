@@ -90,6 +90,16 @@ def test_one_with_no_speed_is_told_why_however_it_tries_to_move(ruleset, stats, 
     assert turns.why_immobile(game.table, game["Orc"]) is None
 
 
+@pytest.mark.parametrize(
+    ("ruleset", "amount"), [("d20", "1"), ("dance", "1"), ("dummies", "1 affliction")]
+)
+def test_harm_wakes_a_sleeper(ruleset, amount):
+    game = fight(ruleset)
+    game.do(conditions.add, game["Orc"], "asleep")
+    game.do(saves.damage, [game["Orc"]], amount)
+    assert "Orc is no longer asleep" in game.told()
+
+
 def test_players_see_a_roll_of_healing_only_if_they_know_a_patients_stats():
     game = fight("d20")
     for names, seen in ((["Orc"], ""), (["Orc", "Zed"], "🎲 Healing: 4 (2d4: 2, 2)")):
