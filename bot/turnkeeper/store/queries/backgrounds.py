@@ -26,7 +26,7 @@ async def sizes(connection: AsyncConnection, campaign_id: str) -> dict[str, int]
     """Return the bytes of each of a campaign's, by id."""
     query = select(backgrounds.c.id, func.length(backgrounds.c.jpeg))
     rows = await connection.execute(query.where(backgrounds.c.campaign_id == campaign_id))
-    return dict(rows.tuples().all())
+    return dict(rows.all())
 
 
 async def drop_unused(connection: AsyncConnection, campaign_id: str) -> None:

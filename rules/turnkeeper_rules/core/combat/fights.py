@@ -100,6 +100,9 @@ def join(table: AnyTable, creature: AnyCreature, extras: Extras | None = None) -
 def call_in(table: AnyTable) -> None:
     """Have the monsters that wait on the map join the fight. The hidden stay hidden."""
     if table.fight and table.board.waiting:
+        for monster in positions.waiting(table):
+            if monster.has(conditions.DEAD) and not monster.hidden:
+                dismiss(table, monster)
         monsters = positions.waiting(table)
         table.board = replace(table.board, waiting=())
         for monster in monsters:
