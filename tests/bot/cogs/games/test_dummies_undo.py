@@ -45,8 +45,8 @@ async def test_undo_walks_back_through_every_state(server, seed):
 
     async def note(posting):
         post = await posting
-        if (state := await server.rows()) != states[-1]:
-            states.append(state)
+        if not server.refusals:
+            states.append(await server.rows())
         return post
 
     for number in range(50):

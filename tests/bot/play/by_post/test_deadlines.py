@@ -306,7 +306,7 @@ async def _then_true(pending):
 
 async def test_an_idle_fight_wakes_when_a_player_acts(server):
     watch = await timed_fight(server, on_deadline="pass", reminder="off")
-    await server.gm("encounter remove", name="Goblin")
+    await server.gm("condition add", target="Goblin", name="frozen", effect="cannot act")
     await server.wait(hours=12)
     assert (watch.pings(), await server.up()) == ([server.ben.id, server.gm.id], {"Brak": 3})
     await server.ann("done")
@@ -436,7 +436,7 @@ class TestAway:
     async def test_with_everyone_away_the_fight_pauses(self, server):
         await server.dance()
         await server.fight()
-        await server.gm("encounter remove", name="Goblin")
+        await server.gm("condition add", target="Goblin", name="frozen", effect="cannot act")
         await server.ben("away", duration="1d")
         paused = await server.ann("away", duration="1d")
         assert (paused.pings, paused.text.count("passes")) == ([server.gm.id], 2)
