@@ -77,7 +77,8 @@ def loot_of(table: AnyTable, fallen: AnyCreature) -> list[Any]:
 
 
 def fallen_foes(table: AnyTable) -> list[AnyCreature]:
-    return [each for each in table.fighters if _is_lootable(table, each)]
+    present = *table.fighters, *positions.waiting(table)
+    return [creature for creature in present if _is_lootable(table, creature)]
 
 
 def fallen_foes_near(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
