@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from turnkeeper_rules.core.interface.values import Attack, AttackResult
 from turnkeeper_rules.core.map import positions, reach
 from turnkeeper_rules.core.model.state import AnyCreature
-from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
 
 from . import conditions, turns
@@ -82,6 +82,10 @@ def require_valid_target(table: AnyTable, attacker: AnyCreature, target: AnyCrea
     _require_will(attacker)
     if target.has(conditions.DEAD):
         raise Refused(f"{target.name} is already dead. Name another target.")
+    is_met = target.id in table.board.waiting and target.is_monster and not target.hidden
+    if is_met and table.controller is not Controller.GM:
+        # Outside a fight there are no turns, so it could be killed before it had one.
+        raise Refused(f"{target.name} is in no fight yet. The GM opens one with /encounter start.")
     turns.require_same_fight(table, attacker, target)
 
 
