@@ -253,18 +253,19 @@ async def test_its_own_words_sheets_and_odds(server):
 
 async def test_what_it_leaves_out_is_refused(server):
     await begin(server)
+    await server.gm("encounter turn", name="Yeti")
     for name, options, words in [
         ("item add", {"name": "mitten"}, "keeps no gear"),
         ("item drop", {"name": "mitten"}, "keeps no gear"),
         ("item set", {"name": "mitten", "count": 2}, "keeps no gear"),
-        ("orders set", {"target": "Yeti"}, "cannot play a turn"),
+        ("orders set", {"target": "Kit"}, "cannot play a turn"),
         ("odds encounter", {}, "cannot play a turn"),
         ("check", {"ability": "luck"}, "has no checks"),
         ("odds check", {"ability": "luck"}, "has no checks"),
         ("heal", {"target": "Kit"}, "has no healing"),
         ("act", {"what": "duck", "cost": 2}, "has no “cost”"),
-        ("attack", {"target": "Yeti", "distance": 5}, "has no “distance”"),
-        ("attack", {"target": "Yeti", "unaware": True}, "has no “unaware”"),
+        ("attack", {"target": "Kit", "distance": 5}, "has no “distance”"),
+        ("attack", {"target": "Kit", "unaware": True}, "has no “unaware”"),
         ("encounter turn", {"name": "Lou", "actions": 2}, "has no “actions”"),
         ("taunt", {"target": "Yeti"}, "this campaign plays Snowballs"),
     ]:

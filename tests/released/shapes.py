@@ -31,10 +31,12 @@ def _differences(old, new, path, *, may_grow=False):
     key = path.rpartition(".")[2]
     if key == "autocomplete" and not old:
         return  # Suggestions take nothing away from an option.
+    if isinstance(new, dict) and old in new.get("anyOf", ()):
+        return  # What was stored is still one of the types that the field takes.
     if type(old) is not type(new):
         yield path
     elif isinstance(old, dict):
-        for each in old if may_grow or key == "properties" else old | new:
+        for each in old if may_grow or key in ("properties", "default") else old | new:
             yield from _differences(old.get(each), new.get(each), f"{path}.{each}")
     elif isinstance(old, list):
         if key == "options":

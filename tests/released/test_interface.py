@@ -184,7 +184,7 @@ def test_campaign_options_with_the_default_first(ruleset):
         (dice, "estimate", "(text, die, *, names=None, samples=20000)"),
         (dice, "DiceError", "(message, readings=())"),
         (dice, "TooCostly", "(message, readings=())"),
-        (dice, "Odds", "(chances, expression, *, cut_off=None, samples=None)"),
+        (dice, "Odds", "(chances, expression, *, cut_off=None, samples=None, is_comparison=False)"),
     ],
 )
 def test_public_names_and_their_parameters(module, name, parameters):

@@ -31,7 +31,8 @@ async def shown_the_d20_fight(server):
     assert "Lurker" not in tracker
     assert "F1 · hidden" in await server.gm.click(tracker, "Details")
     assert (await server.context()).table.map.background
-    assert "For the vault!" in await server.gm("log")
+    transcript = await server.gm.click(await server.gm("log"), "Download")
+    assert b"For the vault!" in await transcript.file()
 
 
 async def played_on_in_d20(server):
