@@ -3,8 +3,10 @@
 import pytest
 
 
-async def failing_fight(server, **error):
+async def failing_fight(server, *other_gms, **error):
     await server.dance(deadline="8m")
+    for person in other_gms:
+        await server.gm("campaign gm", player=person)
     await server.fight()
     server.env.inject_error("POST", f"/channels/{server.channel.id}/messages", times=None, **error)
 
@@ -19,9 +21,8 @@ async def failing_fight(server, **error):
     ],
 )
 async def test_each_gm_gets_one_direct_message(server, error, words, paused):
-    await failing_fight(server, **error)
     cat = server.person("cat")
-    await server.gm("campaign gm", player=cat)
+    await failing_fight(server, cat, **error)
     await server.wait(minutes=7)
     for gm in (server.gm, cat):
         [alert] = server.direct_messages(gm)

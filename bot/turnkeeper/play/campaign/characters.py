@@ -146,10 +146,6 @@ def set_portrait(context: PlayContext, name: str | None, url: str | None) -> Non
     context.announce(f"{creature.name} has {what}.", context.table.ref(creature))
 
 
-def check_portrait(url: str) -> str:
-    return portraits.checked(url)
-
-
 def use(context: PlayContext, name: str) -> None:
     is_new_here = newcomers.introduce(context, name)
     creature, me = lookup.anyone(context, name), _me(context)

@@ -59,6 +59,6 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         interaction_id=controls.action_id(interaction),
         rolls_inline=any("[[" in each for each in controls.written(interaction)),
         manages_server=interaction.permissions.manage_guild,
-        audiences=interaction.extras.get("audiences"),
+        audiences=audiences_of(interaction),
         now=services_of(interaction).clock.now(),
     )

@@ -245,3 +245,9 @@ async def test_the_first_release_of_dummies_plays_on(server, answer, faces, inju
     assert (await server.creature("Ada")).sheet.injuries == injuries
     assert (await server.gm("done")).pings == [server.ann.id, server.gm.id]
     assert (await export(server))["encounters"][0]["order"] == ["foes", "party"]
+
+
+async def test_the_longest_text_that_a_command_stores_is_read_back(server):
+    await server.dance()
+    await server.gm("ask", ability="kick".ljust(6000), who="Brak")
+    assert "Roll" in (await move(server)).buttons

@@ -1,8 +1,13 @@
 """Names, notes, the GM's overrides, the party, and whom a command means."""
 
+import json
+from dataclasses import replace
+
 import pytest
 
 from tests.support.server import BRAK, GOBLIN
+from turnkeeper.ui.transport import payload
+from turnkeeper.ui.views import sheets
 from turnkeeper_rules.catalog import RULESETS
 
 
@@ -123,3 +128,70 @@ async def test_a_gms_only_character_is_the_default_once_it_is_chosen(server):
     await gm.refused("item add", name="rope")
     await gm("character use", name="Mayor")
     assert "Mayor" in await gm("item add", name="rope")
+
+
+async def test_retiring_asks_first_and_checks_again(server):
+    await server.dance()
+    ann, before = server.ann, await server.rows()
+    asked = await ann("character retire")
+    assert (asked.private, "Retire Brak" in asked, await server.rows()) == (True, True, before)
+    await server.gm("encounter start")
+    await ann("encounter join")
+    assert "in a fight" in await server.refusal(ann.click(asked, "Retire"))
+    await server.gm("encounter end")
+    assert "Brak retires" in await ann.click(asked, "Retire")
+    assert "no longer in play" in await server.refusal(ann.click(asked, "Retire"))
+
+
+async def test_an_uploaded_portrait_loses_its_signature_by_every_way(server):
+    await server.dance()
+    ann, lasting = server.ann, "https://cdn.discordapp.com/attachments/1/2/brak.png"
+    signed, other = f"{lasting}?ex=65d903de&is=65c68ede&hm={'a' * 64}&", "https://a.test/b?ex=1"
+    for given, kept in ((other, other), (signed, lasting)):
+        await ann("character portrait", url=given)
+        assert (await server.creature("Brak")).portrait == kept
+    file = (await (await ann("character export")).file()).replace(lasting.encode(), signed.encode())
+    await ann("character portrait")
+    await ann("character import", file=("brak.json", file))
+    brak = await server.creature("Brak")
+    assert brak.portrait == lasting
+    as_stored_before = sheets.sheet(await server.context(), replace(brak, portrait=signed))
+    assert payload.message(as_stored_before)["embeds"][0].thumbnail.url == lasting
+
+
+async def test_no_new_name_is_one_that_means_a_group_or_a_place(server):
+    await server.dance()
+    gm, ann = server.gm, server.ann
+    await gm("encounter start")
+    await gm("encounter add", name="Imp", stats=GOBLIN, side="rivals")
+    for name in (
+        "party",
+        "All the Foes",
+        "everyone",
+        "captives",
+        "Rivals",
+        "K5",
+        "within 5 of Imp",
+    ):
+        for person, command, options in (
+            (ann, "character create", {"name": name, "stats": BRAK}),
+            (ann, "character rename", {"name": "Brak", "to": name}),
+            (gm, "party hire", {"name": name, "stats": BRAK, "count": 2}),
+            (gm, "encounter add", {"name": name, "stats": GOBLIN, "hidden": True}),
+        ):
+            assert "means a group or a place" in await person.refused(command, **options)
+    await gm("party hire", name="Al", stats=BRAK, count=2)
+    await ann("character create", name="Party Animal", stats=BRAK)
+    await ann("character import", file=("c.csv", b"name,ka,ba,sa\nparty,1,1,1\n"))
+    assert await server.creature("Character party")
+
+
+async def test_a_character_that_is_already_called_party_plays_on(server):
+    await server.dance()
+    export = json.loads(await server.export())
+    export["characters"][0]["name"] = "party"
+    server.channel = server.guild.create_text_channel("new")
+    await server.gm("campaign import", file=("c.json", json.dumps(export).encode()))
+    await server.ann("character claim")
+    assert "Mira" in await server.gm("damage", target="the party", amount="1")
+    assert "now called Brak" in await server.ann("character rename", name="party", to="Brak")

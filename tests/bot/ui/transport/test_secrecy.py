@@ -1,6 +1,7 @@
 """Anyone can open the options of a command that was answered in public."""
 
 import asyncio
+import re
 import time
 
 import discord
@@ -52,7 +53,7 @@ def shows_options(result):
 
 @pytest.mark.parametrize("slow", [False, True])
 @pytest.mark.parametrize("ruleset", RULESETS)
-async def test_no_command_of_a_gms_shows_its_options_while_a_monster_is_hidden(
+async def test_no_command_of_a_gms_shows_an_option_about_a_hidden_monster(
     server, slow_commits, ruleset, slow
 ):
     await command_tree.begin_fight(server, ruleset, lurker=True)
@@ -68,7 +69,8 @@ async def test_no_command_of_a_gms_shows_its_options_while_a_monster_is_hidden(
         )
         result, shown = await try_and_undo(server, name, options)
         assert result.acknowledged, name
-        assert not shows_options(result), name
+        if "Lurker" in options.values() and "Lurker" not in shown:
+            assert not shows_options(result), name
         assert "Lurker" not in shown or "Lurker appears" in shown or name == "character create", (
             name
         )
@@ -81,8 +83,9 @@ async def test_an_option_about_a_foe_is_open_only_if_the_reply_shows_it_anyway(s
     await command_tree.begin_fight(server, ruleset)
     secret, opened = [], []
     for name, command in (await command_tree.commands()).items():
-        texts = [each for each in command["options"] if each["type"] == command_tree.STRING]
-        for key in (each["name"] for each in texts if not each.get("choices")):
+        for key in (each["name"] for each in command["options"]):
+            if name in ENDS_THE_TEST or key == "done":
+                continue
             options = command_tree.options_for(
                 server, ruleset, name, command, about="Foe", actor="Foe", also=(key, "name")
             )
@@ -90,13 +93,59 @@ async def test_an_option_about_a_foe_is_open_only_if_the_reply_shows_it_anyway(s
             result, shown = await try_and_undo(server, name, options)
             (opened if shows_options(result) else secret).append(f"{name} {key}")
             if shows_options(result):
-                words = shown.lower().replace(" ", "_")
-                assert all(w in words for w in options[key].lower().replace(",", "").split()), (
-                    f"{name} {key}",
-                    shown,
-                )
+                said = key if options[key] is True else str(options[key])
+                words = re.findall(r"[a-z]+|[0-9]+", said.lower())
+                assert all(each in shown.lower() for each in words), (f"{name} {key}", shown)
     assert {"encounter add stats", "character set stats", "item add name"} <= set(secret)
     assert {"attack target", "act what", "damage amount"} <= set(opened)
+
+
+async def test_a_disguise_and_a_foes_healing_are_answered_in_private(server):
+    await command_tree.begin_fight(server, "d20")
+    gm = server.gm
+    await gm("bestiary save", name="Robber", stats="hp 40, ac 12")
+    for name, options in (
+        ("encounter add", {"name": "Kindly Monk", "like": "Robber"}),
+        ("encounter add", {"name": "Robber Chief", "like": "Robber", "count": 2}),
+        ("heal", {"target": "Robber Chief 2", "amount": "25 temp"}),
+        ("heal", {"target": "Robber Chief 2", "amount": "2"}),
+    ):
+        post = await gm.attempt(name, **options)
+        assert not shows_options(post.result), options
+    assert shows_options((await gm("encounter add", name="Robber")).result)
+
+
+async def test_how_a_gm_is_answered_does_not_show_that_a_monster_is_hidden(server):
+    await server.dance()
+    await server.fight(faces=(6, 1, 12))
+    await server.gm("encounter add", name="Lurker", stats=GOBLIN, hidden=True, faces=[1])
+    assert shows_options((await server.gm("attack", target="Brak", faces=[1])).result)
+    ended = await server.gm("encounter end")
+    assert (ended.result.ephemeral, "Lurker" in ended, "Lurker" in ended.aside) == (
+        False,
+        False,
+        True,
+    )
+
+
+@pytest.mark.parametrize("slow", [False, True])
+async def test_a_note_is_for_its_player_and_the_gms(server, slow_commits, slow):
+    await server.dance()
+    gm, ann, ben = server.gm, server.ann, server.ben
+    if slow:
+        slow_commits()
+    assert not shows_options((await ann("character note", text="I am the traitor")).result)
+    form = await ann("character note")
+    assert (await ann.submit(form, notes="I am the real traitor")).private
+    file = await (await ann("character export")).file()
+    await ann("character note", text="More")
+    await ann("character import", file=("brak.json", file))
+    for reader in (ann, gm):
+        assert "traitor" in await reader("character show", name="Brak")
+        assert "traitor" in await reader("log")
+    assert b"traitor" not in await (await ben("character export", name="Brak")).file()
+    views = await ben("character show", name="Brak"), await ben("log"), await ben("recap")
+    assert not any("traitor" in each for each in (*views, *server.posts()))
 
 
 @pytest.mark.parametrize("slow", [False, True])
@@ -115,7 +164,7 @@ async def test_the_table_gets_the_tracker_and_its_ping_and_the_gm_the_numbers(se
     await server.dance()
     await server.fight(faces=(6, 1, 12))
     await server.gm("encounter add", name="Lurker", stats=GOBLIN, hidden=True, faces=[1])
-    post = await server.gm("attack", target="Brak", done=True, faces=[1])
+    post = await server.gm("attack", target="Br", done=True, faces=[1])
     assert (post.pings, "Brak is up" in post) == ([server.ann.id], True)
     assert "Goblin attacks Brak" in post.aside
     assert f"/{post.record.id})" in (await server.ann("log")).raw
