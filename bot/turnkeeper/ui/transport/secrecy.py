@@ -83,7 +83,7 @@ def not_posted(report: Report, why: str, text: str = "") -> Reply:
 def _to_sender(report: Report, events: Sequence[Event]) -> Reply:
     viewer = report.context.viewer
     rows = [reports.secret_offers(events, viewer)]
-    text = lines(viewer.describe(events)) or "Done."
+    text = lines((*viewer.describe(events), *reports.rewound_lines(report, viewer))) or "Done."
     cards = [map_cards.card(report.context, viewer)] if _sets_up_map(report) else []
     return Reply(text, cards=cards, rows=rows, private=True)
 

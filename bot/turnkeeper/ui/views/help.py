@@ -43,7 +43,8 @@ _TOPICS = {
 - `/map door` opens or closes a door next to you. `/map show` has the party's view.
 - Attacks need sight and reach. `/attack move:True` goes up to the foe first.
 - An area is a target: `/damage target:within 10 of D4 amount:2d6`.
-- With `/campaign set option:fog value:on`, players see only what the party has seen.""",
+- With `/campaign set option:fog value:on`, players see only what the party has seen.
+- Monsters that it never saw stay on the map for the next fight. `/map list` has every map.""",
     "tables": """\
 - `/table save name:Road rows:1-3 2d4 Goblins; 4-5 A pedlar; 6 [[1d6*10]] coins` keeps a table.
 - Leave out `rows` for a form to paste into. Rows without numbers are equally likely.
