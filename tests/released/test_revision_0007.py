@@ -31,7 +31,7 @@ async def shown_the_d20_fight(server):
     assert "Lurker" not in tracker
     assert "F1 · hidden" in await server.gm.click(tracker, "Details")
     assert (await server.context()).table.map.background
-    transcript = await server.gm.click(await server.gm("log"), "Download")
+    transcript = await server.gm.click(await server.gm("log", everywhere=True), "Download")
     assert b"For the vault!" in await transcript.file()
 
 
@@ -107,6 +107,8 @@ async def imported(server, name, **players):
 async def test_the_export_of_a_d20_fight_on_a_map(server):
     await imported(server, "d20.json", Ada=server.ann, Bo=server.ben)
     await server.gm("encounter resume")
+    assert "duke" not in await server.ben("log")
+    assert [each.name for each in (await server.context()).table.pile] == ["rope"]
     await shown_the_d20_fight(server)
     await played_on_in_d20(server)
 
