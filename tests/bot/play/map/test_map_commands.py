@@ -145,9 +145,9 @@ async def test_a_door_has_a_button(server):
 
 async def test_a_name_that_is_also_a_square_is_asked_about(server):
     await mapped_fight(server)
-    await server.gm("encounter add", name="R2", stats=GOBLIN, at="E2", faces=[1])
-    question = await server.ann.refused("move", to="R2")
-    assert "to D2" in await server.ann.click(question, "next to R2")
+    await server.gm("encounter add", name="R 2", stats=GOBLIN, at="E2", faces=[1])
+    question = await server.ann.refused("move", to="R 2")
+    assert "to D2" in await server.ann.click(question, "next to R 2")
 
 
 async def test_standing_orders_move_and_attack_at_a_deadline(server):
