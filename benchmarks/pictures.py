@@ -22,8 +22,8 @@ from turnkeeper.play.files.maps import uploads
 PIXELS_A_SQUARE = 256
 GOAL = 400
 
-# The squares across, the bands, and how it is saved. Each is about the largest of its kind that is taken,
-# apart from the plain WebP, which libwebp will not write much larger.
+# The squares across, the bands, and how it is saved. Each is about the largest of its kind
+# that is taken, apart from the plain WebP, which libwebp will not write much larger.
 PICTURES = {
     "PNG": (100, 4, ".png[compression=3]"),
     "JPEG": (100, 3, ".jpg[Q=90]"),

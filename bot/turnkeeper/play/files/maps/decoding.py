@@ -111,7 +111,7 @@ def _field(image: pyvips.Image, name: str) -> int:
 
 
 def _webp_coding(data: bytes) -> bytes:
-    """Return the tag of the chunk that holds the pixels: lossy, lossless, transparent or animated."""
+    """Return the tag of the first chunk of pixels: lossy, lossless, transparent or animated."""
     at = 12
     while tag := data[at : at + 4]:
         if tag in (b"VP8 ", b"VP8L", b"ALPH", b"ANMF"):
