@@ -104,6 +104,20 @@ async def test_an_open_channel_costs_no_lookups_and_a_players_channel_keeps_its_
     assert "Cook" in await ann("party show")
 
 
+async def test_a_notice_pings_the_right_people_before_the_server_is_cached(server, monkeypatch):
+    await server.dance(deadline="8m")
+    thread = server.private_thread(server.ann)
+    for where in (server.channel, thread):
+        await server.gm("encounter start", where=where)
+    monkeypatch.setattr("turnkeeper.ui.transport.channels.has_roles", lambda guild: False)
+    await server.wait(minutes=7)
+    assert server.posts(thread)[-1].pings == [server.ann.id]
+    assert set(server.posts()[-1].pings) == {server.ann.id, server.ben.id}
+    assert all("a reminder" in server.posts(each)[-1] for each in (server.channel, thread))
+    assert f"<#{thread.id}>" not in await server.ben("turns")
+    assert f"<#{server.channel.id}>" in await server.ben("turns")
+
+
 async def test_when_discord_does_not_answer_a_private_thread_stays_private(server):
     await server.dance()
     thread = server.private_thread(server.ann)
@@ -185,6 +199,7 @@ class TestAnImport:
         await gm("map new", where=thread)
         await gm("ask", ability="Kick Ass", where=thread)
         await gm("encounter start", name="Duel", where=thread)
+        await ann("encounter join", where=thread)
         exported = await gm("campaign export")
         assert "sees 1 channel" in exported
         return await exported.file()
@@ -205,7 +220,8 @@ class TestAnImport:
                 ["open gem"],
                 None,
             )
-            assert "Spy" not in await server.ben("party show")
+            listed = await server.ben("character list")
+            assert ("Spy" in listed, "fight" in listed) == (False, False)
             file = await server.export()
         await server.gm("encounter resume")
         table = (await server.context()).table

@@ -157,14 +157,21 @@ class PlayContext:
             self._other_fights = await self.records.read(Encounter)
 
     def can_watch(self, creature: AnyCreature) -> bool:
-        """Check whether the caller may know how a character fares, wherever it is fighting."""
+        """Check whether the caller may know how a character fares, wherever it is."""
         fight_id = self.characters[creature.id].encounter_id
-        if fight_id is None or creature.id in self.table.creatures or self.controls(creature):
-            return True
-        if (fight := self._other_fights.get(fight_id)) is None:
+        fight = self._other_fights.get(fight_id or "")
+        is_at_rest = fight_id is None or (fight is not None and fight.channel_id is None)
+        return is_at_rest or self.sees_fighting(creature)
+
+    def sees_fighting(self, creature: AnyCreature) -> bool:
+        """Check whether a character is in a fight that the caller may know of."""
+        if (fight_id := self.characters[creature.id].encounter_id) is None:
             return False
+        if creature.id in self.table.creatures or self.controls(creature):
+            return True
+        fight = self._other_fights.get(fight_id)
         channels = (each.channel_id for each in self._other_fights.values() if each.channel_id)
-        return fight.channel_id is None or fight.channel_id in self.visible(channels)
+        return fight is not None and fight.channel_id in self.visible(channels)
 
     # Creatures and the fight
 

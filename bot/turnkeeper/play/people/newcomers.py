@@ -10,8 +10,8 @@ from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.store.records import AnyCharacter, Character
 from turnkeeper_rules.core.combat import naming
-from turnkeeper_rules.core.model.state import AnyCreature
-from turnkeeper_rules.core.parsing.names import matches
+from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature
+from turnkeeper_rules.core.parsing.names import fold, matches
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused
 
@@ -19,8 +19,11 @@ from turnkeeper_rules.refusal import Refused
 def settle(context: PlayContext) -> None:
     """Check and place those whom a step has added. The pipeline calls this after each use case."""
     changes = context.records.changes(Character)
-    for name in {naming.given_name(now.creature) for was, now in changes if was is None}:
-        require_usable(context, name)
+    made = (now.creature for was, now in changes if was is None)
+    for name, side in {(naming.given_name(each), each.side) for each in made}:
+        # A dragon may be on the side “dragon”, since the name then means much the same either way.
+        if side in (PARTY, FOES) or fold(side) != fold(name):
+            require_usable(context, name)
     if not context.is_gm:
         return
     kept = (now for was, now in changes if _stays(now) and not (was and _stays(was)))

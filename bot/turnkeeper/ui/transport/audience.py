@@ -128,6 +128,8 @@ async def _sees(
 ) -> _Sight:
     """Ask whether someone can see a channel. Roles kept in `members` are trusted only for a yes."""
     guild = channel.guild
+    if isinstance(channel, discord.Thread) and not channels.has_roles(guild):
+        return await _is_in(client, channel, user_id, may_look=False)  # The bot has just started.
     try:
         holder = channel
         if isinstance(channel, discord.Thread):

@@ -112,7 +112,9 @@ def _says_more(given: Mapping[str, object], events: Sequence[Event]) -> bool:
             return True
         said = option if isinstance(value, bool) else str(value)
         is_names = isinstance(value, str) and known.issuperset(map(fold, said.split(",")))
-        if not is_names and (_words(said) or said) not in text:
+        # The last word may be cut short, as in `ability:str`. A number may not.
+        phrase = _words(said).rstrip() if said[-1:].isalpha() else _words(said)
+        if not is_names and (phrase or said) not in text:
             return True
     return False
 

@@ -30,7 +30,8 @@ _TOPICS = {
     "running": """\
 - `/campaign start` makes you the GM. `/campaign set` has the options.
 - `/encounter start` opens a fight. `/encounter add` brings monsters, from `/bestiary` or stats.
-- You act as whichever creature is up. Name another in `as` to act out of turn, at no cost.
+- You act as your creature that is up. Name another in `as` to act out of turn, at no cost.
+- A private channel or thread stays private. Mention the bot in a private thread to add it.
 - `/say as:Innkeeper` speaks as anyone, with no sheet. `/party hire` adds hirelings.
 - `/damage`, `/heal`, `/condition`, `/encounter turn` and `/undo` mend anything.
 - Players get only a word for how hurt a foe is. Press Details for the numbers.

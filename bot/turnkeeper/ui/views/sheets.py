@@ -80,7 +80,7 @@ def _whereabouts(context: PlayContext, creature: AnyCreature) -> str | None:
     character = context.characters[creature.id]
     if character.only_in and not context.table.is_known(character):
         return md("known only in {}", channel_link(character.only_in))
-    return "in a fight" if character.encounter_id and context.can_watch(creature) else None
+    return "in a fight" if context.sees_fighting(creature) else None
 
 
 def _player(context: PlayContext, creature: AnyCreature) -> Markup:
