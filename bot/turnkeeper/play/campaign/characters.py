@@ -8,7 +8,7 @@ from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.people import newcomers, portraits
 from turnkeeper.store import tables
-from turnkeeper.store.records import Character, Member, new_id
+from turnkeeper.store.records import Character, Encounter, Member, new_id
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import naming
 from turnkeeper_rules.core.combat.conditions import SURRENDERED
@@ -68,10 +68,16 @@ async def displace_monsters(context: PlayContext, name: str, keeper: str | None)
         among = [c for c in context.characters.values() if c.on_roster or c.encounter_id == fight]
         told = len(table.events)
         naming.make_room(table, name, [each.creature for each in among], keeper)
-        if fight != here:  # What is in another channel is no news for this one.
+        if fight != here and not await _is_in_the_open(context, fight):
             renamed, table.events[told:] = GM.describe(table.events[told:]), []
             for line in renamed:
                 context.announce(f"In another channel: {plain(line)}", gm_only=True)
+
+
+async def _is_in_the_open(context: PlayContext, fight_id: str) -> bool:
+    fights = await context.records.read(Encounter, tables.encounters.c.id == fight_id)
+    channel_id = fights[fight_id].channel_id if fight_id in fights else None
+    return channel_id is not None and bool(context.shared([channel_id]))
 
 
 async def create(context: PlayContext, name: str, stats: str) -> None:

@@ -15,6 +15,7 @@ from turnkeeper.play.engine.pipeline import Report
 from turnkeeper.ui.map import cards as map_cards
 from turnkeeper.ui.reply import Button, Reply
 from turnkeeper.ui.views import reports
+from turnkeeper_rules.core.combat.actions import HeldBack
 from turnkeeper_rules.core.combat.fights import Joined
 from turnkeeper_rules.core.map import fog
 from turnkeeper_rules.core.map.events import MapEdited, Placed
@@ -89,9 +90,13 @@ def _to_sender(report: Report, events: Sequence[Event]) -> Reply:
 
 
 def _untold(report: Report) -> list[Event]:
-    """List the events of which the sender is told, and the table nothing."""
+    """List the events of which the sender is told, and the table nothing, or not why."""
     viewer = report.context.viewer
-    unseen = (event for event in report.events if not PLAYERS.is_told_of_any([event]))
+    unseen = (
+        event
+        for event in report.events
+        if not PLAYERS.is_told_of_any([event]) or (isinstance(event, HeldBack) and event.secret)
+    )
     return [event for event in unseen if viewer.is_told_of_any([event])]
 
 
