@@ -269,3 +269,17 @@ async def test_the_gm_is_told_how_to_let_the_bot_into_a_private_thread(server):
     assert advice not in await gm("encounter resume", where=thread)
     await server.wait(minutes=7)
     assert "a reminder" in server.posts(thread)[-1]
+
+
+async def test_a_private_fight_that_the_bot_cannot_reach_is_made_public_only_by_name(server):
+    await server.dance(deadline="8m")
+    there = server.channel_for(server.gm, server.ann)
+    await server.gm("campaign link", channel=there)
+    await server.gm("encounter start", name="Plot", where=there)
+    await server.ann("encounter join", where=there)
+    await server.gm("encounter add", name="Goblin", stats=GOBLIN, where=there)
+    await server.gm("encounter begin", faces=(12, 1), where=there)
+    server.env.inject_error("POST", f"/channels/{there.id}/messages", status=403, times=None)
+    await server.wait(minutes=7)
+    assert "some players cannot see" in await server.gm.refused("encounter resume")
+    assert "Goblin" in await server.gm("encounter resume", name="Plot")

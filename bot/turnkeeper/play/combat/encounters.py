@@ -181,7 +181,14 @@ async def _find_waiting(context: PlayContext, name: str | None) -> Encounter:
             raise Refused("No fight is waiting. Open one with /encounter start, or name one.")
         if len(named) > 1:
             raise Refused(f"Several fights are waiting. Name one: {', '.join(named)}.")
-    return named[pick(name or next(iter(named)), named, "fight")]
+        [(name, fight)] = named.items()
+        there, here = fight.channel_id, context.caller.channel_id
+        if there and context.shared([there, here]) == {here}:
+            raise Refused(
+                f"“{name}” may be in a channel that some players cannot see. "
+                f"To show it to them here, use /encounter resume name:{name}."
+            )
+    return named[pick(name, named, "fight")]
 
 
 def _waiting_monster(context: PlayContext, typed: str) -> AnyCreature:

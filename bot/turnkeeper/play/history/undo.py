@@ -14,6 +14,7 @@ from turnkeeper.store.queries.snapshots import unpack
 from turnkeeper.store.queries.steps import Step, StoredStep
 from turnkeeper.store.records import Ask, Encounter, Link
 from turnkeeper.store.unit_of_work import Snapshot
+from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat.turns import Revealed
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -97,6 +98,9 @@ async def _rewind(
         )
     if had_gm and not context.gm_ids:
         raise Refused("That would leave the campaign without a GM. Use /campaign gm.")
+    most = limits.CHARACTERS_IN_A_CAMPAIGN
+    if sum(each.on_roster for each in context.characters.values()) > most:
+        raise Refused(f"A campaign holds {most} characters. Make room with /character retire.")
     await _check_other_fights(context, snapshots, elsewhere)
     await steps.mark(context.records.connection, [step.id for step in about], undone=not redo)
     secret = not any(PLAYERS.is_told_of_any(step.events) for step in about)

@@ -506,7 +506,8 @@ class TestDelivery:
         await server.ann("attack", target="Goblin", faces=[9], where=thread)
         server.env.backend.delete_channel(thread.id)
         await server.wait(hours=5)
-        assert (await server.gm("encounter resume")).pings == [server.ann.id]
+        assert "name:The fight" in await server.gm.refused("encounter resume")
+        assert (await server.gm("encounter resume", name="The fight")).pings == [server.ann.id]
         await server.gm("undo")
         await server.gm("redo")
         assert ((await server.creature("Goblin")).sheet.hp, await server.up()) == (9, {"Brak": 1})

@@ -3,9 +3,10 @@ import random
 import pytest
 
 from tests.support import command_tree
-from tests.support.server import BRAK, GOBLIN
+from tests.support.server import BRAK, GOBLIN, MIRA
 from turnkeeper.store.queries import snapshots
 from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core import limits
 
 
 async def test_undo_and_redo_use_the_same_dice_and_show_in_the_log(server):
@@ -232,3 +233,11 @@ async def test_undo_restores_the_exact_state_of_any_game(server, seed):
     for state in states[1:]:
         await server.gm("redo")
         assert await server.rows() == state
+
+
+async def test_undo_cannot_overfill_the_roster(server, monkeypatch):
+    monkeypatch.setattr(limits, "CHARACTERS_IN_A_CAMPAIGN", 2)
+    await server.dance()
+    await server.ann.retire()
+    await server.ben("character create", name="Wren", stats=MIRA, where=server.thread())
+    assert "holds 2 characters" in await server.gm.refused("undo")
