@@ -168,7 +168,9 @@ class Character(Record, Generic[SheetT, ItemT]):
     claimant: str | None = None
     """The member who played it before an import, and may claim it."""
     only_in: int | None = None
-    """The one channel that knows of it, if the GM made it where not every player can see."""
+    """The one channel that knows of it, if it was made where not every player can see."""
+    last_in: int | None = None
+    """The channel where it last changed. Only those who can see that may know how it fares."""
 
     @property
     def on_roster(self) -> bool:

@@ -283,3 +283,63 @@ async def test_a_private_fight_that_the_bot_cannot_reach_is_made_public_only_by_
     await server.wait(minutes=7)
     assert "some players cannot see" in await server.gm.refused("encounter resume")
     assert "Goblin" in await server.gm("encounter resume", name="Plot")
+
+
+async def test_a_player_between_characters_is_still_an_outsider(server):
+    await server.dance()
+    thread = server.private_thread(server.ann)
+    await server.ben.retire()
+    await server.gm("party hire", name="Hitman", stats=BRAK, where=thread)
+    assert "Hitman" not in await server.ben("party show")
+    assert str(thread.id) not in json.loads(await server.export())["public_channels"]
+
+
+async def test_a_second_character_made_in_private_waits_for_its_player_to_bring_it(server):
+    await server.dance()
+    ann, ben, thread = server.ann, server.ben, server.private_thread(server.ann)
+    assert "Only this channel" in await ann(
+        "character create", name="Mask", stats=BRAK, where=thread
+    )
+    assert "Mask" not in await ben("character list")
+    assert "Mask" not in await ben.suggestions("character use", "name")
+    await ann("character use", name="Mask")
+    assert "Mask" in await ben("character list")
+
+
+async def test_a_players_only_character_joins_the_party_wherever_it_is_made(server):
+    await server.dance()
+    cat = server.person("cat")
+    await cat("character create", name="Wren", stats=BRAK, where=server.private_thread(cat))
+    assert "Wren" in await server.ben("party show")
+
+
+class TestAPrivateJourney:
+    @pytest.fixture(autouse=True)
+    async def journey(self, server):
+        await server.gm("campaign start", ruleset="dummies")
+        for player, name in ((server.ann, "Ada"), (server.ben, "Bo")):
+            await player("character create", name=name, stats="skill 2")
+            await player("item add", name="5 rations")
+        return await server.gm("travel", days=1, to="Den", where=server.private_thread(server.ann))
+
+    async def test_takes_nobody_whose_player_cannot_see_it(self, server):
+        places = [(await server.creature(name)).sheet.place for name in ("Ada", "Bo")]
+        assert (places[0], places[1] == "Den") == ("Den", False)
+
+    async def test_is_not_told_to_an_outsider(self, server):
+        ben = server.ben
+        assert "Den" not in await ben("party show")
+        assert "cannot see" in await ben.refused("character show", name="Ada")
+        apart = await ben.refused("item give", name="ration", to="Ada")
+        assert ("different places" in apart, "Den" in apart) == (True, False)
+        assert not await ben.suggestions("travel", "to")
+        assert "Den" not in await ben.suggestions("rest", "who")
+        assert "Den" in await server.ann("party show")
+
+    async def test_stays_private_through_an_import_until_she_acts_in_the_open(self, server):
+        file = await server.export()
+        server.channel = server.guild.create_text_channel("new")
+        await server.gm("campaign import", file=("c.json", file))
+        assert "Den" not in await server.ben("party show")
+        await server.gm("item add", name="rope", as_="Ada")
+        assert "Den" in await server.ben("party show")

@@ -161,7 +161,8 @@ class D20Commands(commands.Cog):
             context.require_rules(D20)
             context.require_gm("call a rest")
             party = [each for each in lookup.present(context) if each.side == PARTY]
-            rest.take(context.table, party if who is None else groups.targets(context, who), kind)
+            resting = context.onlookers(party) if who is None else groups.targets(context, who)
+            rest.take(context.table, resting, kind)
 
         return await play(interaction, use_case)
 

@@ -104,11 +104,7 @@ def _party(context: PlayContext) -> list[AnyCreature]:
             "Nobody of the party is here and standing. "
             "Name someone in “who”, or have the players use /character create."
         )
-    players = {each.id: context.user_of(each) for each in able if context.player_of(each)}
-    seeing = context.sees_here([*filter(None, players.values())])
-    # Where no player is known to be looking, the GM can only mean them all.
-    absent = {id for id, user in players.items() if seeing and user not in seeing}
-    return [each for each in able if each.id not in absent]
+    return context.onlookers(able)
 
 
 def _named(context: PlayContext, who: str) -> list[AnyCreature]:

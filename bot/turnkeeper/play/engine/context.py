@@ -1,6 +1,6 @@
 """The `PlayContext` that every use case and view is given."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import filterfalse
 
 from turnkeeper.events.campaign import Announced
@@ -140,16 +140,17 @@ class PlayContext:
 
     def shared(self, channel_ids: Iterable[int]) -> set[int]:
         """Return those of some channels that every player can see."""
-        playing = (each for each in self.characters.values() if each.on_roster)
-        members = {each.claimant or each.creature.player or "" for each in playing}
-        users = {self.records.user_ids.get(id) for id in members} - {*self.gm_ids}
+        users = {*self.records.user_ids.values()} - {*self.gm_ids}
         return sight.seen_by_all(self.caller.audiences, channel_ids, [*filter(None, users)])
 
-    def sees_here(self, user_ids: Collection[int]) -> set[int]:
-        """Return those of some people who can see this channel."""
+    def onlookers(self, creatures: Sequence[AnyCreature]) -> list[AnyCreature]:
+        """Narrow a default group: leave out those whose players cannot see this channel."""
+        users = {each.id: self.user_of(each) or 0 for each in creatures if self.player_of(each)}
         known, here = self.caller.audiences, [self.caller.channel_id]
-        sight.seen_by_all(known, here, user_ids)  # So that all are asked about at once.
-        return {each for each in user_ids if sight.seen_by_all(known, here, [each])}
+        sight.seen_by_all(known, here, [*users.values()])  # So that all are asked about at once.
+        absent = {id for id, user in users.items() if not sight.seen_by_all(known, here, [user])}
+        # Where no player is known to be looking, the GM can only mean them all.
+        return [each for each in creatures if each.id not in absent or len(absent) == len(users)]
 
     async def look_around(self) -> None:
         """Read where the other fights are, so that a view can show those the caller can see."""
@@ -158,10 +159,15 @@ class PlayContext:
 
     def can_watch(self, creature: AnyCreature) -> bool:
         """Check whether the caller may know how a character fares, wherever it is."""
-        fight_id = self.characters[creature.id].encounter_id
-        fight = self._other_fights.get(fight_id or "")
-        is_at_rest = fight_id is None or (fight is not None and fight.channel_id is None)
-        return is_at_rest or self.sees_fighting(creature)
+        character = self.characters[creature.id]
+        fight = self._other_fights.get(character.encounter_id or "")
+        if character.encounter_id and (fight is None or fight.channel_id):
+            return self.sees_fighting(creature)
+        here = None, self.caller.channel_id, self.caller.parent_id
+        if character.last_in in here or self.controls(creature):
+            return True
+        channels = (each.last_in for each in self.characters.values() if each.last_in)
+        return character.last_in in self.visible(channels)
 
     def sees_fighting(self, creature: AnyCreature) -> bool:
         """Check whether a character is in a fight that the caller may know of."""
@@ -187,9 +193,10 @@ class PlayContext:
 
     @property
     def offstage(self) -> list[AnyCreature]:
-        """For a GM, the characters and captives that only some other channel knows."""
-        unknown = filterfalse(self.table.is_known, self.characters.values() if self.is_gm else ())
-        return _by_name(each.creature for each in unknown if each.on_roster or each.is_captive)
+        """The caller's characters and captives that only some other channel knows."""
+        unknown = filterfalse(self.table.is_known, self.characters.values())
+        kept = (each.creature for each in unknown if each.on_roster or each.is_captive)
+        return _by_name(filter(self.controls, kept))
 
     @property
     def elsewhere(self) -> list[AnyCreature]:

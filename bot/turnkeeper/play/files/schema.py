@@ -68,6 +68,8 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
     waiting_attacks: GroupAttack | None = None
     only_in: DiscordId | None = None
     """The one channel that knows of it, if the players have yet to meet it."""
+    last_in: DiscordId | None = None
+    """The private channel where it last changed."""
     at: Label | None = None
     """Its square, which is a summary of `maps`."""
 

@@ -1,7 +1,8 @@
 """What holds for every new creature, by whichever command it came.
 
-Its name must not be one that commands use for something else. And if the GM made it where not every
-player can see, it is *offstage*: no other channel knows of it until it is introduced there.
+Its name must not be one that commands use for something else. And if it was made where not every
+player can see, it is *offstage*: no other channel knows of it until it is introduced there. The
+exception is a player's only character, who joins the party.
 """
 
 from operator import attrgetter
@@ -10,6 +11,7 @@ from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.store.records import AnyCharacter, Character
 from turnkeeper_rules.core.combat import naming
+from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature
 from turnkeeper_rules.core.parsing.names import fold, matches
 from turnkeeper_rules.core.wording import listing, quote
@@ -24,11 +26,14 @@ def settle(context: PlayContext) -> None:
         # A dragon may be on the side “dragon”, since the name then means much the same either way.
         if side in (PARTY, FOES) or fold(side) != fold(name):
             require_usable(context, name)
+    for was, now in changes:
+        if now.last_in != context.caller.channel_id and now != was and _is_seen_here(context, now):
+            context.records.update(now, last_in=context.caller.channel_id)
+    kept = (now for was, now in changes if _stays(now) and not (was and _stays(was)))
+    if new := [each for each in kept if not _joins_the_party(context, each)]:
+        _place(context, new)
     if not context.is_gm:
         return
-    kept = (now for was, now in changes if _stays(now) and not (was and _stays(was)))
-    if new := [each for each in kept if not _has_a_player(context, each)]:
-        _place(context, new)
     # A fight that has been moved here brings its members.
     here = None, context.caller.channel_id, context.caller.parent_id
     strangers = (each for each in context.characters.values() if each.only_in not in here)
@@ -44,7 +49,7 @@ def require_usable(context: PlayContext, name: str) -> None:
 
 
 def offstage(context: PlayContext, typed: str) -> AnyCreature | None:
-    """Find whom a GM means, if that is someone whom only another channel knows."""
+    """Find whom the caller means, if that is someone whom only another channel knows."""
     if not (unknown := context.offstage):
         return None
     meant = matches(typed, (*lookup.known(context), *unknown), attrgetter("name"))
@@ -71,7 +76,7 @@ def _place(context: PlayContext, characters: list[AnyCharacter]) -> None:
         context.records.update(character, only_in=only_in)
     if only_in and (names := [e.creature.name for e in characters if not e.creature.hidden]):
         context.announce(
-            f"🤫 Only this channel knows of {listing(names, most=6)}, until the GM names them "
+            f"🤫 Only this channel knows of {listing(names, most=6)}, until they are named "
             "elsewhere in /character use, /character assign or /encounter join."
         )
 
@@ -81,6 +86,15 @@ def _stays(character: AnyCharacter) -> bool:
     return character.on_roster or character.is_captive
 
 
-def _has_a_player(context: PlayContext, character: AnyCharacter) -> bool:
+def _is_seen_here(context: PlayContext, character: AnyCharacter) -> bool:
+    """One that has only been handed over, from afar, has shown nothing of itself."""
+    return _stays(character) and character.id in context.table.creatures
+
+
+def _joins_the_party(context: PlayContext, character: AnyCharacter) -> bool:
+    """Check for one that the GM has handed to a player, or that is a player's only one."""
     member = context.members.get(character.creature.player or "")
-    return member is not None and not member.gm
+    if member is None or member.gm:
+        return False
+    others = (each for each in context.roster if each.id != character.id and not each.has(DEAD))
+    return context.is_gm or not any(map(context.owns, others))

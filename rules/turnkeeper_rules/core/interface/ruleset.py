@@ -148,7 +148,9 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Return the notes that the tracker shows beside a creature's conditions."""
         return ()
 
-    def describe_party(self, table: Table[SheetT, ItemT]) -> Iterable[Markup]:
+    def describe_party(
+        self, table: Table[SheetT, ItemT], in_sight: Callable[[Creature[SheetT, ItemT]], bool]
+    ) -> Iterable[Markup]:
         """Return the entries that open the party's card. Players see them."""
         return ()
 

@@ -18,9 +18,10 @@ def is_of_the_party(creature: DummiesCreature) -> bool:
 def why_apart(one: DummiesCreature, other: DummiesCreature) -> str | None:
     """Return what keeps two creatures from meeting, and what would bring them together."""
     if one.sheet.place != other.sheet.place:
+        # Either may have gone there in a private channel, so neither place is named.
         return (
-            f"{one.name} is at {one.sheet.place}, and {other.name} is at {other.sheet.place}. "
-            "The GM brings them together with /travel."
+            f"{one.name} and {other.name} are in different places. /party show says where, "
+            "and the GM brings them together with /travel."
         )
     behind, ahead = sorted((one, other), key=lambda creature: creature.sheet.clock)
     minutes = ahead.sheet.clock - behind.sheet.clock

@@ -23,8 +23,10 @@ def group(context: PlayContext, who: str | None, action: str) -> list[DummiesCre
     """Find those for whom the GM is moving time on."""
     context.require_rules(Dummies)
     context.require_gm(action)
-    named = [] if who is None else _listed(context, who)
-    return clock.gather(context.table, named)
+    free = clock.in_no_fight(context.table)
+    return clock.gather(
+        context.table, context.onlookers(free) if who is None else _listed(context, who)
+    )
 
 
 def tested(context: PlayContext, typed: str) -> list[DummiesCreature]:
@@ -54,6 +56,7 @@ def _draggable(context: PlayContext, options: Any) -> list[str]:
 
 def _free(context: PlayContext, options: Any) -> list[str]:
     context.require_rules(Dummies)
+    context.require_gm("see where everyone is")
     free = clock.in_no_fight(context.table)
     there = places.apart(free)
     return [*(there if len(there) > 1 else ()), *(each.name for each in free)]
@@ -61,6 +64,7 @@ def _free(context: PlayContext, options: Any) -> list[str]:
 
 def _places(context: PlayContext, options: Any) -> list[str]:
     context.require_rules(Dummies)
+    context.require_gm("see where everyone is")
     return places.known(context.table)
 
 

@@ -93,6 +93,7 @@ def _character(
         former_player=former,
         player_forgotten=forgotten,
         only_in=None if character.only_in in public else _written(character.only_in),
+        last_in=None if character.last_in in public else _written(character.last_in),
         at=at,
     )
 

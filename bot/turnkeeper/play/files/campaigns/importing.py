@@ -114,6 +114,7 @@ async def _add_records(context: PlayContext, checked: CheckedExport) -> None:
                 encounter_id=where.get(entry.id),
                 retired=retired,
                 only_in=int(entry.only_in) if entry.only_in else None,
+                last_in=int(entry.last_in) if entry.last_in else None,
                 claimant=(await context.ensure_member(int(entry.user))).id if entry.user else None,
             )
             records.add(character)

@@ -15,7 +15,7 @@ _NOBODY = md("Nobody yet. Players use `/character create`, and the GM `/party hi
 
 def card(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:
     members = [_member(context, each) for each in party.members(context)]
-    page = Page([*context.rules.describe_party(context.table), *members], number)
+    page = Page([*context.rules.describe_party(context.table, context.can_watch), *members], number)
     shown = Card("The party", lines(page.lines) or _NOBODY, colour=BLUE)
     row = page.buttons("party", lambda to: (to,))
     return Reply(cards=[shown], rows=[row], private=True, replaces=replaces)

@@ -93,11 +93,6 @@ def join_fight(table: DummiesTable, creature: DummiesCreature, extras: Extras) -
     if first is None:
         return
     place = first.sheet.place
-    if not creature.is_monster and creature.sheet.place != place:
-        raise Refused(
-            f"{creature.name} is at {creature.sheet.place}, and {first.name} is at {place}. "
-            "A fight is at one place, and the GM can name it to have all who are there join."
-        )
     if not creature.is_monster and (reason := company.why_apart(creature, first)):
         raise Refused(reason)
     for each in table.fighters if creature.id == first.id else [creature]:

@@ -1,6 +1,6 @@
 """Summaries: of the nights of a journey, and of how a party stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.model.events import Event
@@ -34,19 +34,19 @@ def of_nights(events: Sequence[Event]) -> list[Event]:
     return [*dict.fromkeys(others), *([upkeep] if maintained or histories else [])]
 
 
-def of_party(table: DummiesTable) -> Iterator[Markup]:
+def of_party(table: DummiesTable, in_sight: Callable[[DummiesCreature], bool]) -> Iterator[Markup]:
     """Yield an entry for each place where some of the party are, and for any captives."""
-    everyone = filter(is_of_the_party, table.everyone)
+    everyone = filter(in_sight, filter(is_of_the_party, table.everyone))
     there = places.apart(sorted(everyone, key=lambda each: sort_key(each.name)))
     for place, group in there.items():
         who = listing([each.name for each in group], most=6) if len(there) > 1 else None
         where = join(" · ", (md("📍 **{}**", place), who, _bound_for(group)))
         yield lines((where, join(" · ", (_food(group), _light(group)))))
     dead = (c for c in table.creatures.values() if c.side == PARTY and c.has(DEAD) and not c.hidden)
-    for place, lying in places.apart(dead).items():
+    for place, lying in places.apart(filter(in_sight, dead)).items():
         if list(there) != [place]:
             yield md("Lying dead at {}: {}", place, listing(sorted(c.name for c in lying)))
-    for place, held in places.apart(captives.held(table)).items():
+    for place, held in places.apart(filter(in_sight, captives.held(table))).items():
         yield md("⛓️ Captives at {}: {}", place, listing([c.name for c in held], most=20))
 
 

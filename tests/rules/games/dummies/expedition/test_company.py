@@ -40,7 +40,7 @@ def plan_a_night(game, *unarmored):
 @pytest.mark.parametrize(
     ("part", "reason"),
     [
-        (lambda game: go(game, 2, "Barrow", "Ada"), "Ada is at Barrow|Bo is at Home"),
+        (lambda game: go(game, 2, "Barrow", "Ada"), "are in different places"),
         (lambda game: game.wait(2 * DAY, who=["Ada"]), "Bo is 2 days behind Ada"),
     ],
 )

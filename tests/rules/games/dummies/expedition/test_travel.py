@@ -52,7 +52,7 @@ def night(game):
 
 
 def card(game):
-    return "\n".join(map(plain, RULES.describe_party(game.table)))
+    return "\n".join(map(plain, RULES.describe_party(game.table, lambda creature: True)))
 
 
 def test_an_uneventful_week_is_one_summary():
@@ -125,7 +125,7 @@ def test_a_fight_is_where_its_characters_are_and_leaves_its_loot_there():
     go(game, 1, "Barrow", who=["Bo"])
     game.foe("Orc", "weapon axe")
     game.do(fights.join, game["Ada"])
-    with pytest.raises(Refused, match="Bo is at Barrow, and Ada is at Home"):
+    with pytest.raises(Refused, match="Bo and Ada are in different places"):
         game.do(fights.join, game["Bo"])
     game.damage("Orc", "3 injuries", FAIL)
     game.do(fights.end)
@@ -253,7 +253,7 @@ def test_those_who_stay_keep_their_pile_and_cannot_share_with_those_who_left():
     game.item("take", "Bo", "rope")
     game.item("drop", "Bo", "rope")
     assert pile.within_reach(game.table, game["Ada"]) == []
-    with pytest.raises(Refused, match="Bo is at Home"):
+    with pytest.raises(Refused, match="are in different places"):
         game.item("give", "Ada", "ration", game["Bo"])
     for rule in (lambda: go(game, 1), lambda: game.do(exploring.explore, clock.party(game.table))):
         with pytest.raises(Refused, match="Ada at Barrow; Bo at Home"):
