@@ -61,7 +61,8 @@ def save_action(table: D20Table, creature: D20Creature, name: str, text: str) ->
     if not features.read_one(draft, name, text):
         draft.put(f"{ACTION} {name}", str(does.read(text.strip())))
     set_stats(table, creature, {f"{NOTE} {name}": NONE, **draft.stats})
-    for each, saved in named(draft.stats, ACTION).items():
+    for each, written in named(draft.stats, ACTION).items():
+        saved = does.read_named(each, written)
         table.record(Remark(table.ref(creature), f"has the action {each}: {saved}.", ""))
     if named(draft.stats, NOTE):
         kept = "keeps that text as a note, since not all of it is automated."

@@ -85,7 +85,9 @@ def _ranked(stats: tuple[tuple[str, int | str], ...]) -> dict[str, Action]:
     A multiattack keeps only the choices that spend nothing.
     """
     numbers = {name: each for name, each in stats if isinstance(each, int)}
-    actions = {name: does.read(text) for name, text in named(dict(stats), ACTION).items()}
+    actions = {
+        name: does.read_named(name, text) for name, text in named(dict(stats), ACTION).items()
+    }
     free = {name: each for name, each in actions.items() if each.is_free and not each.heals}
 
     def part(name: str) -> Action:

@@ -45,7 +45,7 @@ _DAMAGE = (
 _LIMIT = (
     r"\(?(?:(?:(?P<most>[1-9][0-9]{0,3}|once|twice)(?: uses?| times)? ?(?:/|per |a ) ?"
     r"|recharges? (?:on|after) (?:a )?)"
-    r"(?P<rest>short(?: or long)? rest|long rest|day)"
+    r"(?P<rest>short(?: or long)? rest|long rest|day|[sl]r)"
     r"|recharges?(?: on)? (?P<recharge>[2-6])(?: ?- ?6)?)\b\)?"
 )
 _BETWEEN = re.compile(r"(?:[\s,;.]|\b(?:plus|and|or|then|with)\b|\+ ?(?=[0-9]*d[0-9]))*", re.I)
@@ -108,6 +108,19 @@ def read_limit(text: str) -> Limit:
     if found := re.fullmatch(_LIMIT, " ".join(plain_minus(text).split()), re.I):
         return _limit_of(found)
     raise Refused(f"{quote(text)} is no counter. Write it like 3, 3 per long rest or recharge 5.")
+
+
+@lru_cache(maxsize=2048)
+def read_named(name: str, text: str) -> Action:
+    """Read an action. If its text has no limit, it has any that is in its name."""
+    action = read(text)
+    return action if action.limit else replace(action, limit=limit_in(name))
+
+
+def limit_in(name: str) -> Limit | None:
+    """Find a limit in a name, such as `Spit (Recharge 5-6)`."""
+    found = re.search(rf"\b{_LIMIT}", plain_minus(name), re.I)
+    return _limit_of(found) if found else None
 
 
 def name_of(typed: str, what: str) -> str:
@@ -274,7 +287,8 @@ def _limit_of(found: Match) -> Limit:
     most = (found["most"] or "1").lower()
     rest = found["rest"].lower()
     return Limit(
-        int({"once": "1", "twice": "2"}.get(most, most)), "short" if "short" in rest else "long"
+        int({"once": "1", "twice": "2"}.get(most, most)),
+        "short" if rest.startswith("s") else "long",
     )
 
 

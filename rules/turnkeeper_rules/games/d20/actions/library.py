@@ -21,7 +21,8 @@ UNARMED_STRIKE = Named("an unarmed strike", does.read("+str+prof, 1+str bludgeon
 
 
 def actions(creature: D20Creature) -> dict[str, Action]:
-    return {name: does.read(text) for name, text in named(creature.sheet.stats, ACTION).items()}
+    texts = named(creature.sheet.stats, ACTION)
+    return {name: does.read_named(name, text) for name, text in texts.items()}
 
 
 def find(creature: D20Creature, typed: str) -> Named:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from turnkeeper_rules.core.parsing.names import fold
@@ -40,6 +41,16 @@ _WRAPPED = re.compile(
 )
 _USAGE = re.compile(
     r" ?\((?:recharge [2-6](?:-6)?|[1-9][0-9]?/day|recharges? after a (?:short or )?long rest)\)",
+    re.I,
+)
+_LAST_SENTENCE = re.compile(r"(?<=[.;,]) ([^.;,]+)\.?$| (\([^()]+\))\.?$")
+_SAYS_A_LIMIT = re.compile(
+    r"^[^.()]{1,60}(\([^()]+\))[.:] |\b(?:can use (?:this|it)|can be used|usable)\b([^.]+)\.?$",
+    re.I,
+)
+_UNTIL_A_REST = re.compile(
+    r"\bcan(?:['’]t|not) (?:use (?:this|it)|do so|be used)[\w ]* again until [\w ]*?"
+    r"((?:short or )?(?:short|long) rest)",
     re.I,
 )
 _MAGIC_WEAPONS = re.compile(r"weapon attacks are magical")
@@ -82,8 +93,9 @@ def read(draft: Draft, features: Sequence[Feature]) -> None:
         feature = replace(feature, text=" ".join(plain_minus(feature.text).split()))
         if _is_multiattack(feature):
             continue
-        found = _as_action(feature)
+        found = _as_action(limited := _with_limit_in_text(feature))
         if found and (name := _free_name(feature.name, actions)):
+            feature = limited
             counter = shared if not feature.limit and name.endswith("Breath") else None
             actions[name] = replace(found.action, limit=feature.limit, counter=counter)
             if found.two_handed and (other := _free_name(f"{name} {TWO_HANDS}", actions)):
@@ -125,10 +137,26 @@ def apply_magic_weapons(draft: Draft) -> None:
 def with_limit(feature: Feature) -> Feature:
     """Take a usage such as `(Recharge 5-6)` out of a feature's name."""
     if (usage := _USAGE.search(plain_minus(feature.name))) is None:
-        return feature
+        return replace(feature, limit=feature.limit or does.limit_in(feature.name))
     text = re.sub(r"recharges? after a", "1 per", usage[0].strip(), flags=re.I)
     name = feature.name[: usage.start()] + feature.name[usage.end() :]
     return replace(feature, name=name, limit=does.read_limit(text))
+
+
+def _with_limit_in_text(feature: Feature) -> Feature:
+    """Find a limit that ends an action's text, or is in a heading that was pasted with it."""
+    if feature.limit:
+        return feature
+    last = _LAST_SENTENCE.search(feature.text)
+    if last:
+        with suppress(Refused):  # The sentence says more, and may be about something else.
+            limit = does.read_limit(last[1] or last[2])
+            return replace(feature, text=feature.text[: last.start()].rstrip(";,"), limit=limit)
+    for said in _SAYS_A_LIMIT.finditer(feature.text):
+        if stated := does.limit_in(said[1] or said[2]):
+            return replace(feature, limit=stated)
+    rest = _UNTIL_A_REST.search(feature.text)
+    return replace(feature, limit=does.limit_in(f"1 per {rest[1]}")) if rest else feature
 
 
 def _paragraphs(text: str, section: str, start: int) -> Iterator[Feature]:

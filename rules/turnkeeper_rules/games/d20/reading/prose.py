@@ -35,19 +35,57 @@ _REPEATS = (
     r"of its turns, ending the (?:effect|\w+ condition) on itself on a success"
 )
 _TAKES = r"(?:,? taking|\. (?:a|the|each) (?:target|creature) takes) "
-_CONE = re.compile(r"([0-9]{1,3})[- ](?:foot|ft\.?)[- ]cone", re.I)
+_ON_A_FAILURE = r"\. on a fail(?:ed save|ure), (?:(?:a|the|each) (?:target|creature)|it) takes "
+_HALF_ON_A_SUCCESS = (
+    r"\. on a success(?:ful save|ful one)?, (?:\w+ ){1,2}takes (?:only )?half"
+    r"(?: as much| the)?(?: damage)?|,? or half as much(?: damage)? on a success(?:ful \w+)?"
+)
+_SIZE = r"\b([0-9]{1,3})[- ]?(?:foot|feet|ft\.?)[- ]"
+_CONE = re.compile(rf"{_SIZE}cone", re.I)
+_CUBE = re.compile(rf"{_SIZE}(?:cube|square)\b", re.I)
+_ROUND = re.compile(
+    rf"{_SIZE}(?:radius|sphere|cylinder|circle|burst|emanation|aura)"
+    rf"|radius of ([0-9]{{1,3}}){_FEET}",
+    re.I,
+)
+_EMANATION = re.compile(rf"{_SIZE}(?:emanation|aura)", re.I)
+_PLACE = r"(?:an?|that|the) (?:point|spot|space|location|impact)\b"
+_ANOTHER = r"(?:an?|that|one|each|any|the (?:target|creature))\b"
+_FROM_ITS_USER = re.compile(
+    rf"\b(?:from|around|cent(?:er|r)ed on|radius of) (?!{_ANOTHER}|{_PLACE}|corners)[a-z]", re.I
+)
+_ELSEWHERE = re.compile(
+    r"\b(?:(?:a|that|the) point|(?:from|on) (?:that creature|the target))\b", re.I
+)
+_ALL_WITHIN = re.compile(
+    r"\b(?:each|every|all) (?:[\w'’-]+ ){0,2}?(?:creatures?|enem(?:y|ies)) (?:[\w'’]+ ){0,7}?"
+    rf"within ([0-9]{{1,3}}){_FEET}(?: of (.*))?",
+    re.I,
+)
+_POINT = re.compile(
+    rf"\b(?:an?|one) (?:point|spot|space|location) [^.]{{0,50}}?within ([0-9]{{1,4}}){_FEET}", re.I
+)
+_CHOSEN = re.compile(r"\b(?:choice|chooses?|enemy|enemies|hostile|foes?|allies|ally)\b", re.I)
+_SOME_KINDS = re.compile(
+    r"\b(?:non-?\w+|isn['’]t|aren['’]t|not|except|other than|grappled)\b"
+    r"|\b(?:each|every|all) (?!other |creature)",
+    re.I,
+)
 _LINE = re.compile(
     rf"([0-9]{{1,3}})[- ](?:foot|ft\.?)[- ]line|([0-9]{{1,3}})(?:-foot-|{_FEET} )long\b(?=.*wide)",
     re.I,
 )
 _WIDTH = re.compile(rf"([0-9]{{1,2}})(?:-foot-|{_FEET} )wide", re.I)
-_WITHIN = re.compile(rf"(a point .{{0,30}}?)?within ([0-9]{{1,4}}){_FEET}", re.I)
+_WITHIN = re.compile(rf"within ([0-9]{{1,4}}){_FEET}", re.I)
 _ONLY_THE_AREA = re.compile(
     r"the [\w -]+ (?:exhales|spits|breathes) [\w -]+?(?:ft\. [\w -]+?)*\. "
-    r"each creature in (?:that|the) (?:area|line|cone) ",
+    r"each creature in (?:that|the) (?:area|line|cone) "
+    rf"|each creature (?:in an? {_SIZE}\w+(?: sphere)?|within [0-9]+{_FEET} of you) ",
     re.I,
 )
-_ANOTHER_TIME = re.compile(r"\b(?:starts?|attack|thrown|enters|when(?:ever)?|roars?)\b", re.I)
+_ANOTHER_TIME = re.compile(
+    r"\b(?:starts?|ends its turn|first time|attack|thrown|enters|when(?:ever)?|roars?)\b", re.I
+)
 """Words before a save that show it is not rolled as the action is used."""
 
 
@@ -112,9 +150,12 @@ def save(words: str) -> Read | None:
     rolled = Save((found[2] or found[3])[:3].lower(), int(found[1] or found[4]))
     if found[3]:
         whom = text.take(r".*?\. failure: ")
-        before += whom[0] if whom else ""
+        before += whom[0] if whom else text.rest.partition(". ")[0]
         text.has_skipped = not re.fullmatch(
-            r", each creature in an? [\w ,-]+ (?:cone|line)\. failure: ", before, re.I
+            r", each creature in an? [\w ,-]+ "
+            r"(?:cone|line|emanation originating from the \w+)\. failure: ",
+            before,
+            re.I,
         )
         rolled = _new_outcome(rolled, text)
     else:
@@ -177,6 +218,13 @@ def _outcome(save: Save, text: _Text) -> Save:
         text.take(" on a fail(?:ed save|ure)")
         half = text.take(",? or half as much(?: damage)? on a success(?:ful one)?")
         return replace(save, harm=Harm(damage), half=bool(half))
+    if damage := _damage(text, _ON_A_FAILURE):
+        harm = _with_condition(
+            Harm(damage + _more_damage(text)), text, ",? and (?:is|has the) (?:knocked )?"
+        )
+        half = text.take(_HALF_ON_A_SUCCESS) or re.search(_HALF_ON_A_SUCCESS, text.rest, re.I)
+        repeats = bool(harm.condition and _repeats(text))
+        return replace(save, harm=harm, half=bool(half), repeats=repeats)
     damage = _damage(text, " or take ")
     harm = _with_condition(
         Harm(damage), text, " (?:or|and) (?:be|become|fall) (?:knocked |magically )?"
@@ -215,18 +263,39 @@ def _repeats(text: _Text) -> bool:
 
 
 def _with_extent(action: Action, words: str) -> Action:
+    """Add the area. One that takes only some of those in it is a distance, for named targets."""
+    area, point = _area(words), _POINT.search(words)
+    whom = re.split(r"(?<!ft)\. (?=[A-Z](?!ailure))", words)[-1]
+    if area is None or (_CHOSEN.search(whom) and area.has_point and not point):
+        if (within := _WITHIN.search(words)) is None:
+            return action
+        feet = int(within[1])
+        return replace(action, range=(feet, feet)) if point else replace(action, reach=feet)
+    far = int(point[1]) if point and area.shape in ("radius", "cube") else None
+    if _CHOSEN.search(whom) or (area.shape == "emanation" and _SOME_KINDS.search(whom)):
+        if far:
+            return replace(action, range=(far + area.feet,) * 2)
+        return replace(action, reach=area.feet)
+    return replace(action, area=area, range=(far, far) if far else None)
+
+
+def _area(words: str) -> Area | None:
     if cone := _CONE.search(words):
-        return replace(action, area=Area("cone", int(cone[1])))
+        return Area("cone", int(cone[1]))
     if (line := _LINE.search(words)) and "line" in words.lower():
         width = _WIDTH.search(words)
-        return replace(
-            action, area=Area("line", int(line[1] or line[2]), int(width[1]) if width else 5)
+        return Area("line", int(line[1] or line[2]), int(width[1]) if width else 5)
+    has_point = _POINT.search(words) or _ELSEWHERE.search(words)
+    if found := _ROUND.search(words):
+        is_own = _EMANATION.search(words) or _FROM_ITS_USER.search(words)
+        return Area(
+            "emanation" if is_own and not has_point else "radius", int(found[1] or found[2])
         )
-    if sphere := re.search(
-        r"([0-9]{1,3})-foot[- ]radius sphere centered on (?:a|that) point", words, re.I
-    ):
-        action = replace(action, area=Area("radius", int(sphere[1])))
-    if within := _WITHIN.search(words):
-        feet = int(within[2])
-        return replace(action, range=(feet, feet)) if within[1] else replace(action, reach=feet)
-    return action
+    if cube := _CUBE.search(words):
+        return Area("cube", int(cube[1]))
+    if around := _ALL_WITHIN.search(words):
+        if _POINT.search(words, 0, around.start()) or re.match(_PLACE, around[2] or "", re.I):
+            return Area("radius", int(around[1]))
+        if not re.match(_ANOTHER, around[2] or "", re.I):
+            return Area("emanation", int(around[1]))
+    return None

@@ -22,7 +22,9 @@ _NAMED = re.compile(
     re.I | re.M,
 )
 _NAME_AND_TEXT = re.compile(
-    r"^[ \t]*(?P<name>[^\W\d][^:;,.+\d\n]{0,50}?)(?::|\.? (?=\+[0-9]|DC [0-9]))(?P<does>.+)$", re.M
+    r"^[ \t]*(?P<name>[^\W\d][^:;,.+\d\n]{0,50}?(?:\([^():;,+\n]{1,30}\))?)"
+    r"(?::|\.? (?=\+[0-9]|DC [0-9]))(?P<does>.+)$",
+    re.M,
 )
 _NAME_AND_ATTACK = re.compile(
     r"(?<=[,;]) ?(?P<name>[a-z][a-z ]{0,30}) (?P<does>\+[0-9]+ [0-9]*d[0-9][^,;\n]*)(?=[,;]|$)",
