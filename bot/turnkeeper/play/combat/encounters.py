@@ -14,6 +14,7 @@ from turnkeeper.play.people import newcomers
 from turnkeeper.store.records import Encounter, new_id
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import fights, naming, turns
+from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.map import fog, positions, squares
 from turnkeeper_rules.core.model import sheets
@@ -49,6 +50,8 @@ def join(context: PlayContext, name: str | None = None, extras: Extras | None = 
     else:
         group = [lookup.here(context, lookup.own_character(context))]
     for creature in group:
+        if creature.has(DEAD):
+            raise Refused(f"{creature.name} is dead. The GM can lift that, with /condition remove.")
         # Refusing a namesake would give a hidden monster away, so the monster gives way.
         naming.make_room(table, creature.name, table.everyone, creature.id)
         fights.join(table, table.current(creature), extras)

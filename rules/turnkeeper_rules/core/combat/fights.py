@@ -101,7 +101,7 @@ def call_in(table: AnyTable) -> None:
     """Have the monsters that wait on the map join the fight. The hidden stay hidden."""
     if table.fight and table.board.waiting:
         for monster in positions.waiting(table):
-            if monster.has(conditions.DEAD) and not monster.hidden:
+            if monster.has(conditions.DEAD) or (monster.hidden and turns.is_slain(table, monster)):
                 dismiss(table, monster)
         monsters = positions.waiting(table)
         table.board = replace(table.board, waiting=())
@@ -174,13 +174,15 @@ def flee_or_surrender(table: AnyTable, creature: AnyCreature, *, flees: bool) ->
 
 
 def end(table: AnyTable) -> None:
-    """Sum up how each creature fared, and end the fight. On a map, hidden monsters stay."""
+    """Sum up how each creature fared, and end the fight. On a map, live hidden monsters stay."""
     if question := table.rules.question(table):
         table.rules.answer(table, question.default)
     for creature in turns.up(table):
         turns.end_turn_if_acted(table, creature)
     staying = {
-        c.id: table.ref(c) for c in table.fighters if table.map and c.is_monster and c.hidden
+        c.id: table.ref(c)
+        for c in table.fighters
+        if table.map and c.is_monster and c.hidden and not turns.is_slain(table, c)
     }
     for creature in (fighter for fighter in table.fighters if fighter.id not in staying):
         borne = tuple(each.name for each in creature.conditions)

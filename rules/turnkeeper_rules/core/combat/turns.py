@@ -151,6 +151,13 @@ def is_beaten(table: AnyTable, creature: AnyCreature) -> bool:
     return table.rules.is_down(creature) or creature.has(conditions.SURRENDERED)
 
 
+def is_slain(table: AnyTable, creature: AnyCreature) -> bool:
+    """Check whether a creature is dead, or down with no health left, and so will not get up."""
+    rules = table.rules
+    is_spent = rules.is_down(creature) and rules.health(creature).left <= 0
+    return creature.has(conditions.DEAD) or is_spent
+
+
 def is_standing(table: AnyTable, creature: AnyCreature) -> bool:
     """Check whether a creature is still fighting: not down, surrendered or demoralized."""
     if table.rules.is_down(creature):

@@ -32,9 +32,13 @@ def add(table: AnyTable, items: Iterable[Item], place: str) -> None:
 
 
 def add_loot(table: AnyTable, creature: AnyCreature) -> None:
-    """Move a creature's items to the pile, if it is a fallen foe."""
+    """Move a creature's items to the pile, if it is a fallen foe.
+
+    One that was slain unseen leaves its items too, but no body, which would name it.
+    """
     if gear := table.rules.gear:
-        if _is_lootable(table, creature):
+        is_slain = creature.is_monster and turns.is_slain(table, creature)
+        if is_slain or _is_lootable(table, creature):
             add(table, filter(gear.is_loot, creature.items), gear.place_of(creature))
             table.set_items(creature, filterfalse(gear.is_loot, creature.items))
         gear.after_loot(table)

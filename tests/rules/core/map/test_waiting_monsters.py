@@ -52,3 +52,20 @@ def test_one_that_dies_between_fights_is_loot_and_joins_none():
     assert [item.name for item in pile.within_reach(game.table, game["Ada"])] == ["ruby"]
     game.do(open_fight)
     assert (game.table.fight.members, [item.name for item in game.table.pile]) == ((), ["ruby"])
+
+
+@pytest.mark.parametrize("ruleset", ["dance", "dummies", "d20"])
+@pytest.mark.parametrize("when", ["in the fight", "off the map", "afterwards"])
+def test_one_that_dies_unseen_leaves_only_its_gear(ruleset, when):
+    game = MappedTable(floor(4, 1), ruleset)
+    game.put("Ada", "A1"), game.put_foe("Spy", "B1", hidden=True)
+    game.table.set_items(game["Spy"], [game.table.rules.item_type(name="ruby")])
+    game.start("Ada")
+    if when == "off the map":
+        game.table.map = None
+    if when == "afterwards":
+        game.do(fights.end)
+    game.do(conditions.kill, game["Spy"])
+    game.do(open_fight if when == "afterwards" else fights.end)
+    assert ([*game.table.creatures], [item.name for item in game.table.pile]) == (["Ada"], ["ruby"])
+    assert "Spy" not in game.told(PLAYERS)
