@@ -164,8 +164,7 @@ def _heal_each(
 ) -> None:
     if heal.amount is not None and len(patients) > 1:
         heal = replace(heal, amount=saves.Rolled.of(table, heal.amount, patients, "Healing").text())
-    for patient in patients:
-        actions.heal(table, healer, patient, heal)
+    actions.heal_each(table, healer, patients, heal)
 
 
 def _end_turns(context: PlayContext, group: Sequence[AnyCreature], say: str | None) -> None:

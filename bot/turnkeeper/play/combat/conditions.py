@@ -5,7 +5,6 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import conditions, fights, saves
 from turnkeeper_rules.core.effects import effect_text
 from turnkeeper_rules.core.model.state import AnyCreature, Condition
-from turnkeeper_rules.core.parsing.names import label, pick
 
 
 def add(
@@ -16,7 +15,7 @@ def add(
     effect: str | None = None,
     save: str | None = None,
 ) -> None:
-    table, bearers, name = context.table, _bearers(context, target), label(name, "condition")
+    table, bearers, name = context.table, _bearers(context, target), conditions.name_of(name)
     does = effect_text.read(context.rules, name, effect)
     if does and does.healing:
         context.require_gm("give a condition that heals")
@@ -36,7 +35,9 @@ def remove(context: PlayContext, target: str, name: str) -> None:
     """Remove a condition from whichever of the targets have it."""
     bearers = _bearers(context, target, with_dead=True)
     borne = dict.fromkeys(each.name for bearer in bearers for each in bearer.conditions)
-    name = pick(name, borne, f"condition on {bearers[0].name if len(bearers) == 1 else 'them'}")
+    name = conditions.choose(
+        name, borne, f"condition on {bearers[0].name if len(bearers) == 1 else 'them'}"
+    )
     for bearer in (each for each in bearers if each.has(name)):
         _require_may_lift(context, bearer, name)
         conditions.remove(context.table, bearer, name)

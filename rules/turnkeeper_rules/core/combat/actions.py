@@ -1,5 +1,6 @@
 """Actions other than attacks that every game has: `/act`, `/check`, `/heal` and narration."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from turnkeeper_rules.core import limits
@@ -8,7 +9,7 @@ from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.core.parsing.names import clean
-from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.markup import Markup, escape, md
 from turnkeeper_rules.narration import formatted
 from turnkeeper_rules.refusal import Refused
@@ -48,6 +49,17 @@ class HeldBack(Event):
         return md("**{}** holds back.", self.who)
 
 
+class NothingToHeal(Refused):
+    """A healer would spend an action or a use on those who gain nothing by it."""
+
+    @classmethod
+    def of(cls, patients: Sequence[AnyCreature]) -> Self:
+        names = [each.name for each in patients if not each.hidden]
+        if not names:
+            return cls("Nobody there needs healing.")
+        return cls(f"{listing(names)} {'needs' if len(names) == 1 else 'need'} no healing.")
+
+
 def narration(text: str) -> str:
     """Clean up narration, or refuse it if it is too long."""
     text = text.replace("\0", "").strip()
@@ -72,6 +84,23 @@ def check(table: AnyTable, creature: AnyCreature, check: Check, *, free: bool = 
     if turns.is_up(table, creature) and not free:
         turns.spend(table, creature, 1, "check")
     table.rules.check(table, table.current(creature), check)
+
+
+def heal_each(
+    table: AnyTable, healer: AnyCreature | None, patients: Sequence[AnyCreature], healing: Heal
+) -> None:
+    """Heal each who gains by it, and refuse if nobody does."""
+    unhurt = []
+    for patient in patients:
+        try:
+            with table.attempt():
+                heal(table, healer, patient, healing)
+        except NothingToHeal:
+            unhurt.append(patient)
+    if unhurt and len(unhurt) == len(patients):
+        raise NothingToHeal.of(unhurt)
+    if healer and not all(each.hidden for each in unhurt):
+        table.record(HeldBack(table.ref(healer), str(NothingToHeal.of(unhurt))))
 
 
 def heal(table: AnyTable, healer: AnyCreature | None, target: AnyCreature, heal: Heal) -> None:

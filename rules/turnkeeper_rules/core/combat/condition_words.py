@@ -16,6 +16,28 @@ _ADJECTIVES = frozenset(
 )
 """The names that can follow “is”. No ending tells: compare “burning” with “blessing”."""
 
+_SPELLINGS = {
+    "asleep": ("sleeping", "sleep", "slept"),
+    "blinded": ("blind", "blindness"),
+    "concentrating": ("concentration",),
+    "deafened": ("deaf", "deafness"),
+    "demoralized": ("demoralised",),
+    "dodging": ("dodge",),
+    "frightened": ("afraid", "scared", "feared"),
+    "grappled": ("grapple",),
+    "invisible": ("invisibility",),
+    "paralyzed": ("paralysis", "paralyze", "paralyse"),
+    "petrified": ("petrify", "petrification", "turned to stone"),
+    "prone": ("knocked prone", "knocked down"),
+    "restrained": ("restrain",),
+    "stable": ("stabilized", "stabilised"),
+    "stunned": ("stun",),
+    "unconscious": ("knocked out", "out cold", "passed out", "ko"),
+}
+"""Not `poison`, which is as likely a GM's own condition that deals damage."""
+USUAL_NAMES = {other: name for name, others in _SPELLINGS.items() for other in others}
+"""For each everyday spelling of a condition, the name that the rules know."""
+
 
 def having(names: Sequence[str]) -> str:
     """Word conditions to follow their bearer's name: `is prone and has the condition web`."""

@@ -1,5 +1,6 @@
 """Conditions: free-text labels on a creature. Some are timed, and some have an effect."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from turnkeeper_rules.core import limits
@@ -7,7 +8,7 @@ from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import AnyCreature, Condition, Effect
 from turnkeeper_rules.core.model.table import AnyTable
-from turnkeeper_rules.core.parsing.names import label, pick
+from turnkeeper_rules.core.parsing.names import fold, label, pick
 from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
@@ -71,6 +72,18 @@ class ConditionKept(Event):
         return md("**{}** {}{}. {}", self.who, keeps, lasting, why[self.reason])
 
 
+def name_of(typed: str) -> str:
+    """Clean a condition's name, and spell it as the rules do: `sleeping` is `asleep`."""
+    name = label(typed, "condition")
+    return condition_words.USUAL_NAMES.get(name, name)
+
+
+def choose(typed: str, names: Collection[str], what: str) -> str:
+    """Return the one of these conditions that is meant, however it is spelt, or refuse."""
+    usual = condition_words.USUAL_NAMES.get(fold(typed), typed)
+    return pick(usual if usual in names and fold(typed) not in names else typed, names, what)
+
+
 def add(
     table: AnyTable,
     creature: AnyCreature,
@@ -79,7 +92,7 @@ def add(
     effect: Effect | None = None,
 ) -> None:
     """Add a condition that a user typed. If the creature has it, the longer duration stands."""
-    condition, who = Condition(label(typed, "condition"), rounds, effect), table.ref(creature)
+    condition, who = Condition(name_of(typed), rounds, effect), table.ref(creature)
     if condition in creature.conditions:
         raise Refused(f"{creature.name} already has the condition {condition}.")
     if not table.rules.admits_condition(table, creature, condition.name):
@@ -107,7 +120,9 @@ def add(
 
 def find(creature: AnyCreature, typed: str) -> str:
     """Return the name of the creature's condition that matches `typed`, or refuse."""
-    return pick(typed, (each.name for each in creature.conditions), f"condition on {creature.name}")
+    return choose(
+        typed, [each.name for each in creature.conditions], f"condition on {creature.name}"
+    )
 
 
 def inflict(table: AnyTable, creature: AnyCreature, name: str) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.combat.actions import NothingToHeal
 from turnkeeper_rules.core.combat.amounts import Amount, roll_amount
 from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, SURRENDERED, UNCONSCIOUS
 from turnkeeper_rules.core.combat.fights import health_word
@@ -109,6 +110,8 @@ def heal(
         raise Refused("Healing restores HP or removes a condition, never both. Give one of them.")
     means = None if heal.means is None else clean(heal.means, "Feature or effect")
     cured = None if heal.condition is None else _curable(target, heal.condition)
+    if healer and not cured and target.sheet.hp >= target.sheet.max_hp:
+        raise NothingToHeal.of([target])
     amount = None if cured else _healing(table, heal.amount)
     healed = restore(table, target, amount.total if amount else 0)
     by = table.ref(healer) if healer else None

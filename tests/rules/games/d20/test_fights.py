@@ -410,8 +410,8 @@ def test_a_pasted_spell_is_read_and_its_note_goes_when_it_is_replaced():
 
 def test_a_near_miss_of_a_condition_and_a_skill_with_another_ability():
     game = duel(f"{HERO}, cha 8, intimidation +1")
-    give(game, "Ada", "concentration")
-    assert "does not have the condition concentrating" in game.told()
+    give(game, "Ada", "poison")
+    assert "does not have the condition poisoned" in game.told()
     check = Check(ability="str", skill="intimidation")
     assert game.do(RULESET.check, game["Ada"], check, faces=[10]).total == 15
 

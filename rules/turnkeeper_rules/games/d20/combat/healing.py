@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.combat.actions import NothingToHeal
 from turnkeeper_rules.core.combat.amounts import roll_amount
 from turnkeeper_rules.core.interface.values import Attack, Check, Heal
 from turnkeeper_rules.core.map import positions
@@ -37,9 +38,7 @@ def in_need(table: D20Table, healer: D20Creature, means: str) -> list[D20Creatur
     chosen = _action(healer, means)
 
     def needs_it(ally: D20Creature) -> bool:
-        if chosen is None:
-            return health.is_dying(ally)
-        return chosen.action.temporary or ally.sheet.hp < ally.sheet.max_hp
+        return _gains(ally, chosen) if chosen else health.is_dying(ally)
 
     allies = (each for each in table.fighters if each.side == healer.side and not each.hidden)
     needy = [each for each in allies if not each.has(conditions.DEAD) and needs_it(each)]
@@ -75,16 +74,23 @@ def as_area(healer: D20Creature, heal: Heal) -> Attack | None:
 def apply(
     table: D20Table, healer: D20Creature, targets: Sequence[D20Creature], chosen: Named
 ) -> None:
-    """Roll a healing action once, for all of its targets."""
+    """Roll a healing action once, for all of its targets who can gain by it."""
     name, action = chosen
     assert action.heals is not None
+    needy = [each for each in targets if _gains(table.current(each), chosen)]
+    if not needy:
+        raise NothingToHeal.of(targets)
     amount = damage.roll(table, damage.formulas(table, healer, [Damage(action.heals)]))[""]
     who = table.ref(healer)
     means = name if who.hidden else f"{healer.name}'s {name}"
-    for target in targets:
+    for target in needy:
         health.restore(
             table, target, amount, means, temporary=action.temporary, dice_hidden=who.stats_hidden
         )
+
+
+def _gains(target: D20Creature, chosen: Named) -> bool:
+    return chosen.action.temporary or target.sheet.hp < target.sheet.max_hp
 
 
 def _action(healer: D20Creature, typed: str | None) -> Named | None:

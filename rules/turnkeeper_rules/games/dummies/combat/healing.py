@@ -4,6 +4,7 @@ import re
 
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.combat.actions import NothingToHeal
 from turnkeeper_rules.core.combat.amounts import roll_amount
 from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, SURRENDERED, UNCONSCIOUS
 from turnkeeper_rules.core.interface.values import Heal
@@ -39,6 +40,8 @@ def heal(
     means = None if heal.means is None else clean(heal.means, "means of healing")
     cured = None if heal.condition is None else _curable(target, heal.condition)
     before, working = target.sheet, ""
+    if healer and not (cured or before.injuries or before.afflictions):
+        raise NothingToHeal.of([target])
     if heal.amount is not None:
         harm, working = _read(table, heal.amount)
     elif cured:
