@@ -42,12 +42,14 @@ class ItemRequest:
     every: bool = False
     """Whether it says `all`."""
 
-    @property
-    def means_several(self) -> bool:
-        """Whether its name alone means a whole stack: `torches`, `flasks of oil` or `gold`."""
+    def means_several(self, found: str) -> bool:
+        """Whether its name alone means a whole stack: `torches`, `flasks of oil` or `gold`.
+
+        `found` is the name of the item that it found: `silver` may have found daggers.
+        """
         noun = _DETAILS.split(fold(self.name))[0]
         plural = is_plural(noun) or bool(_IRREGULAR.search(noun))
-        return self.every or plural or money.is_sum(self.name)
+        return self.every or plural or (money.is_sum(self.name) and money.is_money(found))
 
 
 def head(name: str) -> str:

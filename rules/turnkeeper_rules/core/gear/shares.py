@@ -85,7 +85,7 @@ def _totals(
     for request in requests:
         item = gear.choose(request.name, items, what)
         there = sum(part.count for part in gather(items, item, request.count)[1])
-        meant = there if request.count or request.means_several else min(there, heads)
+        meant = there if request.count or request.means_several(item.name) else min(there, heads)
         totals[item.name] = totals.get(item.name, 0) + meant
     return totals
 

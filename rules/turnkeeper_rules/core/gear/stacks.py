@@ -9,6 +9,8 @@ from turnkeeper_rules.core.parsing.names import matches, pick
 from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.refusal import Refused
 
+from .item_requests import name_of_one
+
 
 def carried(items: Iterable[ItemT]) -> list[ItemT]:
     return [item for item in items if not item.stored]
@@ -42,8 +44,14 @@ def split(
     """Take some or all of a stack. Return the remaining items and the part taken."""
     count = count or item.count
     index = items.index(item)
-    left = (replace(item, count=item.count - count),) if count < item.count else ()
-    return (*items[:index], *left, *items[index + 1 :]), replace(loose(item), count=count)
+    left = (part_of(item, item.count - count),) if count < item.count else ()
+    return (*items[:index], *left, *items[index + 1 :]), part_of(loose(item), count)
+
+
+def part_of(item: ItemT, count: int) -> ItemT:
+    """Return some of a stack. One of several `daggers` is a `dagger`."""
+    name = name_of_one(item.name) if count == 1 < item.count else item.name
+    return replace(item, name=name, count=count)
 
 
 def gather(

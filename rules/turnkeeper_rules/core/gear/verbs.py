@@ -17,8 +17,7 @@ from turnkeeper_rules.refusal import Refused
 
 from . import item_lists, pile
 from .item_lists import ItemRequest, Traits
-from .item_requests import name_of_one
-from .stacks import carried, gather, is_among, loose, split, stack
+from .stacks import carried, gather, is_among, loose, part_of, split, stack
 
 
 @event("gear_handled")
@@ -155,8 +154,8 @@ def edit(
     if new == old:
         raise Refused(f"That changes nothing about {old.name}. Give what should differ.")
     # Only one of a stack is ever in hand.
-    spares = [replace(loose(new), count=new.count - 1)] if new.equipped and new.count > 1 else []
-    kept = replace(new, count=1) if spares else new
+    spares = [part_of(loose(new), new.count - 1)] if new.equipped and new.count > 1 else []
+    kept = part_of(new, 1) if spares else new
     table.set_items(creature, stack([kept if i is old else i for i in creature.items], *spares))
     change = f"{gear.describe(old)} → {gear.describe(new)}"
     table.record(GearHandled(table.ref(creature), "has", (change,), on_sheet=True))
@@ -283,10 +282,7 @@ def split_off(
     """
     # An item chosen by more than its name, such as `broken lamps`, means only that stack.
     every = None if is_among(request.name, [item]) else item.count
-    rest, taken = gather(items, item, request.count or (every if request.means_several else 1))
-    if item.count > 1 and [part.count for part in taken] == [1]:
-        return rest, [replace(taken[0], name=name_of_one(item.name))]
-    return rest, taken
+    return gather(items, item, request.count or (every if request.means_several(item.name) else 1))
 
 
 def means_all(requests: Requests, items: Sequence[Item]) -> bool:

@@ -238,3 +238,20 @@ def test_what_is_in_hand_stays_there(game, route):
 def test_an_everyday_thing_that_shares_a_word_with_arms_or_coins_is_plain_gear(game, name):
     game.item("add", "Ada", name)
     assert [item.kind for item in game["Ada"].items] == ["gear"]
+
+
+def test_a_metal_means_the_whole_stack_only_if_it_finds_money(game):
+    game.item("add", "Ada", "3 silver rings, 9 gold")
+    game.item("give", "Ada", "silver, gold", game["Bo"])
+    assert game.has("Bo") == ["gold ×9", "silver ring"]
+
+
+@pytest.mark.parametrize(
+    ("several", "one"), [("daggers", "dagger"), ("potions of healing", "potion of healing")]
+)
+def test_each_of_two_is_named_in_the_singular(game, several, one):
+    game.item("add", "Ada", f"2 {several}")
+    game.item("give", "Ada", one, game["Bo"])
+    assert (game.has("Ada"), game.has("Bo"), several in game.told()) == ([one], [one], False)
+    game.item("use", "Ada", one)
+    assert f"uses up {one}" in game.told()

@@ -50,7 +50,7 @@ def names(
         name = GEAR.choose(each.name, items, f"item of {creature.name}'s to work on").name
         owned = sum(item.name == name for item in items)
         chosen += [name] * min(
-            each.count or (owned if each.means_several else 1), owned - chosen.count(name)
+            each.count or (owned if each.means_several(name) else 1), owned - chosen.count(name)
         )
     return tuple(chosen)
 

@@ -31,7 +31,7 @@ def test_exploring_stops_when_the_last_light_goes_out():
         "🌑 No light is burning. Unlit: 1 hour.\n"
         "🕰️ It is day 1, 07:00."
     )
-    assert [(item.name, item.count) for item in game["Ada"].items] == [("torches", 1)]
+    assert [(item.name, item.count) for item in game["Ada"].items] == [("torch", 1)]
     assert [each.label for each in game.last(LightLeft).offers()] == ["Light Ada's torch"]
 
 

@@ -78,7 +78,7 @@ def test_a_hoard_too_heavy_for_one_is_split_from_the_pile_among_the_living(game)
     assert [counts(each) for each in (game["Ada"].items, game["Cy"].items, game.table.pile)] == [
         {"coins": 500},
         {},
-        {"coins": 1},
+        {"coin": 1},
     ]
 
 
@@ -178,7 +178,7 @@ def test_all_of_a_hoard_is_split_but_for_its_bodies(game):
     hoard(game, "4 gems, 30 coins, 3 corpses")
     split(game, None, "all")
     assert "gems ×1 and coins ×10 each" in game.told()
-    assert counts(game.table.pile) == {"gems": 1, "corpses": 3}
+    assert counts(game.table.pile) == {"gem": 1, "corpses": 3}
 
 
 def test_no_captive_goes_free_unasked_when_there_are_too_many(game, monkeypatch):
