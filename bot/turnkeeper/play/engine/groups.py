@@ -112,8 +112,13 @@ def named(context: PlayContext, among: Sequence[AnyCreature]) -> dict[str, int]:
 
 
 def is_reserved(context: PlayContext, name: str) -> bool:
-    """Check whether a name already means a side, everyone, the captives or an area."""
+    """Check whether a name already means a side, everyone, the captives, the pile or an area."""
     text = fold(name)
+    # These have a meaning in the “as” of /item, and in the target of standing orders.
+    if re.fullmatch(
+        r"(the )?(pile( at .+)?|(next|nearest)( foe)?|any(one)?|next .*standing)", text
+    ):
+        return True
     sides = (fold(each.side) for each in context.table.fighters if context.viewer.sees(each))
     if _ALL.sub("", text) in (PARTY, FOES, _CAPTIVES, *_EVERYONE, *sides):
         return True

@@ -169,6 +169,9 @@ async def test_no_new_name_is_one_that_means_a_group_or_a_place(server):
         "All the Foes",
         "everyone",
         "captives",
+        "Pile",
+        "the pile",
+        "nearest",
         "Rivals",
         "K5",
         "within 5 of Imp",
@@ -196,3 +199,10 @@ async def test_a_character_that_is_already_called_party_plays_on(server):
     await server.ann("character claim")
     assert "Mira" in await server.gm("damage", target="the party", amount="1")
     assert "now called Brak" in await server.ann("character rename", name="party", to="Brak")
+
+
+async def test_a_dead_character_joins_no_fight(server):
+    await server.dance()
+    await server.gm("condition add", target="Brak", name="dead")
+    await server.gm("encounter start")
+    assert "Brak is dead" in await server.ann.refused("encounter join")
