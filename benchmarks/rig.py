@@ -45,6 +45,7 @@ class Rig:
         self.started = 0.0
         """When the latest command arrived."""
         bot.http.request = self._take_post
+        bot._connection._add_guild_from_data(self._guild.payload())
 
     async def _take_post(self, *_: Any, **__: Any) -> dict[str, Any]:
         """Take an ordinary message, or its edit, where discord.py would put it on the network."""

@@ -44,7 +44,7 @@ def settle(context: PlayContext) -> None:
 def require_usable(context: PlayContext, name: str) -> None:
     if groups.is_reserved(context, name):
         raise Refused(
-            f"In a command, {quote(name)} means a group or a place on the map. Choose another name."
+            f"In a command, {quote(name)} already means something else. Choose another name."
         )
 
 

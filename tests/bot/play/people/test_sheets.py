@@ -182,7 +182,7 @@ async def test_no_new_name_is_one_that_means_a_group_or_a_place(server):
             (gm, "party hire", {"name": name, "stats": BRAK, "count": 2}),
             (gm, "encounter add", {"name": name, "stats": GOBLIN, "hidden": True}),
         ):
-            assert "means a group or a place" in await person.refused(command, **options)
+            assert "already means something else" in await person.refused(command, **options)
     await gm("encounter add", name="Dragon", stats=GOBLIN, side="dragon")
     await gm("party hire", name="Al", stats=BRAK, count=2)
     await ann("character create", name="Party Animal", stats=BRAK)
