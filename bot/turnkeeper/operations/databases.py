@@ -9,7 +9,7 @@ from turnkeeper.store.connection import faults
 from turnkeeper.store.connection.database import Database, Unavailable
 from turnkeeper_rules.refusal import Refused
 
-RESTORE = "Restore a backup, as docs/hosting.md describes."
+RESTORE = "Restore a backup, as docs/operating.md describes."
 
 _FILE_ADVICE = (
     "Check that its folder exists, that this user may write to the file and the folder, "
