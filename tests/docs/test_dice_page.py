@@ -23,12 +23,12 @@ def rows(heading):
 OFFERS = {text: tuple(readings) for text, *readings in rows("| Refused | Offered |")}
 
 
-@pytest.mark.parametrize(("text", "refused"), re.findall(r"`(.+?)`( \(refused\))?", NOTATION))
-def test_each_example_rolls_or_is_refused_as_it_says(text, refused):
-    if refused or text in OFFERS:
+@pytest.mark.parametrize("text", re.findall("`(.+?)`", NOTATION))
+def test_each_example_rolls_or_is_refused_as_it_says(text):
+    if text in OFFERS:
         with pytest.raises(DiceError) as caught:
             roll(text, seeded())
-        assert refused or caught.value.readings == OFFERS[text]
+        assert caught.value.readings == OFFERS[text]
     else:
         assert roll(text, seeded(), names=NAMES)
 
@@ -39,19 +39,40 @@ def test_names_are_understood_as_it_says(text, understood):
 
 
 OTHER_TOOLS = NOTATION.split("For the old meaning |\n")[1].split("\n\n")[0].splitlines()[1:]
+NOTED = [
+    *(re.search(r"`(.+?)` \| (.+?) \|", row).groups() for row in OTHER_TOOLS),
+    ("2d6rr1rr2", "applies one operator after the other"),
+    ("4d6kh1kl1", "applies one operator after the other"),
+    ("{3d6+2}>5", "compares the total, not each die"),
+    ("1d20cs>19", "counts 20s"),
+    ("3d6 e5", "explodes on 5s, again and again"),
+    ("3d6++1", "reads ++ as one +"),
+    ("1d66", "d66 has 66 sides here"),
+    ("1d20 sa", "sa is only a comment here"),
+]
 
 
-@pytest.mark.parametrize("row", OTHER_TOOLS)
-def test_the_table_of_other_tools_agrees_with_the_replies(row):
-    _, typed, _, here, old = (cell.strip() for cell in row.strip("|").split("|"))
-    text, old = typed.split("`")[1], old.strip("`")
-    if here != "asks":
-        assert any(note.startswith(here) for note in roll(text, seeded())[0].notes)
-        return
+@pytest.mark.parametrize(("text", "note"), NOTED)
+def test_a_form_that_means_something_else_here_gets_a_note(text, note):
+    assert any(given.startswith(note) for given in roll(text, seeded())[0].notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("5d10>8", "5d10t8"),
+        ("2d6r<2", "2d6rr<=2"),
+        ("4d6 r2", "4d6ro<=2"),
+        ("4d6 ir2", "4d6rr<=2"),
+        ("3d6 ie5", "3d6!>=5"),
+        ("5d10 t8 f2", "5d10t8f<=2"),
+        ("4d6 d2", "4d6dl2"),
+    ],
+)
+def test_another_tools_meaning_is_among_those_offered(text, meant):
     with pytest.raises(DiceError) as caught:
         check(text)
-    offered = [check(each) for each in caught.value.readings]
-    assert offered if old == "none" else check(old) in offered
+    assert check(meant) in map(check, caught.value.readings)
 
 
 def test_the_sample_reply_is_real():
