@@ -106,16 +106,16 @@ class Table:
 
     async def _timed(self, command: str, **options: object) -> Timing:
         pipeline, committed = self.rig.bot.services.pipeline, []
-        run = pipeline.run_with
+        run = pipeline.run
 
         async def noting(*args: Any, **kwargs: Any) -> Any:
             report = await run(*args, **kwargs)
             committed.append(time.perf_counter())
             return report
 
-        pipeline.run_with = noting
+        pipeline.run = noting
         replied = await self.rig.slash(self.rig.player, self.channel, command, **options)
-        del pipeline.run_with
+        del pipeline.run
         return committed[0] - self.rig.started, replied
 
     async def _draw(self, width: int, height: int) -> None:

@@ -29,9 +29,7 @@ async def play(
 ) -> Reply:
     """Run a use case through the pipeline, and return the reply that reports what it did."""
     pipeline = services_of(interaction).pipeline
-    report = await long_play.run_if_large(
-        pipeline, caller_of(interaction), lambda context: use_case(context, *args, **kwargs)
-    )
+    report = await pipeline.run(caller_of(interaction), use_case, *args, **kwargs)
     return await _to_reply(interaction, report)
 
 
@@ -46,7 +44,7 @@ async def play_once(
 async def play_long(interaction: Interaction, use_case: LongUseCase) -> Reply:
     """As `play`, for a use case that would otherwise hold up other tables."""
     pipeline = services_of(interaction).pipeline
-    report = await long_play.run(pipeline, caller_of(interaction), use_case)
+    report = await pipeline.run_long(caller_of(interaction), use_case)
     return await _to_reply(interaction, report)
 
 

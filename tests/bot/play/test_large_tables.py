@@ -57,7 +57,7 @@ async def test_it_holds_no_lock_and_loses_no_change_made_meanwhile(server, overt
             rival = asyncio.run_coroutine_threadsafe(pipeline.run(in_a_thread, give), loop)
             rivals.append(rival.result(30))
 
-    await long_play.run_if_large(pipeline, caller, overtaken)
+    await pipeline.run(caller, overtaken)
 
     assert (await server.creature("Mira")).items[0].count == overtakings + 1
 
@@ -73,9 +73,9 @@ async def test_commands_of_every_kind_are_saved_in_the_order_that_they_came(serv
     def long(context):
         yield context.announce("Long.")
 
-    plain = partial(pipeline.run, caller, short)
-    large = partial(long_play.run_if_large, pipeline, caller, short)
-    ahead = partial(long_play.run, pipeline, caller, long)
+    plain = partial(pipeline.run, replace(caller, user_id=None), short)
+    large = partial(pipeline.run, caller, short)
+    ahead = partial(pipeline.run_long, caller, long)
     reports = await asyncio.gather(*(run() for run in (large, ahead, plain, large, plain, ahead)))
 
     ids = [each.steps[0].id for each in reports]
@@ -92,7 +92,7 @@ async def test_no_timer_waits_for_a_long_command(server):
     def long(_context):
         yield meanwhile.append(asyncio.run_coroutine_threadsafe(due(), loop).result(30))
 
-    await long_play.run(pipeline, caller, long)
+    await pipeline.run_long(caller, long)
 
     assert (meanwhile, len(await due())) == ([[]], 1)
 

@@ -8,7 +8,7 @@ from discord.ext import commands
 from turnkeeper.cogs.declare import command
 from turnkeeper.cogs.parameters import Say, action_options, as_option
 from turnkeeper.play.combat import buttons
-from turnkeeper.play.combat.acting import Action, ActionOptions, perform
+from turnkeeper.play.combat.acting import ActionOptions, perform, perform_as
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.moves.catalog import moves_of
@@ -113,11 +113,10 @@ def _kill_as(
     victim: DanceCreature,
     options: ActionOptions,
 ) -> None:
-    action = Action(context, killers, options)
-    for killer in action.actors(victim):
-        with action.attempt(killer):
-            combat.kill_check(context.table, killer, victim)
-    action.finish()
+    def kill(killer: DanceCreature) -> None:
+        combat.kill_check(context.table, killer, victim)
+
+    perform_as(context, killers, options, kill, target=victim)
 
 
 def _ask_to_kill(context: PlayContext, target: str, options: ActionOptions) -> Reply:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
@@ -14,7 +15,7 @@ from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Fixable, Refused
 
-from .acting import Action, ActionOptions, begin_action, narrate, perform, take_part
+from .acting import ActionOptions, begin_action, narrate, perform, perform_as, take_part
 
 
 def make_attack(
@@ -52,11 +53,8 @@ def check(context: PlayContext, check: Check, options: ActionOptions) -> None:
         turns.is_up(table, each) and (context.taken_over or not context.player_of(each))
         for each in group
     )
-    action = Action(context, group, options)
-    for actor in action.actors():
-        with action.attempt(actor):
-            actions.check(table, actor, check, free=is_called_for)
-    action.finish()
+    rule = partial(actions.check, table, check=check, free=is_called_for)
+    perform_as(context, group, options, rule)
 
 
 def done(context: PlayContext, as_: str | None, say: str | None = None) -> None:
@@ -169,8 +167,4 @@ def _heal_each(
 
 def _end_turns(context: PlayContext, group: Sequence[AnyCreature], say: str | None) -> None:
     turns.require_no_question(context.table, group[0])
-    action = Action(context, group, ActionOptions(say=say))
-    for actor in action.actors():
-        with action.attempt(actor):
-            turns.end_turn(context.table, actor)
-    action.finish()
+    perform_as(context, group, ActionOptions(say=say), partial(turns.end_turn, context.table))

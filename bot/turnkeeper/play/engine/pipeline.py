@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from inspect import isawaitable
 from typing import Concatenate, ParamSpec
 
@@ -28,9 +29,11 @@ from turnkeeper_rules.core.model.dice_source import Die
 from turnkeeper_rules.core.model.events import Event
 from turnkeeper_rules.refusal import Refused
 
+from . import background, long_play
 from .caller import Caller
 from .context import PlayContext
 from .known_gms import KnownGMs
+from .long_play import LongUseCase, NotHere, Overtaken
 from .outcome import AUTOMATIC, Outcome
 
 P = ParamSpec("P")
@@ -81,27 +84,45 @@ class Pipeline:
     async def run(
         self, caller: Caller, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
     ) -> Report:
-        """Lock the campaign, apply a use case, and commit. Any exception rolls it all back."""
-        with self.ticket(caller) as ticket:
-            return await self.run_with(ticket, caller, use_case, *args, **kwargs)
+        """Lock the campaign, apply a use case, and commit. Any exception rolls it all back.
 
-    def ticket(self, caller: Caller) -> Ticket:
-        return Ticket(self.writer, lane=caller.channel_id)
+        At a table so large that any use case can take long, a person's is played ahead.
+        """
 
-    async def run_with(
+        def bound(context: PlayContext) -> Awaitable[Outcome | None] | Outcome | None:
+            return use_case(context, *args, **kwargs)
+
+        with Ticket(self.writer, lane=caller.channel_id) as ticket:
+            with suppress(NotHere):
+                return await self._commit(ticket, caller, bound, unless=long_play.is_slow)
+            with suppress(NotHere, Overtaken):
+                return await self._play_ahead(ticket, caller, partial(long_play.in_a_thread, bound))
+            return await self._commit(ticket, caller, bound)
+
+    async def run_long(self, caller: Caller, use_case: LongUseCase) -> Report:
+        """Play ahead a use case that can take long at any table."""
+        with Ticket(self.writer, lane=caller.channel_id) as ticket:
+            with suppress(NotHere):  # This only waits for the lane, and holds it.
+                await self._commit(ticket, caller, lambda _: None, unless=lambda _: True)
+            return await self._play_ahead(
+                ticket, caller, lambda ahead: background.finish(use_case(ahead))
+            )
+
+    async def _commit(
         self,
         ticket: Ticket,
         caller: Caller,
-        use_case: UseCase[P],
-        /,
-        *args: P.args,
-        **kwargs: P.kwargs,
+        use_case: UseCase[[]],
+        unless: Callable[[PlayContext], bool] | None = None,
     ) -> Report:
-        """As `run`, for a caller that may be holding its channel's lane."""
+        """Apply a use case in a transaction. If `unless` holds, keep the lane and raise instead."""
 
         async def work(connection: AsyncConnection) -> Report:
             context = await self.open(connection, caller, lock=True)
-            report = await self.apply(context, use_case, *args, **kwargs)
+            if unless and unless(context):
+                ticket.hold_lane()
+                raise NotHere
+            report = await self.apply(context, use_case)
             if report.is_unfinished:
                 ticket.hold_lane()
             return report
@@ -116,6 +137,20 @@ class Pipeline:
             while report.is_unfinished:
                 report = replace(await ticket.write(carry_on), rewound=report.rewound)
         return report
+
+    async def _play_ahead(
+        self,
+        ticket: Ticket,
+        caller: Caller,
+        play: Callable[[PlayContext], Awaitable[Outcome | None]],
+    ) -> Report:
+        for _ in range(long_play.ATTEMPTS):
+            async with self.reading(caller) as ahead:
+                elsewhere = {creature.id for creature in ahead.elsewhere}
+            take_over = partial(long_play.take_over, ahead, elsewhere, await play(ahead))
+            with suppress(Overtaken):
+                return await self._commit(ticket, caller, take_over)
+        raise Overtaken
 
     async def apply(
         self, context: PlayContext, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 
 from turnkeeper.play.combat import buttons
-from turnkeeper.play.combat.acting import Action, ActionOptions, begin_action, perform
+from turnkeeper.play.combat.acting import ActionOptions, begin_action, perform, perform_as
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import turns
@@ -129,14 +129,14 @@ def _move(
     table = context.table
     if len(group) > 1 and not isinstance(to, Square):
         group = [each for each in group if each.id != to.id]
-    action = Action(context, group, options, lenient=True)
-    for actor in action.actors():
-        with action.attempt(actor):
-            if isinstance(to, Square):
-                movement.move_to(table, actor, to, or_near=len(group) > 1)
-            else:
-                movement.move_up_to(table, actor, table.current(to))
-    action.finish()
+
+    def go(actor: AnyCreature) -> None:
+        if isinstance(to, Square):
+            movement.move_to(table, actor, to, or_near=len(group) > 1)
+        else:
+            movement.move_up_to(table, actor, table.current(to))
+
+    perform_as(context, group, options, go, lenient=True)
 
 
 def _destination(context: PlayContext, typed: str) -> Square | AnyCreature:

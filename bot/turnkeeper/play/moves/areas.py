@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from turnkeeper.play.combat.acting import Action, ActionOptions
+from turnkeeper.play.combat.acting import begin_action
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import attacks
 from turnkeeper_rules.core.combat.conditions import DEAD
@@ -93,9 +93,6 @@ def use(context: PlayContext, press: Press, checksum: str) -> None:
     choice = area.read(press.target)
     if choice.checksum != checksum:
         raise Refused("That would no longer catch just those it said. Aim it again.")
-    action = Action(context, [area.actor], ActionOptions())
-    with action.attempt(area.actor):
-        targets = [] if choice.aim else choice.caught
-        attack = replace(area.attack, aim=choice.aim)
-        attacks.attack_group(context.table, area.actor, targets, attack)
-    action.finish()
+    begin_action(context, [area.actor], None)
+    targets = [] if choice.aim else choice.caught
+    attacks.attack_group(context.table, area.actor, targets, replace(area.attack, aim=choice.aim))

@@ -4,7 +4,7 @@ import zlib
 from typing import NamedTuple
 
 from turnkeeper.play.combat import buttons
-from turnkeeper.play.combat.acting import Action, ActionOptions
+from turnkeeper.play.combat.acting import begin_action
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import turns
@@ -69,7 +69,5 @@ def make(context: PlayContext, press: Press, text: str = "", say: str | None = N
     target = lookup.by_id(context, press.target) if press.target else None
     if target and target not in (move.targets or ()):
         raise Refused(f"{target.name} is no longer a target for that. Use the newest message.")
-    action = Action(context, [actor], ActionOptions(say=say))
-    with action.attempt(actor):
-        move.apply(context.table, actor, target, text)
-    action.finish()
+    begin_action(context, [actor], say)
+    move.apply(context.table, actor, target, text)

@@ -1,6 +1,6 @@
 """Actions other than attacks that every game has: `/act`, `/check`, `/heal` and narration."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Self
 
 from turnkeeper_rules.core import limits
@@ -58,6 +58,40 @@ class NothingToHeal(Refused):
         if not names:
             return cls("Nobody there needs healing.")
         return cls(f"{listing(names)} {'needs' if len(names) == 1 else 'need'} no healing.")
+
+
+def one_by_one(
+    table: AnyTable,
+    group: Iterable[AnyCreature],
+    rule: Callable[[AnyCreature], object],
+    *,
+    target: AnyCreature | None = None,
+    lenient: bool = True,
+) -> list[AnyCreature]:
+    """Have each of a group act, until the target drops or a question opens. Return who acted.
+
+    If `lenient`, one who is refused is passed over, and the group is refused only if nobody acts.
+    """
+    was_asking, before = table.rules.question(table), target and table.current(target)
+    acted: list[AnyCreature] = []
+    refusals: list[Refused] = []
+    for creature in group:
+        is_asking = acted and table.rules.question(table) not in (None, was_asking)
+        if is_asking or (acted and before and conditions.has_dropped(table, before)):
+            break
+        try:
+            with table.attempt():
+                rule(table.current(creature))
+        except Refused as refusal:
+            if not lenient:
+                raise
+            refusals.append(refusal)
+            table.record(HeldBack.of(table, creature, refusal))
+        else:
+            acted.append(creature)
+    if refusals and not acted:
+        raise refusals[0]
+    return acted
 
 
 def narration(text: str) -> str:

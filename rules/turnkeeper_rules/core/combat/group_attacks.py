@@ -4,6 +4,7 @@ While the question is open, the rest of the order is stored on the creature that
 through this module, and not with `Ruleset.answer`, for the rest to follow.
 """
 
+from collections import Counter
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -13,8 +14,7 @@ from turnkeeper_rules.core.model.state import AnyCreature, GroupAttack
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
 
-from . import attacks, automatic, conditions, turns
-from .actions import HeldBack
+from . import actions, attacks, automatic, turns
 
 _CONTROLLERS = {"player": Controller.PLAYER, "gm": Controller.GM, "orders": Controller.ORDERS}
 
@@ -38,9 +38,7 @@ def attack(
         by=by,
         **_stored(how),
     )
-    refusals = _carry_out(table, order, resumed=False)
-    if len(refusals) == len(group):
-        raise refusals[0]
+    _carry_out(table, order, target)
 
 
 def follow_orders(table: AnyTable, creature: AnyCreature, foe_id: str | None, how: Attack) -> None:
@@ -80,51 +78,50 @@ def resume(table: AnyTable, asked_id: str) -> None:
     order, answerer = asked.waiting_attacks, table.controller
     table.put(replace(asked, waiting_attacks=None))
     table.controller = _CONTROLLERS[order.by]
-    if order.by != "orders":
-        _carry_out(table, order, resumed=True)
-    elif (creature := table.creatures.get(order.attackers[0])) and turns.is_up(table, creature):
-        with suppress(Refused):
-            follow_orders(table, creature, order.target, _attack_of(order))
+    with suppress(Refused):
+        _carry_on(table, order)
     table.controller = answerer
 
 
-def _carry_out(table: AnyTable, order: GroupAttack, *, resumed: bool) -> list[Refused]:
-    """Attack until the order is finished or a question opens. Return why any could not attack."""
-    refusals: list[Refused] = []
-    finished = list(order.attackers[:1]) if order.made else []
+def _carry_out(table: AnyTable, order: GroupAttack, target: AnyCreature) -> None:
+    """Attack until the order is finished, or store the rest of it if a question opens."""
+    made, how = Counter({order.attackers[0]: order.made}), _attack_of(order)
     # Outside a fight, a question about someone else may be open already.
     was_open = table.rules.question(table) is not None
-    before = table.creatures.get(order.target or "")
-    # Only one who is standing is asked a question, so the attack that asked it dropped them.
-    is_over = before is None or (resumed and table.rules.is_down(before))
-    for index, id in enumerate(() if is_over else order.attackers):
-        attacker, target = table.creatures.get(id), table.creatures.get(order.target or "")
-        if not (target and before) or (finished and conditions.has_dropped(table, before)):
-            break
-        if attacker is None:
-            continue
-        made = 0 if index else order.made
+
+    def strike(attacker: AnyCreature) -> None:
+        left = order.times - made[attacker.id]
         try:
             with table.attempt():
-                how, times = _attack_of(order), order.times - made
-                made += attacks.attack_repeatedly(table, attacker, target, how, times)
-        except Refused as refusal:
-            if not made:
-                refusals.append(refusal)
-                table.record(HeldBack.of(table, attacker, refusal))
-            continue
-        finished += [] if id in finished else [id]
-        if not was_open and table.rules.question(table):
-            if made < order.times:
-                finished.remove(id)
-                _store(table, replace(order, attackers=order.attackers[index:], made=made))
-            elif rest := order.attackers[index + 1 :]:
-                _store(table, replace(order, attackers=rest, made=0))
-            break
-    for creature in turns.up(table) if order.done else ():
-        if creature.id in finished:
-            turns.end_turn(table, creature)
-    return refusals
+                made[attacker.id] += attacks.attack_repeatedly(table, attacker, target, how, left)
+        except Refused:
+            if not made[attacker.id]:
+                raise
+
+    present = [table.creatures[id] for id in order.attackers if id in table.creatures]
+    finished = actions.one_by_one(table, present, strike, target=target)
+    if finished and not was_open and table.rules.question(table):
+        last = finished[-1].id
+        rest = order.attackers[order.attackers.index(last) + 1 :]
+        if made[last] < order.times:
+            finished.pop()
+            _store(table, replace(order, attackers=(last, *rest), made=made[last]))
+        elif rest:
+            _store(table, replace(order, attackers=rest, made=0))
+    if order.done:
+        turns.end_turns(table, finished)
+
+
+def _carry_on(table: AnyTable, order: GroupAttack) -> None:
+    first, target = table.creatures.get(order.attackers[0]), table.creatures.get(order.target or "")
+    if order.by == "orders":
+        if first and turns.is_up(table, first):
+            follow_orders(table, first, order.target, _attack_of(order))
+    # Only one who is standing is asked a question, so the attack that asked it dropped them.
+    elif target and not table.rules.is_down(target):
+        _carry_out(table, order, target)
+    elif first and order.made and order.done:
+        turns.end_turns(table, [first])
 
 
 def _store(table: AnyTable, rest: GroupAttack) -> None:

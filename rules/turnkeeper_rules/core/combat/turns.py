@@ -5,7 +5,7 @@ belongs to a slot, and an emptied slot stays until the round ends, so nobody's j
 can skip or repeat a turn. A creature is *up* while it may act.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from turnkeeper_rules.core.effects import borne, recurring
 from turnkeeper_rules.core.interface.command_options import not_in_this_game
@@ -327,6 +327,13 @@ def end_turn(table: AnyTable, creature: AnyCreature, *, declared: bool = True) -
     table.record(TurnEnded(table.ref(creature), declared))
     table.rules.end_turn(table, table.current(creature))
     conditions.count_down(table, table.current(creature))
+
+
+def end_turns(table: AnyTable, group: Iterable[AnyCreature]) -> None:
+    """End the turn of each of these who is still up."""
+    for creature in group:
+        if is_up(table, creature):
+            end_turn(table, creature)
 
 
 def end_turn_if_acted(table: AnyTable, creature: AnyCreature) -> None:
