@@ -12,7 +12,7 @@ from turnkeeper.ui.autocomplete.suggest import Ability, Suggest, Targets
 from turnkeeper.ui.flow import play, show
 from turnkeeper.ui.reply import Reply, Response
 from turnkeeper.ui.transport.controls import control
-from turnkeeper.ui.views.by_post import ask_results
+from turnkeeper.ui.views.by_post import ask_rolls
 from turnkeeper_rules.core.interface.values import Check
 
 from .declare import command
@@ -66,7 +66,7 @@ async def roll_the_rest_pressed(interaction: Interaction, ask_id: str) -> Reply:
 
 @control("ask_results")
 async def results_pressed(interaction: Interaction, ask_id: str) -> Response:
-    return await show(interaction, ask_results.rolls, ask_id)
+    return await show(interaction, ask_rolls, ask_id)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -13,7 +13,7 @@ from turnkeeper.ui.reply import Reply
 from turnkeeper.ui.transport.controls import control
 from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.services import caller_of, services_of
-from turnkeeper.ui.views.by_post import turns
+from turnkeeper.ui.views import by_post as views
 
 from .declare import command
 from .parameters import Feet, as_option
@@ -26,7 +26,7 @@ class ByPost(commands.Cog):
         """List every fight and check that is waiting on you, in any server."""
         defer_privately(interaction)
         pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
-        return turns.render(await turns_due.waiting_on(pipeline, caller), caller.channel_id)
+        return views.turns_due(await turns_due.waiting_on(pipeline, caller), caller.channel_id)
 
     @command()
     async def away(

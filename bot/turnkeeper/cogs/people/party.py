@@ -12,7 +12,7 @@ from turnkeeper.ui.autocomplete.suggest import MonsterName, StatsText
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.reply import Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
-from turnkeeper.ui.views.people import party as views
+from turnkeeper.ui.views import sheets
 from turnkeeper_rules.core import limits
 
 
@@ -41,12 +41,12 @@ class PartyCommands(commands.GroupCog, name="party"):
             return await play(interaction, _hire_as_typed, name, stats, count)
         if listed := bestiary.meant(name, known):
             return await play(interaction, party.hire, listed, known[listed], count)
-        return views.hire_form(context, name, count)
+        return sheets.hire_form(context, name, count)
 
     @command("show")
     async def show_party(self, interaction: Interaction) -> Response:
         """See everyone's health, conditions, load and supplies."""
-        return await show(interaction, views.card)
+        return await show(interaction, sheets.party_card)
 
 
 async def _hire_as_typed(context: PlayContext, name: str, stats: str, count: int) -> None:
@@ -62,7 +62,7 @@ async def hire_form_submitted(interaction: Interaction, count: str) -> Reply:
 
 @control("party")
 async def party_page(interaction: Interaction, page: str) -> Response:
-    return await show(interaction, views.card, int(page), replaces=True)
+    return await show(interaction, sheets.party_card, int(page), replaces=True)
 
 
 async def setup(bot: commands.Bot) -> None:

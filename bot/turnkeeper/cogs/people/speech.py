@@ -21,7 +21,7 @@ from turnkeeper.ui.transport import payload, permissions
 from turnkeeper.ui.transport.controls import control, filled_in
 from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.failures import SEND_FAILURES
-from turnkeeper.ui.views.people import posts
+from turnkeeper.ui.views import posts
 from turnkeeper_rules.core.combat import turns
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,6 @@ from turnkeeper.events.campaign import Announced, FightEnded, FightOpened
 from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.engine.labels import distinctly_named
 from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper.play.map import placing, relocating
 from turnkeeper.play.map.placing import Spot
@@ -166,7 +165,7 @@ async def others(context: PlayContext) -> dict[str, Encounter]:
     """Return the campaign's fights that are not here, each under a distinct name."""
     every = (await context.records.read(Encounter)).values()
     elsewhere = (fight for fight in every if fight.channel_id != context.caller.channel_id)
-    return distinctly_named(elsewhere, attrgetter("name"))
+    return lookup.distinctly_named(elsewhere, attrgetter("name"))
 
 
 def end(context: PlayContext) -> None:

@@ -1,8 +1,9 @@
 """Finding the creature that a caller means, among those that the caller may see."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 
+from turnkeeper.store.unit_of_work import RecordT
 from turnkeeper_rules.core.combat import naming, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -214,3 +215,16 @@ def here(context: PlayContext, creature: AnyCreature) -> AnyCreature:
         where = "in another channel's fight" if context.controls(creature) else "in another channel"
         raise Refused(f"{creature.name} is {where}. Send the command there.")
     return creature
+
+
+def distinctly_named(
+    records: Iterable[RecordT], name_of: Callable[[RecordT], str]
+) -> dict[str, RecordT]:
+    """Return records by name, in order. All but the first of a name have part of their id added."""
+    named: dict[str, RecordT] = {}
+    taken = set[str]()
+    for record in sorted(records, key=lambda record: (name_of(record), record.id)):
+        name = name_of(record)
+        named[f"{name} ({record.id[:4]})" if fold(name) in taken else name] = record
+        taken.add(fold(name))
+    return named

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.engine.labels import distinctly_named
 from turnkeeper.play.files.encoding import MIB
 from turnkeeper.store import tables
 from turnkeeper.store.queries import backgrounds
@@ -81,7 +81,7 @@ async def named(context: PlayContext) -> dict[str, SavedMap]:
     """Return all of the campaign's maps, each under a distinct name."""
     context.require_gm("list the maps")
     every = (await context.records.read(SavedMap)).values()
-    return distinctly_named(every, lambda saved: saved.map.name)
+    return lookup.distinctly_named(every, lambda saved: saved.map.name)
 
 
 def draw(context: PlayContext, what: str, at: str) -> None:

@@ -1,9 +1,10 @@
-"""A character's sheet, the roster, and the form for stats."""
+"""Sheets, the roster and the party's card, and the forms that make a character."""
 
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.people import party
 from turnkeeper.ui import bars
 from turnkeeper.ui.paging import Page
-from turnkeeper.ui.reply import BLUE, Card, Field, File, Reply, channel_link, mention
+from turnkeeper.ui.reply import BLUE, Card, Field, File, Form, Reply, channel_link, mention
 from turnkeeper.ui.transport.fitting import length
 from turnkeeper.ui.transport.payload import DESCRIPTION
 from turnkeeper_rules.core import limits
@@ -11,10 +12,14 @@ from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.gear.stacks import carried
 from turnkeeper_rules.core.model.events import PLAYERS, Viewer
 from turnkeeper_rules.core.model.state import AnyCreature, Item
+from turnkeeper_rules.core.parsing.names import clean
 from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.markup import Markup, join, lines, md, plain
 from turnkeeper_rules.narration import formatted, quoted
 from turnkeeper_rules.refusal import Refused
+
+_NOBODY = md("Nobody yet. Players use `/character create`, and the GM `/party hire`.")
 
 
 def sheet(context: PlayContext, creature: AnyCreature) -> Reply:
@@ -110,3 +115,27 @@ def _gear(context: PlayContext, creature: AnyCreature) -> list[Markup]:
         for place, items in places.items()
         if items
     ]
+
+
+def party_card(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:
+    members = [_member(context, each) for each in party.members(context)]
+    page = Page([*context.rules.describe_party(context.table, context.can_watch), *members], number)
+    shown = Card("The party", lines(page.lines) or _NOBODY, colour=BLUE)
+    row = page.buttons("party", lambda to: (to,))
+    return Reply(cards=[shown], rows=[row], private=True, replaces=replaces)
+
+
+def hire_form(context: PlayContext, name: str, count: int) -> Form:
+    fields = name_field(clean(name)), stats_field(context)
+    return Form("Add to the party", "hire", fields, (count,))
+
+
+def _member(context: PlayContext, creature: AnyCreature) -> Markup:
+    health = health_line(context, creature, context.viewer)
+    heading = md("**{}**{} {}", creature.name, " (hidden)" if creature.hidden else "", health)
+    gear = context.rules.gear
+    if gear is None or not context.can_watch(creature):
+        return heading
+    supplies = listing([*map(gear.label, gear.supplies(creature))])
+    carrying = join(" · ", (gear.load(creature), supplies))
+    return lines((heading, carrying and md("└ {}", carrying)))

@@ -20,9 +20,8 @@ from .combat import (
     damage,
     healing,
     health,
-    initiative,
     odds,
-    turn_steps,
+    turn_order,
 )
 from .combat.autoplay import AUTOPLAY
 from .gear import GEAR
@@ -69,14 +68,14 @@ class D20(Ruleset[Sheet, Item]):
     notes = staticmethod(display.notes)
     is_down = staticmethod(health.is_down)
     rolls_order_anew = staticmethod(is_old_school)
-    slot_of = staticmethod(initiative.slot_of)
-    join_fight = staticmethod(initiative.join)
-    roll_initiative = staticmethod(initiative.roll)
-    surprise = staticmethod(initiative.surprise)
+    slot_of = staticmethod(turn_order.slot_of)
+    join_fight = staticmethod(turn_order.join)
+    roll_initiative = staticmethod(turn_order.roll)
+    surprise = staticmethod(turn_order.surprise)
     before_turn = staticmethod(health.before_turn)
-    start_turn = staticmethod(turn_steps.start)
-    skip_turn = staticmethod(turn_steps.skip)
-    leave_fight = staticmethod(turn_steps.leave_fight)
+    start_turn = staticmethod(turn_order.start)
+    skip_turn = staticmethod(turn_order.skip)
+    leave_fight = staticmethod(turn_order.leave_fight)
     end_turn = staticmethod(conditions.repeat_saves)
     admits_condition = staticmethod(conditions.admits)
     after_condition = staticmethod(conditions.after_gaining)

@@ -1,17 +1,19 @@
-"""The order of a fight: each creature's own d20, or each side's d6."""
+"""Initiative, and what happens as a creature's turn starts or is skipped, or it leaves a fight."""
 
 from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.combat.conditions import DEAD, lift
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import PARTY
+from turnkeeper_rules.games.d20.actions import uses
 from turnkeeper_rules.games.d20.events import InitiativeRolled, Remark, SideRolled
 from turnkeeper_rules.games.d20.options import INITIATIVE, is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, bonus
-from turnkeeper_rules.games.d20.terms import SURPRISED
+from turnkeeper_rules.games.d20.terms import DODGING, SURPRISED
 from turnkeeper_rules.refusal import Refused
 
-from . import advantage
+from . import advantage, conditions
 from .conditions import IMPLIED_EFFECTS, get_up_at_leisure
 
 
@@ -49,3 +51,18 @@ def roll(table: D20Table, creature: D20Creature) -> tuple[int, ...]:
 def surprise(table: D20Table, creature: D20Creature) -> None:
     if not creature.has(SURPRISED):
         conditions.add(table, creature, SURPRISED, 1, IMPLIED_EFFECTS[SURPRISED])
+
+
+def start(table: D20Table, creature: D20Creature) -> None:
+    lift(table, creature, DODGING)
+    uses.recharge(table, table.current(creature))
+
+
+def skip(table: D20Table, creature: D20Creature) -> None:
+    if not creature.has(DEAD):
+        start(table, creature)
+        conditions.repeat_saves(table, table.current(creature))
+
+
+def leave_fight(table: D20Table, creature: D20Creature) -> None:
+    table.set_sheet(creature, replace(creature.sheet, initiative=None, morale_held=0))

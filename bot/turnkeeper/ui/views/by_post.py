@@ -1,4 +1,4 @@
-"""The reply to `/turns`: all that waits on someone."""
+"""What play by post waits for: the reply to `/turns`, and the rolls of an ask."""
 
 from discord import ButtonStyle
 
@@ -6,8 +6,9 @@ from turnkeeper.play.asks import pending
 from turnkeeper.play.by_post import waiting
 from turnkeeper.play.by_post.turns_due import Due
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.history import log
 from turnkeeper.store.records import Ask
-from turnkeeper.ui.reply import Button, Reply, channel_link, timestamp
+from turnkeeper.ui.reply import Button, Card, Reply, channel_link, timestamp
 from turnkeeper.ui.transport.fitting import pages
 from turnkeeper.ui.views import tracker
 from turnkeeper_rules.core.wording import listing, shorten
@@ -17,7 +18,7 @@ _ROOM = 3900
 _LABEL_LENGTH = 60
 
 
-def render(due: list[Due], channel_id: int) -> Reply:
+def turns_due(due: list[Due], channel_id: int) -> Reply:
     """List what is due, with a Roll button for each ask in the caller's own channel."""
     if not due:
         return Reply("No fight is waiting on you, and no check.", private=True)
@@ -59,3 +60,11 @@ def _fight(context: PlayContext) -> tuple[str, str]:
     awaited = waiting.awaited(context)
     yours = [each.name for each in awaited if context.owns(each)] or [each.name for each in awaited]
     return listing(yours, most=4), when
+
+
+async def ask_rolls(context: PlayContext, ask_id: str) -> Reply:
+    events = await log.of_ask(context, ask_id)
+    if any(each.secret for each in events):
+        context.require_gm("see the rolls of a secret check")
+    body = lines(context.viewer.describe(events)) or "That check was taken back."
+    return Reply(cards=[Card("The rolls", body)], private=True)

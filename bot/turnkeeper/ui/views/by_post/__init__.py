@@ -1,1 +1,0 @@
-"""Views of what play is waiting for, and of what came of an ask."""

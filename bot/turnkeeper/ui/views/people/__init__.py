@@ -1,1 +1,0 @@
-"""Views of the party, and of posts in character."""
