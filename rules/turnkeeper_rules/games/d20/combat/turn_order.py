@@ -1,7 +1,6 @@
 """Initiative, and what happens as a creature's turn starts or is skipped, or it leaves a fight."""
 
-from turnkeeper_rules.core.combat import conditions
-from turnkeeper_rules.core.combat.conditions import DEAD, lift
+from turnkeeper_rules.core.combat.conditions import DEAD, add, lift
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.model.frozen import replace
@@ -14,7 +13,6 @@ from turnkeeper_rules.games.d20.terms import DODGING, SURPRISED
 from turnkeeper_rules.refusal import Refused
 
 from . import advantage, conditions
-from .conditions import IMPLIED_EFFECTS, get_up_at_leisure
 
 
 def slot_of(table: D20Table, creature: D20Creature) -> str:
@@ -22,7 +20,7 @@ def slot_of(table: D20Table, creature: D20Creature) -> str:
 
 
 def join(table: D20Table, creature: D20Creature, extras: Extras) -> None:
-    get_up_at_leisure(table, creature)
+    conditions.get_up_at_leisure(table, creature)
     if (total := INITIATIVE.read(extras)) is None:
         return
     if is_old_school(table):
@@ -50,7 +48,7 @@ def roll(table: D20Table, creature: D20Creature) -> tuple[int, ...]:
 
 def surprise(table: D20Table, creature: D20Creature) -> None:
     if not creature.has(SURPRISED):
-        conditions.add(table, creature, SURPRISED, 1, IMPLIED_EFFECTS[SURPRISED])
+        add(table, creature, SURPRISED, 1, conditions.IMPLIED_EFFECTS[SURPRISED])
 
 
 def start(table: D20Table, creature: D20Creature) -> None:
