@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import command_tree
-from tests.support.server import GOBLIN
+from tests.support.server import MIRA
 from turnkeeper_rules.catalog import RULESETS
 
 MANUAL = Path(__file__).parents[2] / "docs"
@@ -19,7 +19,7 @@ def examples(page):
 def as_sent(typed, option):
     """An option's value as Discord sends it."""
     if "choices" in option:
-        return next(each["value"] for each in option["choices"] if each["name"] == typed)
+        return next(choice["value"] for choice in option["choices"] if choice["name"] == typed)
     as_type = {4: int, 5: {"True": True, "False": False}.__getitem__}
     return as_type.get(option["type"], str)(typed)
 
@@ -29,11 +29,11 @@ async def play(server):
     """Type each line as the one whom it names, and give the last reply. None may be refused."""
     commands = await command_tree.commands()
 
-    async def play(script):
-        server.die.faces = [1] * 500
+    async def play(script, face=1):
+        server.die.faces = [face] * 500
         for who, line in re.findall(r"(?m)^(.*?) */(.*)", script):
             command, *typed = re.split(r" ([a-z_]+):", line)
-            known = {each["name"]: each for each in commands[command].get("options", ())}
+            known = {option["name"]: option for option in commands[command].get("options", ())}
             pairs = zip(typed[::2], typed[1::2], strict=True)
             person = {"GM": server.gm, "Brak": server.ann, "Ada": server.ann}[who]
             reply = await person(command, **{k: as_sent(v, known[k]) for k, v in pairs})
@@ -44,8 +44,8 @@ async def play(server):
 
 def test_every_page_with_examples_is_played_here():
     pages = {page.stem for page in MANUAL.glob("*.md") if examples(page)}
-    played = "playing running by-post dummies groups-and-conditions expeditions random-tables map"
-    assert pages == {*played.split(), "d20"}
+    played = "playing characters running fights by-post map preparing d20 dummies"
+    assert pages == set(played.split())
 
 
 async def test_d20(server, play):
@@ -58,23 +58,67 @@ async def test_d20(server, play):
 
 async def test_the_map(server, play):
     await server.dance()
-    [script] = examples("map.md")
-    assert (await play(script)).text.count("takes 3 damage") == 3
+    drawing, moving, area = examples("map.md")
+    assert "The door at H4 opens" in await play(drawing + moving)
+    assert (await play(area)).text.count("takes 3 damage") == 3
 
 
-async def test_a_fireball(play):
-    [script] = examples(MANUAL / "groups-and-conditions.md")
-    assert (await play(script)).text.count("takes 3 damage") == 4
+async def test_fights(server, play):
+    await server.dance()
+    monsters, fireball, burning = examples("fights.md")
+    tracker = await play(monsters)
+    assert "Kindly Monk" in tracker
+    assert "Snik" not in tracker
+    assert (await play(fireball)).text.count("takes 3 damage") == 4
+    assert "burning" in await play(burning)
 
 
-async def test_playing_and_running(server, play):
-    (campaign, fight), (character, turn) = examples("running.md"), examples("playing.md")
-    assert "torches ×3" in await play(campaign + character)
-    assert "Ambush ends in round 1" in await play(fight)
-    await play("GM /encounter start\nBrak /encounter join")
-    await play(f"GM /encounter add name:Goblin stats:{GOBLIN}\nGM /encounter begin")
+async def test_playing(server, play):
+    character, turn = examples("playing.md")
+    await server.gm("campaign start", ruleset="dance")
+    assert "torches ×3" in await play(character)
+    await server.ben("character create", name="Mira", stats=MIRA)
+    await server.fight()
     assert "Take that!" in await play(turn)
-    assert await server.up() == {"Goblin": 3}
+    assert await server.up() == {"Mira": 3}
+
+
+async def test_characters(server, play):
+    sheet, gear, loot, speaking, hiring = examples("characters.md")
+    await server.dance()
+    await server.ann("item add", name="sword, 3 torches")
+    assert "Brak the Bold" in await play(sheet)
+    assert "torch" in await play(gear)
+    assert "crown" in await play(loot)
+    assert "coins ×280" in await server.ann("character show")
+    assert "What will it be?" in await play(speaking)
+    assert "Pip" in await play(hiring)
+
+
+@pytest.mark.parametrize(
+    ("face", "order"),
+    [(12, ["Brak", "Bandit 1", "Bandit 2"]), (1, ["Bandit 1", "Bandit 2", "Brak"])],
+    ids=["the player first", "the monsters first"],
+)
+async def test_running_a_fight_by_post(server, play, face, order):
+    campaign, setup, begin, braks_turn, bandits_turn, end = examples("running.md")
+    assert "Begin" in (await play(campaign + setup)).buttons
+    await play(begin, face=face)
+    for name in order:
+        assert await server.up() == {name: 3}
+        assert f"{name} attacks" in await play(braks_turn if name == "Brak" else bandits_turn)
+    for _ in order[: order.index("Brak")]:
+        await play(bandits_turn)
+
+    await server.wait(hours=18, minutes=1)
+    assert "a reminder" in server.posts()[-1]
+    await server.wait(hours=6)
+    missed = server.posts()[-1]
+    assert missed.pings == [server.gm.id]
+    assert missed.buttons[:3] == ["Pass", "Extend", "Take over"]
+    await server.gm.click(missed, "Pass")
+    assert await server.up() == {"Bandit 1": 3}
+    assert "Ambush ends" in await play(end)
 
 
 async def test_by_post(server, play):
@@ -88,18 +132,18 @@ async def test_by_post(server, play):
 
 
 async def test_dummies(server, play):
-    [campaign] = examples("dummies.md")
+    campaign, _ = examples("dummies.md")
     assert "Rest" in (await play(campaign)).buttons
 
 
 async def test_random_tables(server, play):
-    [script] = examples("random-tables.md")
+    [script] = examples("preparing.md")
     await server.gm("campaign start", ruleset="dummies")
     assert "2 Goblins" in await play(script)
 
 
 async def test_an_expedition(server, play):
-    [campaign] = examples("expeditions.md")
+    _, campaign = examples("dummies.md")
     server.env.bot.services.pipeline.die = lambda sides: min(sides, 6)
     assert "They reach Home" in await play(campaign)
 
