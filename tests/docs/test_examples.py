@@ -29,8 +29,8 @@ async def play(server):
     """Type each line as the one whom it names, and give the last reply. None may be refused."""
     commands = await command_tree.commands()
 
-    async def play(script, face=1):
-        server.die.faces = [face] * 500
+    async def play(script, faces=()):
+        server.die.faces = [*faces, *[1] * 500]
         for who, line in re.findall(r"(?m)^(.*?) */(.*)", script):
             command, *typed = re.split(r" ([a-z_]+):", line)
             known = {option["name"]: option for option in commands[command].get("options", ())}
@@ -59,7 +59,7 @@ async def test_d20(server, play):
 async def test_the_map(server, play):
     await server.dance()
     drawing, moving, area = examples("map.md")
-    assert "The door at H4 opens" in await play(drawing + moving)
+    assert "Brak opens the door at H4" in await play(drawing + moving)
     assert (await play(area)).text.count("takes 3 damage") == 3
 
 
@@ -96,14 +96,17 @@ async def test_characters(server, play):
 
 
 @pytest.mark.parametrize(
-    ("face", "order"),
-    [(12, ["Brak", "Bandit 1", "Bandit 2"]), (1, ["Bandit 1", "Bandit 2", "Brak"])],
+    ("faces", "order"),
+    [
+        ((12, 6, 1), ["Brak", "Bandit 1", "Bandit 2"]),
+        ((1, 12, 6), ["Bandit 1", "Bandit 2", "Brak"]),
+    ],
     ids=["the player first", "the monsters first"],
 )
-async def test_running_a_fight_by_post(server, play, face, order):
+async def test_running_a_fight_by_post(server, play, faces, order):
     campaign, setup, begin, braks_turn, bandits_turn, end = examples("running.md")
     assert "Begin" in (await play(campaign + setup)).buttons
-    await play(begin, face=face)
+    await play(begin, faces)
     for name in order:
         assert await server.up() == {name: 3}
         assert f"{name} attacks" in await play(braks_turn if name == "Brak" else bandits_turn)
