@@ -74,3 +74,13 @@ def test_the_manuals_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", TEXTS[target.name].lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+async def test_the_developers_example_is_a_working_command(server):
+    [source] = re.findall(r"```python\n(.*?)```", TEXTS["developing.md"], re.DOTALL)
+    exec(source, example := {})
+    await server.dance()
+    await server.gm("condition add", target="Brak", name="demoralized")
+    await example["setup"](server.env.bot)
+    await server.env.bot.tree.sync()
+    assert "no longer demoralized" in await server.gm("rally", target="Brak")

@@ -1,6 +1,18 @@
 """Deadlines. Every change to a timer, or to whether a fight is paused, is a function here.
 
-docs/architecture.md has the states and the changes between them.
+A *wait* lasts while a fight is on the same turn or question. `after_step` gives each new wait a new
+`Timer`, which is stored beside the encounter, so that undo never turns it back.
+
+    State        Stored as                    Ends by
+    stopped      no remind_at or deadline_at  a deadline being set, while someone is awaited
+    running      remind_at, deadline_at       the turn passing, or `mark_overdue`
+    overdue      overdue                      `extend`, a lone player acting, `take_over` or Pass
+    paused       paused == "gm"               `resume`
+    idle         paused == "idle"             `note_presence` or `resume`
+    unreachable  paused == "unreachable"      `resume`
+
+A GM gets a reminder, but no deadline. After an undo of a turn that the bot played, the timer is
+`held`: no turn is played for anyone until the turn passes, or `release_hold`.
 """
 
 from collections.abc import Sequence
