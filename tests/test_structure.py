@@ -69,10 +69,6 @@ def test_every_event_is_listed_and_so_can_be_read_back():
 @pytest.mark.parametrize("ruleset", RULESETS)
 async def test_every_command_and_option_of_another_game_is_refused(server, ruleset):
     rules = RULESETS[ruleset]
-    others = tuple(f"{each.title}:" for each in RULESETS.values() if each is not rules)
-
-    def is_foreign(part):
-        return part["description"].removeprefix("GM, ").startswith(others)
 
     def value(option):
         if "choices" in option:
@@ -89,10 +85,12 @@ async def test_every_command_and_option_of_another_game_is_refused(server, rules
     await server.gm("encounter add", name="Foe", stats=next(iter(rules.samples.values())))
     tried = []
     for name, command in (await command_tree.commands()).items():
-        foreign = [each for each in command["options"] if is_foreign(each)]
-        for added in [[]] if is_foreign(command) else [[each] for each in foreign]:
+        foreign = [each for each in command["options"] if command_tree.is_foreign(each, ruleset)]
+        for added in (
+            [[]] if command_tree.is_foreign(command, ruleset) else [[each] for each in foreign]
+        ):
             needed = [each for each in command["options"] if each["required"]]
-            reply = await server.gm.refused(name, **{e["name"]: value(e) for e in needed + added})
-            assert (f"has no “{added[0]['name']}”" if added else "this campaign plays") in reply
+            because = f"has no “{added[0]['name']}”" if added else "this campaign plays"
+            await server.gm.refused(name, because, **{e["name"]: value(e) for e in needed + added})
             tried.append(name)
     assert len(tried) >= 3

@@ -173,7 +173,7 @@ async def test_its_buttons_need_no_code(server):
     panel = await server.ann.click(await begin(server), "More…")
     assert panel.buttons == ["Attack", "Something else", "Delay", "Ready"]
     assert "Kit throws at Yeti" in await server.ann.click(panel, "Attack", faces=[4])
-    await server.refusal(server.ann.click(panel, "Attack"))
+    await server.refusal(server.ann.click(panel, "Attack"), "has been used")
 
 
 async def test_a_fight_to_the_end_with_undo_and_a_restart(server):
@@ -269,8 +269,8 @@ async def test_what_it_leaves_out_is_refused(server):
         ("encounter turn", {"name": "Lou", "actions": 2}, "has no “actions”"),
         ("taunt", {"target": "Yeti"}, "this campaign plays Snowballs"),
     ]:
-        assert words in await server.gm.refused(name, **options)
-    assert "only the GM" in await server.ann.refused("odds attack", target="Yeti")
+        await server.gm.refused(name, words, **options)
+    await server.ann.refused("odds attack", "only the GM", target="Yeti")
     assert await server.ann.suggestions("item add", "kind") == []
     assert "hands the turn to Lou.\n" in await server.gm("encounter turn", name="Lou")
 
@@ -282,19 +282,19 @@ async def test_a_command_that_two_games_have(server):
     assert "Brr." in await ann("shiver")
     await ann("rest", kind="cocoa", cups=2)
     assert await warmth(server, "Kit") == 3
-    assert "“kind” is cocoa" in await ann.refused("rest", kind="night")
-    assert "has no “who”" in await ann.refused("rest", kind="cocoa", who="Lou")
+    await ann.refused("rest", "“kind” is cocoa", kind="night")
+    await ann.refused("rest", "has no “who”", kind="cocoa", who="Lou")
 
     server.channel = server.guild.create_text_channel("dummies")
     await gm("campaign start", ruleset="dummies")
     await ann("character create", name="Ada", stats="str 10")
     assert "night's rest" in await gm("rest", kind="night")
-    assert "has no “aim”" in await ann.refused("attack", target="Ada", aim="lob")
-    assert "That is for Snowballs" in await ann.refused("shiver")
+    await ann.refused("attack", "has no “aim”", target="Ada", aim="lob")
+    await ann.refused("shiver", "That is for Snowballs")
 
     server.channel = server.guild.create_text_channel("dance")
     await gm("campaign start", ruleset="dance")
-    assert "(5e or old-school) or Snowballs" in await gm.refused("rest", kind="cocoa")
+    await gm.refused("rest", "(5e or old-school) or Snowballs", kind="cocoa")
 
 
 async def test_the_tree_names_the_game_and_breaks_no_released_command():

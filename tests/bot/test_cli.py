@@ -328,7 +328,7 @@ class TestPurge:
         assert "Elsewhere" not in await self.purge(server.url, "--server", server.guild.id)
 
         assert list(await server.rows()) == [other.id]
-        assert "no campaign" in await server.ann.refused("done")
+        await server.ann.refused("done", "no campaign")
 
     def test_no_bytes_stay_in_the_file_or_its_journal(self, turnkeeper, database_file):
         user = sql(database_file, "SELECT max(user_id) FROM members")[0][0]

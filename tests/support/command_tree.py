@@ -14,6 +14,12 @@ async def commands():
     return reference.leaves(await reference.registered())
 
 
+def is_foreign(part, ruleset):
+    """Whether a command or an option is described as another game's."""
+    others = tuple(f"{rules.title}:" for key, rules in RULESETS.items() if key != ruleset)
+    return part["description"].removeprefix("GM, ").startswith(others)
+
+
 async def begin_fight(server, ruleset, *, lurker=False):
     """Ann's Hero is up against a Foe, who has some gear, and perhaps a hidden Lurker."""
     rules, gm = RULESETS[ruleset], server.gm
@@ -49,6 +55,8 @@ def options_for(server, ruleset, name, command, *, about, actor=None, also=()):
     }
 
     def value(option):
+        if (name, option["name"], ruleset) == ("rest", "kind", "d20"):
+            return "short"
         if option.get("choices"):
             return option["choices"][0]["value"]
         return {

@@ -78,9 +78,9 @@ class Person:
         assert not self.server.refusals, post
         return post
 
-    async def refused(self, command, *, where=None, **options):
-        """Run a command that must be refused in private, and change nothing."""
-        return await self.server.refusal(self.attempt(command, where=where, **options))
+    async def refused(self, command, because, /, **options):
+        """Run a command that must be refused with these words."""
+        return await self.server.refusal(self.attempt(command, **options), because)
 
     async def attempt(self, command, *, faces=(), where=None, **options):
         return await self.server.post(self.slash(command, where, **options), faces)
@@ -209,10 +209,13 @@ class SimulatedServer:
         public.aside = answer
         return public
 
-    async def refusal(self, posting):
+    async def refusal(self, posting, because):
+        """Await a post that must be a private refusal with these words, and change nothing."""
+        assert because.strip(), "Give words that show why it is refused."
         before = await self.rows()
         post = await posting
         assert self.refusals, post
+        assert because in post, f"expected {because!r} in {post}"
         assert post.private
         assert await self.rows() == before
         return post

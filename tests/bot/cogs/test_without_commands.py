@@ -33,7 +33,7 @@ async def test_from_the_welcome_to_a_first_attack(server, ruleset):
     assert f"{next(iter(rules.examples))} attacks {rules.demo_foe}" in attacked
     await newcomer.click(attacked, "End turn")
     await newcomer("encounter end", where=channel)
-    await server.refusal(newcomer.click(started, "Try a sample fight"))
+    await server.refusal(newcomer.click(started, "Try a sample fight"), "has had its first fight")
 
 
 async def test_the_welcome_goes_once_to_a_channel_that_allows_it(server):
@@ -113,9 +113,9 @@ async def test_join_offers_each_of_several_characters(server):
     offered = await ann.click(opening, "Join")
     assert offered.buttons == ["All of them", "Join as Yan", "Join as Zed"]
     assert "Zed joins" in await ann.click(offered, "Join as Zed")
-    await server.refusal(ann.click(offered, "Join as Zed"))
+    await server.refusal(ann.click(offered, "Join as Zed"), "out of date")
     assert "Yan joins" in await ann.click(offered, "All of them")
-    assert "already in this fight" in await server.refusal(ann.click(opening, "Join"))
+    await server.refusal(ann.click(opening, "Join"), "already in this fight")
 
 
 async def test_join_serves_the_bereaved_and_a_gm_with_a_character(server):
@@ -136,7 +136,7 @@ async def test_join_claims_an_imported_character(server):
     await server.gm("campaign import", file=file)
     offered = await server.ann.click(await server.gm("encounter start"), "Join")
     assert "Brak joins" in await server.ann.click(offered, "Join as Brak")
-    assert "No character is waiting" in await server.ann.refused("character claim")
+    await server.ann.refused("character claim", "No character is waiting")
 
 
 async def test_an_undone_sample_fight_can_be_opened_again(server):
@@ -160,7 +160,9 @@ async def test_a_newcomer_makes_a_character_from_join(server):
     assert offered.buttons == ["Make my own"]
     form = await cat.click(offered, "Make my own")
     assert "Zed joins the fight" in await cat.submit(form, name="Zed", stats=BRAK)
-    await server.refusal(cat.submit(await cat.click(offered, "Make my own"), name="Yan"))
+    await server.refusal(
+        cat.submit(await cat.click(offered, "Make my own"), name="Yan"), "already have a character"
+    )
 
 
 async def test_only_what_would_work_is_offered(server):
@@ -174,7 +176,7 @@ async def test_only_what_would_work_is_offered(server):
     assert {"Attack", "Taunt", "Heal", "Something else"} <= set(panel.buttons)
     assert not {"Plan", "Kill"} & set(panel.buttons)
     taunted = await ann.submit(await ann.click(panel, "Taunt"), target="Goblin", faces=[12])
-    await server.refusal(ann.click(panel, "Heal"))
+    await server.refusal(ann.click(panel, "Heal"), "has been used")
     await server.gm("condition add", target="Goblin", name="helpless")
     panel = await ann.click(taunted, "More…")
     assert ("Kill" in panel.buttons, "Attack" in panel.buttons) == (True, False)
@@ -192,9 +194,9 @@ async def test_a_shared_turns_button_works_once_for_each_player_and_for_nobody_e
         await player("encounter join")
     await gm("encounter add", name="Ogre")
     tracker = await gm("encounter begin")
-    await server.refusal(server.person("cat").click(tracker, "⚔️ Ogre"))
+    await server.refusal(server.person("cat").click(tracker, "⚔️ Ogre"), "no character here")
     await ann.click(tracker, "⚔️ Ogre")
-    await server.refusal(ann.click(tracker, "⚔️ Ogre"))
+    await server.refusal(ann.click(tracker, "⚔️ Ogre"), "has been used")
     assert re.search(r"Pip: \d actions left · Ada", (await ben.click(tracker, "⚔️ Ogre")).text)
     panel = await ann.click(tracker, "More…")
     assert panel.buttons[:3] == ["Attack with sword", "Attack unarmed", "Move"]
@@ -210,7 +212,7 @@ async def test_an_archer_without_arrows_is_told_why_and_what_else_to_press(serve
     await server.gm("encounter join", character="party")
     await server.gm("encounter add", name="Ogre")
     tracker = await server.gm("encounter begin", faces=[20, 1])
-    refused = await server.refusal(server.ann.click(tracker, "⚔️ Ogre"))
+    refused = await server.refusal(server.ann.click(tracker, "⚔️ Ogre"), "no arrows")
     assert re.search("no arrows.*More…", refused.text)
 
 
@@ -221,11 +223,11 @@ async def test_delaying_readying_and_acting_out_of_turn(server):
     delayed = await ann.submit(form, target="Mira")
     form = await ben.click(await ben.click(delayed, "More…"), "Ready")
     readied = await ben.submit(form, text="It moves")
-    await server.refusal(ann.click(readied, "🎯 Mira"))
+    await server.refusal(ann.click(readied, "🎯 Mira"), "cannot act as Mira")
     panel = await ben.click(readied, "🎯 Mira")
     assert not {"Delay", "Ready"} & set(panel.buttons)
     assert "Mira attacks" in await ben.click(readied, "Attack", faces=[12])
-    await server.refusal(ben.click(panel, "Attack"))
+    await server.refusal(ben.click(panel, "Attack"), "cannot act as Mira")
     assert await server.up() == {"Brak": 3}
 
 
@@ -259,9 +261,9 @@ async def test_a_recap_folds_turns_that_only_ended(server):
 async def test_a_reply_mentions_the_commands_that_it_names(server):
     registered = {each.name: each.id for each in await server.env.bot.tree.fetch_commands()}
     mention = f"</campaign start:{registered['campaign']}>."
-    assert mention in (await server.ann.refused("done")).raw
+    assert mention in (await server.ann.refused("done", "no campaign")).raw
     await server.restart()
-    assert mention in (await server.ann.refused("done")).raw
+    assert mention in (await server.ann.refused("done", "no campaign")).raw
 
 
 def test_only_whole_commands_outside_code_become_mentions():

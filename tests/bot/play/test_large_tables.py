@@ -30,8 +30,8 @@ async def test_a_fight_with_deadlines_plays_and_undoes(server):
     attack = await server.ann("attack", target="Goblin", done=True, faces=[1])
 
     assert (attack.pings, await server.up()) == ([server.ben.id], {"Mira": 3})
-    assert "Only a GM" in await server.ben.refused("encounter end")
-    assert "rolled dice" in await server.ann.refused("undo")
+    await server.ben.refused("encounter end", "Only a GM")
+    await server.ann.refused("undo", "rolled dice")
     await server.gm("undo")
     assert await server.rows() == before
     await server.wait(minutes=50)

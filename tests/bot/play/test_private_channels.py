@@ -139,8 +139,8 @@ async def test_how_a_character_fares_in_a_private_fight_is_for_those_there(serve
         for insider in (gm, ann, cat):
             assert "cursed" in await insider(view)
     for command in ("character show", "character export"):
-        assert "cannot see" in await ben.refused(command, name="Brak")
-    assert "fight" not in await ben.refused("heal", target="Brak")
+        await ben.refused(command, "cannot see", name="Brak")
+    assert "fight" not in await ben.refused("heal", "in another channel", target="Brak")
 
 
 class TestAVillain:
@@ -168,7 +168,7 @@ class TestAVillain:
             await gm("undo")
 
     async def test_gives_up_his_name_unnoticed(self, server, there):
-        assert "taken" in await server.gm.refused("character create", name="Duke", stats=BRAK)
+        await server.gm.refused("character create", "taken", name="Duke", stats=BRAK)
         await server.gm("encounter start", where=there)
         await server.gm("encounter add", name="Earl", stats=GOBLIN, where=there)
         for name in ("Duke", "Earl"):
@@ -281,7 +281,7 @@ async def test_a_private_fight_that_the_bot_cannot_reach_is_made_public_only_by_
     await server.gm("encounter begin", faces=(12, 1), where=there)
     server.env.inject_error("POST", f"/channels/{there.id}/messages", status=403, times=None)
     await server.wait(minutes=7)
-    assert "some players cannot see" in await server.gm.refused("encounter resume")
+    await server.gm.refused("encounter resume", "some players cannot see")
     assert "Goblin" in await server.gm("encounter resume", name="Plot")
 
 
@@ -329,9 +329,9 @@ class TestAPrivateJourney:
     async def test_is_not_told_to_an_outsider(self, server):
         ben = server.ben
         assert "Den" not in await ben("party show")
-        assert "cannot see" in await ben.refused("character show", name="Ada")
-        apart = await ben.refused("item give", name="ration", to="Ada")
-        assert ("different places" in apart, "Den" in apart) == (True, False)
+        await ben.refused("character show", "cannot see", name="Ada")
+        apart = await ben.refused("item give", "different places", name="ration", to="Ada")
+        assert "Den" not in apart
         assert not await ben.suggestions("travel", "to")
         assert "Den" not in await ben.suggestions("rest", "who")
         assert "Den" in await server.ann("party show")

@@ -22,8 +22,8 @@ def host(server):
 async def test_a_fast_clock_defers_nothing(server, host):
     host.error = 3
     await server.dance()
-    refused = await server.ann.refused("damage", target="Mira", amount="1")
-    assert ("Only a GM" in refused, refused.result.deferred) == (True, False)
+    refused = await server.ann.refused("damage", "Only a GM", target="Mira", amount="1")
+    assert not refused.result.deferred
 
 
 async def test_deadlines_are_kept_after_a_jump_back(server, host):

@@ -120,16 +120,16 @@ async def test_an_imported_wyrm_fights_on_a_map(server, gm):
     assert "Ada is unconscious" in breath
     assert "Bo takes 10 fire" in breath
     assert "Road Robber," not in breath
-    assert "no Ash Breath left" in await gm.refused("attack", target="Bo", weapon="ash")
+    await gm.refused("attack", "no Ash Breath left", target="Bo", weapon="ash")
 
-    refused = await gm.refused("attack", target="Bo")
+    refused = await gm.refused("attack", "20 ft from Ash Wyrm", target="Bo")
     bitten = await gm.click(refused, "Move and attack", faces=[2, 9, 1])
     assert bitten.text.count("attacks Bo with Horn") == 2
     assert "dash" not in await gm("move", to="N3")
     assert "Ada, death save: d20 [12] — 1 success" in await gm("done", faces=[12])
     assert "with a dash" in await server.ben("move", to="G12")
     await server.ben("done")
-    assert "not Bo's turn" in await server.ben.refused("move", to="H12")
+    await server.ben.refused("move", "not Bo's turn", to="H12")
     passed = await gm("done", faces=[5])
     assert "recharges" not in passed
     assert "Ash Breath recharges" in await gm.click(passed, "Details")
@@ -183,12 +183,12 @@ async def test_an_old_school_fight(server, gm):
     await gm("campaign set", option="style", value="osr")
     await server.ann("character create", name="Ada", stats=ADA)
     await gm("encounter start")
-    assert "each side rolls" in await server.ann.refused("encounter join", initiative=5)
+    await server.ann.refused("encounter join", "each side rolls", initiative=5)
     await server.ann("encounter join")
     await gm("encounter add", name="Imp", stats="AC 7 [12], HD 1, ML 7", count=3, faces=[2, 3, 4])
     await gm("encounter begin", faces=[4, 4])
     fallen = await server.ann("attack", target="Imp 1", done=True, faces=[20, 1])
-    assert "Only a GM" in await server.refusal(server.ann.click(fallen, "Roll morale"))
+    await server.refusal(server.ann.click(fallen, "Roll morale"), "Only a GM")
     rolled = await gm.click(fallen, "Roll morale", faces=[3, 4, 4, 4])
     assert "Imp 3 is demoralized" in rolled
     assert "against 7" not in rolled
@@ -203,25 +203,27 @@ async def test_a_token_follows_a_size_that_is_set_imported_or_undone(server, gm)
     medium = await (await server.ann("character export")).file()
     await gm("map place", who="Ada", at="B2")
     await server.ann("character set", stats="size huge")
-    assert "Ada is at B2:D4" in await gm.refused("map draw", what="wall", at="D4")
+    await gm.refused("map draw", "Ada is at B2:D4", what="wall", at="D4")
     await server.ann("character import", file=("ada.json", medium))
-    assert "Ada is at B2." in await gm.refused("map draw", what="wall", at="B2")
+    await gm.refused("map draw", "Ada is at B2.", what="wall", at="B2")
     await server.ann("undo")
-    assert "Ada is at B2:D4" in await gm.refused("map draw", what="wall", at="D4")
+    await gm.refused("map draw", "Ada is at B2:D4", what="wall", at="D4")
 
 
 async def test_an_old_school_campaign_asks_which_ac_is_meant(server, gm):
     await gm("campaign set", option="style", value="osr")
-    asked = await server.ann.refused("character create", name="Ada", stats="hp 6, ac 4")
+    asked = await server.ann.refused("character create", "Which AC", name="Ada", stats="hp 6, ac 4")
     assert "hp 6, ac 15" in await server.ann.click(asked, "ac 4 descending")
-    asked = await gm.refused("bestiary save", name="Imp", stats="hp 6, ac 4")
+    asked = await gm.refused("bestiary save", "Which AC", name="Imp", stats="hp 6, ac 4")
     assert "hp 6, ac 4" in await gm.click(asked, "ac 4 ascending")
 
 
 async def test_actions_counters_and_rests(server, gm):
     ann = server.ann
     await ann("character create", name="Ada", stats=ADA)
-    asked = await ann.refused("action save", name="Darts", does="3d4+3 force")
+    asked = await ann.refused(
+        "action save", "no attack bonus and no save", name="Darts", does="3d4+3 force"
+    )
     assert "Darts: always hits" in await ann.click(asked, "always hits, 3d4+3 force")
     await ann("action save", name="Wind", does="heals 1d10+1, 1 per short rest")
     await ann("counter", name="Slots", max=3)
@@ -231,7 +233,7 @@ async def test_actions_counters_and_rests(server, gm):
     assert await ann.suggestions("attack", "weapon") == ["Attack", "Darts"]
     assert await gm.suggestions("rest", "who") == ["Ada"]
     assert "has Wind back" in await gm("rest", kind="short")
-    assert "is short or long" in await gm.refused("rest", kind="night")
+    await gm.refused("rest", "is short or long", kind="night")
     await ann("action delete", name="darts")
     form = await ann("character set")
     kept = form.fields["stats"]["value"].replace("dex: 14\n", "")

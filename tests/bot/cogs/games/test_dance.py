@@ -32,7 +32,7 @@ async def test_from_invite_to_last_blow(server):
     last_blow = await ann("attack", target="sn", faces=[12])
     assert "Snik is unconscious" in last_blow
     assert "Snik is dead" in await ann("kill", target="Snik", faces=[1])
-    assert "Only a GM" in await server.refusal(ann.click(last_blow, "End fight"))
+    await server.refusal(ann.click(last_blow, "End fight"), "Only a GM")
     summary = await gm.click(last_blow, "End fight")
     assert "Brak: 13/15 HP" in summary
 
@@ -49,7 +49,7 @@ async def test_with_several_foes_the_attack_button_asks_which(server):
     hit = await server.ann.submit(form, target="Goblin 2", say="Left one!", faces=[9])
     assert "Left one!" in hit
     assert "Attack" not in hit.buttons
-    assert "takes 2 actions" in await server.refusal(server.ann.click(tracker, "Attack"))
+    await server.refusal(server.ann.click(tracker, "Attack"), "takes 2 actions")
     assert (await server.creature("Goblin 2")).sheet.hp == 9
 
 
@@ -60,7 +60,7 @@ async def test_actions_work_outside_a_fight_without_turns(server):
     await server.ben("heal", target="Mira", with_="Bandage", faces=[3])
     assert (await server.creature("Mira")).sheet.hp == 9
     assert "success" in await server.ben("check", ability="smart", difficulty=7, faces=[3])
-    assert "no fight" in await server.ann.refused("done")
+    await server.ann.refused("done", "no fight")
 
 
 async def test_the_gm_heals_and_hurts_without_spending_anyones_actions(server):
@@ -72,8 +72,13 @@ async def test_the_gm_heals_and_hurts_without_spending_anyones_actions(server):
     await server.gm("heal", target="Brak", amount="5")
     await server.gm("attack", target="Brak", as_="Goblin", faces=[12])
     assert ((await server.creature("Brak")).sheet.hp, await server.up()) == (10, {"Brak": 3})
-    for amount in ("-3", "lots", "1; 2", "2 injuries"):
-        await server.gm.refused("damage", target="Brak", amount=amount)
+    for amount, because in {
+        "-3": "from 0 to",
+        "lots": "isn't dice",
+        "1; 2": "several rolls",
+        "2 injuries": "more than an amount",
+    }.items():
+        await server.gm.refused("damage", because, target="Brak", amount=amount)
 
 
 async def test_killing_a_players_character_asks_first_and_rolls_once(server):
@@ -86,17 +91,17 @@ async def test_killing_a_players_character_asks_first_and_rolls_once(server):
     missed = await server.gm.click(asked, "Kill", faces=[1])
     assert "Good*night*" in missed.raw
     assert not missed.private
-    assert "already" in await server.refusal(server.gm.click(asked, "Kill", faces=[12]))
+    await server.refusal(server.gm.click(asked, "Kill", faces=[12]), "already")
 
 
 async def test_the_gm_moves_a_fumble(server):
     await server.dance(eight_percent="on")
     await server.fight()
     fumble = await server.ann("attack", target="Goblin", faces=[1])
-    await server.refusal(server.ann.click(fumble, "Waive"))
+    await server.refusal(server.ann.click(fumble, "Waive"), "Only a GM can move or waive a fumble")
     await server.gm.choose(await server.gm.click(fumble, "Move fumble"), "Mira")
     assert [(await server.creature(name)).sheet.hp for name in ("Brak", "Mira")] == [15, 10]
-    assert "settled" in await server.refusal(server.gm.click(fumble, "Waive"))
+    await server.refusal(server.gm.click(fumble, "Waive"), "settled")
 
 
 async def test_a_demoralized_foe_flees_or_surrenders(server):
@@ -104,9 +109,9 @@ async def test_a_demoralized_foe_flees_or_surrenders(server):
     await server.fight(faces=(6, 12, 1))
     await server.gm("damage", target="Goblin", amount="11")
     broken = await server.ben("taunt", target="Goblin", theme="shame", faces=[9])
-    await server.refusal(server.ben.click(broken, "Flees"))
+    await server.refusal(server.ben.click(broken, "Flees"), "Only a GM can say whether it")
     await server.gm.click(broken, "Surrenders")
-    await server.refusal(server.gm.click(broken, "Flees"))
+    await server.refusal(server.gm.click(broken, "Flees"), "already been settled")
     await server.gm("undo")
     assert "Goblin flees" in await server.gm.click(broken, "Flees")
     assert "Goblin" not in await server.ann("encounter show")
@@ -115,8 +120,8 @@ async def test_a_demoralized_foe_flees_or_surrenders(server):
 async def test_a_plan_stays_on_show(server):
     await server.dance(goblin_tactics="on")
     assert "Brak has 3 words" in await server.fight(faces=(12, 6, 1, 1))
-    await server.ann.refused("attack", target="Goblin")
-    assert "4 words" in await server.ann.refused("plan", text="hit the green one")
+    await server.ann.refused("attack", "First say what Brak will do", target="Goblin")
+    await server.ann.refused("plan", "4 words", text="hit the green one")
     await server.ann("plan", text="hit green one")
     assert "plan: “hit green one”" in await server.ann(
         "attack", target="Goblin", done=True, faces=[9, 5]
@@ -143,13 +148,18 @@ async def test_weapons_have_their_dice_and_are_looted(server):
 
 async def test_what_belongs_to_the_other_game_is_refused(server):
     await server.dance()
-    await server.gm.refused("campaign set", option="outnumbering", value="lenient")
-    await server.ann.refused("item add", name="rope", weight=2)
-    await server.ann.refused("item strain", name="rope")
-    await server.ann.refused("check", ability="kick", movement=True)
+    await server.gm.refused(
+        "campaign set",
+        "no option of The Slow Dungeon Dance",
+        option="outnumbering",
+        value="lenient",
+    )
+    await server.ann.refused("item add", "has no “weight”", name="rope", weight=2)
+    await server.ann.refused("item strain", "is for Dungeons & Dummies", name="rope")
+    await server.ann.refused("check", "has no “movement”", ability="kick", movement=True)
     await server.gm("encounter start")
     await server.ann("encounter join")
-    assert "no “surprised”" in await server.gm.refused("encounter begin", surprised="party")
+    await server.gm.refused("encounter begin", "no “surprised”", surprised="party")
     other = server.guild.create_text_channel("other")
     await server.gm("campaign start", ruleset="dummies", where=other)
-    assert "The Slow Dungeon Dance" in await server.gm.refused("plan", text="run", where=other)
+    await server.gm.refused("plan", "The Slow Dungeon Dance", text="run", where=other)

@@ -37,7 +37,7 @@ async def test_an_expedition(party):
     packed = await ann("item add", name="sword, leather armor, shield, 2 rations, 30 coins")
     assert "load 6/12: 2 Actions" in packed
     assert "One more item leaves 2 Actions, +1 Difficulty" in await ann("character show")
-    assert "from 6 to 13" in await ann.refused("item add", name="anvil", weight=7)
+    await ann.refused("item add", "from 6 to 13", name="anvil", weight=7)
     assert "120 ft" in await gm("explore")
 
     await ambush(party, 2, faces=(1, 20), surprised="party")
@@ -93,7 +93,7 @@ async def test_a_mob_moves_and_checks_morale_together(party):
     await ambush(party, 3)
     await party.gm("move", as_="Bandit")
     assert await party.up() == {f"Bandit {n}": 2 for n in (1, 2, 3)}
-    await party.ann.refused("morale", target="Bandit")
+    await party.ann.refused("morale", "Only a GM can call for Morale", target="Bandit")
     nerve = await party.gm("morale", target="bandit", faces=[1, 11, 20])
     await party.gm.click(nerve, "Bandit 3: Surrenders")
     assert set(await party.up()) == {"Bandit 1", "Bandit 2"}
@@ -105,12 +105,12 @@ async def test_the_shield_question_outlasts_a_restart_and_an_undo(party, label, 
     await ambush(party, 1)
     asked = await party.gm("attack", target="Ada", faces=[1])
     assert (asked.pings, asked.buttons[:2]) == ([party.ann.id], ["Block", "Take it"])
-    await party.gm.refused("attack", target="Pip")
-    await party.refusal(party.ben.click(asked, label))
+    await party.gm.refused("attack", "answered first", target="Pip")
+    await party.refusal(party.ben.click(asked, label), "for Ada's player or the GM")
 
     await party.restart()
     await party.ann.click(asked, label, faces=faces)
-    await party.refusal(party.ann.click(asked, label))
+    await party.refusal(party.ann.click(asked, label), "That turn is over")
     assert (await figures(party, "Ada"))["injuries"] == injuries
 
     await party.gm.click(await party.gm("undo"), "Take it")
@@ -120,7 +120,7 @@ async def test_the_shield_question_outlasts_a_restart_and_an_undo(party, label, 
 async def test_the_shield_question_outside_a_fight(party):
     await party.ann("character set", stats="weapon sword, shield wood, block ask")
     asked = await party.ben("attack", target="Ada", distance=0, faces=[1])
-    assert "Block or Take it" in await party.gm.refused("explore")
+    await party.gm.refused("explore", "Block or Take it")
     await party.ann.click(asked, "Block", faces=[20])
     assert (await item(party, "Ada", "shield")).broken
 
@@ -144,11 +144,11 @@ async def test_loot_lies_where_it_fell(party):
     await party.gm("damage", target="Bandit", amount="3 injuries", faces=[20, 20])
     assert await party.ann.suggestions("drag start", "what", "b") == ["Bandit"]
     await party.gm("encounter end")
-    await party.ann.refused("item take", name="coins", where=party.thread())
+    await party.ann.refused("item take", "no item within reach", name="coins", where=party.thread())
     await party.ann("item add", name="tent")
-    assert "/drag start" in await party.ann.refused("item take", name="coins")
+    await party.ann.refused("item take", "/drag start", name="coins")
     await party.ann("drag start", what="coins")
-    assert "weighing 1 more" in await party.ann.refused("drag stop")
+    await party.ann.refused("drag stop", "weighing 1 more")
     await party.ann("drag stop", leave="50 coins")
     lying = "Lying here: Bandit (body, weight 9), light armor, sword (standard weapon), coins ×50"
     assert lying in await party.ben("character show")
@@ -163,7 +163,9 @@ async def test_a_party_split_over_two_threads(party):
     assert "Left out: Pip." in waited
     named = await party.gm("time pass", duration="10 min", who="Ada", where=cellar)
     assert "Left out: Pip." in named
-    await party.gm.refused("rest", kind="night", who="Ada, Pip", where=cellar)
+    await party.gm.refused(
+        "rest", "another channel's fight", kind="night", who="Ada, Pip", where=cellar
+    )
     assert await party.gm.suggestions("rest", "who", where=cellar) == ["Ada"]
     clocks = await party.ann("time show")
     assert ("06:00: Pip" in clocks, "07:20: Ada" in clocks) == (True, True)
@@ -205,8 +207,8 @@ async def test_the_plan_is_changed_by_players_and_kept_once_by_the_gm(party):
     await party.ann("item strain", name="lantern", faces=[1])
     plan = await party.gm("rest", kind="night", who="Ada")
     assert "maintain: lantern (Wear 1), ropes ×2" in plan
-    await party.refusal(party.ben.click(plan, "Change plan"))
-    await party.refusal(party.ann.click(plan, "Rest"))
+    await party.refusal(party.ben.click(plan, "Change plan"), "the GM and those who are resting")
+    await party.refusal(party.ann.click(plan, "Rest"), "Only a GM can start the rest")
 
     form = await party.ann.click(plan, "Change plan")
     assert form.fields["maintain"]["value"] == "Ada: lantern, ropes x2"
@@ -232,7 +234,7 @@ async def test_the_plan_is_changed_by_players_and_kept_once_by_the_gm(party):
 async def test_a_plan_that_cannot_be_kept_is_refused(party, typed, why):
     await party.ann("item add", name="tent, ladder, rope")
     form = await party.ann.click(await party.gm("rest", kind="night"), "Change plan")
-    assert why in await party.refusal(party.ann.submit(form, maintain=typed))
+    await party.refusal(party.ann.submit(form, maintain=typed), why)
 
 
 async def test_like_items_are_maintained_in_one_breath(party):
@@ -244,7 +246,7 @@ async def test_like_items_are_maintained_in_one_breath(party):
 async def test_a_plan_is_forgotten_when_time_moves_on(party):
     plan = await party.gm("rest", kind="night")
     await party.gm("explore")
-    assert "time has moved on" in await party.refusal(party.gm.click(plan, "Rest"))
+    await party.refusal(party.gm.click(plan, "Rest"), "time has moved on")
 
 
 async def test_with_no_gear_there_is_nothing_to_plan(party):
@@ -267,12 +269,12 @@ OWN_COMMANDS = [
 async def test_its_commands_are_refused_in_the_other_game(server):
     await server.dance()
     for command, options in OWN_COMMANDS:
-        assert "is for Dungeons & Dummies" in await server.gm.refused(command, **options)
+        await server.gm.refused(command, "is for Dungeons & Dummies", **options)
 
 
 async def test_time_and_morale_are_for_the_gm(party):
     for command, options in OWN_COMMANDS[-4:]:
-        assert "Only a GM" in await party.ann.refused(command, **options)
+        await party.ann.refused(command, "Only a GM", **options)
 
 
 class TestAShieldQuestion:
@@ -284,7 +286,7 @@ class TestAShieldQuestion:
         return await party.gm("attack", target="Ada", as_="Bandit", times=3, done=True, faces=[1])
 
     async def test_the_mob_waits_for_it_and_then_carries_on(self, party, asked):
-        assert "answered first" in await party.gm.refused("done")
+        await party.gm.refused("done", "answered first")
         assert (await party.ann.click(asked, "Take it", faces=[1])).pings == [party.ann.id]
         assert await party.up() == {"Bandit 1": 1, "Bandit 2": 3}
 
@@ -295,7 +297,7 @@ class TestAShieldQuestion:
         assert reminder.pings == [party.ann.id]
         assert "Ada blocks" in answered
         assert "Bandit 2 attacks" in answered
-        await party.refusal(party.ann.click(asked, "Take it"))
+        await party.refusal(party.ann.click(asked, "Take it"), "That turn is over")
 
 
 async def test_a_rout_too_big_for_its_buttons_says_so(party):

@@ -22,7 +22,7 @@ async def test_a_list_in_plain_words(ann):
     assert "chainmail armor (medium armor" in reply
     assert "(“3 days of rations” counts as 3, one for each day.)" in reply
     assert "rations ×2" in await ann("item drop", name="two rations")
-    assert "“2 torches”, “3 torches” or" in await ann.refused("item add", name="a few torches")
+    await ann.refused("item add", "“2 torches”, “3 torches” or", name="a few torches")
 
 
 async def test_an_item_whose_name_looks_like_a_count_answers_to_it(ann):
@@ -32,7 +32,7 @@ async def test_an_item_whose_name_looks_like_a_count_answers_to_it(ann):
 
 
 async def test_another_games_stat_is_refused_with_this_games(ann):
-    assert "max_injuries" in await ann.refused("character set", stats="hp 8")
+    await ann.refused("character set", "max_injuries", stats="hp 8")
     assert "lockpicking none → 2" in await ann("character set", stats="lockpicking 2")
 
 

@@ -139,10 +139,10 @@ async def test_what_is_met_is_for_the_gm_alone_and_the_journey_carries_on(ready,
     assert await ready.rows() == before
     await ready.gm("redo")
     await ready.gm.click(await ready.gm.click(stopped, "Details"), "Start fight")
-    assert "fight here" in await ready.refusal(ready.gm.click(stopped, "Carry on"))
+    await ready.refusal(ready.gm.click(stopped, "Carry on"), "fight here")
     ended = await ready.gm("encounter end")
     assert "They reach Barrow" in await ready.gm.click(ended, "Carry on")
-    assert "has gone on" in await ready.refusal(ready.gm.click(stopped, "Carry on"))
+    await ready.refusal(ready.gm.click(stopped, "Carry on"), "has gone on")
     assert await ready.gm.suggestions("travel", "to") == ["Home", "Barrow"]
 
 
@@ -157,9 +157,7 @@ async def test_a_players_gunshot_rolls_the_table_for_the_gm(ready, dice):
 
 
 async def test_the_wandering_table_must_exist_and_the_gm_hears_if_it_has_gone(ready, dice):
-    assert "no table called" in await ready.gm.refused(
-        "campaign set", option="wandering", value="x"
-    )
+    await ready.gm.refused("campaign set", "no table called", option="wandering", value="x")
     await ready.gm("table delete", name="Dread Barrow")
     dice.sixes = [1]
     assert "was not rolled" in (await ready.gm("explore")).aside
@@ -191,7 +189,7 @@ async def test_captives_and_places_outlast_a_restart_and_an_export(ready):
     await ready.gm("condition add", target="Goblins", name="surrendered")
     ended = await ready.gm("encounter end")
     assert "Goblin 1 (captive) and Goblin 2 (captive)" in ended
-    assert "Only the GM" in await ready.ann.refused("character show", name="Goblin 1")
+    await ready.ann.refused("character show", "Only the GM", name="Goblin 1")
     await ready.gm("travel", days=1, to="Barrow")
     await ready.restart()
 
@@ -205,7 +203,7 @@ async def test_captives_and_places_outlast_a_restart_and_an_export(ready):
     assert "Goblin 1 joins" in await ready.gm("encounter add", name="Goblin", count=2)
     await ready.gm("encounter end")
     await ready.gm("character assign", name="Goblin 2", player=ready.ben)
-    await ready.refusal(ready.ann.click(ended, "Let captives go"))
+    await ready.refusal(ready.ann.click(ended, "Let captives go"), "Only a GM can let captives go")
     assert "Let go: Goblin 1 (captive)." in await ready.gm.click(ended, "Let captives go")
     assert (await ready.creature("Goblin 2 (captive)")).side == "party"
 
@@ -227,7 +225,9 @@ async def test_a_captive_does_not_answer_to_the_names_of_a_later_fight(ready):
     asked = await gm.attempt("condition add", target="Gob", name="wet")
     assert asked.buttons == ["Goblins", "Goblin 1", "Goblin 2"]
     assert "captive" not in await gm("condition add", target="Goblins", name="wet")
-    assert "captive" not in await ready.ann.refused("character show", name="Gob")
+    assert "captive" not in await ready.ann.refused(
+        "character show", "Goblin 1 or Goblin 2", name="Gob"
+    )
     attacked = await gm("attack", target="Ada", as_="Goblin")
     assert ("Goblin 1 attacks" in attacked, "Goblin 2 attacks" in attacked) == (True, True)
 
@@ -238,10 +238,10 @@ async def test_a_party_at_two_places(ready):
     await ben("item add", name="torch")
     await ben("item drop", name="torch")
     await gm("travel", days=1, to="the Barrow", who="Ada", where=ready.thread())
-    await ann.refused("item take", name="torch")
-    asked = await gm.refused("item add", name="30 coins", as_="pile")
+    await ann.refused("item take", "no item within reach", name="torch")
+    asked = await gm.refused("item add", "Which pile", name="30 coins", as_="pile")
     await gm.click(asked, "pile at the Barrow")
-    await ben.refused("item give", name="coins", to="party", as_="pile")
+    await ben.refused("item give", "no item on the pile", name="coins", to="party", as_="pile")
     assert "among Ada: coins ×30" in await ann("item give", name="coins", to="party", as_="pile")
     await gm("time pass", duration="3 days", who="Home")
     assert "Ada lights torch" in await gm.click(
@@ -252,7 +252,7 @@ async def test_a_party_at_two_places(ready):
 
 async def test_hoards_and_shares_in_the_other_game(server):
     await server.dance()
-    await server.ann.refused("item add", name="crown", as_="pile")
+    await server.ann.refused("item add", "Only a GM can lay out a hoard", name="crown", as_="pile")
     await server.gm("item add", name="crown, 9 coins", as_="pile")
     await server.gm("item take", name="all", as_="party")
     assert "coins ×4 each" in await server.ann("item give", name="coins", to="the party")
@@ -294,9 +294,9 @@ async def test_a_button_spends_or_frees_only_what_it_names(server):
     await ann("item add", name="2 torches")
     dark = await gm("explore")
     await ann("item add", name="lantern, oil")
-    assert "cannot light that" in await server.refusal(ann.click(dark, "Light Ada's torch"))
+    await server.refusal(ann.click(dark, "Light Ada's torch"), "cannot light that")
     dark = await gm("explore")
-    assert "Ada" in await server.refusal(server.ben.click(dark, "Light Ada's oil"))
+    await server.refusal(server.ben.click(dark, "Light Ada's oil"), "Ada")
     assert "Ada lights lantern, with oil" in await ann.click(dark, "Light Ada's oil")
 
     for name in ("Bandit", "Poacher"):

@@ -11,13 +11,13 @@ async def test_each_player_rolls_once_for_free_and_the_last_roll_is_summed_up(se
     await server.dance()
     await server.fight()
     up = await server.up()
-    await ann.refused("ask", ability="kick")
-    await gm.refused("ask", ability="luck")
+    await ann.refused("ask", "Only a GM can ask for a check", ability="kick")
+    await gm.refused("ask", "no ability called", ability="luck")
     asked = await gm("ask", ability="kick", difficulty=9)
     assert asked.pings == [ann.id, ben.id]
     for stranger in (gm, server.person("cat")):
-        assert "only for Brak and Mira" in await server.refusal(stranger.click(asked, "Roll"))
-    await server.refusal(ann.click(asked, "GM: roll the rest"))
+        await server.refusal(stranger.click(asked, "Roll"), "only for Brak and Mira")
+    await server.refusal(ann.click(asked, "GM: roll the rest"), "Only a GM can roll for others")
 
     server.die.faces = [12]
     presses = await server.together(*[lambda: ann.actor.click(asked.handle, label="Roll")] * 2)
@@ -29,7 +29,7 @@ async def test_each_player_rolls_once_for_free_and_the_last_roll_is_summed_up(se
     await server.restart()
     last = await ben.click(await ben("turns"), "Roll Kick Ass", faces=[1])
     assert ("Brak succeeded; Mira failed" in last, last.pings) == (True, [gm.id])
-    assert "is over" in await server.refusal(ben.click(asked, "Roll"))
+    await server.refusal(ben.click(asked, "Roll"), "is over")
 
     await gm("undo")
     assert "Brak and Mira succeeded" in await ben.click(asked, "Roll", faces=[11])
@@ -87,7 +87,7 @@ async def test_secret_results_reach_the_gm_alone_also_after_an_import(server):
     assert asked.result.ephemeral
     assert "137" in asked.aside
     rolled = await ann.click(asked, "Roll", faces=[3])
-    await server.refusal(ann.click(rolled, "GM: see the rolls"))
+    await server.refusal(ann.click(rolled, "GM: see the rolls"), "Only a GM can see the rolls")
     assert "against 137" in await gm.click(rolled, "GM: see the rolls")
     await gm("undo")
     await gm("redo")
@@ -109,7 +109,7 @@ async def test_secret_results_reach_the_gm_alone_also_after_an_import(server):
     damaged["asks"][0]["waiting"] *= 2
     third = server.guild.create_text_channel("third")
     file = ("all.json", json.dumps(damaged).encode())
-    assert "asked twice" in await gm.refused("campaign import", file=file, where=third)
+    await gm.refused("campaign import", "asked twice", file=file, where=third)
 
 
 async def test_a_hidden_monster_rolls_unseen(server):

@@ -28,13 +28,15 @@ async def test_the_gm_is_offered_mark_away_after_a_second_missed_deadline_in_a_r
     stale = await miss()
     assert stale.pings == [server.ben.id, server.gm.id]
     await server.ann("act", what="waves")
-    await server.refusal(server.gm.click(stale, "Mark away"))
+    await server.refusal(server.gm.click(stale, "Mark away"), "no longer missing deadlines")
 
     assert "Mark away" not in (await miss()).buttons
     offer = await miss()
-    await server.refusal(server.ben.click(offer, "Mark away"))
+    await server.refusal(
+        server.ben.click(offer, "Mark away"), "Only a GM can mark a player as away"
+    )
     assert "Brak passes (away)" in await server.gm.click(offer, "Mark away")
-    assert "already away" in await server.refusal(server.gm.click(offer, "Mark away"))
+    await server.refusal(server.gm.click(offer, "Mark away"), "already away")
 
 
 async def test_a_missed_turn_that_was_undone_does_not_count_again(server):

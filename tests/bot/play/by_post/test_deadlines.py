@@ -141,13 +141,13 @@ class TestTellingTheGm:
         return server.posts()[-1]
 
     async def test_pass(self, server, late):
-        await server.refusal(server.ben.click(late, "Pass"))
+        await server.refusal(server.ben.click(late, "Pass"), "Only a GM can pass a player's turn")
         assert (await server.gm.click(late, "Pass")).pings == [server.ben.id]
-        await server.refusal(server.gm.click(late, "Pass"))
+        await server.refusal(server.gm.click(late, "Pass"), "That turn is over")
 
     async def test_extend(self, server, late):
         await server.gm.click(late, "Extend")
-        await server.refusal(server.gm.click(late, "Extend"))
+        await server.refusal(server.gm.click(late, "Extend"), "Nobody is overdue")
         await server.gm("encounter extend", duration="2h")
         watch = Watch(server)
         await server.wait(minutes=179)
@@ -163,7 +163,7 @@ class TestTellingTheGm:
     async def test_the_player_can_still_act(self, server, late):
         await server.ann("act", what="return")
         for button in ("Pass", "Take over"):
-            await server.refusal(server.gm.click(late, button))
+            await server.refusal(server.gm.click(late, button), "Nobody is overdue")
 
     @pytest.mark.parametrize("button", ["Extend", "Take over"])
     async def test_undo_takes_back_just_that(self, server, late, button):
@@ -244,7 +244,7 @@ async def test_timers_start_afresh(server, restart):
         await server.gm("undo")
     else:
         await server.gm("encounter pause")
-        assert "paused" in await server.ann.refused("done")
+        await server.ann.refused("done", "paused")
         await server.gm("encounter resume")
     await server.wait(minutes=59)
     assert "Brak" in await server.up()
@@ -386,13 +386,13 @@ class TestOrders:
 
     async def test_bad_orders_are_refused_when_given(self, server):
         await timed_fight(server)
-        for options in (
-            {"target": "Mira"},
-            {"target": "next", "weapon": "axe"},
-            {"target": "next", "distance": 5},
-        ):
-            await server.ann.refused("orders set", **options)
-        await server.ann.refused("orders clear")
+        for because, options in {
+            "Mira is no foe": {"target": "Mira"},
+            "no weapon on Brak": {"target": "next", "weapon": "axe"},
+            "has no “distance”": {"target": "next", "distance": 5},
+        }.items():
+            await server.ann.refused("orders set", because, **options)
+        await server.ann.refused("orders clear", "no standing orders")
         await server.ann("orders set", target="next")
         await server.ann("orders clear")
         assert (await server.creature("Brak")).orders is None
@@ -402,7 +402,9 @@ class TestAway:
     async def test_turns_pass_at_once_until_back(self, server):
         await server.dance()
         await server.fight()
-        await server.ann.refused("away", duration="1d", player=server.ben)
+        await server.ann.refused(
+            "away", "Only a GM can speak for another player", duration="1d", player=server.ben
+        )
         await server.gm("away", duration="1d", player=server.ben)
         assert (await server.ann("done")).pings == [server.gm.id]
         await server.ben("back")
@@ -506,7 +508,7 @@ class TestDelivery:
         await server.ann("attack", target="Goblin", faces=[9], where=thread)
         server.env.backend.delete_channel(thread.id)
         await server.wait(hours=5)
-        assert "name:The fight" in await server.gm.refused("encounter resume")
+        await server.gm.refused("encounter resume", "name:The fight")
         assert (await server.gm("encounter resume", name="The fight")).pings == [server.ann.id]
         await server.gm("undo")
         await server.gm("redo")
@@ -555,7 +557,9 @@ class TestCatchingUp:
 class TestSaying:
     async def test_name_portrait_and_inline_rolls(self, server):
         await server.dance()
-        await server.ann.refused("character portrait", url="javascript:alert(1)")
+        await server.ann.refused(
+            "character portrait", "https:// address", url="javascript:alert(1)"
+        )
         await server.ann("character portrait", url="https://example.test/brak.png")
         post = await server.ann(
             "say", text="I leap [[1d20+kick]] and [[2d6[fire]]].", faces=[11, 1, 2]
@@ -566,22 +570,23 @@ class TestSaying:
             "https://example.test/brak.png",
         )
         assert re.findall(r"\*\*(\d+)\*\*", post.raw) == ["15", "3"]
-        await server.ann.refused("say", text="Oops [[1d0]]")
+        await server.ann.refused("say", "has no sides", text="Oops [[1d0]]")
 
     async def test_a_refused_post_is_given_back(self, server):
         await server.dance()
         post = "A long night. " * 20 + "[[1d0]]"
-        assert post in await server.refusal(server.ann.submit(await server.ann("say"), text=post))
-        assert post in await server.ann.refused("attack", target="Nobody", say=post)
+        form = await server.ann("say")
+        assert post in await server.refusal(server.ann.submit(form, text=post), "has no sides")
+        assert post in await server.ann.refused("attack", "no creature", target="Nobody", say=post)
 
     async def test_every_long_text_is_given_back(self, server):
         await server.dance()
         await server.fight()
         what, say = "I climb the wall. " * 5 + "Up!", "The stones are wet. " * 5 + "Ugh."
-        refusal = await server.ben.refused("act", what=what, say=say)
+        refusal = await server.ben.refused("act", "not Mira's turn", what=what, say=say)
         assert (what in refusal, say in refusal) == (True, True)
         what, say = "*" * 3500, "é" * 3500
-        refusal = await server.ben.refused("act", what=what, say=say)
+        refusal = await server.ben.refused("act", "not Mira's turn", what=what, say=say)
         assert (await refusal.file()).decode() == f"{what}\n\n{say}"
 
     async def test_narration_keeps_its_formatting_and_a_name_does_not(self, server):

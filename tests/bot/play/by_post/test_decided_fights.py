@@ -20,7 +20,7 @@ async def test_the_clock_stops_and_the_gm_is_pinged_once(server, ruleset):
     assert "clock has stopped" in server.posts()[-1]
     assert "No fight is waiting" in await server.ann("turns")
     assert "yours to end" in await server.gm("turns")
-    assert "clock has stopped" in await server.gm.refused("encounter extend")
+    await server.gm.refused("encounter extend", "clock has stopped")
 
 
 async def test_nobody_is_played_for_until_a_new_foe_starts_the_clock_again(server):

@@ -33,10 +33,8 @@ async def test_a_saved_monster_needs_no_stats(server):
     assert await server.gm.suggestions("bestiary delete", "name") == ["Lich"]
     await server.gm("bestiary delete", name="lich")
     assert "Lich" not in await server.gm("bestiary list")
-    assert "is a sample" in await server.gm.refused("bestiary delete", name="Ogre")
-    assert "at most 13 HP" in await server.gm.refused(
-        "bestiary save", name="X", stats=f"{GOBLIN} hp 50"
-    )
+    await server.gm.refused("bestiary delete", "is a sample", name="Ogre")
+    await server.gm.refused("bestiary save", "at most 13 HP", name="X", stats=f"{GOBLIN} hp 50")
 
 
 async def test_an_import_says_what_it_did_and_one_undo_takes_it_back(server):
@@ -57,7 +55,7 @@ async def test_an_import_says_what_it_did_and_one_undo_takes_it_back(server):
 
 async def test_a_huge_file_is_refused(server):
     huge = "huge.csv", bytes(11 * 1024 * 1024)
-    assert "10 MiB" in await server.gm.refused("bestiary import", file=huge)
+    await server.gm.refused("bestiary import", "10 MiB", file=huge)
 
 
 async def test_players_learn_nothing(server):
@@ -70,7 +68,11 @@ async def test_players_learn_nothing(server):
     await server.gm("undo")
 
     assert len(server.posts()) == seen
-    replies = [await server.ann("log"), await server.ann("recap"), await server.ann.refused("undo")]
+    replies = [
+        await server.ann("log"),
+        await server.ann("recap"),
+        await server.ann.refused("undo", "only their own"),
+    ]
     for command, options in {
         "list": {},
         "export": {},
@@ -78,7 +80,11 @@ async def test_players_learn_nothing(server):
         "save": {"name": "Lic"},
         "delete": {"name": "Lic"},
     }.items():
-        replies.append(await server.ann.refused(f"bestiary {command}", **options))
+        replies.append(
+            await server.ann.refused(
+                f"bestiary {command}", "Only a GM can open the bestiary", **options
+            )
+        )
     assert not [each for each in replies if "Lich" in each or "SUM" in each]
     for command in ("bestiary save", "bestiary delete"):
         assert await server.ann.suggestions(command, "name") == []
@@ -127,8 +133,8 @@ async def test_a_full_bestiary_works_and_takes_no_more(server):
     assert "2,000 of your own, out of 2,000" in second
     assert second.buttons == ["Previous", "Next"]
     assert "Monster 1999" in await gm.suggestions("encounter add", "name", "monster 199")
-    assert "would make 2,002" in await gm.refused("bestiary import", file=MONSTERS)
-    assert "holds 2,000" in await gm.refused("bestiary save", name="Lich", stats=GOBLIN)
+    await gm.refused("bestiary import", "would make 2,002", file=MONSTERS)
+    await gm.refused("bestiary save", "holds 2,000", name="Lich", stats=GOBLIN)
     spreadsheet = await exported(gm, "bestiary export")
     assert "Replaced 2000" in await gm("bestiary import", file=spreadsheet)
 
@@ -164,7 +170,7 @@ async def test_replacing_ones_own_is_announced_and_nobody_elses_can_be(server):
     file = await exported(server.ann, "character export")
     await server.gm("damage", target="Brak", amount="4")
     await server.ann("item use", name="axe")
-    assert "taken by someone else" in await server.ben.refused("character import", file=file)
+    await server.ben.refused("character import", "taken by someone else", file=file)
 
     reply = await server.ann("character import", file=file)
 
@@ -172,8 +178,8 @@ async def test_replacing_ones_own_is_announced_and_nobody_elses_can_be(server):
     assert "hp 11 → 15, gear none → axe (d4)" in reply
     await server.ann("undo")
     await server.fight()
-    assert "is in a fight" in await server.ann.refused("character import", file=file)
-    assert "Only the GM" in await server.ann.refused("character export", name="Goblin")
+    await server.ann.refused("character import", "is in a fight", file=file)
+    await server.ann.refused("character export", "Only the GM", name="Goblin")
     assert json.loads((await exported(server.gm, "character export", name="Goblin"))[1])
 
 
@@ -196,6 +202,4 @@ async def test_a_file_for_the_other_game_is_refused(server):
     )
     await server.gm("campaign start", ruleset="dummies", where=there)
     for command in ("character import", "bestiary import"):
-        assert "is for The Slow Dungeon Dance" in await server.gm.refused(
-            command, file=file, where=there
-        )
+        await server.gm.refused(command, "is for The Slow Dungeon Dance", file=file, where=there)

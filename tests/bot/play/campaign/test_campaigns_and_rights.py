@@ -2,60 +2,60 @@
 
 import pytest
 
+from tests.support import command_tree
 from tests.support.server import BRAK, GOBLIN
 from turnkeeper_rules.core import limits
 
 
-@pytest.mark.parametrize(
-    ("command", "options"),
-    [
-        ("campaign set", {"option": "eight_percent", "value": "on"}),
-        ("campaign gm", {}),
-        ("campaign link", {}),
-        ("campaign delete", {}),
-        ("campaign export", {}),
-        ("character assign", {"name": "Mira"}),
-        ("character retire", {"name": "Mira"}),
-        ("character set", {"stats": "kick 9"}),
-        ("character show", {"name": "Goblin"}),
-        ("encounter start", {}),
-        ("encounter add", {"name": "Rat"}),
-        ("encounter add", {"name": "Rat", "stats": GOBLIN}),
-        *(
-            (f"encounter {verb}", {})
-            for verb in ("begin", "next", "pause", "resume", "extend", "end")
-        ),
-        *((f"encounter {verb}", {"name": "Goblin"}) for verb in ("turn", "remove", "reveal")),
-        ("encounter set", {"option": "eight_percent", "value": "on"}),
-        ("damage", {"target": "Goblin", "amount": "1"}),
-        ("heal", {"target": "Brak", "with": "Magic", "amount": "9"}),
-        ("attack", {"target": "Goblin", "cost": 0}),
-        ("attack", {"target": "Goblin", "unaware": False}),
-        ("attack", {"target": "Brak", "as": "Goblin"}),
-        ("act", {"what": "run", "cost": 0}),
-        ("done", {"as": "Mira"}),
-        ("condition add", {"target": "Goblin", "name": "dead"}),
-        ("item add", {"name": "sword"}),
-        ("item set", {"name": "sword", "kind": "d6"}),
-        ("log", {"everywhere": True}),
-    ],
-)
-async def test_a_player_is_refused(server, command, options):
+async def test_a_player_is_refused(server):
     await server.dance()
     await server.fight()
-    await server.ann.refused(command, **options)
+    for command, because, options in [
+        ("campaign set", "Only a GM", {"option": "eight_percent", "value": "on"}),
+        ("campaign link", "GM of no campaign", {}),
+        *((f"campaign {verb}", "Only a GM", {}) for verb in ("gm", "delete", "export")),
+        ("character assign", "Only a GM", {"name": "Mira"}),
+        ("character retire", "Only a GM", {"name": "Mira"}),
+        ("character set", "cannot be edited during a fight", {"stats": "kick 9"}),
+        ("character show", "Only the GM", {"name": "Goblin"}),
+        ("encounter add", "Only a GM", {"name": "Rat"}),
+        ("encounter add", "Only a GM", {"name": "Rat", "stats": GOBLIN}),
+        *(
+            (f"encounter {verb}", "Only a GM", {})
+            for verb in ("start", "begin", "next", "pause", "resume", "extend", "end")
+        ),
+        *(
+            (f"encounter {verb}", "Only a GM", {"name": "Goblin"})
+            for verb in ("turn", "remove", "reveal")
+        ),
+        ("encounter set", "Only a GM", {"option": "eight_percent", "value": "on"}),
+        ("damage", "Only a GM", {"target": "Goblin", "amount": "1"}),
+        ("heal", "Only a GM can set “amount”", {"target": "Brak", "with": "Magic", "amount": "9"}),
+        ("attack", "Only a GM can set “cost”", {"target": "Goblin", "cost": 0}),
+        ("attack", "Goblin is not yours", {"target": "Brak", "as": "Goblin"}),
+        ("act", "Only a GM can set “cost”", {"what": "run", "cost": 0}),
+        ("done", "Mira is not yours", {"as": "Mira"}),
+        ("condition add", "Only a GM", {"target": "Goblin", "name": "dead"}),
+        ("item add", "cannot be conjured in a fight", {"name": "sword"}),
+        ("item set", "Only a GM", {"name": "sword", "kind": "d6"}),
+        ("log", "Only a GM", {"everywhere": True}),
+    ]:
+        await server.ann.refused(command, because, **options)
+
+
+async def test_a_player_may_not_turn_a_gms_option_off(server):
+    await command_tree.begin_fight(server, "dummies")
+    await server.ann.refused("attack", "Only a GM can set “unaware”", target="Foe", unaware=False)
 
 
 async def test_acting_out_of_turn_is_refused(server):
     await server.dance()
     tracker = await server.fight()
-    assert "waiting on Brak" in await server.ben.refused("attack", target="Goblin")
-    await server.ben.refused("done")
+    await server.ben.refused("attack", "waiting on Brak", target="Goblin")
+    await server.ben.refused("done", "not Mira's turn")
     for button in ("Attack", "End turn"):
-        await server.refusal(server.ben.click(tracker, button))
-    assert "/character create" in await server.refusal(
-        server.person("cat").click(tracker, "End turn")
-    )
+        await server.refusal(server.ben.click(tracker, button), "not Mira's turn")
+    await server.refusal(server.person("cat").click(tracker, "End turn"), "/character create")
 
 
 async def test_a_player_lifts_their_own_conditions_but_not_death(server):
@@ -68,8 +68,16 @@ async def test_a_player_lifts_their_own_conditions_but_not_death(server):
         "prone",
         "dead",
     ]
-    await server.ann.refused("condition remove", target="Brak", name="dead")
-    await server.ann.refused("condition add", target="Brak", name="Dead", rounds=1)
+    await server.ann.refused(
+        "condition remove", "Only a GM can lift the condition dead", target="Brak", name="dead"
+    )
+    await server.ann.refused(
+        "condition add",
+        "Only a GM can lift the condition dead",
+        target="Brak",
+        name="Dead",
+        rounds=1,
+    )
 
 
 async def test_a_player_cannot_lift_what_the_gm_swapped_in_at_zero_hp(server):
@@ -77,7 +85,12 @@ async def test_a_player_cannot_lift_what_the_gm_swapped_in_at_zero_hp(server):
     await server.gm("damage", target="Brak", amount="99")
     await server.gm("condition add", target="Brak", name="paralysed")
     await server.gm("condition remove", target="Brak", name="unconscious")
-    await server.ann.refused("condition remove", target="Brak", name="paralysed")
+    await server.ann.refused(
+        "condition remove",
+        "Only a GM can lift the condition paralysed",
+        target="Brak",
+        name="paralysed",
+    )
     assert "Kill" in (await server.ben("kill", target="Brak")).buttons
     await server.gm("condition remove", target="Brak", name="paralysed")
     assert "unconscious" in await server.gm("damage", target="Brak", amount="1")
@@ -94,7 +107,7 @@ async def test_a_form_cannot_write_back_a_sheet_that_has_changed(server):
     await server.dance()
     form = await server.ann("character set")
     await server.gm("damage", target="Brak", amount="3")
-    assert "changed" in await server.refusal(server.ann.submit(form))
+    await server.refusal(server.ann.submit(form), "changed")
     form = await server.ann("character set")
     stats = form.fields["stats"]["value"].replace("tough: 0", "tough: 1")
     assert (await server.ann.submit(form, stats=stats)).text == "Brak: tough 0 → 1."
@@ -103,7 +116,9 @@ async def test_a_form_cannot_write_back_a_sheet_that_has_changed(server):
 async def test_threads_inherit_the_campaign_and_hold_their_own_fights(server):
     await server.dance()
     thread = server.thread()
-    await server.gm.refused("campaign start", ruleset="dance", where=thread)
+    await server.gm.refused(
+        "campaign start", "already has a campaign", ruleset="dance", where=thread
+    )
     await server.fight(thread)
     await server.gm("encounter start")
     for command, options in (
@@ -111,8 +126,8 @@ async def test_threads_inherit_the_campaign_and_hold_their_own_fights(server):
         ("act", {"what": "wave"}),
         ("heal", {"target": "Brak", "with": "Salve"}),
     ):
-        assert "another channel's fight" in await server.ann.refused(command, **options)
-    await server.gm.refused("damage", target="Brak", amount="1")
+        await server.ann.refused(command, "another channel's fight", **options)
+    await server.gm.refused("damage", "another channel's fight", target="Brak", amount="1")
     await server.gm("damage", target="Brak", amount="1", where=thread)
     await server.gm("encounter end", where=thread)
     await server.ann("encounter join")
@@ -125,10 +140,10 @@ async def test_linking_channels_and_forums(server):
         server.guild.create_text_channel("two"),
         server.guild.create_forum_channel("posts"),
     )
-    await server.ann.refused("character show", where=second)
+    await server.ann.refused("character show", "no campaign", where=second)
     await server.gm("campaign link", where=second)
     await server.gm("campaign link", channel=forum)
-    await server.gm.refused("campaign link", where=second)
+    await server.gm.refused("campaign link", "already has a campaign", where=second)
     for where in (second, server.thread(parent=forum)):
         assert "Brak" in await server.ann("character show", where=where)
 
@@ -137,7 +152,7 @@ async def test_a_gm_of_several_campaigns_says_which_to_link(server):
     one, two, three = (server.guild.create_text_channel(name) for name in "abc")
     await server.gm("campaign start", ruleset="dance", name="Alpha", where=one)
     await server.gm("campaign start", ruleset="dance", name="Beta", where=two)
-    await server.gm.refused("campaign link", where=three)
+    await server.gm.refused("campaign link", "Alpha or Beta", where=three)
     assert await server.gm.suggestions("campaign link", "campaign", "b", where=three) == ["Beta"]
     await server.gm("campaign link", campaign="beta", where=three)
     assert "Beta" in await server.gm("campaign show", where=three)
@@ -146,8 +161,8 @@ async def test_a_gm_of_several_campaigns_says_which_to_link(server):
 async def test_several_characters_are_told_apart(server):
     await server.dance()
     await server.ann("character create", name="Éowyn", stats=BRAK)
-    await server.ben.refused("character create", name="eowyn", stats=BRAK)
-    assert "Brak or Éowyn" in await server.ann.refused("act", what="wave")
+    await server.ben.refused("character create", "is taken", name="eowyn", stats=BRAK)
+    await server.ann.refused("act", "Brak or Éowyn", what="wave")
     assert "Éowyn" in await server.ann("act", what="wave", as_="eo")
     thread = server.thread()
     await server.ann("character use", name="Brak")
@@ -165,7 +180,7 @@ async def test_a_hireling_is_open_to_the_party_and_can_be_handed_over(server):
     assert (await server.ann("done")).pings == [server.ben.id]
     assert "Porter" in await server.ben("act", what="carry")
     await server.gm("character assign", name="Porter")
-    await server.ben.refused("act", what="carry")
+    await server.ben.refused("act", "waiting on Porter", what="carry")
     await server.gm("encounter end")
     roster = await server.ann("character list")
     assert "Porter" in roster
@@ -179,24 +194,24 @@ async def test_retiring_frees_the_name_and_can_be_undone(server):
     await server.ann("undo")
     await server.ann.retire()
     await server.ben("character create", name="Brak", stats=BRAK, where=server.thread())
-    assert "clash" in await server.gm.refused("undo")
+    await server.gm.refused("undo", "clash")
 
 
 async def test_gms_are_appointed_and_the_last_cannot_leave(server):
     await server.dance()
-    await server.gm.refused("campaign gm", remove=True)
+    await server.gm.refused("campaign gm", "needs a GM", remove=True)
     await server.gm("campaign gm", player=server.ann)
     await server.gm("campaign gm", remove=True)
-    await server.gm.refused("encounter start")
+    await server.gm.refused("encounter start", "Only a GM can start a fight")
     await server.ann("encounter start")
 
 
 async def test_manage_server_takes_over_only_from_a_gm_who_left(server):
     await server.dance()
     admin = server.person("admin", manage_guild=True)
-    assert "still on the server" in await admin.refused("campaign gm")
+    await admin.refused("campaign gm", "still on the server")
     server.guild.remove_member(server.gm.actor)
-    await server.ann.refused("campaign gm")
+    await server.ann.refused("campaign gm", "Only a GM can appoint a GM")
     await admin("campaign gm")
     assert (await server.context()).gm_ids == [admin.id]
 
@@ -212,14 +227,14 @@ async def test_deleting_asks_first_and_leaves_other_campaigns(server):
     await server.gm.click(asked, "Delete")
     assert await server.rows() == before
     await server.gm("campaign start", ruleset="dance")
-    await server.refusal(server.gm.click(asked, "Delete"))
+    await server.refusal(server.gm.click(asked, "Delete"), "already gone")
 
 
 async def test_an_option_for_one_fight_ends_with_it(server):
     await server.dance()
     await server.fight()
     assert await server.gm.suggestions("encounter set", "value", option="eight") == ["on", "off"]
-    await server.gm.refused("encounter set", option="eight_percent", value="maybe")
+    await server.gm.refused("encounter set", "on or off", option="eight_percent", value="maybe")
     await server.gm("encounter set", option="Eight Percent", value="ON")
     assert "critical" in await server.ann("attack", target="Goblin", faces=[12])
     await server.gm("encounter end")
@@ -228,12 +243,12 @@ async def test_an_option_for_one_fight_ends_with_it(server):
 
 async def test_limits_are_refused_with_their_numbers(server, monkeypatch):
     await server.dance()
-    assert "80" in await server.ann.refused("character create", name="x" * 81, stats=BRAK)
+    await server.ann.refused("character create", "80", name="x" * 81, stats=BRAK)
     await server.gm("encounter start")
     await server.gm("encounter add", name="Rat", stats=GOBLIN, count=200)
-    assert "200" in await server.ann.refused("encounter join")
+    await server.ann.refused("encounter join", "200")
     monkeypatch.setattr(limits, "CHARACTERS_IN_A_CAMPAIGN", 2)
-    assert "2 characters" in await server.ann.refused("character create", name="C", stats=BRAK)
+    await server.ann.refused("character create", "2 characters", name="C", stats=BRAK)
 
 
 @pytest.mark.parametrize("ruleset", ["dance", "dummies"])
@@ -243,4 +258,4 @@ async def test_every_help_topic_shows_whole(server, ruleset):
     assert {"rules", "rulings", "playing"} <= set(topics)
     for topic in topics:
         assert "more than fits" not in await server.ann("help", topic=topic)
-    assert "Did you mean" in await server.ann.refused("help", topic="rulez")
+    await server.ann.refused("help", "Did you mean", topic="rulez")

@@ -49,14 +49,14 @@ async def test_two_presses_count_once(server):
     answers = sorted(each.text for each in await server.together(press, press))
     assert answers == ["That has already been done.", "📖 Added 2: Hag and Newt."]
     await server.gm("bestiary save", name="Hag", stats="str 3")
-    assert "already been done" in await server.refusal(server.gm.click(offer, IMPORT))
+    await server.refusal(server.gm.click(offer, IMPORT), "already been done")
 
 
 async def test_someone_who_is_no_longer_a_gm_is_refused(server):
     await server.gm("campaign gm", player=server.ann)
     offer = await server.ann("bestiary import", file=MIXED)
     await server.gm("campaign gm", player=server.ann, remove=True)
-    assert "Only a GM" in await server.refusal(server.ann.click(offer, IMPORT))
+    await server.refusal(server.ann.click(offer, IMPORT), "Only a GM")
 
 
 @pytest.mark.parametrize("command", ["bestiary import", "character import"])

@@ -39,7 +39,7 @@ async def test_a_player_is_forgotten_and_the_fight_goes_on(server):
     for _ in range(6):
         await server.gm("undo")
     assert not await is_stored(server, server.ann)
-    await server.ann.refused("character use", name="Brak")
+    await server.ann.refused("character use", "not yours", name="Brak")
     await server.gm("character assign", name="Brak", player=server.ann)
 
 
@@ -62,7 +62,7 @@ async def test_a_campaign_that_loses_its_last_gm_can_be_taken_over(server):
     assert not await is_stored(server, server.gm)
 
     admin = server.person("admin", manage_guild=True)
-    await server.ann.refused("campaign gm")
+    await server.ann.refused("campaign gm", "Only a GM can appoint a GM")
     await admin("campaign gm")
 
     await admin("done")

@@ -49,12 +49,18 @@ async def test_a_player_is_refused_all_that_is_described_as_the_gms(server, rule
             each for each in (command, *command["options"]) if each["description"].startswith("GM")
         ]
         for part in marked:
+            if any(command_tree.is_foreign(owner, ruleset) for owner in (command, part)):
+                continue
             options = command_tree.options_for(
                 server, ruleset, name, command, about="Foe", also=(part["name"],)
             )
-            reason = await server.ann.refused(name, **options)
-            reasons = "GM", "this campaign plays", "has no “", "“kind” is"
-            assert any(each in reason for each in reasons), name
+            because = "GM of no campaign" if name == "campaign link" else "Only a GM"
+            if ruleset == "dance" and name in (
+                "morale",
+                "rest",
+            ):  # The other two games share these.
+                because = "this campaign plays"
+            await server.ann.refused(name, because, **options)
             tried.append(name)
     assert len(tried) > 30
 
@@ -65,8 +71,8 @@ async def test_a_dismissed_gm_can_neither_undo_nor_redo_their_own_steps(server):
     await server.gm("damage", target="Brak", amount="2")
     await server.gm("undo")
     cat = await dismiss_gm(server)
-    assert "Only a GM" in await server.gm.refused("redo")
-    assert "Only a GM" in await server.gm.refused("undo")
+    await server.gm.refused("redo", "Only a GM")
+    await server.gm.refused("undo", "Only a GM")
     await cat("redo")
     assert (await server.creature("Brak")).sheet.hp == 12
 
@@ -75,7 +81,7 @@ async def test_stepping_down_cannot_be_undone_by_whoever_did(server):
     await server.dance()
     await server.gm("campaign gm", player=server.ben)
     await server.gm("campaign gm", remove=True)
-    await server.gm.refused("undo")
+    await server.gm.refused("undo", "with a GM's rights")
 
 
 async def test_a_former_gm_undoes_what_they_have_since_done_as_a_player(server):

@@ -7,7 +7,7 @@ async def test_a_manager_frees_a_channel_and_its_campaign_carries_on_elsewhere(s
     await server.fight(thread)
     await server.ann("attack", target="Goblin", faces=[9], where=thread)
     admin = server.person("admin", manage_guild=True)
-    assert "Manage Server" in await server.ann.refused("campaign unlink")
+    await server.ann.refused("campaign unlink", "Manage Server")
     freed = await admin("campaign unlink")
     assert all(words in freed for words in ("no longer part", "A fight there waits", "link"))
 
@@ -23,15 +23,15 @@ async def test_a_manager_frees_a_channel_and_its_campaign_carries_on_elsewhere(s
 async def test_another_channel_is_unlinked_in_one_step_that_undo_takes_back(server):
     await server.dance()
     other = server.guild.create_text_channel("other")
-    assert "not one of this campaign's" in await server.gm.refused("campaign unlink", channel=other)
+    await server.gm.refused("campaign unlink", "not one of this campaign's", channel=other)
     await server.gm("campaign link", channel=other)
     await server.fight(other)
     await server.gm("encounter start")
     before, admin = await server.rows(), server.person("admin", manage_guild=True)
     await admin("campaign unlink", channel=other)
-    assert "no campaign" in await server.ann.refused("done", where=other)
+    await server.ann.refused("done", "no campaign", where=other)
     assert (await server.context()).encounter
-    await admin.refused("undo")
+    await admin.refused("undo", "with a GM's rights")
     await server.gm("undo")
     assert await server.rows() == before
     await server.ann("done", where=other)
@@ -44,14 +44,14 @@ async def test_a_forum_is_unlinked_from_one_of_its_posts(server):
     post = server.thread(parent=forum)
     await server.gm("encounter start", where=post)
     assert "A fight there waits" in await server.gm("campaign unlink", where=post)
-    await server.ann.refused("character show", where=post)
+    await server.ann.refused("character show", "no campaign", where=post)
     await server.ann("character show")
 
 
 async def test_a_manager_may_delete_a_campaign(server):
     await server.dance()
     admin = server.person("admin", manage_guild=True)
-    await server.ann.refused("campaign delete")
+    await server.ann.refused("campaign delete", "or someone with Manage Server")
     await admin.click(await admin("campaign delete"), "Delete")
     assert await server.rows() == {}
 
@@ -61,15 +61,15 @@ async def test_a_failed_look_up_is_not_the_gm_having_left(server, status, code):
     await server.dance()
     admin = server.person("admin", manage_guild=True)
     server.env.inject_error("GET", "/guilds/*/members/*", status=status, code=code)
-    assert "did not say" in await admin.refused("campaign gm")
+    await admin.refused("campaign gm", "did not say")
 
 
 async def test_a_manager_can_bring_back_a_campaign_that_has_no_channel(server):
     await server.dance()
     admin, other = server.person("admin", manage_guild=True), server.guild.create_text_channel("b")
-    await admin.refused("campaign link", where=other)
+    await admin.refused("campaign link", "GM of no campaign", where=other)
     await admin("campaign unlink")
-    await server.ann.refused("campaign link")
+    await server.ann.refused("campaign link", "GM of no campaign")
     await admin("campaign link")
     assert "Brak" in await server.ann("character show")
-    await admin.refused("campaign link", where=other)
+    await admin.refused("campaign link", "GM of no campaign", where=other)

@@ -67,10 +67,10 @@ async def test_a_typed_place_is_the_point_and_only_the_gm_learns_of_the_hidden(s
         assert "Lurker takes 5" in await server.gm.click(cast, "Details")
         await server.gm("undo")
 
-    refused = await server.ann.refused("attack", target="within 100 of K5", weapon="Fireball")
-    assert "No 20 ft radius of Ada's can hold" in refused
-    asked = await server.ann.refused("attack", target="N10")
-    assert "Fire Bolt has one target" in asked
+    await server.ann.refused(
+        "attack", "No 20 ft radius of Ada's can hold", target="within 100 of K5", weapon="Fireball"
+    )
+    asked = await server.ann.refused("attack", "Fire Bolt has one target", target="N10")
     await server.ann.click(asked, "Fireball")
     assert await hurt(server) == ["Ogre", "Lurker"]
 
@@ -89,20 +89,18 @@ async def test_a_button_shows_whom_an_area_would_catch_before_it_is_used(server)
 
     panel = await pick(ann, risky, "Pick whom", "Ogre")
     await server.gm("map place", who="Bo", at="N11")
-    stale = await server.refusal(ann.click(panel, "Use Fireball"))
-    assert "no longer catch just those it said" in stale
+    await server.refusal(ann.click(panel, "Use Fireball"), "no longer catch just those it said")
     await server.gm("undo")
     panel = await more(ann, await ann("encounter show"), "Attack with Fireball")
     assert not (await ann.click(panel, "Use Fireball")).private
-    assert "has been used" in await server.refusal(ann.click(panel, "Use Fireball"))
+    await server.refusal(ann.click(panel, "Use Fireball"), "has been used")
     assert (await hurt(server), await used(server)) == (["Ogre", "Lurker"], {"Slots": 1})
 
 
 async def test_a_cone_is_pointed_by_button(server):
     tracker = await fight(server, Ada="E5", Bo="E3", Ogre="G5", Orc="C5")
     panel = await more(server.ann, tracker, "Attack with Flames")
-    both = await server.refusal(pick(server.ann, panel, "Pick whom", "Ogre", "Orc"))
-    assert "No 15 ft cone" in both
+    await server.refusal(pick(server.ann, panel, "Pick whom", "Ogre", "Orc"), "No 15 ft cone")
     panel = await pick(server.ann, panel, "Or a direction", "west")
     assert "points west, and would catch Orc" in panel
     await server.ann.click(panel, "Use Flames")
@@ -132,8 +130,7 @@ async def test_the_attack_buttons_name_a_default_that_spends_nothing(server):
 
     for name in ("Fire Bolt", "Dagger"):
         await ann("action delete", name=name)
-    asked = await ann.refused("attack", target="Orc")
-    assert "uses something up" in asked
+    asked = await ann.refused("attack", "uses something up", target="Orc")
     assert (asked.buttons, await used(server)) == (["unarmed", "Fireball", "Flames"], {})
 
     await ann("done")
@@ -164,9 +161,10 @@ async def test_a_gm_who_names_nobody_in_a_players_turn_is_asked_whom(server, rul
         "check": {"ability": RULESETS[ruleset].abilities[0]},
         "act": {"what": "snarls"},
     }.items():
-        asked = await server.gm.refused(command, **options)
-        assert "It is the turn of Hero. Whom do you mean?" in asked
+        asked = await server.gm.refused(
+            command, "It is the turn of Hero. Whom do you mean?", **options
+        )
         assert asked.buttons == ["Foe", "Hero"]
     assert "Foe: snarls" in await server.gm.click(asked, "Foe")
-    asked = await server.gm.refused("character note", text="Cursed")
-    assert ("Whom do you mean?" in asked, asked.buttons) == (True, [])
+    asked = await server.gm.refused("character note", "Whom do you mean?", text="Cursed")
+    assert asked.buttons == []

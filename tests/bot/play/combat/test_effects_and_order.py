@@ -12,8 +12,16 @@ async def test_an_effect_is_shown_and_only_a_gm_lifts_one_that_hinders(server):
     assert "Mira is asleep for 2 rounds: no actions, helpless." in added
     for shown in (await server.ben("character show"), await server.ben("encounter show")):
         assert "asleep (2; no actions, helpless)" in shown
-    await server.ben.refused("condition remove", target="Mira", name="asleep")
-    await server.ann.refused("condition add", target="Brak", name="x", effect="9 healing")
+    await server.ben.refused(
+        "condition remove", "Only a GM can lift the condition asleep", target="Mira", name="asleep"
+    )
+    await server.ann.refused(
+        "condition add",
+        "Only a GM can give a condition that heals",
+        target="Brak",
+        name="x",
+        effect="9 healing",
+    )
     await server.ann("condition add", target="Brak", name="aiming", effect="+1 attacks")
     await server.ann("condition remove", target="Brak", name="aiming")
     assert (await server.ann("done")).pings == [server.gm.id]
@@ -27,7 +35,7 @@ async def test_a_hidden_monsters_conditions_and_place_stay_hidden(server):
     assert (
         await server.gm("damage", target="Lurk", amount="1d4", save="bad 8", faces=[1, 1])
     ).private
-    assert "Lurk" not in await server.ann.refused("delay", after="Lur")
+    assert "Lurk" not in await server.ann.refused("delay", "no creature in this fight", after="Lur")
     await server.ann("done")
     assert "to after Brak" in await server.gm("encounter order", name="Goblin", after="Lurk")
     log = await server.ann("log")

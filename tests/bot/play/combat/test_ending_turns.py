@@ -5,8 +5,8 @@ async def test_a_gms_bare_done_leaves_a_players_turn_alone(server):
     await server.dance()
     tracker = await server.fight()
     for refusal in (
-        await server.gm.refused("done"),
-        await server.refusal(server.gm.click(tracker, "End turn")),
+        await server.gm.refused("done", "No monster is up"),
+        await server.refusal(server.gm.click(tracker, "End turn"), "No monster is up"),
     ):
         assert "“as”" in refusal
         assert "/encounter next" in refusal

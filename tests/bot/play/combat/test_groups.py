@@ -79,19 +79,19 @@ async def test_what_a_group_can_be(server, typed, hurt):
 
 async def test_a_bad_group_is_refused_whole_and_a_bare_family_is_asked_about(server):
     await crowd(server)
-    assert "“Zed”" in await server.gm.refused("damage", target="Brak, Zed", amount="1")
-    assert "needs a difficulty" in await refused_after_a_roll(server, save="bad")
-    assert "“luck”" in await refused_after_a_roll(server, save="luck 3")
-    assert "“save”" in await refused_after_a_roll(server, half=True)
-    asked = await server.gm.refused("damage", target="Goblin", amount="2")
+    await server.gm.refused("damage", "“Zed”", target="Brak, Zed", amount="1")
+    await refused_after_a_roll(server, "needs a difficulty", save="bad")
+    await refused_after_a_roll(server, "“luck”", save="luck 3")
+    await refused_after_a_roll(server, "“save”", half=True)
+    asked = await server.gm.refused("damage", "or all of them", target="Goblin", amount="2")
     assert asked.buttons == ["Goblins", *GOBLINS]
     await server.gm.click(asked, "Goblins")
     assert await hp(server, *GOBLINS) == [11] * 4
 
 
-async def refused_after_a_roll(server, **options):
+async def refused_after_a_roll(server, because, **options):
     server.die.faces = [5]
-    return await server.gm.refused("damage", target="foes", amount="1", **options)
+    await server.gm.refused("damage", because, target="foes", amount="1", **options)
 
 
 async def test_a_whole_name_wins_and_the_dead_are_left_out(server):
@@ -110,7 +110,10 @@ async def test_a_players_groups_know_of_no_hidden_monster(server):
     )
     offered = await server.ann.actor.autocomplete(server.channel, "heal", "target", "")
     assert [each["name"] for each in offered][:3] == ["Goblins (4)", "party (2)", "foes (4)"]
-    refusals = [await server.ann.refused("heal", target=each) for each in ("Wolves", "Wulves")]
+    refusals = [
+        await server.ann.refused("heal", "no creature called", target=each)
+        for each in ("Wolves", "Wulves")
+    ]
     assert refusals[0].text.replace("Wolves", "Wulves") == refusals[1].text
     assert "Wol" not in await server.ann("encounter show")
     await server.gm("encounter reveal", name="Wolves")
@@ -130,8 +133,8 @@ async def test_the_other_commands_take_groups(server):
         assert (each.items[-1].count, bool(each.orders), each.has("wet")) == (2, True, True)
     assert await hp(server, "Brak", "Mira") == [13, 12]
     await server.gm("item drop", name="1 torch", as_="Mira")
-    await server.gm.refused("item drop", name="2 torches", as_="Brak, Mira")
-    await server.ann.refused("item add", name="rope", as_="Brak, Mira")
+    await server.gm.refused("item drop", "only 1 of torch", name="2 torches", as_="Brak, Mira")
+    await server.ann.refused("item add", "Mira is not yours", name="rope", as_="Brak, Mira")
     await server.gm("condition remove", target="all", name="wet")
     await server.gm("character assign", name="Goblin 1, Goblin 2", player=server.ben)
     assert (await server.creature("Goblin 2")).player == (await server.creature("Mira")).player
@@ -172,7 +175,7 @@ async def test_a_bestiary_monster_under_another_name(server):
     await server.gm("encounter add", name="Boss", like="imp", stats="bad 9")
     gary, boss = [(await server.creature(name)).sheet for name in ("Gary", "Boss")]
     assert (gary.kick_ass, gary.bad_ass, boss.kick_ass, boss.bad_ass) == (7, 2, 7, 9)
-    assert "“xorn”" in await server.gm.refused("encounter add", name="Al", like="xorn")
+    await server.gm.refused("encounter add", "“xorn”", name="Al", like="xorn")
 
 
 async def test_as_names_the_family_even_if_the_first_has_no_number(server):

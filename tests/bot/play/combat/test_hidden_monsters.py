@@ -27,8 +27,8 @@ async def all_that_a_player_sees(server):
     shown += await ann.suggestions("attack", "weapon", as_="Lurk")
     shown += await ann.suggestions("condition remove", "name", target="Lurk")
     for typed in ("Lurk", "Lorker", "zzz"):
-        shown.append((await ann.refused("attack", target=typed)).text)
-        shown.append((await ann.refused("character show", name=typed)).text)
+        shown.append((await ann.refused("attack", "no creature called", target=typed)).text)
+        shown.append((await ann.refused("character show", "no creature called", name=typed)).text)
     return "\n".join(shown)
 
 
@@ -51,7 +51,7 @@ async def test_a_hidden_monster_is_nowhere_until_it_acts(server):
     assert "The GM is up" in waiting
     assert waiting.pings == [gm.id]
     assert "Lurker" in await gm.click(waiting, "Details")
-    await server.refusal(server.ann.click(waiting, "Details"))
+    await server.refusal(server.ann.click(waiting, "Details"), "Only a GM can see the details")
     assert (await gm("done")).pings == [server.ben.id]
     await gm("undo")
     assert not re.search("Lurker|cult|camouflaged|garrote", await all_that_a_player_sees(server))
@@ -65,7 +65,7 @@ async def test_one_press_shows_the_gm_which_hidden_monster_is_up(server):
     assert "Who is up?" not in (await server.fight()).buttons
     await server.gm("encounter add", name="Lurker", stats=BRAK, hidden=True, faces=[7])
     waiting = await server.ann("done")
-    await server.refusal(server.ann.click(waiting, "Who is up?"))
+    await server.refusal(server.ann.click(waiting, "Who is up?"), "Only a GM can see the details")
     shown = await server.gm.click(waiting, "Who is up?")
     assert (shown.private, "Lurker is up" in shown) == (True, True)
     assert (await server.gm.click(shown, "End turn")).pings == [server.ben.id]
@@ -76,7 +76,7 @@ async def test_revealing_a_whole_pack(server):
     await server.gm("encounter start")
     await server.gm("encounter add", name="Wolf", stats=BRAK, count=2, hidden=True)
     assert (await server.gm("encounter reveal", name="wolf")).text.count("appears") == 2
-    await server.gm.refused("encounter reveal", name="wolf")
+    await server.gm.refused("encounter reveal", "Nobody of that name is hidden", name="wolf")
 
 
 async def test_a_namesake_gives_no_hidden_monster_away(server):

@@ -16,7 +16,7 @@ async def test_the_tracker_offers_the_gm_each_course(server, ruleset):
     assert not CHOICES & {*(await server.ann("encounter show")).buttons}
     tracker = await server.gm("encounter turn", name="Foe")
     assert {*tracker.buttons} >= CHOICES
-    assert "Only a GM" in await server.refusal(server.ann.click(tracker, "Another course…"))
+    await server.refusal(server.ann.click(tracker, "Another course…"), "Only a GM")
 
     form = await server.gm.click(tracker, "Another course…")
     hid = await server.gm.submit(form, course="Stays, but does not fight", say="It hides.")
@@ -26,7 +26,7 @@ async def test_the_tracker_offers_the_gm_each_course(server, ruleset):
     rallied = await server.gm.submit(form, course="Fights on, no longer demoralized")
     assert "no longer demoralized" in rallied
     assert not CHOICES & {*rallied.buttons}
-    assert "already been settled" in await server.refusal(server.gm.click(tracker, "Flees"))
+    await server.refusal(server.gm.click(tracker, "Flees"), "already been settled")
 
 
 async def test_the_last_foes_can_be_settled_together_whoever_is_up(server):
@@ -36,7 +36,7 @@ async def test_the_last_foes_can_be_settled_together_whoever_is_up(server):
     await server.gm("condition add", target="Goblin, Rat", name="demoralized")
     tracker = await server.ann("encounter show")
     assert "Goblin: Surrenders" in tracker.buttons
-    assert "Only a GM" in await server.refusal(server.ann.click(tracker, "All flee"))
+    await server.refusal(server.ann.click(tracker, "All flee"), "Only a GM")
     await server.gm.click(tracker, "All surrender")
     for name in ("Goblin", "Rat"):
         assert (await server.creature(name)).has("surrendered")

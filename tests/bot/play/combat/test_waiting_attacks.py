@@ -43,7 +43,7 @@ async def test_the_rest_follow_each_answer_and_then_end_their_turns(server):
         earlier, asked = asked, await server.ann.click(asked, "Take it")
         assert f"{thug}'s attack is about to land" in asked
         assert "3 modifier" in asked
-        await server.refusal(server.ann.click(earlier, "Take it"))
+        await server.refusal(server.ann.click(earlier, "Take it"), "That turn is over")
     await server.ann.click(asked, "Take it")
     assert (await harm(server), await server.up()) == ((4, 0), {"Ada": 3})
 
@@ -88,7 +88,7 @@ async def test_they_wait_through_restart_undo_export_and_import(server):
     export["characters"][0]["sheet"]["incoming"] = None
     server.channel = server.guild.create_text_channel("edited")
     edited = ("mob.json", json.dumps(export).encode())
-    assert "no question" in await server.gm.refused("campaign import", file=edited)
+    await server.gm.refused("campaign import", "no question", file=edited)
 
 
 async def test_they_stop_when_the_target_drops(server):

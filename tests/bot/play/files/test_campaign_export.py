@@ -36,7 +36,7 @@ async def test_the_export_has_the_promised_shape(server):
     await server.ann.retire(name="Old Tom")
     await server.fight()
     await server.gm("condition add", target="Brak", name="prone", rounds=2)
-    await server.ann.refused("campaign export")
+    await server.ann.refused("campaign export", "Only a GM can export the campaign")
 
     reply = await server.gm("campaign export")
 
@@ -69,7 +69,7 @@ async def test_a_fight_moves_in_mid_turn_and_waits_for_its_people(server):
     arrived = await move(server)
 
     assert (arrived.private, arrived.pings) == (False, [])
-    assert "nothing to undo" in await server.gm.refused("undo")
+    await server.gm.refused("undo", "nothing to undo")
     assert "roars at @everyone" in await server.ben("log")
     await server.wait(hours=2)
     assert len(server.posts()) == 1
@@ -77,8 +77,8 @@ async def test_a_fight_moves_in_mid_turn_and_waits_for_its_people(server):
     resumed = await server.gm("encounter resume")
     assert (resumed.pings, await server.up()) == ([server.gm.id], {"Brak": 2})
     assert (await server.context()).timer.deadline_at is None
-    await server.ann.refused("done")
-    await server.ben.refused("character claim", name="Brak")
+    await server.ann.refused("done", "Your character is waiting")
+    await server.ben.refused("character claim", "no character waiting for you", name="Brak")
     assert await server.ann.suggestions("character claim", "name") == ["Brak"]
 
     assert "⏳" in await server.ann("character claim")
@@ -92,14 +92,14 @@ async def test_a_fight_moves_in_mid_turn_and_waits_for_its_people(server):
 async def test_only_the_importer_is_gm_and_may_assign(server):
     await server.dance()
     file = "campaign.json", await server.export()
-    assert "already has a campaign" in await server.gm.refused("campaign import", file=file)
+    await server.gm.refused("campaign import", "already has a campaign", file=file)
     server.channel = server.guild.create_text_channel("new")
 
     await server.ben("campaign import", file=file)
 
-    await server.gm.refused("encounter start")
+    await server.gm.refused("encounter start", "Only a GM can start a fight")
     await server.ben("character assign", name="Brak", player=server.gm)
-    assert "No character is waiting" in await server.ann.refused("character claim")
+    await server.ann.refused("character claim", "No character is waiting")
 
 
 async def test_a_secret_roll_stays_with_its_roller(server):
@@ -158,7 +158,7 @@ async def test_a_log_too_long_for_any_file_strands_nobody(server, monkeypatch, m
 async def test_a_campaign_too_big_without_its_log_is_refused(server, monkeypatch):
     await server.dance()
     monkeypatch.setattr(payload, "FILE_BYTES", 100)
-    assert "Ask the bot's host" in await server.gm.refused("campaign export")
+    await server.gm.refused("campaign export", "Ask the bot's host")
 
 
 async def test_a_forgotten_players_turncoat_does_not_become_a_monster(server):
@@ -181,8 +181,8 @@ async def test_a_waiting_character_is_claimed_before_it_is_replaced(server):
     file = "brak.json", await (await server.ann("character export")).file()
     await move(server)
 
-    assert "/character claim" in await server.ann.refused("character import", file=file)
-    assert "someone else" in await server.ben.refused("character import", file=file)
+    await server.ann.refused("character import", "/character claim", file=file)
+    await server.ben.refused("character import", "someone else", file=file)
 
 
 async def test_a_hauled_body_moves_with_a_campaign_but_not_with_a_character(server):

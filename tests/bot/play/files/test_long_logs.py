@@ -68,7 +68,7 @@ async def test_a_half_done_import_is_invisible_and_gone_after_a_restart(
     await pipeline.writer.until_idle()
 
     assert (await counts(server))["steps"] == before["steps"] + 3
-    assert "no campaign" in await server.gm.refused("log")
+    await server.gm.refused("log", "no campaign")
     assert len(await campaigns.linkable(pipeline, manager(server))) == 1
 
     await server.restart()
@@ -101,7 +101,7 @@ async def test_a_deletion_that_is_interrupted_is_finished_later(server, exported
 
     monkeypatch.setattr(erasing, "finish", fail)
     assert "has been deleted" in await server.gm.click(await server.gm("campaign delete"), "Delete")
-    assert "no campaign" in await server.gm.refused("log")
+    await server.gm.refused("log", "no campaign")
     assert (await counts(server))["campaigns"] == 2
 
     await server.wait(minutes=1)
@@ -129,4 +129,4 @@ async def test_a_step_of_over_2_mib_is_exported_and_imported_as_a_stream(server,
 async def test_an_export_that_could_not_be_imported_is_refused(server, monkeypatch):
     await server.dance()
     monkeypatch.setattr(checking, "MOST_CREATURES", 1)
-    assert "this campaign has 2" in await server.gm.refused("campaign export")
+    await server.gm.refused("campaign export", "this campaign has 2")

@@ -21,18 +21,18 @@ async def test_undo_and_redo_use_the_same_dice_and_show_in_the_log(server):
     await server.gm("redo")
     assert await server.rows() == after
     assert "~~" not in (await server.ann("log")).raw
-    await server.gm.refused("redo")
+    await server.gm.refused("redo", "nothing to redo")
 
 
 async def test_a_player_undoes_only_their_own_diceless_change(server):
     await server.dance()
     await server.fight()
     await server.ann("act", what="wave")
-    assert "only their own" in await server.ben.refused("undo")
+    await server.ben.refused("undo", "only their own")
     await server.ann("undo")
-    await server.ben.refused("redo")
+    await server.ben.refused("redo", "not your undo")
     await server.ann("attack", target="Goblin", faces=[1])
-    assert "rolled dice" in await server.ann.refused("undo")
+    await server.ann.refused("undo", "rolled dice")
 
 
 async def test_undo_takes_back_a_miss_and_leaves_the_hit_before_it(server):
@@ -53,7 +53,7 @@ async def test_undo_takes_back_a_miss_and_leaves_the_hit_before_it(server):
     await server.gm.click(await server.gm("undo", steps=2), "Undo 2 steps")
     assert await server.up() == {"Brak": 3}
     await server.gm("check", ability="kick", as_="Goblin", faces=[5])
-    assert "nothing to redo" in await server.gm.refused("redo")
+    await server.gm.refused("redo", "nothing to redo")
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
@@ -98,7 +98,7 @@ async def test_undo_passes_over_speech(server):
     await server.gm("redo")
     await server.gm("undo")
     await server.gm("damage", target="Mira", amount="1")
-    assert "nothing to redo" in await server.gm.refused("redo")
+    await server.gm.refused("redo", "nothing to redo")
 
 
 async def test_a_timed_condition_follows_its_bearer_through_undo(server):
@@ -115,10 +115,10 @@ async def test_several_steps_are_previewed_first(server):
     await server.dance()
     for amount in "123":
         await server.gm("damage", target="Brak", amount=amount)
-    await server.gm.refused("undo", steps=99)
+    await server.gm.refused("undo", "Only 5 steps", steps=99)
     stale = await server.gm("undo", steps=2)
     await server.gm("damage", target="Brak", amount="4")
-    assert "moved on" in await server.refusal(server.gm.click(stale, "Undo 2 steps"))
+    await server.refusal(server.gm.click(stale, "Undo 2 steps"), "moved on")
     preview = await server.gm("undo", steps=2)
     assert preview.private
     assert "takes 3" in preview
@@ -126,7 +126,7 @@ async def test_several_steps_are_previewed_first(server):
     assert (await server.creature("Brak")).sheet.hp == 12
     await server.gm("redo")
     assert (await server.creature("Brak")).sheet.hp == 5
-    await server.refusal(server.gm.click(preview, "Undo 2 steps"))
+    await server.refusal(server.gm.click(preview, "Undo 2 steps"), "already been done")
 
 
 async def test_a_later_change_in_another_channel_stands_in_the_way(server):
@@ -134,9 +134,12 @@ async def test_a_later_change_in_another_channel_stands_in_the_way(server):
     thread = server.thread()
     await server.gm("damage", target="Brak", amount="1")
     await server.gm("damage", target="Brak", amount="2", where=thread)
-    assert "another channel" in await server.gm.refused("undo")
+    await server.gm.refused("undo", "another channel")
     await server.gm("damage", target="Brak", amount="4")
-    await server.refusal(server.gm.click(await server.gm("undo", steps=2), "Undo 2 steps"))
+    await server.refusal(
+        server.gm.click(await server.gm("undo", steps=2), "Undo 2 steps"),
+        "another channel has changed",
+    )
     for where in (None, thread, None):
         await server.gm("undo", where=where)
     assert (await server.creature("Brak")).sheet.hp == 15
@@ -146,7 +149,7 @@ async def test_undo_never_leaves_a_campaign_without_a_gm(server):
     await server.dance()
     await server.gm("campaign gm", player=server.ben)
     await server.gm("campaign gm", remove=True, where=server.thread())
-    assert "without a GM" in await server.ben.refused("undo")
+    await server.ben.refused("undo", "without a GM")
 
 
 async def test_undo_never_unlinks_a_channel_from_under_a_fight(server):
@@ -154,10 +157,10 @@ async def test_undo_never_unlinks_a_channel_from_under_a_fight(server):
     second = server.guild.create_text_channel("two")
     await server.gm("campaign link", channel=second)
     await server.gm("encounter start", where=second)
-    await server.gm.refused("undo")
+    await server.gm.refused("undo", "would unlink a channel")
     await server.gm("encounter end", where=second)
     await server.gm("undo")
-    await server.ann.refused("character show", where=second)
+    await server.ann.refused("character show", "no campaign", where=second)
 
 
 async def test_the_channel_that_a_fight_left_cannot_change_it(server):
@@ -165,7 +168,7 @@ async def test_the_channel_that_a_fight_left_cannot_change_it(server):
     await server.fight()
     await server.gm("damage", target="Mira", amount="1")
     await server.gm("encounter resume", name="The fight", where=server.thread())
-    assert "another channel's fight" in await server.gm.refused("undo")
+    await server.gm.refused("undo", "another channel's fight")
 
 
 async def test_old_snapshots_are_shed_and_events_kept(server, monkeypatch):
@@ -174,7 +177,7 @@ async def test_old_snapshots_are_shed_and_events_kept(server, monkeypatch):
     for _ in range(5):
         await server.gm("damage", target="Brak", amount="1")
     monkeypatch.setattr(snapshots, "UNDO_DEPTH", 200)
-    assert "Only 3 steps" in await server.gm.refused("undo", steps=4)
+    await server.gm.refused("undo", "Only 3 steps", steps=4)
     assert (await server.ann("log")).text.count("takes 1 damage") == 5
 
 
@@ -240,4 +243,4 @@ async def test_undo_cannot_overfill_the_roster(server, monkeypatch):
     await server.dance()
     await server.ann.retire()
     await server.ben("character create", name="Wren", stats=MIRA, where=server.thread())
-    assert "holds 2 characters" in await server.gm.refused("undo")
+    await server.gm.refused("undo", "holds 2 characters")

@@ -83,7 +83,7 @@ async def test_moving_without_typing(server):
     moved = await pick(server.ann, panel, "Square", "E9 · 35 ft · 2 actions")
     assert (moved.private, "from B2 to E9" in moved) == (False, True)
     again = pick(server.ann, panel, "Square", "E8 · 30 ft · 1 action")
-    assert "That move is over" in await server.refusal(again)
+    await server.refusal(again, "That move is over")
 
 
 async def test_going_up_to_someone_from_the_menu(server):
@@ -93,7 +93,7 @@ async def test_going_up_to_someone_from_the_menu(server):
 
 async def test_another_players_press_of_move_is_refused(server):
     tracker = await mapped_fight(server)
-    assert "not Mira's turn" in await server.refusal(server.ben.click(tracker, "Move"))
+    await server.refusal(server.ben.click(tracker, "Move"), "not Mira's turn")
 
 
 async def test_move_and_attack_is_one_press_and_one_undo(server):
@@ -108,10 +108,10 @@ async def test_move_and_attack_is_one_press_and_one_undo(server):
 
 async def test_out_of_reach_offers_move_and_attack_if_the_actions_allow(server):
     await mapped_fight(server)
-    refusal = await server.ann.refused("attack", target="Goblin", say="Charge!")
+    refusal = await server.ann.refused("attack", "30 ft from Brak", target="Goblin", say="Charge!")
     assert refusal.text == "Goblin is 30 ft from Brak, and that reaches 5 ft."
     await server.gm("map place", who="Goblin", at="J2")
-    assert (await server.ann.refused("attack", target="Goblin")).buttons == []
+    assert (await server.ann.refused("attack", "40 ft from Brak", target="Goblin")).buttons == []
     await server.gm("undo")
     post = await server.ann.click(refusal, "Move and attack", faces=[12])
     assert all(words in post for words in ("Charge!", "to G2", "Brak attacks Goblin"))
@@ -123,7 +123,7 @@ async def test_an_area_is_a_target(server):
     assert [name in post for name in ("Brak", "Goblin", "Mira")] == [True] * 3
     post = await server.gm("damage", target="within 5 of E2, Mira", amount="3")
     assert [name in post.text.split("\n")[0] for name in ("Goblin", "Brak")] == [True, False]
-    assert "nobody in the area" in await server.gm.refused("damage", target="K9:M12", amount="1")
+    await server.gm.refused("damage", "nobody in the area", target="K9:M12", amount="1")
 
 
 async def test_the_gm_moves_the_party_at_once_outside_a_fight(server):
@@ -140,13 +140,13 @@ async def test_a_door_has_a_button(server):
     await server.gm("map import", file=("vault.json", dungeon()))
     post = await server.gm("map place", who="party", at="E3")
     assert "Brak opens the door at F3" in await server.ann.click(post, "🚪 Open F3")
-    assert "already open" in await server.refusal(server.ben.click(post, "🚪 Open F3"))
+    await server.refusal(server.ben.click(post, "🚪 Open F3"), "already open")
 
 
 async def test_a_name_that_is_also_a_square_is_asked_about(server):
     await mapped_fight(server)
     await server.gm("encounter add", name="R 2", stats=GOBLIN, at="E2", faces=[1])
-    question = await server.ann.refused("move", to="R 2")
+    question = await server.ann.refused("move", "both a square and a creature", to="R 2")
     assert "to D2" in await server.ann.click(question, "next to R 2")
 
 
@@ -163,7 +163,7 @@ async def test_standing_orders_move_and_attack_at_a_deadline(server):
 
 async def test_odds_use_the_map(server):
     await mapped_fight(server)
-    assert "30 ft from Brak" in await server.ann.refused("odds attack", target="Goblin")
+    await server.ann.refused("odds attack", "30 ft from Brak", target="Goblin")
     assert "nearest foe" in await server.gm("odds encounter")
 
 
@@ -174,7 +174,7 @@ async def test_odds_leave_out_a_monster_that_is_shut_in(server):
     odds = await server.gm("odds encounter")
     assert ("no way to a foe: Boss" in odds, "Undecided" in odds) == (True, False)
     await server.gm("encounter remove", name="Goblin")
-    assert "neither see nor reach" in await server.gm.refused("odds encounter")
+    await server.gm.refused("odds encounter", "neither see nor reach")
 
 
 async def test_a_wall_over_someone_who_is_fighting_elsewhere_takes_them_off(server):
@@ -191,13 +191,15 @@ async def test_only_a_gm_undoes_a_move_that_revealed_a_monster(server):
     await mapped_fight(server)
     await server.gm("encounter add", name="Imp", stats=GOBLIN, at="D2", hidden=True, faces=[1])
     assert "Imp appears" in await server.ann("move", to="E2")
-    assert "only a GM" in await server.ann.refused("undo")
+    await server.ann.refused("undo", "only a GM")
 
 
 async def test_a_map_outlasts_its_fight_and_a_bad_file(server):
     await mapped_fight(server)
     await server.gm("encounter end")
-    await server.gm.refused("map import", file=("map.png", picture()[:50]), size="2x1")
+    await server.gm.refused(
+        "map import", "picture is damaged", file=("map.png", picture()[:50]), size="2x1"
+    )
     assert await squares(server) == {"Brak": "B2", "Mira": "B3"}
 
 
@@ -289,4 +291,4 @@ async def test_a_damaged_map_in_an_export_is_refused(server):
         export = json.loads(exported)
         damage(export["maps"][0], export)
         file = "all.json", json.dumps(export).encode()
-        assert "damaged" in await server.gm.refused("campaign import", file=file, where=other)
+        await server.gm.refused("campaign import", "damaged", file=file, where=other)

@@ -17,14 +17,14 @@ async def test_any_map_can_be_listed_and_removed_from_anywhere_which_frees_its_r
     await server.gm("map import", file=river, where=server.thread())
     await server.gm("map new", where=server.thread())
     await server.gm("map new", where=server.thread())
-    assert "/map list" in await server.gm.refused("map import", file=river)
+    await server.gm.refused("map import", "/map list", file=river)
 
     listed = await server.gm("map list")
     assert (listed.private, "4x2 · 2 KiB" in listed) == (True, True)
     assert len(await server.gm.suggestions("map clear", "name")) == 3
     assert await server.ann.suggestions("map clear", "name") == []
-    assert "Only a GM" in await server.ann.refused("map list")
-    assert "Only a GM" in await server.ann.refused("map clear", name="River")
+    await server.ann.refused("map list", "Only a GM")
+    await server.ann.refused("map clear", "Only a GM", name="River")
 
     before = await server.rows()
     assert (await server.gm("map clear", name="River")).private

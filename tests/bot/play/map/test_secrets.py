@@ -137,7 +137,7 @@ async def test_details_give_the_gm_alone_the_whole_map(server):
     await game.set_up(("vault.json", dungeon()), "B3")
     await game.add("Ogre", "K2")
     shown = await server.ann("map show", where=game.channel)
-    await server.refusal(server.ann.click(shown, "Details"))
+    await server.refusal(server.ann.click(shown, "Details"), "Only a GM can see the details")
     details = await server.gm.click(shown, "Details")
     assert (details.private, "Og at K2" in details) == (True, True)
     assert r"H3: A \*cursed\* key." in details.raw

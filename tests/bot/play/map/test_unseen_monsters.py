@@ -59,7 +59,7 @@ async def test_a_monster_that_is_met_between_fights_offers_one(server):
     await ogre_left_behind(server)
     met = await server.ann("map door", at="F3")
     assert ("Ogre appears" in met, await monsters(server)) == (True, {"Ogre": (False, False)})
-    assert "Only a GM" in await server.refusal(server.ann.click(met, "Start fight"))
+    await server.refusal(server.ann.click(met, "Start fight"), "Only a GM")
     await server.gm.click(met, "Start fight")
     assert await monsters(server) == {"Ogre": (False, True)}
     await server.gm("encounter end")
@@ -88,7 +88,7 @@ async def test_a_waiting_monster_goes_through_export_and_import(server):
     damaged = json.loads(exported)
     damaged["maps"][0]["board"]["waiting"].append(damaged["characters"][0]["id"])
     file = "all.json", json.dumps(damaged).encode()
-    assert "only a monster" in await server.gm.refused("campaign import", file=file, where=other)
+    await server.gm.refused("campaign import", "only a monster", file=file, where=other)
     await server.gm("campaign import", file=("all.json", exported), where=other)
     assert await monsters(server, other) == {"Ogre": (True, False)}
     assert "Ogre" not in await server.ann("log", where=other)

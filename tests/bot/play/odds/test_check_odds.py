@@ -18,10 +18,8 @@ async def test_the_dance_with_no_difficulty_gives_a_range(server):
     odds = await server.ann("odds check", ability="kick")
     for difficulty, chance in ((4, "100%"), (5, "91.7%"), (10, "50%"), (16, "0%")):
         assert f"Difficulty {difficulty}: succeeds {chance}" in odds
-    assert "has no “movement”" in await server.ann.refused(
-        "odds check", ability="kick", movement=True
-    )
-    assert "has no “skill”" in await server.ann.refused("odds check", ability="kick", skill="x")
+    await server.ann.refused("odds check", "has no “movement”", ability="kick", movement=True)
+    await server.ann.refused("odds check", "has no “skill”", ability="kick", skill="x")
 
 
 @pytest.mark.parametrize(
@@ -46,8 +44,8 @@ async def test_only_the_gm_has_a_monsters_odds(server):
     await server.fight()
     await server.gm("encounter add", name="Shade", stats="ka 1, ba 1, sa 1", hidden=True, faces=[1])
     asked = {"ability": "kick", "difficulty": 8}
-    assert "not yours" in await server.ann.refused("odds check", as_="Goblin", **asked)
-    assert "no creature called" in await server.ann.refused("odds check", as_="Shade", **asked)
+    await server.ann.refused("odds check", "not yours", as_="Goblin", **asked)
+    await server.ann.refused("odds check", "no creature called", as_="Shade", **asked)
     odds = await server.gm("odds check", as_="Shade", **asked)
     assert (odds.private, "41.7%" in odds) == (True, True)
     assert (await server.creature("Shade")).hidden

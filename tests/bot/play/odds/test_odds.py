@@ -25,7 +25,7 @@ async def test_odds_say_when_they_are_not_quite_exact(server):
 async def test_odds_read_stats_and_refuse_what_has_none(server):
     await server.dance()
     assert "Mean 10.5" in await server.ann("odds roll", dice="d12+kick")
-    assert "divide by zero" in await server.ann.refused("odds roll", dice="1/(d2-1)")
+    await server.ann.refused("odds roll", "divide by zero", dice="1/(d2-1)")
 
 
 async def test_each_reading_is_a_button_that_gives_its_odds(server):
@@ -84,8 +84,8 @@ async def test_an_attack_has_odds_out_of_turn_and_changes_nothing(server):
     assert "Mira attacks Goblin\nhits 66.7% · damage 2.25 HP · drops 8.3%" in post
     assert post.private
     assert await server.rows() == before
-    assert "no “distance”" in await server.ben.refused("odds attack", target="gob", distance=30)
-    assert "not yours" in await server.ben.refused("odds attack", target="gob", as_="Brak")
+    await server.ben.refused("odds attack", "no “distance”", target="gob", distance=30)
+    await server.ben.refused("odds attack", "not yours", target="gob", as_="Brak")
 
 
 @pytest.mark.parametrize(
@@ -114,17 +114,17 @@ async def test_a_players_odds_are_the_same_whatever_the_secret(server, ruleset, 
     assert (len(seen), len(true)) == (1, 2)
     assert row in seen.pop()
     await server.gm("encounter add", name="Lurker", stats=foes[0], hidden=True)
-    assert "no creature called" in await server.ann.refused("odds attack", target="Lurker")
+    await server.ann.refused("odds attack", "no creature called", target="Lurker")
 
 
 async def test_the_gm_tries_a_fight_out_without_touching_it_or_its_dice(server):
     await server.dance()
-    assert "no fight here" in await server.gm.refused("odds encounter")
+    await server.gm.refused("odds encounter", "no fight here")
     await server.gm("encounter start")
     await server.ann("encounter join")
-    assert "two sides" in await server.gm.refused("odds encounter")
+    await server.gm.refused("odds encounter", "two sides")
     await server.gm("encounter add", name="Titan", stats="ka 40, ba 40, sa 40", hidden=True)
-    assert "Only a GM" in await server.ann.refused("odds encounter")
+    await server.ann.refused("odds encounter", "Only a GM")
     before = await server.rows()
     post = await server.gm("odds encounter")
     assert post.private

@@ -16,8 +16,8 @@ async def test_renaming_is_for_the_owner_and_gives_no_hidden_monster_away(server
     await server.fight()
     ann, gm = server.ann, server.gm
     await gm("encounter add", name="Ogre", hidden=True, faces=[2])
-    await server.ben.refused("character rename", name="Brak", to="Fool")
-    assert "taken" in await ann.refused("character rename", name="Brak", to="goblin")
+    await server.ben.refused("character rename", "Brak is not yours", name="Brak", to="Fool")
+    await ann.refused("character rename", "taken", name="Brak", to="goblin")
     before = await server.rows()
     renamed = await ann("character rename", name="Brak", to="Ogre")
     assert ("Brak is now called Ogre." in renamed, "hidden" in renamed) == (True, False)
@@ -36,7 +36,7 @@ async def test_notes_are_shown_suggested_and_taken_along(server):
     stale = await ann("character note")
     await ann("character note", text="Features: Herbalist (roots, leaves), Lay on Hands")
     assert await ann.suggestions("heal", "with") == ["Herbalist", "Lay on Hands"]
-    assert "changed while" in await server.refusal(ann.submit(stale, notes="Nothing"))
+    await server.refusal(ann.submit(stale, notes="Nothing"), "changed while")
     file = await (await ann("character export")).file()
     await ann.submit(await ann("character note"), notes="")
     assert "Notes" not in await ann("character show")
@@ -72,11 +72,11 @@ async def test_a_boss_keeps_its_numbers_until_they_are_given_back(server):
 async def test_a_player_cannot_change_an_override_by_any_way(server):
     await server.dance()
     ann, gm = server.ann, server.gm
-    assert "GM" in await ann.refused("character create", name="Tank", stats=f"{BRAK}, armor 30")
+    await ann.refused("character create", "GM", name="Tank", stats=f"{BRAK}, armor 30")
     await gm("character set", name="Brak", stats="max_hp 40")
     file = await (await ann("character export")).file()
     await gm("character set", name="Brak", stats="max_hp 5")
-    assert "GM" in await ann.refused("character set", stats="max_hp auto")
+    await ann.refused("character set", "GM", stats="max_hp auto")
     form = await ann("character set")
     await ann.submit(form, stats=form.fields["stats"]["value"].replace("ass: 4", "ass: 5"))
     for each in (("brak.json", file), ("brak.csv", b"name,ka,ba,sa,max_hp\nBrak,1,1,1,99\n")):
@@ -113,7 +113,7 @@ async def test_the_dead_are_nobodys_default(server):
     ann = server.ann
     await ann("character use", name="Brak")
     await server.gm("condition add", target="Brak", name="dead")
-    assert "Brak is dead" in await ann.refused("say", text="Hello?")
+    await ann.refused("say", "Brak is dead", text="Hello?")
     assert "/character create" in await ann("help")
     assert (await ann("say", text="Avenge me.", as_="Brak")).text.startswith("Brak")
     await ann("character create", name="Tor", stats=BRAK)
@@ -125,7 +125,7 @@ async def test_a_gms_only_character_is_the_default_once_it_is_chosen(server):
     gm = server.gm
     await gm("character create", name="Mayor", stats=BRAK)
     assert "Mayor" not in await gm("roll", dice="d6", faces=[1])
-    await gm.refused("item add", name="rope")
+    await gm.refused("item add", "Add the name of the creature", name="rope")
     await gm("character use", name="Mayor")
     assert "Mayor" in await gm("item add", name="rope")
 
@@ -137,10 +137,10 @@ async def test_retiring_asks_first_and_checks_again(server):
     assert (asked.private, "Retire Brak" in asked, await server.rows()) == (True, True, before)
     await server.gm("encounter start")
     await ann("encounter join")
-    assert "in a fight" in await server.refusal(ann.click(asked, "Retire"))
+    await server.refusal(ann.click(asked, "Retire"), "in a fight")
     await server.gm("encounter end")
     assert "Brak retires" in await ann.click(asked, "Retire")
-    assert "no longer in play" in await server.refusal(ann.click(asked, "Retire"))
+    await server.refusal(ann.click(asked, "Retire"), "no longer in play")
 
 
 async def test_an_uploaded_portrait_loses_its_signature_by_every_way(server):
@@ -182,7 +182,7 @@ async def test_no_new_name_is_one_that_means_a_group_or_a_place(server):
             (gm, "party hire", {"name": name, "stats": BRAK, "count": 2}),
             (gm, "encounter add", {"name": name, "stats": GOBLIN, "hidden": True}),
         ):
-            assert "already means something else" in await person.refused(command, **options)
+            await person.refused(command, "already means something else", **options)
     await gm("encounter add", name="Dragon", stats=GOBLIN, side="dragon")
     await gm("party hire", name="Al", stats=BRAK, count=2)
     await ann("character create", name="Party Animal", stats=BRAK)
@@ -205,4 +205,4 @@ async def test_a_dead_character_joins_no_fight(server):
     await server.dance()
     await server.gm("condition add", target="Brak", name="dead")
     await server.gm("encounter start")
-    assert "Brak is dead" in await server.ann.refused("encounter join")
+    await server.ann.refused("encounter join", "Brak is dead")

@@ -23,16 +23,18 @@ async def test_only_the_gm_speaks_without_a_sheet(server):
     assert (await server.gm.submit(form, text="Wine?")).text == "*Inn*: keeper\nWine?"
     assert "*Inn*: keeper says:" in await server.ann("log")
     assert await server.gm.suggestions("say", "as", "keep") == ["*Inn*: keeper"]
-    await server.ann.refused("say", as_="Innkeeper", text="Free ale!")
+    await server.ann.refused("say", "no creature called", as_="Innkeeper", text="Free ale!")
 
 
 async def test_a_name_that_is_nearly_a_creatures_is_asked_about(server):
     await server.dance()
     gm = server.gm
-    asked = await gm.refused("say", as_="Brka", text="Hm.")
+    asked = await gm.refused("say", "Did you mean Brak", as_="Brka", text="Hm.")
     assert asked.buttons == ["Brak", "Brka (no sheet)"]
     assert (await gm.click(asked, "Brak")).text == "Brak\nHm."
-    form = await gm.click(await gm.refused("say", as_="Myra"), "Myra (no sheet)")
+    form = await gm.click(
+        await gm.refused("say", "Did you mean Mira", as_="Myra"), "Myra (no sheet)"
+    )
     assert (await gm.submit(form, text="Hm.")).text == "Myra\nHm."
     assert await gm.suggestions("say", "as", "my") == ["Myra (no sheet)"]
 
@@ -57,9 +59,9 @@ async def test_nobody_else_changes_a_post_and_dice_stand(server):
     await server.dance()
     ann, post = server.ann, await server.ann("say", text="Mine.")
     for other, label in ((server.ben, "Edit"), (server.gm, "Edit"), (server.gm, "Delete")):
-        assert "Only whoever wrote" in await server.refusal(other.click(post, label))
+        await server.refusal(other.click(post, label), "Only whoever wrote")
     form = await ann.click(post, "Edit")
-    assert "cannot roll" in await server.refusal(ann.submit(form, text="Mine [[1d20]]"))
+    await server.refusal(ann.submit(form, text="Mine [[1d20]]"), "cannot roll")
     assert (await ann("say", text="[[1d20]]", faces=[1])).buttons == []
 
 

@@ -19,7 +19,7 @@ async def test_saving_showing_editing_and_deleting(server):
     gm = server.gm
     await server.dance()
     assert "None yet" in await gm("table show")
-    assert "no random tables yet" in await gm.refused("table roll", name="Crypt")
+    await gm.refused("table roll", "no random tables yet", name="Crypt")
     saved = await gm("table save", name="Crypt", rows=CRYPT)
     assert saved.private
     assert "Saved Crypt: 3 rows, rolled with d6." in saved
@@ -33,10 +33,10 @@ async def test_saving_showing_editing_and_deleting(server):
     form = await gm.click(shown, "Edit")
     assert form.fields["rows"]["value"] == "d2\n1: [[1d6*10]] coins\n2: @everyone's *hat*"
     assert "Replaced Loot: 1 row" in await gm.submit(form, rows="A key")
-    assert "loop" in await gm.refused("table save", name="Loot", rows="A key; A map of {Crypt}")
+    await gm.refused("table save", "loop", name="Loot", rows="A key; A map of {Crypt}")
 
     assert "still linked from Crypt" in await gm("table delete", name="Loot")
-    assert "has been deleted" in await server.refusal(gm.click(shown, "Roll"))
+    await server.refusal(gm.click(shown, "Roll"), "has been deleted")
     assert (await gm("undo")).private
     assert "An Ogre with A key" in await gm("table roll", name="Crypt", faces=[4, 1])
 
@@ -57,8 +57,8 @@ async def test_players_learn_nothing_but_a_public_result(server):
         log.text,
         (await (await ann.click(log, "Download")).file()).decode(),
         (await ann("recap")).text,
-        (await ann.refused("undo")).text,
-        (await ann.refused("table roll", name="Cr")).text,
+        (await ann.refused("undo", "only their own")).text,
+        (await ann.refused("table roll", "Only a GM can use the random tables", name="Cr")).text,
         *await ann.suggestions("table show", "name"),
         *await ann.suggestions("table delete", "name"),
     ]
@@ -69,7 +69,7 @@ async def test_players_learn_nothing_but_a_public_result(server):
     assert not public.private
     assert "An Ogre with A crown" in public
     assert "Loot" not in public.text + (await ann("log")).text
-    assert "Only a GM" in await server.refusal(ann.click(public, "Start fight"))
+    await server.refusal(ann.click(public, "Start fight"), "Only a GM")
 
 
 async def test_start_fight_counts_once_and_is_one_step(server):
@@ -103,7 +103,7 @@ async def test_start_fight_joins_an_open_fight_with_the_gms_own_monsters(server)
     await gm("table save", name="Den", rows="A goblin and two cave wolves")
     rolled = await gm("table roll", name="Den", faces=[1])
     await gm("bestiary delete", name="Cave Wolf")
-    assert "no longer has Cave Wolf" in await server.refusal(gm.click(rolled, "Start fight"))
+    await server.refusal(gm.click(rolled, "Start fight"), "no longer has Cave Wolf")
     await gm("undo")
     await gm.click(rolled, "Start fight", faces=[1, 1, 1])
     assert (await fighters(server))[3:] == ["Goblin 2", "Cave Wolf 1", "Cave Wolf 2"]
@@ -114,7 +114,7 @@ async def test_a_sample_stays_until_a_saved_table_takes_its_place(server):
     await gm("campaign start", ruleset="dummies")
     assert "Wanderers (sample) · 2d6 · 9 rows" in await gm("table show")
     assert "adds Sewer Rat ×5" in await gm("table roll", name="wand", faces=[4, 4, 2, 3])
-    assert "is a sample" in await gm.refused("table delete", name="Wanderers")
+    await gm.refused("table delete", "is a sample", name="Wanderers")
     await gm("table save", name="wanderers", rows="Nobody")
     assert "(sample)" not in await gm("table show")
     assert "sample of that name takes its place" in await gm("table delete", name="Wanderers")
@@ -148,7 +148,7 @@ async def test_a_long_table_is_paged_and_edited_as_a_file(server):
     assert "Saved Tavern talk: 100 rows, rolled with d100." in imported
     shown = await gm("table show", name="Tavern talk")
     assert shown.buttons == ["Roll", "Download", "Next"]
-    assert "too long for a form" in await gm.refused("table save", name="Tavern talk")
+    await gm.refused("table save", "too long for a form", name="Tavern talk")
     before, data = await server.rows(), await (await gm.click(shown, "Download")).file()
     assert "Replaced Tavern talk" in await gm("table import", file=("other.txt", data))
     assert await server.rows() == before
@@ -166,9 +166,7 @@ async def test_tables_and_their_rolls_go_through_an_export(server):
     damaged = json.loads(data)
     del damaged["random_tables"][0]["rows"][1]
     file = ("all.json", json.dumps(damaged).encode())
-    assert "random_tables.0: There is a gap" in await gm.refused(
-        "campaign import", file=file, where=other
-    )
+    await gm.refused("campaign import", "random_tables.0: There is a gap", file=file, where=other)
     await gm("campaign import", file=("all.json", data), where=other)
     assert "Silence" in await gm("table roll", name="Crypt", faces=[6], where=other)
     assert "An Ogre" in await gm("log", where=other)

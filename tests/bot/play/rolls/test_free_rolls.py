@@ -30,7 +30,7 @@ async def test_rolls_macros_and_their_odds_work_in_a_dm(server):
     assert "= 14 · hit" in post
     assert "= 8 · hit" in await server.post(user.click(post.handle, label="Roll again"), (3,))
     assert "Mean 15.5" in await server.post(user.slash("odds roll", dice="hit"))
-    assert "no campaign" in await server.refusal(server.post(user.slash("odds encounter")))
+    await server.refusal(server.post(user.slash("odds encounter")), "no campaign")
 
 
 @pytest.mark.parametrize("name", ["roll", "macro", "odds"])
@@ -52,7 +52,7 @@ async def test_a_comment_stays_text(server):
 
 
 async def test_nonsense_is_refused_with_a_form_that_works(server):
-    assert "like 1d20+5" in await server.ann.refused("roll", dice="banana")
+    await server.ann.refused("roll", "like 1d20+5", dice="banana")
     assert await server.ann.suggestions("roll", "dice") == []
 
 
@@ -81,7 +81,7 @@ async def test_someone_else_rolls_with_their_own_stat(server):
     post = await server.ann("roll", dice="d12+kick", faces=(5,))
     assert post.text == "🎲 Brak: 1d12 + 4[kick] → [5] + 4 = 9"
     assert "as Mira: 1d12 + 3[kick]" in await server.ben.click(post, "Roll again", faces=(5,))
-    assert "but whose?" in await server.refusal(server.person("cy").click(post, "Roll again"))
+    await server.refusal(server.person("cy").click(post, "Roll again"), "but whose?")
 
 
 async def test_a_macro_with_a_stat_is_not_swapped_for_the_pressers_own(server):
@@ -113,7 +113,7 @@ async def test_only_so_many_long_rolls_are_kept(server, monkeypatch):
     monkeypatch.setattr(macros, "LONG_ROLLS", 2)
     posts = [await server.ann("roll", dice=f"{LONG}+{n}", faces=(1, 1)) for n in range(3)]
     assert await stored(server, tables.long_rolls) == 2
-    assert "no longer kept" in await server.refusal(server.ann.click(posts[0], "Roll again"))
+    await server.refusal(server.ann.click(posts[0], "Roll again"), "no longer kept")
     assert "= 495" in await server.ann.click(posts[1], "Roll again", faces=(2, 2))
 
 
@@ -153,7 +153,7 @@ async def test_a_roll_for_the_gm_is_seen_by_the_gm_and_the_roller(server):
         assert seen.private
         assert "= 771 · poison" in seen
         assert "= 771 · poison" in await person("log")
-    assert "for the GM" in await server.refusal(server.ben.click(post, "See the roll"))
+    await server.refusal(server.ben.click(post, "See the roll"), "for the GM")
     log = await server.ben("log")
     transcript = (await (await server.ben.click(log, "Download")).file()).decode()
     for text in (log.text, transcript, (await server.ben("recap")).text):
@@ -164,7 +164,7 @@ async def test_a_roll_for_the_gm_is_seen_by_the_gm_and_the_roller(server):
 
 
 async def test_a_roll_for_the_gm_needs_a_gm(server):
-    assert "no campaign" in await server.ann.refused("roll", dice="1d20", visibility="gm")
+    await server.ann.refused("roll", "no campaign", dice="1d20", visibility="gm")
 
 
 @pytest.mark.parametrize("hidden", [True, False])
@@ -175,7 +175,7 @@ async def test_a_gms_roll_gives_no_monster_away(server, hidden):
     await server.gm("encounter add", name="Lurker", stats=GOBLIN, hidden=hidden)
     await server.gm("encounter begin", faces=(1, 12))
     assert (await server.gm("roll", dice="1d20", faces=(9,))).text == "🎲 1d20 → [9] = 9"
-    assert "players may not see" in await server.gm.refused("roll", dice="d12+kick")
+    await server.gm.refused("roll", "players may not see", dice="d12+kick")
     post = await server.gm("roll", dice="d12+kick", visibility="gm", faces=(5,))
     assert post.text == "🎲 The GM rolls in secret."
     assert "Lurker rolls in secret: 1d12 + 2[kick]" in await server.gm.click(post, "See the roll")

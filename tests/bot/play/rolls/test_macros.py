@@ -11,21 +11,21 @@ async def test_a_macro_is_saved_used_replaced_and_deleted(server):
     assert listed.private
     assert "fireball: 3d6" in listed
     assert await server.ann.suggestions("macro delete", "name", "fi") == ["fireball"]
-    assert "Did you mean fireball?" in await server.ann.refused("macro delete", name="fire")
+    await server.ann.refused("macro delete", "Did you mean fireball?", name="fire")
     assert "which was: 3d6" in await server.ann("macro delete", name="Fireball")
     assert "no macros" in await server.ann("macro list")
 
 
 async def test_a_macro_is_one_persons(server):
     await server.ann("macro save", name="hit", dice="1d20")
-    await server.ben.refused("roll", dice="hit")
-    await server.ben.refused("macro delete", name="hit")
+    await server.ben.refused("roll", "“hit” isn't dice", dice="hit")
+    await server.ben.refused("macro delete", "no macro called", name="hit")
     assert "hit: 1d20" in await server.ann("macro list")
 
 
 async def test_a_macro_reads_the_stat_when_it_is_rolled(server):
     await server.ann("macro save", name="shove", dice="d12+kick")
-    assert "but whose?" in await server.ann.refused("roll", dice="shove")
+    await server.ann.refused("roll", "but whose?", dice="shove")
     await server.dance()
     await server.ann("character set", stats="kick 6")
     assert "= 11 · shove" in await server.ann("roll", dice="shove", faces=(5,))
@@ -53,7 +53,7 @@ async def test_a_macro_that_could_not_be_rolled_is_not_saved(server, name, dice,
     await server.ann("macro save", name="one", dice="600d6")
     await server.ann("macro save", name="two", dice="one+1")
     before = await server.ann("macro list")
-    assert words in await server.ann.refused("macro save", name=name, dice=dice)
+    await server.ann.refused("macro save", words, name=name, dice=dice)
     assert (await server.ann("macro list")).text == before.text
 
 
@@ -61,7 +61,7 @@ async def test_a_full_list_is_paged_and_takes_no_more(server, monkeypatch):
     monkeypatch.setattr(macros, "MOST_MACROS", 5)
     for number in range(5):
         await server.ann("macro save", name=f"roll_{number}", dice="1d6 # " + "a" * 990)
-    assert "5 macros" in await server.ann.refused("macro save", name="more", dice="1d6")
+    await server.ann.refused("macro save", "5 macros", name="more", dice="1d6")
     await server.ann("macro save", name="roll_4", dice="1d8 # " + "a" * 990)
     first = await server.ann("macro list")
     assert "roll_4" not in first

@@ -105,7 +105,7 @@ async def test_help_fits_a_server_in_which_only_the_caller_has_the_bot(server, m
     monkeypatch.setattr(interactions, "base_payload", as_user_install)
     topics = await server.ann.suggestions("help", "topic")
     pages = [await server.ann("help"), *[await server.ann("help", topic=each) for each in topics]]
-    pages.append(await server.ann.refused("odds attack", target="Goblin"))
+    pages.append(await server.ann.refused("odds attack", "no campaign", target="Goblin"))
     assert topics == ["dice", "privacy"]
     assert not any(each in page for page in pages for each in ("/campaign", "running", "/attack"))
     assert "work only in a server that has added" in await server.ann("help", topic="running")

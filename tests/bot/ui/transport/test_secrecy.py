@@ -217,7 +217,7 @@ class TestWhenThePublicPartCannotBePosted:
             True,
             True,
         )
-        await server.refusal(server.gm.click(answer, "Tell the table"))
+        await server.refusal(server.gm.click(answer, "Tell the table"), "already been posted")
         await server.wait(minutes=5)
         assert server.sends() == []
 

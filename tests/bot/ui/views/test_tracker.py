@@ -37,7 +37,7 @@ async def test_a_button_from_before_an_undo_stays_stale(server):
     first = await server.fight()
     await server.ann.click(first, "End turn")
     again = await server.gm("undo")
-    await server.refusal(server.ann.click(first, "End turn"))
+    await server.refusal(server.ann.click(first, "End turn"), "That turn is over")
     await server.ann.click(again, "End turn")
     assert await server.up() == {"Mira": 3}
 
@@ -47,7 +47,7 @@ async def test_an_old_fights_buttons_do_not_touch_the_next(server):
     opening = await server.gm("encounter start")
     await server.gm("encounter end")
     await server.gm("encounter start")
-    assert "is over" in await server.refusal(server.ann.click(opening, "Join"))
+    await server.refusal(server.ann.click(opening, "Join"), "is over")
 
 
 async def test_commands_at_the_same_moment_all_count(server):
@@ -109,7 +109,11 @@ async def test_names_and_narration_stay_text(server):
     await server.ann("condition add", target="@every", name="||x|| <@&1>")
     await server.ann("undo")
     private = [await server.ann(each) for each in ("log", "character show", "recap")]
-    for post in [*server.posts(), *private, await server.ann.refused("attack", target=trick + "?")]:
+    for post in [
+        *server.posts(),
+        *private,
+        await server.ann.refused("attack", "no creature called", target=trick + "?"),
+    ]:
         assert server.ben.id not in post.pings
         footer = post.record.embeds[-1].get("footer", {}).get("text") if post.record.embeds else ""
         formatted = post.raw.removesuffix(footer or "")  # Discord formats nothing in a footer.

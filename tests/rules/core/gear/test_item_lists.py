@@ -31,10 +31,16 @@ def test_lists(text, wanted):
 
 
 @pytest.mark.parametrize(
-    "text", ["", " , ", "0 ropes", "-2 ropes", "1.5 ropes", "1000001 coins", "x" * 51]
+    ("text", "because"),
+    [
+        ("", "Name an item"),
+        (" , ", "Name an item"),
+        *((f"{count} ropes", f"not {count}") for count in (0, -2, 1.5, 1000001)),
+        ("x" * 51, "51 characters"),
+    ],
 )
-def test_nonsense_is_refused(text):
-    with pytest.raises(Refused):
+def test_nonsense_is_refused(text, because):
+    with pytest.raises(Refused, match=because):
         parse(text)
 
 

@@ -127,7 +127,13 @@ def test_a_size(typed):
     assert squares.read_size(typed) == (20, 15)
 
 
-@pytest.mark.parametrize("typed", ["0x5", "101x5", "20", "big", "-3x4", "9" * 5000 + "x1"])
-def test_a_bad_size(typed):
-    with pytest.raises(Refused):
+@pytest.mark.parametrize(
+    ("typed", "because"),
+    [
+        *((typed, "from 1x1 to 100x100") for typed in ("0x5", "101x5")),
+        *((typed, "is no size") for typed in ("20", "big", "-3x4", "9" * 5000 + "x1")),
+    ],
+)
+def test_a_bad_size(typed, because):
+    with pytest.raises(Refused, match=because):
         squares.read_size(typed)

@@ -271,9 +271,16 @@ class TestAreas:
         found = areas.those_in(game.table, GM, typed, lambda name: game[name.title()])
         assert [each.name for each in found] == names.split()
 
-    @pytest.mark.parametrize("typed", ["within 3 m of A1", "within 10 of D1", "within 10 of Z9"])
-    def test_a_bad_one(self, typed):
-        with pytest.raises(Refused):
+    @pytest.mark.parametrize(
+        ("typed", "because"),
+        [
+            ("within 3 m of A1", "in feet"),
+            ("within 10 of D1", "wall or a closed door"),
+            ("within 10 of Z9", "off the map"),
+        ],
+    )
+    def test_a_bad_one(self, typed, because):
+        with pytest.raises(Refused, match=because):
             areas.those_in(duel(TWO_ROOMS, "A1", "E3").table, GM, typed, None)
 
 

@@ -24,8 +24,15 @@ def test_as_people_type_them(text, minutes):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "24", "soon", "-1h", "0h", "1h 30", "2 years", "1,5h", "3 parsecs"]
+    ("text", "because"),
+    [
+        *(
+            (text, "not a length of time")
+            for text in ("", "24", "soon", "-1h", "1h 30", "1,5h", "3 parsecs")
+        ),
+        *((text, "between 1 minute and 1 year") for text in ("0h", "2 years")),
+    ],
 )
-def test_anything_else_is_refused(text):
-    with pytest.raises(Refused):
+def test_anything_else_is_refused(text, because):
+    with pytest.raises(Refused, match=because):
         durations.parse(text)

@@ -39,9 +39,16 @@ def test_a_new_name_is_one_visible_line():
     assert clean("x" * 80) == "x" * 80
 
 
-@pytest.mark.parametrize("typed", ["", " \u200b\u200d ", "x" * 81])
-def test_empty_and_overlong_names_are_refused(typed):
-    with pytest.raises(Refused):
+@pytest.mark.parametrize(
+    ("typed", "because"),
+    [
+        ("", "is empty"),
+        (" \u200b\u200d ", "is empty"),
+        ("x" * 81, "81 characters"),
+    ],
+)
+def test_empty_and_overlong_names_are_refused(typed, because):
+    with pytest.raises(Refused, match=because):
         clean(typed)
 
 

@@ -147,8 +147,13 @@ def test_the_gms_damage_has_types_and_temporary_hp_go_first():
     assert damage(game, "Ogre", "7 fire") == 100
     assert damage(game, "Ogre", "1d6 fire + 3 fire, 2 cold damage", 3) == 97
     assert damage(game, "Ogre", "9 fire", 12, save=saves.read("dex 15"), half=True) == 95
-    for amount in ("5 temp", "fire", "5 fier", "5 fire cold"):
-        with pytest.raises(Refused):
+    for amount, because in {
+        "5 temp": "one type",
+        "fire": "amount before its type",
+        "5 fier": "more than an amount",
+        "5 fire cold": "one type",
+    }.items():
+        with pytest.raises(Refused, match=because):
             damage(game, "Ogre", amount)
 
 

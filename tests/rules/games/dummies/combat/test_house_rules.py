@@ -70,9 +70,15 @@ def test_damage_may_be_rolled():
     assert game.harm("Bo") == (0, 3)
 
 
-@pytest.mark.parametrize("amount", ["2", "injuries", "2 wounds", "2 injuries 3", "-1 injuries"])
-def test_damage_must_say_how_much_of_what(amount):
-    with pytest.raises(Refused):
+@pytest.mark.parametrize(
+    ("amount", "because"),
+    [
+        *((amount, "of what") for amount in ("2", "injuries", "2 wounds", "2 injuries 3")),
+        ("-1 injuries", "from 0 to"),
+    ],
+)
+def test_damage_must_say_how_much_of_what(amount, because):
+    with pytest.raises(Refused, match=because):
         duel().damage("Bo", amount)
 
 
