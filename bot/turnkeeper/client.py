@@ -12,7 +12,6 @@ from discord.ext import commands
 
 from turnkeeper.cogs.tree import game_commands, shared_commands
 from turnkeeper.play.campaign import erasing
-from turnkeeper.play.engine import background
 from turnkeeper.play.engine.outbox import Outbox
 from turnkeeper.play.engine.pipeline import Pipeline
 from turnkeeper.scheduler.loop import Scheduler
@@ -56,7 +55,6 @@ class Turnkeeper(commands.AutoShardedBot):
         counts_logins: bool = False,
     ) -> None:
         shards = shards or Shards()
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # We use no voice.
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -79,7 +77,6 @@ class Turnkeeper(commands.AutoShardedBot):
         self._counts_logins = counts_logins
 
     async def setup_hook(self) -> None:
-        background.favour_the_event_loop()
         await migrate(self.database)
         await self.services.pipeline.gms.load(self.database)
         await erasing.give_up_imports(self.services.pipeline, self._our_shards)

@@ -10,6 +10,7 @@ import discord
 
 from turnkeeper import settings
 from turnkeeper.client import Turnkeeper
+from turnkeeper.play.engine import background
 from turnkeeper.store.admin import check
 from turnkeeper.store.admin.migrate import migrate
 from turnkeeper.store.connection.database import Database
@@ -40,6 +41,9 @@ async def run(*, or_demo: bool) -> None:
         return
     if not token:
         raise Refused(f"{_NO_TOKEN}\nTo try the bot without one, run: turnkeeper demo")
+    # These hold for the whole process, so they are not for `create_bot` to set.
+    background.favour_the_event_loop()
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # We use no voice.
     async with opened(url) as database:
         await _prepare(database)
         await database.close()
