@@ -4,7 +4,7 @@ A pooler may run each transaction in a different session, so nothing can be left
 statements are not kept prepared, and settings are made again in each transaction.
 """
 
-import socket
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,7 +14,18 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from turnkeeper_rules.refusal import Refused
 
-from . import address, libpq
+from . import address
+
+# asyncpg reads these from the URL. Any other is a server setting, which a pooler may not pass on.
+_DRIVER_OPTIONS = {
+    *("host", "port", "dbname", "database", "user", "password", "passfile", "service"),
+    *("sslmode", "sslcert", "sslkey", "sslpassword", "sslrootcert", "sslcrl", "sslnegotiation"),
+    *("ssl_min_protocol_version", "ssl_max_protocol_version"),
+    *("application_name", "target_session_attrs", "krbsrvname", "gsslib"),
+}
+# A server would reject these too, but only after it had been trusted with the login.
+_UNSUPPORTED = ("ssl", "gss", "require", "channel_binding", "hostaddr", "replication")
+_SWITCH = re.compile(r"(?:-c\s*|--)([\w.-]+)=((?:\\.|[^\s\\])*)\s*")
 
 
 class Connector:
@@ -28,10 +39,17 @@ class Connector:
         connect_seconds: float,
         statement_seconds: float | None,
     ) -> None:
-        self._options = libpq.read(url)
-        self._settings = {**settings, **self._options.settings}
-        given = self._options.connect_seconds
-        self._connect_seconds = connect_seconds if given is None else given or None
+        given = {name: values[-1] for name, values in url.normalized_query.items()}
+        if fallback := given.pop("fallback_application_name", None):
+            given.setdefault("application_name", fallback)
+        if (typed := given.pop("connect_timeout", None)) is not None:
+            if not re.fullmatch(r"[0-9]{1,9}", typed):
+                raise Refused("In the database URL, connect_timeout must be a whole number.")
+            connect_seconds = int(typed)
+        for_driver = {name: given.pop(name) for name in _DRIVER_OPTIONS & given.keys()}
+        self._url = url.set(drivername="postgresql", query=for_driver)
+        self._settings = {**settings, **_server_settings(given)}
+        self._connect_seconds = connect_seconds or None
         self._statement_seconds = statement_seconds
         self._pooled: bool | None = None
         calls = (
@@ -62,18 +80,12 @@ class Connector:
         return await self._open(server_settings=self._settings)
 
     async def _open(self, **arguments: object) -> asyncpg.Connection:
-        connection = await asyncpg.connect(
-            self._options.dsn,
+        return await asyncpg.connect(
+            self._url.render_as_string(hide_password=False),
             timeout=self._connect_seconds,
             command_timeout=self._statement_seconds,
             **arguments,
         )
-        # asyncpg has no public way to its socket.
-        link = connection._transport.get_extra_info("socket")
-        if link.family in (socket.AF_INET, socket.AF_INET6):
-            for option in self._options.socket_options:
-                link.setsockopt(*option)
-        return connection
 
     async def _is_pooled(self) -> bool:
         """Check for a pooler, and refuse settings that cannot be made through it."""
@@ -97,3 +109,27 @@ class Connector:
 
     def _apply_settings(self, connection: Connection) -> None:
         connection.exec_driver_sql(self._set_locally, self._arguments)
+
+
+def _server_settings(options: Mapping[str, str]) -> dict[str, str]:
+    """Return the settings among a URL's options. A refusal never repeats a value."""
+    given = {name.lower(): value for name, value in options.items()}
+    switches = given.pop("options", "").strip()
+    if _SWITCH.sub("", switches):
+        raise Refused("In the database URL, options must be settings written as -c name=value.")
+    settings = {
+        name.lower().replace("-", "_"): re.sub(r"\\(.)", r"\1", value)
+        for name, value in _SWITCH.findall(switches)
+    }
+    for name, value in given.items():
+        if name.startswith(_UNSUPPORTED):
+            if value not in ("disable", "prefer"):
+                raise Refused(
+                    f"The PostgreSQL driver does not support {name}. "
+                    "Take it out of the database URL."
+                )
+        elif name.startswith("keepalives_"):
+            settings[f"tcp_{name}"] = value  # asyncpg sends no keepalives, so the server does.
+        elif name not in ("keepalives", "client_encoding"):  # They are always on, and UTF-8.
+            settings[name] = value
+    return settings

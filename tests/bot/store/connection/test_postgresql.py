@@ -1,6 +1,5 @@
-"""libpq's options in the URL, and the same behaviour directly and through PgBouncer."""
+"""Options in the URL, and the same behaviour directly and through PgBouncer."""
 
-import socket
 from urllib.parse import quote
 
 import asyncpg
@@ -126,18 +125,22 @@ async def test_a_setting_that_a_pooler_cannot_keep_is_refused(pooled_url):
             await setting(database, "jit")
 
 
-@pytest.mark.parametrize("keepalives", [0, 1])
-async def test_keepalives_are_set_on_the_socket(postgres_url, keepalives):
+async def test_the_server_is_asked_to_send_keepalives(url):
     given = "keepalives_idle=31&keepalives_interval=7&keepalives_count=4&tcp_user_timeout=9000"
-    async with (
-        Database(f"{postgres_url}?keepalives={keepalives}&{given}") as database,
-        database.reading() as connection,
-    ):
-        driver = (await connection.get_raw_connection()).driver_connection
-        read = driver._transport.get_extra_info("socket").getsockopt
-        assert read(socket.SOL_SOCKET, socket.SO_KEEPALIVE) == keepalives
-        names = "TCP_KEEPIDLE", "TCP_KEEPINTVL", "TCP_KEEPCNT", "TCP_USER_TIMEOUT"
-        assert [read(socket.IPPROTO_TCP, getattr(socket, n)) for n in names] == [31, 7, 4, 9000]
+    names = "keepalives_idle", "keepalives_interval", "keepalives_count", "user_timeout"
+    async with Database(f"{url}?keepalives=1&{given}") as database:
+        assert [await setting(database, f"tcp_{name}") for name in names] == [
+            "31",
+            "7",
+            "4",
+            "9000",
+        ]
+
+
+async def test_the_driver_reads_sslmode(url):
+    async with Database(f"{url}?sslmode=verify-full&sslrootcert=missing.crt") as database:
+        with pytest.raises(Unavailable, match="No such file"):
+            await setting(database, "jit")
 
 
 @pytest.mark.parametrize(
@@ -160,15 +163,18 @@ async def test_connect_timeout_reaches_the_driver(monkeypatch, given, seconds):
     ("given", "words"),
     [
         ("connect_timeout=hunter2", "connect_timeout must be a whole number"),
-        ("keepalives_count=500", "keepalives_count must be a whole number from 0 to 127"),
         ("options=hunter2", "-c name=value"),
         ("options=-c", "-c name=value"),
-        ("channel_binding=require", "channel_binding only as disable or prefer"),
-        ("client_encoding=hunter2", "client_encoding only as"),
+        ("options=-c%20jit%3Doff%20hunter2", "-c name=value"),
+        ("channel_binding=require", "does not support channel_binding"),
+        ("gssencmode=require", "does not support gssencmode"),
+        ("require_auth=hunter2", "does not support require_auth"),
+        ("sslcrldir=hunter2", "does not support sslcrldir"),
+        ("ssl=require", r"does not support ssl\."),
         ("hostaddr=hunter2", "does not support hostaddr"),
     ],
 )
 def test_an_option_that_cannot_work_is_refused_without_its_value(given, words):
     with pytest.raises(Refused, match=words) as raised:
-        Database(f"postgresql:///games?{given}")
+        Database(f"postgresql://bot:hunter2@/games?{given}")
     assert "hunter2" not in str(raised.value)
