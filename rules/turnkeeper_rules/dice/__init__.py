@@ -8,6 +8,8 @@ The names in `__all__` are public. The modules are internal, and a text goes thr
 3. `rendering/` writes the chat line: `2d20kh1 + 5 → [~~7~~, 15] + 5 = **20**`. Start at `line.py`.
 4. `probability/` takes the same tree and gives the chance of each total. Start at `chances.odds`.
 
+The rules read dice through two more: `sums.py` for a plain sum, and `patterns.py` to find dice.
+
 An ambiguous text is never guessed at. It is refused with a `DiceError` that lists its readings.
 
 Terms used throughout:

@@ -11,6 +11,7 @@ from turnkeeper_rules.core.model.state import Effect
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.refusal import Refused, Unclear
 
 LONGEST = 200
@@ -119,7 +120,7 @@ def _damage(rules: AnyRuleset, text: str, typed: str) -> str:
 
 def _added(rules: AnyRuleset, amounts: tuple[str, ...], amount: str, typed: str) -> tuple[str, ...]:
     if fault := _fault(rules, amount):
-        is_amount = re.match(r"[0-9(]|d[0-9]", amount) is not None
+        is_amount = re.match(rf"[0-9(]|{DICE}", amount) is not None
         if isinstance(fault, Unclear) and fault.readings and is_amount:
             readings = (typed.lower().replace(fault.typed, each) for each in fault.readings)
             raise Unclear(str(fault), readings, typed)

@@ -9,6 +9,7 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.parsing import number_words
 from turnkeeper_rules.core.parsing.plurals import is_plural
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.refusal import Refused
 
 from . import money
@@ -50,7 +51,7 @@ _SCORE = re.compile(r"score (?:of |(?=\w+$))(.+)", re.I)
 _PACKED = re.compile(r"(.+) in (?:an? |the )?(?:quiver|pouch|purse|bundle|sheaf)", re.I)
 _ARTICLE = re.compile(r"^(?:an?|the) ", re.I)
 _VAGUE = re.compile(r"(some|(?:a )?few|several|(?:a )?handful of|quiver of) (\S.*)", re.I)
-_DICE = re.compile(r"([0-9]*d[0-9]+(?:\+[0-9]+)?) (.+)", re.I)
+_DICE = re.compile(rf"({DICE}(?:\+[0-9]+)?) (.+)", re.I)
 _CONTAINER = re.compile(
     r"(?:(?:bag|sack|pouch|purse|quiver|case|box|bundle|sheaf)(?:e?s)? (?:of|containing|holding) "
     rf"|(?:pouch|purse|quiver)(?:e?s)? (?:with |(\()))(?={NUMBER})(?P<contents>.+)(?(1)\))",

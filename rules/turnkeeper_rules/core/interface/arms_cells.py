@@ -3,11 +3,12 @@
 import re
 
 from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.dice.patterns import DICE
 
 FIRST_WEAPON = "Of several attacks, the first known weapon was taken"
 NATURAL_ATTACK = "A bite, claws or the like was read as no weapon"
 
-_NOTES = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[-+]? ?\b(?:x?[0-9]+x?|[0-9]*d[0-9]+)\b|[*†×]|\bx\b")
+_NOTES = re.compile(rf"\([^()]*\)|\[[^\[\]]*\]|[-+]? ?\b(?:x?[0-9]+x?|{DICE})\b|[*†×]|\bx\b")
 _SEPARATOR = re.compile(r"[,;/&+]|\b(?:and|or|with)\b")
 _ABSENT = re.compile(r"\b(?:no|without)\b[^,;/&+()]*?(?=$|[,;/&+()]|\b(?:and|but|with)\b)")
 _GRIP_LAST = re.compile(r"(\w+)(?:, ?| ?\()(two[- ]handed)(?:\)|(?=$| ?[,;(]))")

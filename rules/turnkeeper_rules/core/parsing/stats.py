@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.model.options import NO, YES, Options
 from turnkeeper_rules.core.wording import listing, quote
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.refusal import Refused, Unclear
 
 from .names import LETTER, clean, fold, hint
@@ -22,7 +23,7 @@ AUTO = "auto"
 """In place of a number, this takes an override away."""
 
 _WHOLE = re.compile(r"[-+]?[0-9]{1,9}")
-_TOKEN = re.compile(rf"\b[0-9]*d[0-9]+\b|{LETTER}+(?:['-]{LETTER}+)*|[-+]?[0-9][0-9./]*|[^\s:=]")
+_TOKEN = re.compile(rf"\b{DICE}\b|{LETTER}+(?:['-]{LETTER}+)*|[-+]?[0-9][0-9./]*|[^\s:=]")
 _SEPARATOR = re.compile(r"[,;|\n]| / |\.(?![0-9])")
 _LONGEST_NAME = _LONGEST_CHOICE = 3  # In words.
 _LONG_WORD = 8  # From this many letters, two wrong ones may still be a slip.

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.dice.parsing.reading import parse
+from turnkeeper_rules.dice.patterns import ROLLABLE_DICE
 from turnkeeper_rules.refusal import Refused
 
 from . import ranges, table_dice
 
 # A capital D needs a count before it, since “D4” is more often a room than a die.
-_DICE = r"(?:[0-9]+[dD]|d)(?:[1-9][0-9]*|%)(?:k[hl][0-9]*)?"
+_DICE = rf"(?!D)(?i:{ROLLABLE_DICE})(?:k[hl][0-9]*)?"
 _NUMBER = r"[0-9]+(?:,[0-9]{3})*"
 # A sign has spaces on both sides or on neither: “1d4 +1 arrows” is 1d4 of them.
 _OPERATOR = r"(?:[-+−–]| [-+−–] | ?[x×*] ?)"
@@ -80,5 +81,5 @@ def check(text: str) -> None:
 
 def _dice(written: str, expression: str) -> Dice:
     # In a table, d66 is always two digits. `/roll` would ask.
-    is_one_die = re.fullmatch("d[1-9][0-9]{1,2}", expression)
-    return Dice(written, table_dice.parse(expression).expression if is_one_die else expression)
+    digits = table_dice.DIGITS.get(expression)
+    return Dice(written, digits.expression if digits else expression)

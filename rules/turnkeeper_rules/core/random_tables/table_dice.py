@@ -12,12 +12,14 @@ from itertools import product
 from turnkeeper_rules import dice
 from turnkeeper_rules.core.model.dice_source import Die
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.dice.patterns import ROLLABLE_DICE
+from turnkeeper_rules.dice.sums import Sum
 from turnkeeper_rules.dice.tree import DIGIT_DICE
 from turnkeeper_rules.refusal import Refused
 
-_DICE = r"(?:[1-9][0-9]?)?d(?:[1-9][0-9]{0,4}|%|00)"
+# Up to 99 dice of up to 99,999 sides. Books also print d100 as “d00”.
+_DICE = rf"(?!0|[0-9]{{3}}|\w*[0-9]{{6}})(?:{ROLLABLE_DICE}|[0-9]*d00)"
 PATTERN = rf"(?i:{_DICE}(?: ?\+ ?{_DICE}){{0,3}}(?: ?[+-] ?[0-9]{{1,4}})?)"
-_TERM = re.compile(r"([0-9]*)d([0-9]+)|([+-][0-9]+)(?![0-9d])")
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,12 @@ def parse(text: str) -> TableDice:
             f"A table cannot be rolled with {quote(text)}. Use dice like d20, 2d6, d8+d12 or d66."
         )
     name = re.sub("d(%|00)", "d100", "".join(text.lower().split()))
-    if name.startswith("d") and name[1:].isdigit() and int(name[1:]) in DIGIT_DICE:
-        return _digits(name)
-    return _sum(name)
+    if name in DIGITS:
+        return DIGITS[name]
+    total = Sum.read(name)
+    if total.totals.start < 0:
+        raise Refused(f"{name} can roll below 0, and rows cannot be numbered so. Subtract less.")
+    return TableDice(name, str(total), total.totals)
 
 
 def with_sides(sides: int) -> TableDice:
@@ -75,11 +80,5 @@ def _digits(name: str) -> TableDice:
     return TableDice(name, expression, [int("".join(map(str, faces))) for faces in every])
 
 
-def _sum(name: str) -> TableDice:
-    lowest = highest = 0
-    for count, sides, constant in _TERM.findall(name):
-        lowest += int(constant or count or 1)
-        highest += int(constant) if constant else int(count or 1) * int(sides)
-    if lowest < 0:
-        raise Refused(f"{name} can roll below 0, and rows cannot be numbered so. Subtract less.")
-    return TableDice(name, re.sub(r"(?<![0-9])d", "1d", name), range(lowest, highest + 1))
+DIGITS = {f"d{size}": _digits(f"d{size}") for size in DIGIT_DICE}
+"""The dice that are read as digits, by name."""

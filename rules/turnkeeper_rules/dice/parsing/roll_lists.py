@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from turnkeeper_rules.dice import limits
 from turnkeeper_rules.dice.errors import AmbiguousRoll, DiceError, quote
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.dice.tree import Roll, dice_in
 
 from . import advantage, comments, titles, tokens
@@ -12,10 +13,10 @@ from .parser import ExpressionParser
 from .variables import Scope
 
 _UNMARKED = re.compile(r"(?:(?! ! )[^;#])*")
-_DICE_IN_WORDS = re.compile(r"\b[0-9]*d[0-9]+")
+_DICE_IN_WORDS = re.compile(rf"\b{DICE}")
 _SEMICOLON = re.compile(rf";[; ]*(?:{tokens.COMMAND.pattern})?(?:{tokens.ADVANTAGE.pattern})?")
 _COUNTED_WORD = re.compile(rf" ?[0-9]+ (?!versus|{tokens.DIE})({tokens.LETTER}{{3}}\w*)")
-_DICE_FIRST = re.compile(r" ?[0-9]*d[0-9]")
+_DICE_FIRST = re.compile(rf" ?{DICE}")
 _SIGNED_DIE = re.compile(r" ?[-+]d[0-9%]")
 _CONTINUATIONS = (tokens.PLUS, tokens.COMPARE, tokens.LABEL)
 

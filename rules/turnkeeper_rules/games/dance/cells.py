@@ -7,12 +7,13 @@ from turnkeeper_rules.core.interface.cells import CellReader, Reading, is_placeh
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import AUTO, Stat
 from turnkeeper_rules.core.wording import listing, quote
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.refusal import Refused
 
 from .gear import die_named
 from .sheet import WEAPON_DICE
 
-_DICE = re.compile(r"\b[0-9]*d[0-9]+\b(?: ?[-+] ?[0-9]+)?")
+_DICE = re.compile(rf"\b{DICE}\b(?: ?[-+] ?[0-9]+)?")
 _PREFIX_LENGTHS = (0, *range(len("war"), len("quarter") + 1))
 """Shorter ones would make a bow of an elbow."""
 

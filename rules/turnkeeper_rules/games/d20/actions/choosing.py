@@ -110,12 +110,11 @@ def _ranked(stats: tuple[tuple[str, int | str], ...]) -> dict[str, Action]:
 def _worth(action: Action, numbers: dict[str, int]) -> float:
     """Estimate the damage that an action does to a usual foe."""
 
+    def value_of(name: str) -> int:
+        return numbers.get(name, 0) if name == "prof" else numbers.get(name, 10) // 2 - 5
+
     def mean(formula: Formula) -> float:
-        stats = (
-            sign * (numbers.get(name, 0) if name == "prof" else numbers.get(name, 10) // 2 - 5)
-            for sign, name in formula.stats
-        )
-        return formula.flat + sum(stats) + sum(n * (sides + 1) / 2 for n, sides in formula.dice)
+        return formula.with_stats(value_of).mean
 
     def damage(harm: Harm) -> float:
         return sum(mean(each.formula) for each in harm.damage)

@@ -10,6 +10,7 @@ from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.parsing.names import clean
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20.terms import ANY_ABILITY, CONDITIONS, DAMAGE_TYPES, PROPERTIES
 from turnkeeper_rules.refusal import Refused, Unclear
 
@@ -48,15 +49,15 @@ _LIMIT = (
     r"(?P<rest>short(?: or long)? rest|long rest|day|[sl]r)"
     r"|recharges?(?: on)? (?P<recharge>[2-6])(?: ?- ?6)?)\b\)?"
 )
-_BETWEEN = re.compile(r"(?:[\s,;.]|\b(?:plus|and|or|then|with)\b|\+ ?(?=[0-9]*d[0-9]))*", re.I)
+_BETWEEN = re.compile(rf"(?:[\s,;.]|\b(?:plus|and|or|then|with)\b|\+ ?(?={DICE}))*", re.I)
 _PART = re.compile(
     r"(?:([0-9]{1,2}) ?(?:[x×*] ?(?<=[ ×*]))?)?(\D.*?)(?: [x×] ?([0-9]{1,2}))?", re.I
 )
 _MISLEADING = {
-    r"[0-9]d[0-9][^,]*,? or (?:[0-9]+ ?\()?[0-9]*d[0-9]": (
+    rf"(?<=[0-9]){DICE}[^,]*,? or (?:[0-9]+ ?\()?{DICE}": (
         "An action has one damage. Save the other as a second action, or join them with “plus”."
     ),
-    rf"^{formulas.BONUS} ?[-+] ?[0-9]*d[0-9]": (
+    rf"^{formulas.BONUS} ?[-+] ?{DICE}": (
         "An attack bonus has no dice. Put a comma before the damage, or roll a die that helps "
         "with /roll, and give it as the attack's “modifier”."
     ),
@@ -300,7 +301,7 @@ def _multiattack(text: str) -> Action | None:
     for routine in re.split(r",? or ", names, flags=re.I):
         parts = [_PART.fullmatch(each.strip()) for each in re.split(r"[+,]", routine)]
         if not all(
-            each and each[2][0].isalpha() and not re.search(r"d[0-9]|^dc ?[0-9]", each[0], re.I)
+            each and each[2][0].isalpha() and not re.search(rf"{DICE}|^dc ?[0-9]", each[0], re.I)
             for each in parts
         ):
             return None

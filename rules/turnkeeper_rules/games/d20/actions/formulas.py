@@ -1,68 +1,49 @@
-"""A sum of dice, numbers and stats, such as `1d8+str+2`."""
+"""The sums that an action may have, such as `1d8+str+2`: their stats and their limits."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from typing import Self
 
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.dice import DiceError
+from turnkeeper_rules.dice.patterns import DICE
+from turnkeeper_rules.dice.sums import Sum
 from turnkeeper_rules.games.d20.sheet import D20Table, Sheet, value_of
-from turnkeeper_rules.games.d20.terms import ANY_ABILITY
+from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY
 from turnkeeper_rules.refusal import Refused
 
 MOST_DICE = MOST_SIDES = 100
 
+_NAMES = (*ABILITIES, *map(str.lower, ABILITIES.values()), "prof")
 _FLAT = rf"(?:[0-9]{{1,5}}|{ANY_ABILITY}|prof)\b"
-_DICE = r"[0-9]{0,5}d[0-9]{1,5}\b"
 BONUS = rf"(?:[-+] ?{_FLAT} ?)*[-+] ?{_FLAT}"
 """A pattern for a formula that starts with a sign, and has no dice."""
-PATTERN = rf"(?:{_DICE}|{_FLAT})(?: ?\+ ?{_DICE}| ?[-+] ?{_FLAT})*"
-
-_TERM = re.compile(r"(-?)(?:([0-9]*)d([0-9]+)|([0-9]+)|([a-z]+))")
+PATTERN = rf"(?:{DICE}\b|{_FLAT})(?: ?\+ ?{DICE}\b| ?[-+] ?{_FLAT})*"
 
 
-@dataclass(frozen=True)
-class Formula:
-    dice: tuple[tuple[int, int], ...] = ()
-    """The count and the sides of each kind."""
-    stats: tuple[tuple[int, str], ...] = ()
-    """The sign and the name of each."""
-    flat: int = 0
-
+class Formula(Sum):
     @classmethod
-    def read(cls, text: str) -> Self:
+    def read(cls, text: str, names: Iterable[str] = _NAMES) -> Self:
         """Read a text that `PATTERN` or `BONUS` matches."""
-        dice, stats, flat = [], [], 0
-        for minus, count, sides, number, name in _TERM.findall(text.lower().replace(" ", "")):
-            sign = -1 if minus else 1
-            if sides:
-                dice.append((int(count or 1), int(sides)))
-            elif name:
-                stats.append((sign, name if name == "prof" else name[:3]))
-            else:
-                flat += sign * int(number)
-        is_sound = all(count and 0 < sides <= MOST_SIDES for count, sides in dice)
-        if not is_sound or sum(count for count, _ in dice) > MOST_DICE or abs(flat) > 99_999:
-            raise Refused(
-                f"{quote(text)} is out of range. "
-                f"Give 1 to {MOST_DICE} dice, of 1 to {MOST_SIDES} sides."
-            )
-        return cls(tuple(dice), tuple(stats), flat)
+        with suppress(DiceError):
+            found = Sum.read(text, names)
+            if _is_in_range(found):
+                stats = [(sign, name if name == "prof" else name[:3]) for sign, name in found.stats]
+                return cls(found.dice, tuple(stats), found.flat)
+        raise Refused(
+            f"{quote(text)} is out of range. "
+            f"Give 1 to {MOST_DICE} dice, of 1 to {MOST_SIDES} sides."
+        )
 
-    def filled_in(self, table: D20Table, sheet: Sheet) -> "Formula":
+    def filled_in(self, table: D20Table, sheet: Sheet) -> Self:
         """Put a sheet's numbers in place of the names."""
-        if not self.stats:
-            return self
-        named = sum(sign * value_of(table, sheet, name) for sign, name in self.stats)
-        return Formula(self.dice, (), self.flat + named)
+        return self.with_stats(partial(value_of, table, sheet)) if self.stats else self
 
-    def with_dice_doubled(self) -> "Formula":
-        return Formula(tuple([(2 * n, sides) for n, sides in self.dice]), self.stats, self.flat)
 
-    @property
-    def signed(self) -> str:
-        terms = [f"+{count}d{sides}" for count, sides in self.dice]
-        terms += [("+" if sign > 0 else "-") + name for sign, name in self.stats]
-        return "".join(terms) + (f"{self.flat:+}" if self.flat or not terms else "")
-
-    def __str__(self) -> str:
-        return self.signed[1:] if self.signed.startswith("+") else f"0{self.signed}"
+def _is_in_range(formula: Sum) -> bool:
+    return (
+        all(count and sides <= MOST_SIDES for count, sides in formula.dice)
+        and sum(abs(count) for count, _ in formula.dice) <= MOST_DICE
+        and abs(formula.flat) <= 99_999
+    )

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from turnkeeper_rules.core.combat.amounts import Amount, roll_amount
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.wording import listing, quote
-from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import Action, Damage
 from turnkeeper_rules.games.d20.defences import Source
 from turnkeeper_rules.games.d20.options import is_old_school
@@ -45,17 +44,14 @@ def formulas(
 
 def roll(table: D20Table, parts: Iterable[Damage]) -> dict[str, Amount]:
     """Roll each part in turn, and return the sum for each type, which is at least 0."""
-    by_type = defaultdict[str, list[tuple[Formula, list[int]]]](list)
+    sums: dict[str, tuple[int, str, list[int]]] = {}
     for formula, type in parts:
-        faces = [face for count, sides in formula.dice for face in table.dice.pool(count, sides)]
-        by_type[type].append((formula, faces))
+        total, faces = formula.roll(table.dice.pool)
+        so_far, written, drawn = sums.get(type, (0, "", []))
+        sums[type] = so_far + total, f"{written}+{formula}", drawn + faces
     return {
-        type: Amount(
-            max(0, sum(formula.flat + sum(faces) for formula, faces in rolls)),
-            "+".join([str(formula) for formula, _ in rolls]),
-            tuple([face for _, faces in rolls for face in faces]),
-        )
-        for type, rolls in by_type.items()
+        type: Amount(max(0, total), written.removeprefix("+"), tuple(faces))
+        for type, (total, written, faces) in sums.items()
     }
 
 

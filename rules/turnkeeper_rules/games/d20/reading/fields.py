@@ -7,6 +7,7 @@ from typing import NamedTuple
 from turnkeeper_rules.core.parsing.names import fold, hint
 from turnkeeper_rules.core.parsing.stats import Stat
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20.stats import BY_NAME, KNOWN_SKILLS, OTHERS, OWN
 from turnkeeper_rules.games.d20.terms import ABILITIES, SIZES
 from turnkeeper_rules.refusal import Refused
@@ -29,7 +30,7 @@ _STATS = {
     for spelling in (stat.name, *stat.short)
     if stat.name not in _ONLY_COLUMNS
 }
-_NUMBER_NEXT = r"\s*[:=]?\s*(?=[-+]?[0-9½¼]|d[0-9]|none\b|[-–—](?!\w))"
+_NUMBER_NEXT = rf"\s*[:=]?\s*(?=[-+]?[0-9½¼]|{DICE}|none\b|[-–—](?!\w))"
 _NEXT = {
     "size": rf"\s*[:=]?\s*(?={'|'.join(SIZES)}|none)",
     "save": rf"(?:{_NUMBER_NEXT}| ?:? (?=[a-z] ?[0-9]))",

@@ -8,6 +8,7 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.parsing.plurals import one_of
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import Action, Routine
@@ -26,7 +27,7 @@ _HIT_DICE = re.compile(
 )
 _SIDES = {"1/2": 4, "½": 4, "0.5": 4, ".5": 4, "1/4": 2, "¼": 2, "1/8": 1}
 _DAMAGE = re.compile(
-    r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+\b(?!d))?|([0-9]{1,2})-([0-9]{1,3})\b|^[0-9]{1,2}(?= ?hp$|$)"
+    rf"{DICE}(?: ?[-+] ?[0-9]+\b(?!d))?|([0-9]{{1,2}})-([0-9]{{1,3}})\b|^[0-9]{{1,2}}(?= ?hp$|$)"
 )
 _ATTACK = re.compile(
     r"(?:(?P<count>[0-9]{1,2}) ?(?:[x×] ?(?<=[ ×]))?)?(?P<name>[^\W\d][^()+]*?)?"
@@ -54,7 +55,7 @@ def complete(draft: Draft, *, pasted: bool) -> None:
         draft.assume(values.BEST_SPEED)
         speeds = draft.flies, draft.stats.get("speed")
         draft.stats["speed"] = max(each for each in speeds if isinstance(each, int))
-    if re.match(r"(?!1?d20)[0-9]*d[0-9]", given.get("attack", "")) and "damage" not in given:
+    if re.match(rf"(?!1?d20){DICE}", given.get("attack", "")) and "damage" not in given:
         if not (pasted or "to hit" in given):
             does.read(given["attack"])  # It asks for the bonus.
         given["damage"] = given.pop("attack")

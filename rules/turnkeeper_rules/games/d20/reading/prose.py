@@ -8,12 +8,14 @@ import re
 from dataclasses import dataclass, replace
 
 from turnkeeper_rules.core.map.shapes import Area
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import Action, Damage, Harm, Save
 from turnkeeper_rules.games.d20.terms import ANY_ABILITY, CONDITIONS, DAMAGE_TYPES, MAGICAL
 
 _FEET = r"(?: ?(?:ft\b\.?|feet))"
-_DICE = r"[0-9]{1,3}d[0-9]{1,3}(?: ?[-+] ?[0-9]{1,3})?"
+# Dice with no count, or with a number in the thousands, are left to the note.
+_DICE = rf"(?=[0-9])(?!\w*[0-9]{{4}}){DICE}(?: ?[-+] ?[0-9]{{1,3}})?"
 _AMOUNT = rf"(?:[0-9]+ ?\(({_DICE})\)|({_DICE}|[0-9]{{1,4}}))"
 _DAMAGE = rf"{_AMOUNT}(?: ({'|'.join(DAMAGE_TYPES)}))? damage"
 _CONDITION = rf"({'|'.join(CONDITIONS)})"

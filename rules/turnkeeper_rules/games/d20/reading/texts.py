@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.signs import plain_minus
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE
@@ -27,7 +28,7 @@ _NAME_AND_TEXT = re.compile(
     re.M,
 )
 _NAME_AND_ATTACK = re.compile(
-    r"(?<=[,;]) ?(?P<name>[a-z][a-z ]{0,30}) (?P<does>\+[0-9]+ [0-9]*d[0-9][^,;\n]*)(?=[,;]|$)",
+    rf"(?<=[,;]) ?(?P<name>[a-z][a-z ]{{0,30}}) (?P<does>\+[0-9]+ {DICE}[^,;\n]*)(?=[,;]|$)",
     re.I,
 )
 _MARKDOWN = re.compile(r"^[ \t>#•]*(?:- )?|[*|]+|(?<!\w)_+|_+(?!\w)|:?-{3,}:?|```\w*", re.M)

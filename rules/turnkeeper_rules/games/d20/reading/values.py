@@ -7,6 +7,7 @@ from turnkeeper_rules.core.interface.cells import is_placeholder
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.parsing.stats import Stat
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.sheet import NONE
@@ -24,8 +25,8 @@ UNARMORED = 19
 
 _Reader = Callable[[Draft, Stat, str], str | None]
 
-_WHOLE = r"[-+]?[0-9]{1,9}(?![0-9]|[./][0-9]|d[0-9])"
-_DICE = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+(?![0-9]*d))?"
+_WHOLE = rf"[-+]?[0-9]{{1,9}}(?![0-9]|[./][0-9]|{DICE})"
+_DICE = rf"{DICE}(?: ?[-+] ?[0-9]+(?![0-9]*d))?"
 _FEET = r" ?(?:ft\b\.?|feet|['’′])"
 _DISTANCE = (
     r"(?P<number>[0-9]{1,9}(?:[.,]5(?= ?m\b))?)"
