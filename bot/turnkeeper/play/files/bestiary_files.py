@@ -16,8 +16,9 @@ def read(rules: AnyRuleset, data: bytes) -> StatBlocks:
     data = unpacked(data)
     if not json_files.is_json(data):
         return statblocks.read(rules, data)
-    if not json_files.is_export(parsed := json_files.parse(data)):
-        return statblocks.read_json(rules, parsed, data)
+    parsed, guess = json_files.parse(data)
+    if not json_files.is_export(parsed):
+        return statblocks.read_json(rules, parsed, guess)
     document = json_files.export_for(rules, parsed)
     if "bestiary" in document:
         found = {each.name: each.stats for each in monsters_in(rules, document)}

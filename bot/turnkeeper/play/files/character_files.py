@@ -51,8 +51,9 @@ def read(rules: AnyRuleset, data: bytes) -> CharacterFile:
     if not json_files.is_json(data):
         found = statblocks.read(rules, data, with_gear=True)
         return CharacterFile(rules.key, found.blocks, found.remarks)
-    if not json_files.is_export(parsed := json_files.parse(data)):
-        found = statblocks.read_json(rules, parsed, data, with_gear=True)
+    parsed, guess = json_files.parse(data)
+    if not json_files.is_export(parsed):
+        found = statblocks.read_json(rules, parsed, guess, with_gear=True)
         return CharacterFile(rules.key, found.blocks, found.remarks)
     document = json_files.export_for(rules, parsed)
     if "encounters" in document:

@@ -4,11 +4,12 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import chardet
 
+from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused
 
 MIB = 1024 * 1024
@@ -21,9 +22,16 @@ NOT_TEXT = "That file is damaged, or is not text. The bot reads CSV, TSV, xlsx a
 
 _GZIP = b"\x1f\x8b"
 _FENCE = re.compile(r"^```\w*\r?$", re.MULTILINE)
-_WESTERN = "Windows-1252"
-_CELL_END = re.compile(rb"[,;\t\r\n]")
-_ASCII = bytes(range(128))
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
+    *("cp932", "cp949", "gb18030", "big5", "euc-jp", "koi8-r", "mac-roman"),
+)
+"""Unicode, and what spreadsheet programs save. Each one more is a way to misread a short file."""
+_EXAMPLES = 8
+_BEFORE_EXAMPLE = 30
 
 
 def check_size(size: int, most: int, what: str = "That file") -> None:
@@ -57,9 +65,18 @@ def opened(data: bytes) -> gzip.GzipFile | io.BytesIO:
     return gzip.open(io.BytesIO(data)) if data.startswith(_GZIP) else io.BytesIO(data)
 
 
+def encoding_of(data: bytes) -> str:
+    """Name the likeliest encoding of some text. Refuse what is not text."""
+    found = chardet.detect(data, max_bytes=UPLOAD_BYTES, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:  # A title such as “BMX” starts as a bitmap does.
+        advice = "If it is text, save it as “UTF-8 with BOM”."
+        raise Refused(f"{NOT_TEXT} This looks like {found['mime_type']}. {advice}")
+    return found["encoding"]
+
+
 def decoded(data: bytes) -> tuple[str, str | None]:
     """Return a file's text, and its encoding if that is a guess. Refuse one that is not text."""
-    encoding = "utf-8" if _is_mostly_utf8(data) else _likeliest_encoding(data)
+    encoding = encoding_of(data)
     with suppress(UnicodeDecodeError):
         if "\0" not in (text := data.decode(encoding)):
             is_certain = text.isascii() or encoding.lower().startswith("utf")
@@ -67,10 +84,14 @@ def decoded(data: bytes) -> tuple[str, str | None]:
     raise Refused(NOT_TEXT)
 
 
-def guess_remarks(guess: str | None) -> list[str]:
-    """Return a sentence on the encoding that `decoded` guessed, if it had to."""
-    advice = "If names look wrong, save it as UTF-8 and send it again."
-    return [f"That file was read as {guess}. {advice}"] if guess else []
+def guess_remarks(guess: str | None, texts: Iterable[str]) -> list[str]:
+    """Name the encoding that `decoded` guessed, if it had to, and show the texts it affects."""
+    if not guess:
+        return []
+    affected = dict.fromkeys(filter(None, map(_example, texts)))
+    shown = f", which gives {listing([*affected], most=_EXAMPLES)}" if affected else ""
+    advice = "To be sure, save it as UTF-8 (in Excel, “CSV UTF-8”) and send it again."
+    return [f"That file was read as {guess}, a guess{shown}. {advice}"]
 
 
 def unfenced(text: str) -> str:
@@ -78,29 +99,9 @@ def unfenced(text: str) -> str:
     return _FENCE.sub("", text)
 
 
-def _is_mostly_utf8(data: bytes) -> bool:
-    """Recognise UTF-8 even with a bad byte, which chardet would read with every accent garbled."""
-    text = data.decode(errors="replace")
-    bad = text.count("\ufffd")
-    good = len(text) - len(text.encode("ascii", "ignore")) - bad
-    return "\0" not in text and good > bad
-
-
-def _likeliest_encoding(data: bytes) -> str:
-    """Ask chardet about the cells that are not ASCII, and favour Windows-1252.
-
-    Given a whole file, it follows the English headings and weapons, and garbles Cyrillic names.
-    Given a single accented letter, it reads “Hyène” as “Hyčne”.
-    """
-    if b"\0" not in data:  # UTF-16 cannot be split as bytes.
-        if len(set(data.translate(None, _ASCII))) < 2:
-            return _WESTERN
-        data = b" ".join(cell for cell in _CELL_END.split(data) if not cell.isascii())
-    guesses = chardet.detect_all(
-        data,
-        ignore_threshold=True,
-        prefer_superset=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-    )
-    best = max(guesses, key=lambda g: g["confidence"] * (2 if g["encoding"] == _WESTERN else 1))
-    return best["encoding"] or _WESTERN
+def _example(text: str) -> str | None:
+    """Quote a text that is not all ASCII, from near the first character that is not."""
+    if not (found := _NOT_ASCII.search(text)):
+        return None
+    start = found.start() - _BEFORE_EXAMPLE
+    return quote(f"…{text[start:]}" if start > 0 else text)

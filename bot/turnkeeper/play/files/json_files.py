@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TextIO, TypeVar
 
@@ -15,18 +15,19 @@ from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.wording import listing, quote, shorten
 from turnkeeper_rules.refusal import Refused
 
+from . import json_values
 from .encoding import (
     JSON_VALUES,
     NOT_TEXT,
     UPLOAD_BYTES,
     chunks,
     decoded,
+    encoding_of,
     opened,
     unfenced,
     unpacked,
     values_in,
 )
-from .json_stream import BrokenJson, JsonStream
 from .schema import FORMAT, ID
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -59,7 +60,8 @@ def load(data: bytes, take_step: Callable[[object], None]) -> tuple[AnyRuleset, 
     """Parse an export, and check that this version knows its format and its game."""
     if not is_json(next(chunks(data), b"")):
         raise Refused(f"{_NOT_OURS} Send the JSON file that /campaign export gave.")
-    return checked_export(parse(data, take_step))
+    document, _ = parse(data, take_step)
+    return checked_export(document)
 
 
 def is_export(document: object) -> bool:
@@ -144,63 +146,47 @@ def with_new_ids(document: Document, ids: Mapping[str, str]) -> Document:
     return renamed
 
 
-def parse(data: bytes, take_step: Callable[[object], None] = lambda _: None) -> object:
-    """Parse JSON, compressed or not. An export's log is not kept: each step goes to `take_step`."""
+def parse(
+    data: bytes, take_step: Callable[[object], None] = lambda _: None
+) -> tuple[object, str | None]:
+    """Parse JSON, compressed or not. Return it, and its encoding if that is a guess.
+
+    An export's log is not kept: each step goes to `take_step`.
+    """
     size = values = 0
     for chunk in chunks(data):
         size, values = size + len(chunk), values + values_in(chunk)
     if values > JSON_VALUES:
         raise Refused(f"That file holds more than the {JSON_VALUES:,} values that the bot takes.")
-    stream = JsonStream(_text(data, size), _DECODER)
+    text, guess = _text(data, size)
     try:
-        parsed = _object(_fields(stream, take_step)) if stream.peek() == "{" else stream.value()
-        stream.expect("")
-    except BrokenJson as where:
-        raise Damaged(str(where), "the JSON is broken or cut short.") from None
+        parsed = json_values.read(text, take_step)
+    except json_values.BadJson as fault:
+        raise Damaged(*fault.args) from None
     except UnicodeDecodeError:
         raise Refused(NOT_TEXT) from None
-    except (RecursionError, ValueError):
-        raise Refused(f"{_NOT_OURS} It is nested too deep, or has an endless number.") from None
-    return parsed
+    if is_export(parsed):
+        require_unicode(guess)
+    return parsed, guess
 
 
-def _text(data: bytes, size: int) -> TextIO:
-    if size > _LONGEST_HELD:
-        return io.TextIOWrapper(opened(data), json.detect_encoding(next(chunks(data))))
-    text, _ = decoded(unpacked(data))
-    return io.StringIO(unfenced(text))
+def require_unicode(guess: str | None) -> None:
+    """Refuse a guess at a file that a program wrote as UTF-8: it may garble every name."""
+    if guess:
+        raise Refused(
+            f"That file is damaged, or was saved again in an encoding such as {guess}. "
+            "Send the original, or save it as UTF-8."
+        )
 
 
-def _fields(stream: JsonStream, take_step: Callable[[object], None]) -> Iterator[tuple[str, Any]]:
-    for key in stream.keys():  # noqa: SIM118 - It is no dict.
-        if key == "log" and stream.peek() == "[":
-            for step in stream.items():
-                take_step(step)
-            yield key, []
-        else:
-            yield key, stream.value()
-
-
-def _object(pairs: Iterable[tuple[str, Any]]) -> Document:
-    """Build a JSON object, refusing a repeated field.
-
-    Calling Python code from the parser also lets the event loop's thread run during a long parse.
-    """
-    found: Document = {}
-    for key, value in pairs:
-        if key in found:
-            raise Damaged(quote(key), "the field is given twice.")
-        found[key] = value
-    return found
-
-
-def _number(text: str) -> float:
-    """Read `3.0` as `3`."""
-    return int(number) if (number := float(text)).is_integer() else number
-
-
-# pydantic's parser would silently keep the last value of a field that is given twice.
-_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number)
+def _text(data: bytes, size: int) -> tuple[TextIO, str | None]:
+    if size <= _LONGEST_HELD:
+        text, guess = decoded(unpacked(data))
+        return io.StringIO(unfenced(text)), guess
+    # Only the start is seen, so a guess from it, or ASCII, says nothing of the rest.
+    encoding = encoding_of(next(chunks(data)))
+    is_unicode = encoding.lower().startswith("utf")
+    return io.TextIOWrapper(opened(data), encoding if is_unicode else "utf-8"), None
 
 
 def _ids(value: object) -> Iterator[str]:

@@ -8,7 +8,7 @@ from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused
 
-from .encoding import decoded, guess_remarks
+from .encoding import guess_remarks
 from .tabular import header as headers
 from .tabular import json_lists, spreadsheet
 from .tabular.grid import MOST_ROWS, Grid, TooManyRows
@@ -42,13 +42,11 @@ def read(rules: AnyRuleset, data: bytes, *, with_gear: bool = False) -> StatBloc
 
 
 def read_json(
-    rules: AnyRuleset, document: object, data: bytes, *, with_gear: bool = False
+    rules: AnyRuleset, document: object, guess: str | None, *, with_gear: bool = False
 ) -> StatBlocks:
-    """As `read`, for the JSON parsed from `data`, if it is not one of the bot's exports."""
-    remarks = guess_remarks(decoded(data)[1])
+    """As `read`, for what `json_files.parse` returned, if it is not one of the bot's exports."""
     found = json_lists.read(document, rules.cell_reader.lay_out)
-    grids = [replace(each, remarks=(*remarks, *each.remarks)) for each in found]
-    return _read(rules, grids, with_gear)
+    return _read(rules, [replace(grid, guess=guess) for grid in found], with_gear)
 
 
 def write(rules: AnyRuleset, entries: Mapping[str, Stats]) -> bytes:
@@ -81,7 +79,8 @@ def _read(rules: AnyRuleset, grids: Sequence[Grid], with_gear: bool) -> StatBloc
     header = with_stats[0] if found[0].grid.sheet else max(found, key=lambda h: len(h.columns))
     _check_table(rules, header)
     rows = Rows(rules, header)
-    remarks = [*header.grid.remarks, *rows.table_remarks, *rows.assumptions]
+    remarks = guess_remarks(header.grid.guess, (block.name for block in rows.blocks))
+    remarks += [*header.grid.remarks, *rows.table_remarks, *rows.assumptions]
     remarks += _left_out(rules, header, found)
     if _gives_nothing(rules, header, rows):
         why = ["That file has none of this game's stats.", _expected(rules)]

@@ -35,7 +35,8 @@ def _parsed(data: bytes, size: str | None) -> watabou.Dungeon | universal_vtt.Fi
         raise Refused(_UNKNOWN)
     if values_in(data) > MOST_VALUES:
         raise Refused(f"That file holds more than the {MOST_VALUES:,} values that a map may have.")
-    document = json_files.parse(data)
+    document, guess = json_files.parse(data)
+    json_files.require_unicode(guess)
     if not isinstance(document, dict) or not document.keys() & {"rects", "resolution"}:
         raise Refused(_UNKNOWN)
     if size:

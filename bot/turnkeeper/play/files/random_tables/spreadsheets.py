@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from turnkeeper.play.files.encoding import guess_remarks
 from turnkeeper.play.files.tabular import spreadsheet
 from turnkeeper.play.files.tabular.grid import Grid, TooManyRows
 from turnkeeper_rules.core.random_tables import limits
@@ -37,7 +38,9 @@ def _draft(grid: Grid, *, is_alone: bool = True) -> Draft:
     grid.require_closed_quotes()
     draft = cells.read(_cells(grid))
     sheet = None if is_alone and _UNNAMED_SHEET.fullmatch(grid.sheet or "") else grid.sheet
-    return replace(draft, title=draft.title or sheet, remarks=[*draft.remarks, *grid.remarks])
+    texts = (cell for row in grid.rows for cell in row.cells)
+    remarks = [*draft.remarks, *guess_remarks(grid.guess, texts)]
+    return replace(draft, title=draft.title or sheet, remarks=remarks)
 
 
 def _cells(grid: Grid) -> list[cells.Cells]:

@@ -1,8 +1,9 @@
 """The random tables in an uploaded file, whichever kind of file it is."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from pathlib import PurePath
 
 from turnkeeper.play.files import json_files, validation
@@ -36,10 +37,12 @@ def read(file_name: str, data: bytes) -> list[Finished]:
     data, path = unpacked(data), PurePath(file_name.removesuffix(".gz"))
     if not json_files.is_json(data):
         found = _drafts(path.suffix.lower(), data)
-    elif json_files.is_export(parsed := json_files.parse(data)):
-        return _not_empty(map(Finished, exports.tables_in(json_files.checked_export(parsed)[1])))
     else:
-        found = _with_remarks(foundry.read(parsed), guess_remarks(decoded(data)[1]))
+        parsed, guess = json_files.parse(data)
+        if json_files.is_export(parsed):
+            _, document = json_files.checked_export(parsed)
+            return _not_empty(map(Finished, exports.tables_in(document)))
+        found = _with_guess(foundry.read(parsed), guess)
     limits.check_campaign(len(found), sum(min(len(e.entries), limits.ROWS) for e in found))
     # Discord puts underscores for the spaces in a file's name.
     own_name = shorten(path.stem.replace("_", " "), name_limits.NAME_LENGTH)
@@ -62,11 +65,14 @@ def _drafts(suffix: str, data: bytes) -> list[Draft]:
         lines = _FRONT_MATTER.sub("", written).splitlines()
         # A markdown table has its formatting removed cell by cell, as a bar may be escaped.
         written = "\n".join(each if "|" in each else text.unformatted(each) for each in lines)
-    return _with_remarks(text.read_document(written), guess_remarks(guess))
+    return _with_guess(text.read_document(written), guess)
 
 
-def _with_remarks(found: list[Draft], remarks: Sequence[str]) -> list[Draft]:
-    """Put remarks on a whole file with those on its last table."""
+def _with_guess(found: list[Draft], guess: str | None) -> list[Draft]:
+    """Put the remark on a guessed encoding with those on the file's last table."""
+    titles = (draft.title or "" for draft in found)
+    results = (entry.text for draft in found for entry in draft.entries)
+    remarks = guess_remarks(guess, chain(titles, results))
     return [*found[:-1], *(replace(e, remarks=[*e.remarks, *remarks]) for e in found[-1:])]
 
 

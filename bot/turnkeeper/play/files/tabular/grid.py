@@ -44,6 +44,8 @@ class Grid:
     row_word: str = "row"
     remarks: Sequence[str] = ()
     """Sentences on what was assumed in reading the file."""
+    guess: str | None = None
+    """The encoding of its file, if that had to be guessed."""
 
     def require_closed_quotes(self) -> None:
         if self.runaway:

@@ -12,13 +12,7 @@ from typing import Any
 
 import openpyxl
 
-from turnkeeper.play.files.encoding import (
-    UPLOAD_BYTES,
-    check_size,
-    decoded,
-    guess_remarks,
-    unfenced,
-)
+from turnkeeper.play.files.encoding import UPLOAD_BYTES, check_size, decoded, unfenced
 from turnkeeper_rules.refusal import Refused
 
 from .grid import MOST_CELLS, MOST_ROWS, Grid, Row, TooManyRows
@@ -43,10 +37,9 @@ def read(data: bytes) -> list[Grid]:
         return _workbook(data)
     text, guess = decoded(data)
     text = unfenced(_LINE_END.sub("\n", text.rstrip("\x1a")))
-    remarks = guess_remarks(guess)
     # The caller picks the grid with the best header. csv.Sniffer and clevercsv can both pick a
     # comma from a title above a short table.
-    return [replace(_split(text, separator), remarks=remarks) for separator in _SEPARATORS]
+    return [replace(_split(text, separator), guess=guess) for separator in _SEPARATORS]
 
 
 def write(rows: Iterable[Sequence[int | str]]) -> bytes:
