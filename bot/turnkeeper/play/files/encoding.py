@@ -104,4 +104,4 @@ def _example(text: str) -> str | None:
     if not (found := _NOT_ASCII.search(text)):
         return None
     start = found.start() - _BEFORE_EXAMPLE
-    return quote(f"…{text[start:]}" if start > 0 else text)
+    return quote(f"…{text[start:].lstrip()}" if start > 0 else text)

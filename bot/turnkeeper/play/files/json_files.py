@@ -1,13 +1,13 @@
 """Parse and validate an uploaded JSON export, which may have been edited or damaged."""
 
 import io
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TextIO, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import PydanticSerializationError, to_json
 
 from turnkeeper.store.records import new_id
 from turnkeeper_rules.catalog import RULESETS
@@ -108,7 +108,7 @@ def listed(document: Document, key: str, most: int | None = None) -> list[Any]:
 
 def validated(shape: type[ModelT], value: object) -> ModelT:
     """Validate a value strictly: convert no types, and refuse unknown fields."""
-    return shape.model_validate_json(json.dumps(value), strict=True, extra="forbid")
+    return shape.model_validate_json(to_json(value), strict=True, extra="forbid")
 
 
 @contextmanager
@@ -130,6 +130,8 @@ def reading(where: str) -> Iterator[None]:
         if first["type"] == "too_long":
             why = f"there can be at most {first['ctx']['max_length']:,}"
         raise Damaged(path, f"{why[0].lower()}{why[1:]}.") from None
+    except PydanticSerializationError:
+        raise Damaged(where, "it is nested too deep.") from None
     except (ArithmeticError, LookupError, RecursionError, StopIteration, TypeError, ValueError):
         raise Damaged(where, "the rules cannot make sense of it.") from None
 

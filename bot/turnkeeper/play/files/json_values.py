@@ -88,7 +88,9 @@ def _object(events: Events, take_step: Callable[[object], None] | None = None) -
         if key in found:
             raise BadJson(quote(key), "the field is given twice.")
         kind, value = next(events)
-        if kind in _PLAIN or type(value) is int:  # Most values are, and a call for each would slow a long log.
+        if (
+            kind in _PLAIN or type(value) is int
+        ):  # Most values are, and a call for each would slow a long log.
             found[key] = value
         elif take_step and (key, kind) == ("log", "start_array"):
             for step in _items(events):

@@ -74,7 +74,8 @@ def write_in_parts(
 def _read(rules: AnyRuleset, grids: Sequence[Grid], with_gear: bool) -> StatBlocks:
     found = [each for grid in grids if (each := headers.find(rules, grid, with_gear=with_gear))]
     if not found:
-        raise Refused(f"That file has no header row or field that says “name”. {_expected(rules)}")
+        why = ["That file has no header row or field that says “name”.", _expected(rules)]
+        raise Refused(" ".join([*why, *guess_remarks(grids[0].guess if grids else None, ())]))
     with_stats = [each for each in found if len(each.columns) > 1] or found
     header = with_stats[0] if found[0].grid.sheet else max(found, key=lambda h: len(h.columns))
     _check_table(rules, header)

@@ -88,8 +88,9 @@ FILES = {
     "cannot be unpacked": gzip.compress(DANCE)[:-20],
     "not one of Turnkeeper's exports": b"name,kick\n",
     "nested too deep": b'{"a":' + b"[" * 100_000,
+    "it is nested too deep": DANCE.replace(b'"hp": 15', b'"hp": ' + b"[" * 280 + b"]" * 280),
     "given twice": DANCE.replace(b'"hp": 15', b'"hp": 1, "hp": 15'),
-    "is damaged, or is not text": DANCE.replace(b"Brak", b"Br\xe4k", 1),
+    "is damaged, or was saved again in an encoding": DANCE.replace(b"Brak", b"Br\xe4k", 1),
     "use /character import": b'{"format": 1, "ruleset": "dance", "characters": []}',
 }
 

@@ -40,7 +40,7 @@ def test_each_form_gives_the_same_monsters(form):
 def test_a_code_fence_is_passed_over_and_a_comment_is_pointed_out():
     fenced = f"```json\r\n{json.dumps(LIST)}\r\n```\r\n".encode()
     assert [each.name for each in bestiary_files.read(DUMMIES, fenced).blocks] == [*MONSTERS]
-    with pytest.raises(Refused, match="line 1, column 1: the JSON is broken"):
+    with pytest.raises(Refused, match=r"At “// Marsh.*the JSON is broken.*comment"):
         bestiary_files.read(DUMMIES, f"// Marsh\n{json.dumps(LIST)}".encode())
 
 

@@ -143,7 +143,7 @@ def zigzag(points):
         (dungeon(), "5x5", "gives its own size"),
         (dungeon(rects=[]), None, "At rects"),
         (dungeon(rects=[{"x": 0, "y": 0, "w": 999_999, "h": 999_999}]), None, "100x100"),
-        (dungeon(water=[{"x": float("nan"), "y": 0}]), None, "At water.0.x"),
+        (dungeon(water=[{"x": float("nan"), "y": 0}]), None, "NaN"),
         (universal_vtt(claiming(40_000, 5000)), None, "30,000 pixels a side"),
         (universal_vtt(resolution=None), None, "should be an object"),
         (universal_vtt(b"no picture"), None, "damaged"),

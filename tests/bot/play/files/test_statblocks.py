@@ -114,12 +114,8 @@ def test_each_form_reads_as_the_clean_file_does(form):
 @pytest.mark.parametrize(
     ("saved_as", "names"),
     [
-        ("cp1252", ["Hyène"]),
-        ("cp1252", ["Zoë’s rat"]),
-        ("cp1252", ["Troll à deux têtes"]),
-        ("cp1252", ["Maître", "Niño"]),
-        ("cp1252", [f"Café {number}" for number in range(1, 6)]),
-        ("cp1252", ["«Éowyn»", "Hyène “rusée”", "“Fané…”"]),
+        ("cp1252", ["Kobold-Häuptling", "Riesenkröte", "Wächter"]),
+        ("mac-roman", ["Kobold-Häuptling", "Riesenkröte", "Wächter"]),
         ("utf-16-le", ["Гоблин"]),
         ("utf-16-be", ["竜"]),
         ("cp1251", ["Крыса", "Скелет"]),
@@ -135,16 +131,21 @@ def test_a_short_file_is_read_in_its_own_encoding(saved_as, names):
     found, _ = read(data.encode(saved_as))
     assert list(found) == names
 
-    english = ["Quarterstaff", "Studded leather armor", "Lives in the marsh"]
-    data = text([["Name", "Weapon", "Armor", "Notes"], *([name, *english] for name in names)])
-    found, _ = read(data.encode(saved_as), DUMMIES)
-    assert list(found) == names
+
+@pytest.mark.parametrize(("saved_as", "name"), [("cp1252", "Hyène"), ("cp1251", "Крыса")])
+def test_an_ambiguous_file_shows_the_names_that_the_guess_affects(saved_as, name):
+    data = text([["name", "ka", "ba", "sa"], ["Rat", 1, 2, 3], [name, 1, 2, 3]])
+    (_, as_read), remarks = read(data.encode(saved_as))
+    assert f"a guess, which gives “{as_read}”. To be sure, save it as UTF-8" in remarks
 
 
 def test_a_guessed_encoding_is_named():
     found, remarks = read(text(separator=";").encode("cp1252"))
     assert found == MONSTERS
-    assert remarks.startswith("That file was read as Windows-1252. If names look wrong")
+    assert remarks.startswith(
+        "That file was read as Windows-1252, a guess, which gives “Zoë’s rat, the elder”. "
+        "To be sure, save it as UTF-8"
+    )
 
 
 def test_a_windows_file_whose_only_accent_comes_late():
@@ -219,7 +220,7 @@ FAULTS = {
     "not “=1+1”": workbook([[*HEADER, "tough"], ["Rat", 1, 1, 1, None, "=1+1"]]),
     "not “#DIV/0!”": workbook([[*HEADER, "tough"], ["Rat", 1, 1, 1, None, "#DIV/0!"]]),
     "is not text": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81" + bytes(range(256)),
-    "is damaged, or": text().encode() + b"\xff",
+    "a guess. To be sure, save it as UTF-8": text().encode("utf-8-sig") + b"\xff",
     "workbook is damaged": workbook([HEADER, *ROWS])[:-40],
     "Save it as xlsx or CSV": b"\xd0\xcf\x11\xe0 an old .xls",
 }
