@@ -170,7 +170,10 @@ class StatList:
 
     def summary(self, stats: Stats) -> str:
         """Write stats on one line, for a reply that shows what was understood."""
-        return self.write(stats)
+        return ", ".join(
+            f"skill {name} {value}" if self.is_skill(name) else f"{name.replace('_', ' ')} {value}"
+            for name, value in stats.items()
+        )
 
     def not_automated(self, stats: Stats) -> str:
         """Return a sentence that names whatever in these stats no rule acts on, if anything."""

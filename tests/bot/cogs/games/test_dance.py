@@ -163,3 +163,11 @@ async def test_what_belongs_to_the_other_game_is_refused(server):
     other = server.guild.create_text_channel("other")
     await server.gm("campaign start", ruleset="dummies", where=other)
     await server.gm.refused("plan", "The Slow Dungeon Dance", text="run", where=other)
+
+
+async def test_a_new_sheet_is_shown_in_words_that_can_be_typed_back(server):
+    await server.gm("campaign start", ruleset="dance")
+    shown = "kick ass 4, bad ass -3, smart ass 2, martial artist 1, weapon d4"
+    typed = "ka 4, ba -3, sa 2, martial_artist, weapon d4"
+    assert f"({shown})" in await server.ann("character create", name="Brak", stats=typed)
+    assert f"({shown})" in await server.ben("character create", name="Mira", stats=shown)

@@ -44,5 +44,5 @@ async def test_skills_named_like_another_games_stats_are_edited_exported_and_imp
     exported = await (await ann("character export")).file()
     await ann.retire()
     await ann("character import", file=("ada.json", exported))
-    assert "skill hp: 9" in server.posts()[-1]
+    assert "skill hp 9" in server.posts()[-1]
     assert "speed 7 → 5" in await ann("character set", stats="speed 5")

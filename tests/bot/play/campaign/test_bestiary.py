@@ -48,7 +48,7 @@ async def test_an_import_says_what_it_did_and_one_undo_takes_it_back(server):
         "📖 Replaced 1: Lich.",
         "Unknown columns, left out: “Loot”.",
     ]
-    assert "Lich · kick_ass: 5, bad_ass: 4, smart_ass: 9" in await server.gm("bestiary list")
+    assert "Lich · kick ass 5, bad ass 4, smart ass 9" in await server.gm("bestiary list")
     await server.gm("undo")
     assert await server.rows() == before
 
@@ -156,7 +156,7 @@ async def test_a_character_travels_with_gear_and_wounds(server):
 
     reply = await server.ben("character import", file=file, where=there)
 
-    assert "hp: 11; gear: axe (d4) and rations ×5" in reply
+    assert "hp 11; gear: axe (d4) and rations ×5" in reply
     first, second = file[1], (await exported(server.ben, "character export", where=there))[1]
     [old], [new] = json.loads(first)["characters"], json.loads(second)["characters"]
     assert old.pop("id") != new.pop("id")

@@ -30,7 +30,7 @@ async def test_the_good_rows_are_imported_after_a_restart_and_in_private(server)
     done = await server.gm.click(offer, IMPORT)
 
     assert done.text == "📖 Added 2: Hag and Newt."
-    assert "Hag · strength: 12, weapon: spear\n" in await server.gm("bestiary list")
+    assert "Hag · strength 12, weapon spear\n" in await server.gm("bestiary list")
     await server.wait(minutes=5)
     assert offer.private
     assert done.private
