@@ -9,8 +9,9 @@ run: .venv/.demo
 demo: .venv/.demo
 	$(BIN)/turnkeeper demo
 
+# Without bytecode, every process that a test starts would compile the bot again.
 test: .venv/.dev
-	$(BIN)/pytest -n auto --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

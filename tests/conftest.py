@@ -6,8 +6,9 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from tests.support import postgres
+from tests.support import postgres, shortcuts
 from tests.support.server import open_server
+from tests.support.standin import forking
 from tests.support.standin.server import StandIn
 from turnkeeper.store.admin.migrate import migrate
 from turnkeeper.store.connection.database import Database
@@ -66,8 +67,10 @@ def database_url(request):
 
 
 @pytest.fixture
-async def discord():
+async def discord(request, monkeypatch):
     """The loopback stand-in, for tests of the real process."""
+    if not request.node.get_closest_marker("no_shortcuts"):
+        monkeypatch.setattr("tests.support.standin.process.launch", forking.launch)
     async with StandIn() as discord:
         yield discord
 
@@ -86,12 +89,14 @@ def migrated_file(tmp_path_factory):
 
 
 @pytest.fixture
-async def server(database_url, migrated_file, caplog, monkeypatch):
+async def server(request, database_url, migrated_file, caplog, monkeypatch):
     """A running bot. An error in its log fails the test, unless the test clears the log."""
     if (file := Database(database_url).file) and not file.exists():
         shutil.copy(migrated_file, file)
     # Each idle look at the database costs the simulator a real pause, and tests pass whole weeks.
     monkeypatch.setattr("turnkeeper.scheduler.loop._LONGEST_SLEEP", 6 * 3600)
+    if not request.node.get_closest_marker("no_shortcuts"):
+        shortcuts.take(monkeypatch)
     async with open_server(database_url) as server:
         explain = respond.explain
 

@@ -41,8 +41,9 @@ async def test_deferring_changes_neither_who_sees_a_reply_nor_who_is_pinged(disc
 
         await table.do(ann, "encounter join")
         begun = table.send(gm, "encounter begin")
-        [ping] = await discord.until(lambda: begun.follow_ups)
-        assert not ping.ephemeral
+        await discord.until(lambda: len(begun.follow_ups) > 1)
+        ping, aside = begun.follow_ups
+        assert (ping.ephemeral, aside.ephemeral, "Lurker" in aside.text) == (False, True, True)
         assert ping.pings in ({ann.id}, {gm.id})
         assert not begun.original.pings
 

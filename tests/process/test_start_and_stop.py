@@ -32,6 +32,7 @@ def deaf_port():
         yield held.getsockname()[1]
 
 
+@pytest.mark.no_shortcuts
 async def test_it_logs_in_plays_and_finishes_its_work_on_sigterm(discord, database_url):
     async with BotProcess(discord, database_url, set_up=[slow_disk]) as bot:
         assert f"client_id={BOT.id}" in bot.output
@@ -58,6 +59,7 @@ async def test_sigterm_while_discord_keeps_it_waiting_is_a_clean_stop(discord, s
     assert "Traceback" not in bot.output
 
 
+@pytest.mark.no_shortcuts
 async def test_sigterm_while_the_database_is_being_opened_is_a_clean_stop(discord, tmp_path):
     file = tmp_path / "new.db"
     bot = await BotProcess(discord, f"sqlite:///{file}").spawn()

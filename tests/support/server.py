@@ -1,5 +1,6 @@
 """The real bot under simcord, on a real database, with the checks that simcord leaves out."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager
 
@@ -9,6 +10,7 @@ from simcord.backend.models import Overwrite
 from simcord.components import walk_components
 from sqlalchemy import literal, select, union_all
 
+from tests.support import shortcuts
 from tests.support.scripted_table import Script
 from turnkeeper import create_bot
 from turnkeeper.play.engine.caller import Caller
@@ -247,7 +249,9 @@ class SimulatedServer:
         await self.env.restart_bot(create_bot(self.url, die=self.die))
 
     async def wait(self, *, hours=0, minutes=0):
-        await self.env.advance_time(3600 * hours + 60 * minutes)
+        seconds = 3600 * hours + 60 * minutes
+        with shortcuts.skipping_idle_ticks(self.env, seconds):
+            await self.env.advance_time(seconds)
 
     async def context(self, where=None):
         where = where or self.channel
@@ -299,10 +303,24 @@ class SimulatedServer:
 
 
 class _PromptEnv(simcord.Env):
-    """Looks more often than every 50 ms for whether the bot has finished."""
+    """Looks for whether the bot has finished once the loop is idle, and then every 3 ms."""
+
+    _is_draining = False
 
     async def _settle_internal(self, **options):
+        if not self._is_draining:  # Two at once would keep each other busy.
+            await self._drain()
         await super()._settle_internal(**options | {"idle": 0.003})
+
+    async def _drain(self):
+        self._is_draining = True
+        try:
+            for _ in range(10_000):  # Bounded, so that simcord can report a livelock.
+                if not self._loop._ready:
+                    return
+                await asyncio.sleep(0)
+        finally:
+            self._is_draining = False
 
 
 @asynccontextmanager

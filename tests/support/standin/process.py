@@ -25,6 +25,20 @@ class BotExited(AssertionError):
     """The bot stopped before it was ready."""
 
 
+async def launch(orders, directory, environment):
+    """Start a new Python. Most tests have `forking.launch` in its place."""
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-u", "-m", "tests.support.standin.child", orders),
+        cwd=directory,
+        env=environment,
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+        limit=2**24,
+        start_new_session=True,
+    )
+
+
 class BotProcess:
     """`turnkeeper run` in a child process, which can be started again after it has ended.
 
@@ -92,16 +106,7 @@ class BotProcess:
         directory = tempfile.TemporaryDirectory(prefix="turnkeeper-")
         self.directory = Path(directory.name)
         (self.directory / "sitecustomize.py").write_text(SITECUSTOMIZE)
-        self._process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-u", "-m", "tests.support.standin.child", json.dumps(self._orders)),
-            cwd=self.directory,
-            env=self._environment(),
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-            limit=2**24,
-            start_new_session=True,
-        )
+        self._process = await launch(json.dumps(self._orders), self.directory, self._environment())
         self._ready = asyncio.get_running_loop().create_future()
         self._watcher = asyncio.create_task(self._watch(directory))
         return self

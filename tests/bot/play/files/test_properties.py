@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from tests.support import shortcuts
 from tests.support.random_campaign import RandomCampaign, content, ids_in, open_pipeline
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.refusal import Refused
@@ -34,7 +35,8 @@ ODD += ["0" * 16, "9" * 19, "ﷺ" * 80, "x" * 5000]
 
 
 @pytest.fixture
-async def pipeline(database_url):
+async def pipeline(database_url, monkeypatch):
+    shortcuts.take(monkeypatch)
     async with open_pipeline(database_url) as pipeline:
         yield pipeline
 
@@ -89,13 +91,13 @@ async def original(request, pipeline):
     campaign = RandomCampaign(pipeline, 7)
     await campaign.start(request.param)
     await campaign.play(25, threads=[0])
-    return campaign
+    return campaign, await campaign.export()
 
 
 @settings(max_examples=40, **SHARING)
 @given(seed=st.integers(0, 2**32))
 async def test_an_edited_file_is_refused_or_else_plays_on(pipeline, original, seed):
-    data, campaign = await original.export(), RandomCampaign(pipeline, seed)
+    (source, data), campaign = original, RandomCampaign(pipeline, seed)
     export = json.loads(data)
     mutate(export, campaign.random)
 
@@ -109,4 +111,4 @@ async def test_an_edited_file_is_refused_or_else_plays_on(pipeline, original, se
             each["id"] for each in json.loads(await campaign.export())["characters"]
         }
 
-    assert await original.export() == data
+    assert await source.export() == data

@@ -3,6 +3,7 @@
 import pytest
 
 
+@pytest.mark.no_shortcuts
 async def test_the_dance_against_a_difficulty(server):
     await server.dance()
     await server.fight()

@@ -8,6 +8,7 @@ from tests.support.server import GOBLIN
 from turnkeeper.workers import Workers
 
 
+@pytest.mark.no_shortcuts
 async def test_the_odds_of_a_roll_come_with_a_described_chart(server):
     post = await server.ann("odds roll", dice="2d6", at_least=8)
     assert "Mean 7 · range 2 to 12\nAt least 8: 41.7% (5 in 12)\nExact." in post
@@ -74,6 +75,7 @@ async def test_sums_hold_no_database_connection(server, monkeypatch):
     assert held == [int(server.env.bot.database.is_sqlite)] * 2  # The writer keeps one.
 
 
+@pytest.mark.no_shortcuts
 async def test_an_attack_has_odds_out_of_turn_and_changes_nothing(server):
     await server.dance(hide_monsters="off", eight_percent="on")
     await server.fight()
@@ -117,6 +119,7 @@ async def test_a_players_odds_are_the_same_whatever_the_secret(server, ruleset, 
     await server.ann.refused("odds attack", "no creature called", target="Lurker")
 
 
+@pytest.mark.no_shortcuts
 async def test_the_gm_tries_a_fight_out_without_touching_it_or_its_dice(server):
     await server.dance()
     await server.gm.refused("odds encounter", "no fight here")
