@@ -35,7 +35,7 @@ def pytest_configure(config):
 def pytest_collection_finish():
     # Each test builds a bot, and the collector would keep going through all that is imported.
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(5_000)
 
 
 @pytest.hookimpl(wrapper=True)

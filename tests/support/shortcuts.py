@@ -104,11 +104,12 @@ def _quick_engine(url, foreign_keys):
 
 
 async def _execute_without_thread(_connection, function, *arguments, **options):
-    """The thread costs more than SQLite does. Other tasks still get a turn at every call."""
+    """The thread costs more than SQLite does. Other tasks still get a turn after each statement."""
     try:
         return function(*arguments, **options)
     finally:
-        await asyncio.sleep(0)
+        if function.__name__ not in ("cursor", "fetchall", "close"):
+            await asyncio.sleep(0)
 
 
 def _call_without_process(_workers, call):
