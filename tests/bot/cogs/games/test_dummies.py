@@ -202,6 +202,7 @@ async def test_a_month_is_one_summary_and_one_undo(party):
     assert await party.rows() == before
 
 
+@pytest.mark.no_shortcuts
 async def test_the_plan_is_changed_by_players_and_kept_once_by_the_gm(party):
     await party.ann("item add", name="3 ropes, lantern, tent")
     await party.ann("item strain", name="lantern", faces=[1])

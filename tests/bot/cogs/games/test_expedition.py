@@ -271,6 +271,7 @@ async def test_carrying_on_names_whoever_is_fighting_in_another_channel(ready, d
     assert "Left out: Pip." in await ready.gm.click(stopped, "Carry on")
 
 
+@pytest.mark.no_shortcuts
 async def test_commands_sent_together_with_a_long_one_keep_their_order(server):
     gm = server.gm
     await gm("campaign start", ruleset="dummies")

@@ -2,10 +2,13 @@
 
 import json
 
+import pytest
+
 from tests.support.server import GOBLIN
 from turnkeeper_rules.catalog import RULESETS
 
 
+@pytest.mark.no_shortcuts
 async def test_each_player_rolls_once_for_free_and_the_last_roll_is_summed_up(server):
     gm, ann, ben = server.gm, server.ann, server.ben
     await server.dance()

@@ -40,6 +40,7 @@ async def test_the_good_rows_are_imported_after_a_restart_and_in_private(server)
     assert await server.rows() == before
 
 
+@pytest.mark.no_shortcuts
 async def test_two_presses_count_once(server):
     offer = await server.gm("bestiary import", file=MIXED)
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.server import GOBLIN
 from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.random_tables import rolling
@@ -72,6 +74,7 @@ async def test_players_learn_nothing_but_a_public_result(server):
     await server.refusal(ann.click(public, "Start fight"), "Only a GM")
 
 
+@pytest.mark.no_shortcuts
 async def test_start_fight_counts_once_and_is_one_step(server):
     gm = server.gm
     await server.dance()

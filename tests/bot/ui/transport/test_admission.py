@@ -8,6 +8,7 @@ from turnkeeper.ui.transport.admission import Admission
 from turnkeeper_rules.refusal import Refused
 
 
+@pytest.mark.no_shortcuts
 async def test_past_the_backlog_the_answer_is_to_try_again(server, monkeypatch):
     await server.dance()
     monkeypatch.setattr(server.env.bot.services.admission, "_backlog", 3)

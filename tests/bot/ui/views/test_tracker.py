@@ -8,6 +8,7 @@ import pytest
 from tests.support.server import BRAK, GOBLIN
 
 
+@pytest.mark.no_shortcuts
 async def test_a_double_click_ends_one_turn(server):
     await server.dance()
     tracker = await server.fight()
@@ -20,6 +21,7 @@ async def test_a_double_click_ends_one_turn(server):
     assert await server.up() == {"Mira": 3}
 
 
+@pytest.mark.no_shortcuts
 async def test_a_double_click_attacks_once(server):
     await server.dance()
     tracker = await server.fight()
@@ -50,6 +52,7 @@ async def test_an_old_fights_buttons_do_not_touch_the_next(server):
     await server.refusal(server.ann.click(opening, "Join"), "is over")
 
 
+@pytest.mark.no_shortcuts
 async def test_commands_at_the_same_moment_all_count(server):
     await server.dance()
     await server.gm("character set", name="Brak", stats="bad 88")
