@@ -118,7 +118,9 @@ class BotProcess:
             for name, value in self._settings.items()
             if value is not None and not name.lower().endswith("_proxy")
         }
-        path = filter(None, [str(self.directory), str(ROOT), given.get("PYTHONPATH")])
+        path = filter(
+            None, [str(self.directory), str(ROOT), (os.environ | given).get("PYTHONPATH")]
+        )
         return inherited | given | {"PYTHONPATH": os.pathsep.join(path)}
 
     async def _watch(self, directory):

@@ -14,6 +14,7 @@ from turnkeeper.play.files import json_files
 from turnkeeper_rules.core.random_tables import limits
 from turnkeeper_rules.core.random_tables.reading.drafts import Draft, Entry
 from turnkeeper_rules.core.random_tables.reading.numbers import Span
+from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.refusal import Refused
 
 _LONGEST_HTML = 20 * limits.RESULT_LENGTH
@@ -111,7 +112,7 @@ def _inline_roll(found: re.Match[str]) -> str:
     if formula in label:
         return label.replace(formula, f"[[{formula}]]", 1)
     # A label such as “2d4 + 1 wolves” has the dice already, and they are rolled from there.
-    return label if re.search(r"d[0-9]", label) else f"[[{formula}]] {label}".strip()
+    return label if re.search(DICE, label) else f"[[{formula}]] {label}".strip()
 
 
 class _TextOfHtml(HTMLParser):
