@@ -3,7 +3,7 @@
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import conditions, fights, saves
-from turnkeeper_rules.core.effects import effect_text
+from turnkeeper_rules.core.effects import borne, effect_text
 from turnkeeper_rules.core.model.state import AnyCreature, Condition
 
 
@@ -56,7 +56,9 @@ def _bearers(context: PlayContext, target: str, *, with_dead: bool = False) -> l
 
 
 def _require_may_lift(context: PlayContext, bearer: AnyCreature, name: str) -> None:
-    hinders = any(e.name == name and e.effect and e.effect.hinders for e in bearer.conditions)
+    hinders = any(
+        e.name == name and e.effect and borne.hinders(e.effect) for e in bearer.conditions
+    )
     is_a_rule = name in (*context.rules.conditions, conditions.SURRENDERED)
     if hinders or is_a_rule or context.rules.is_down(bearer):
         context.require_gm(f"lift the condition {name}")

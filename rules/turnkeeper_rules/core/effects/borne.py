@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.state import AnyCreature, Effect
 
 
 class Bonus(NamedTuple):
@@ -26,6 +26,11 @@ def on_check(creature: AnyCreature) -> tuple[Bonus, ...]:
 
 def total(bonuses: Iterable[Bonus]) -> int:
     return sum(each.points for each in bonuses)
+
+
+def hinders(effect: Effect) -> bool:
+    worst = min(effect.attacks, effect.checks, effect.defence)
+    return bool(effect.damage) or worst < 0 or effect.no_actions or effect.helpless
 
 
 def stopping(creature: AnyCreature) -> list[str]:

@@ -29,7 +29,9 @@ from .values import (
     Forecast,
     Heal,
     Health,
+    Placed,
     Question,
+    Speeds,
 )
 
 
@@ -284,6 +286,28 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     ) -> int | None:
         """Return the feet that an attack reaches, or None if it reaches whatever is in sight."""
         return SQUARE_FEET
+
+    def speeds(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> Speeds:
+        """Return how far a turn's movement goes, in a game that does not count actions."""
+        return Speeds(1, 1)
+
+    def threats(
+        self, table: Table[SheetT, ItemT], mover: Creature[SheetT, ItemT]
+    ) -> Mapping[str, int]:
+        """Return, by id, the feet of reach of each foe who may react to a mover that leaves it."""
+        return {}
+
+    def leave_reach(
+        self, table: Table[SheetT, ItemT], mover: Creature[SheetT, ItemT], foe_ids: Sequence[str]
+    ) -> None:
+        """Called just before a mover steps out of the reach of some of its `threats`."""
+        return
+
+    def enter_zones(
+        self, table: Table[SheetT, ItemT], mover: Creature[SheetT, ItemT], zones: Sequence[Placed]
+    ) -> None:
+        """Called just after a mover has stepped into some zones."""
+        return
 
     def after_move(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
         """Called when a creature has moved on the map."""

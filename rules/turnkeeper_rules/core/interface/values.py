@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from turnkeeper_rules.core.model.events import CreatureRef
 from turnkeeper_rules.core.model.maps import Square
+from turnkeeper_rules.core.model.state import Condition, Zone
 
 from .command_options import Extras
 
@@ -99,6 +101,22 @@ class Health:
     most: int
     text: str
     """Such as `9/15 HP`."""
+
+
+class Speeds(NamedTuple):
+    """How many times its speed a creature can move in this turn."""
+
+    free: int
+    most: int
+    """With a dash, which `Ruleset.after_move` charges for."""
+
+
+class Placed(NamedTuple):
+    """A zone, with its owner's id and the condition that keeps it there."""
+
+    owner: str
+    condition: Condition
+    zone: Zone
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,7 +18,8 @@ Label = Annotated[str, Len(1, limits.LABEL_LENGTH)]
 Notes = Annotated[str, MaxLen(limits.NOTES_LENGTH)]
 
 
-Modifier = Annotated[int, Interval(ge=-limits.MODIFIER, le=limits.MODIFIER)]
+Points = Annotated[int, Interval(ge=-limits.MODIFIER, le=limits.MODIFIER)]
+Phrase = Annotated[str, Len(1, 200)]
 Amounts = Annotated[tuple[Label, ...], MaxLen(limits.AMOUNTS_IN_AN_EFFECT)]
 
 
@@ -29,16 +30,13 @@ class Effect:
     damage: Amounts = ()
     """Dealt as the bearer's turn starts. Each is an amount as `/damage` takes it."""
     healing: Amounts = ()
-    attacks: Modifier = 0
-    checks: Modifier = 0
-    defence: Modifier = 0
+    attacks: Points = 0
+    checks: Points = 0
+    defence: Points = 0
     no_actions: bool = False
     helpless: bool = False
-
-    @property
-    def hinders(self) -> bool:
-        worst = min(self.attacks, self.checks, self.defence)
-        return bool(self.damage) or worst < 0 or self.no_actions or self.helpless
+    modifiers: Annotated[tuple[Phrase, ...], MaxLen(limits.MODIFIERS_IN_AN_EFFECT)] = ()
+    """All else that it does, each as `modifiers.read` takes it: `+1d4 saves`, `resist fire`."""
 
     def __str__(self) -> str:
         modifiers = {"attacks": self.attacks, "checks": self.checks, "defence": self.defence}
@@ -48,15 +46,63 @@ class Effect:
             *(f"{each} healing" for each in self.healing),
             *(f"{points:+} {name}" for name, points in modifiers.items() if points),
             *(name for name, raised in flags.items() if raised),
+            *self.modifiers,
         )
         return ", ".join(parts)
 
 
+End = Literal[
+    "giver starts",
+    "giver ends",
+    "giver next ends",
+    "bearer starts",
+    "bearer ends",
+    "bearer next ends",
+    "bearer leaves",
+]
+"""A point of someone's turn, or the bearer's leaving the zone that gave it."""
+Coordinate = Annotated[int, Interval(ge=0, lt=limits.MAP_SIDE)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zone:
+    """A lasting area. It lies on `squares`, moves with its owner, or holds `members` off a map."""
+
+    squares: Annotated[tuple[tuple[Coordinate, Coordinate], ...], MaxLen(limits.MAP_SIDE**2)] = ()
+    aura: Annotated[int, Interval(ge=0, le=limits.FEET)] | None = None
+    """The feet around its owner."""
+    members: Annotated[tuple[str, ...], MaxLen(limits.CHARACTERS_IN_A_CAMPAIGN)] = ()
+    rough: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cause:
+    """Whose action gave a condition, and what ends it besides its rounds."""
+
+    giver: str
+    """A creature's id."""
+    action: Name
+    held: bool = False
+    """By the giver's concentration."""
+    until: End | None = None
+    once: bool = False
+    """It ends when it has changed a roll."""
+    save: tuple[Label, int] | None = None
+    """The ability and the difficulty of a save at the end of each of the bearer's turns."""
+    escape: int | None = None
+    """The difficulty of breaking free."""
+    zone: Zone | None = None
+    """The area that the action left. Its giver bears this condition for as long as that lasts."""
+
+
 @dataclass(frozen=True)
 class Condition:
+    """A creature can bear one name several times, from different givers. That adds nothing up."""
+
     name: Label
     rounds: Annotated[int, Ge(1)] | None = None
     effect: Effect | None = None
+    cause: Cause | None = None
 
     def __str__(self) -> str:
         details = "; ".join(str(each) for each in (self.rounds, self.effect) if each)
@@ -182,6 +228,8 @@ class Fight:
         default_factory=dict
     )
     """The feet that each has moved in this turn, in a game that does not count actions."""
+    used: Mapping[str, Annotated[tuple[Phrase, ...], MaxLen(500)]] = field(default_factory=dict)
+    """What each has used since its turn last began, in its game's words, such as `reaction`."""
     acted: tuple[str, ...] = ()
     """Who is up and has acted. `spent` cannot say: some actions are free, and some turns short."""
     done: tuple[str, ...] = ()

@@ -18,6 +18,7 @@ from .state import Creature, Fight, ItemT, SheetT
 
 if TYPE_CHECKING:
     from turnkeeper_rules.core.interface.ruleset import Ruleset
+    from turnkeeper_rules.core.interface.values import Question
 
 
 class Controller(Enum):
@@ -120,6 +121,10 @@ class Table(Generic[SheetT, ItemT]):
             if own[name].gm_only and self.controller is not Controller.GM:
                 raise only_for_gms(name)
             own[name].check(rules.title, value)
+
+    def choose(self, *questions: "Question") -> list[str]:
+        """Return the answers to questions that are asked at one moment."""
+        return [question.default for question in questions]
 
     def record(self, event: Event) -> None:
         self.events.append(event)

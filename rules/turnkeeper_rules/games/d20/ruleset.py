@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS
 from turnkeeper_rules.core.interface.ruleset import Ruleset
-from turnkeeper_rules.core.interface.values import Attack, Check, CheckResult
+from turnkeeper_rules.core.interface.values import Attack, Check, CheckResult, Speeds
 from turnkeeper_rules.core.model.events import events_in
 from turnkeeper_rules.core.model.options import BLOCK_TURNS
 from turnkeeper_rules.core.model.state import Item
@@ -101,6 +101,9 @@ class D20(Ruleset[Sheet, Item]):
         *(each for each in terms.CONDITIONS if each not in (PRONE, "invisible", UNCONSCIOUS)),
         *(STABLE, UNCONSCIOUS, DEAD, DEMORALIZED),
     )
+
+    def speeds(self, table: D20Table, creature: D20Creature) -> Speeds:
+        return Speeds(1, 2)
 
     def figures(self, creature: D20Creature) -> Mapping[str, int]:
         sheet = creature.sheet
