@@ -11,8 +11,8 @@ from turnkeeper.ui.reply import BLUE, Button, Card, Menu, Reply
 from turnkeeper.ui.transport.payload import CHOICES
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import doors, movement
-from turnkeeper_rules.core.map.movement import Survey
 from turnkeeper_rules.core.map.squares import Block
+from turnkeeper_rules.core.map.survey import Survey
 from turnkeeper_rules.core.model.maps import SQUARE_FEET, Square
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.wording import counted

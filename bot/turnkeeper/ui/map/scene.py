@@ -9,8 +9,8 @@ from turnkeeper.ui import bars
 from turnkeeper.ui.reply import MapView
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import fog, positions
-from turnkeeper_rules.core.map.movement import Survey
 from turnkeeper_rules.core.map.squares import Block, Mask, filled_with
+from turnkeeper_rules.core.map.survey import Survey
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.maps import Ground, Square, Terrain
 from turnkeeper_rules.core.model.state import FOES, PARTY

@@ -219,7 +219,8 @@ def spend_feet(table: AnyTable, creature: AnyCreature, feet: int) -> None:
 
 
 def has_dashed(table: AnyTable, creature: AnyCreature) -> bool:
-    return table.rules.allows_dash and feet_moved(table, creature) > table.rules.speed(creature)
+    free, most = table.rules.speeds(table, creature)
+    return most > free and feet_moved(table, creature) > free * table.rules.speed(creature)
 
 
 def why_immobile(table: AnyTable, creature: AnyCreature) -> str | None:

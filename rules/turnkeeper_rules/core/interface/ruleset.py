@@ -85,8 +85,6 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     """The effects that conditions have by their names, beyond those that they have in any game."""
     allows_reactions: bool = False
     """Players may act out of turn, though not move."""
-    allows_dash: bool = False
-    """Where actions are not counted, a turn's movement can be twice a creature's speed."""
     rerolls_initiative: bool = False
     """The order is rolled again for each round."""
     takes_captives: bool = False
@@ -274,7 +272,7 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         return 30
 
     def feet_to_rise(self, creature: Creature[SheetT, ItemT]) -> int:
-        """Return the feet that a creature must spend before it goes anywhere. See `after_move`."""
+        """Return the feet that a creature must spend before it goes anywhere, in `before_move`."""
         return 0
 
     def squares_across(self, sheet: SheetT) -> int:
@@ -297,6 +295,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Return, by id, the feet of reach of each foe who may react to a mover that leaves it."""
         return {}
 
+    def before_move(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Called before a move's first step, and again if it goes on after an interruption."""
+        return
+
     def leave_reach(
         self, table: Table[SheetT, ItemT], mover: Creature[SheetT, ItemT], foe_ids: Sequence[str]
     ) -> None:
@@ -310,7 +312,7 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         return
 
     def after_move(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
-        """Called when a creature has moved on the map."""
+        """Called once when a move on the map is over, even if the mover has dropped."""
         return
 
     def move_without_map(

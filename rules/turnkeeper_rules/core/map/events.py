@@ -59,14 +59,17 @@ class Placed(MapEvent):
 
 @event("walked")
 class Walked(MapEvent):
+    """A move or, if something interrupted that, one part of it."""
+
     who: CreatureRef
     path: tuple[Square, ...]
     feet: int
     actions: int | None
     seen: Seen = "all"
     stopped: bool = False
-    """Something that it did not know of was in the way."""
+    """It got no further than this, though it meant to."""
     dashes: bool = False
+    pushed: bool = False
 
     @property
     def hidden(self) -> bool:
@@ -77,9 +80,14 @@ class Walked(MapEvent):
         if self.seen != "all" and not viewer.gm:
             where = f"to {end}" if self.seen == "end" else "out of sight"
             return md("👣 **{}** moves {}.", self.who, where)
+        if self.pushed:
+            how = f"is pushed {self.feet} ft, to {end}" if self.feet else "has no room to be pushed"
+            return md("👣 **{}** {}.", self.who, how)
         shows_cost = self.actions and viewer.sees_stats(self.who)
         cost = f" ({counted(self.actions or 0, 'action')})" if shows_cost else ""
         cost += ", with a dash" if self.dashes else ""
+        if self.stopped and not self.feet:
+            return md("👣 **{}** is stopped at {}{}.", self.who, end, cost)
         if self.stopped:
             return md("👣 **{}** is stopped at {}, after {} ft{}.", self.who, end, self.feet, cost)
         return md("👣 **{}** moves {} ft, from {} to {}{}.", self.who, self.feet, start, end, cost)

@@ -4,10 +4,12 @@ A creature's position is its top left square. Where it does not fit, it squeezes
 that is one square narrower.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from itertools import product
 from operator import and_, or_
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +17,7 @@ from numpy.typing import NDArray
 from turnkeeper_rules.core.model.maps import SOLID, SQUARE_FEET, Ground, Square, Terrain
 
 from . import thin_walls
-from .squares import Block, Mask, filled_with, mask_of, shifted
+from .squares import Block, Mask, filled_with, grid, mask_of, rows_of, shifted
 
 Path = tuple[Square, ...]
 """From the square that is left to the one that is reached."""
@@ -24,6 +26,15 @@ _DIRECTIONS = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, 
 """The second four are the opposites of the first."""
 _TIE_BREAK = np.array([1e-5 if dx and dy else 0 for dx, dy in _DIRECTIONS])
 """Of equally cheap paths, the one with the fewest diagonals looks the most natural."""
+_LEAVING, _ENTERING, _TURNING = 1e-3, 1e-6, 1e-4 * _TIE_BREAK
+"""Each of these only breaks the ties that the one before it leaves."""
+
+
+class Tolls(NamedTuple):
+    """Sets of positions: those that a path had better not leave, and then had better not enter."""
+
+    leaving: Sequence[Mask]
+    entering: Sequence[Mask]
 
 
 @dataclass(frozen=True)
@@ -57,13 +68,35 @@ class Routes:
 @lru_cache(maxsize=128)
 def routes(terrain: Terrain, size: int, start: Square, blocked: tuple[Block, ...] = ()) -> Routes:
     """Find the paths of a creature that cannot pass through the `blocked` squares."""
+    return _search(terrain, size, start, blocked, _step_costs(terrain, size).copy())
+
+
+def careful_routes(
+    terrain: Terrain, size: int, start: Square, blocked: tuple[Block, ...], tolls: Tolls
+) -> Routes:
+    """As `routes`, taking among equally cheap paths the one that meets the fewest tolls."""
+    costs = np.floor(_step_costs(terrain, size)) + _TURNING
+    by_direction = costs.transpose(2, 0, 1)
+    for mask in tolls.leaving:
+        by_direction[mask & ~_ahead(mask)] += _LEAVING
+    for mask in tolls.entering:
+        by_direction[~mask & _ahead(mask)] += _ENTERING
+    return _search(terrain, size, start, blocked, costs)
+
+
+def _search(
+    terrain: Terrain,
+    size: int,
+    start: Square,
+    blocked: tuple[Block, ...],
+    costs: NDArray[np.float64],
+) -> Routes:
     # Imported late, since it takes as long as all the rest of a worker's start.
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
     closed = covering(terrain, size, mask_of(terrain, blocked))
     closed[start.y, start.x] = False
-    costs = _step_costs(terrain, size).copy()
     costs[closed] = np.inf
     count = terrain.width * terrain.height
     graph = csr_array((costs.ravel(), *_neighbours(terrain.width, count)), (count, count))
@@ -73,8 +106,19 @@ def routes(terrain: Terrain, size: int, start: Square, blocked: tuple[Block, ...
 
 
 def can_step(terrain: Terrain, size: int, start: Square, end: Square) -> bool:
-    direction = _DIRECTIONS.index((end.x - start.x, end.y - start.y))
-    return bool(_step_costs(terrain, size)[start.y, start.x, direction] < np.inf)
+    return _cost_of_step(terrain, size, start, end) < np.inf
+
+
+def feet_of_step(terrain: Terrain, size: int, start: Square, end: Square) -> int:
+    """Return the cost of a step for which `can_step` holds."""
+    return SQUARE_FEET * int(_cost_of_step(terrain, size, start, end))
+
+
+def roughened(terrain: Terrain, masks: Sequence[Mask]) -> Terrain:
+    """Return a terrain with rough ground on these squares, apart from any that are solid."""
+    rough = reduce(or_, masks) & ~filled_with(terrain, SOLID)
+    codes = np.where(rough, np.uint8(ord(Ground.ROUGH)), grid(terrain.rows))
+    return replace(terrain, rows=rows_of(codes))
 
 
 def filled(terrain: Terrain, size: int, at: Square) -> Block:
@@ -101,6 +145,11 @@ def fits(terrain: Terrain, size: int) -> Mask:
         return ~filled_with(terrain, SOLID)
     east, south, diagonal, other_diagonal = _steps(terrain)[:4]
     return _all_of(east & south & diagonal & shifted(other_diagonal, 1, 0), size - 1)
+
+
+def _cost_of_step(terrain: Terrain, size: int, start: Square, end: Square) -> float:
+    direction = _DIRECTIONS.index((end.x - start.x, end.y - start.y))
+    return float(_step_costs(terrain, size)[start.y, start.x, direction])
 
 
 @lru_cache(maxsize=32)

@@ -12,11 +12,11 @@ from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
 
-from . import fog, movement, paths, positions, sight
+from . import fog, movement, paths, positions, sight, steps
 from .events import DistanceMeasured
-from .movement import Survey
 from .positions import OutOfReach
 from .squares import Mask
+from .survey import Survey
 
 
 def measured(table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack) -> Attack:
@@ -54,17 +54,38 @@ def approach(table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack
     trial = table.copy(DiceSource(lambda sides: 1))
     turns.spend_on_map(trial, attacker, survey.actions_for(survey.routes.feet_to(end)), "move")
     positions.put(trial, attacker, replace(survey.token, at=end))
-    from_there = replace(attack, distance=positions.distance(trial, attacker, target))
-    trial.rules.resolve_attack(trial, trial.current(attacker), target, from_there)
+    _try_attack(trial, attacker, target, attack)
 
-    return movement.walk(survey, end) and positions.is_within(table, attacker, target, reach)
+    before = table.current(attacker), table.current(target)
+    if not (movement.walk(survey, end) and _can_reach(table, attacker, target, reach)):
+        return False
+    if before == (table.current(attacker), table.current(target)):
+        return True
+    # A refusal now would take back what befell the two on the way.
+    try:
+        _try_attack(table.copy(trial.dice), attacker, target, attack)
+    except Refused:
+        return False
+    return not turns.is_slain(table, table.current(target)) or turns.is_slain(table, before[1])
 
 
 def walk_within(table: AnyTable, mover: AnyCreature, other: AnyCreature, reach: int | None) -> bool:
-    """Move, without a dash, until another is within reach. Return False if stopped short."""
+    """Move, without a dash, until another is within reach. Return False if stopped or dropped."""
     survey = Survey(table, mover, may_dash=False)
     arrived = movement.walk(survey, movement.position_for(survey, other, reach))
-    return arrived and positions.is_within(table, mover, other, reach)
+    return arrived and _can_reach(table, mover, other, reach)
+
+
+def _try_attack(
+    trial: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
+) -> None:
+    from_there = replace(attack, distance=positions.distance(trial, attacker, target))
+    trial.rules.resolve_attack(trial, trial.current(attacker), trial.current(target), from_there)
+
+
+def _can_reach(table: AnyTable, mover: AnyCreature, other: AnyCreature, reach: int | None) -> bool:
+    is_able = steps.is_present(table, other) and not turns.is_out(table, table.current(mover))
+    return is_able and positions.is_within(table, mover, other, reach)
 
 
 def nearest_first(

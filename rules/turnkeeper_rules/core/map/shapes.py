@@ -101,6 +101,15 @@ def middle(block: Block) -> NDArray[np.float64]:
     return np.array(((block.left + block.right) / 2, (block.top + block.bottom) / 2))
 
 
+def line_away(origin: Block, block: Block, length: int) -> tuple[Square, ...]:
+    """Return the positions of a block that goes straight away from another, its own first."""
+    away, start = middle(block) - middle(origin), block.corners[0]
+    if not away.any():
+        return (start,)
+    offsets = np.outer(range(length + 1), away) / np.abs(away).max()
+    return tuple(Square(start.x + round(x), start.y + round(y)) for x, y in offsets.tolist())
+
+
 def steps_from(block: Block, squares: Squares) -> NDArray[np.int_]:
     """Count the squares from a block to each of these, which is 0 for its own."""
     first, last = block.corners

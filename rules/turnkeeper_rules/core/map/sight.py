@@ -19,7 +19,7 @@ from .thin_walls import Segment
 _Range = tuple[float, float]
 """Directions, as squares across for each row away from the eye."""
 
-_OPAQUE_RUN = re.compile(f"[{re.escape(OPAQUE)}]+")
+OPAQUE_RUN = re.compile(f"[{re.escape(OPAQUE)}]+")
 _TINY = 1e-9
 
 
@@ -95,7 +95,7 @@ def _bands(terrain: Terrain) -> list[list[Segment]]:
     """Sort all that blocks sight into bands. Band n lies between the centres of rows n-1 and n."""
     bands: list[list[Segment]] = [[] for _ in range(terrain.height + 1)]
     for row, grounds in enumerate(terrain.rows):
-        for left, right in (run.span() for run in _OPAQUE_RUN.finditer(grounds)):
+        for left, right in (run.span() for run in OPAQUE_RUN.finditer(grounds)):
             # Each half of a run blocks the same directions as its two diagonals do.
             for edge in (row, row + 1):
                 bands[edge] += (left, edge, right, row + 0.5), (right, edge, left, row + 0.5)

@@ -3,12 +3,14 @@
 import numpy as np
 
 from turnkeeper_rules.core.interface.values import Placed
+from turnkeeper_rules.core.model.events import Viewer
+from turnkeeper_rules.core.model.maps import Ground
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 
-from . import positions, shapes
+from . import fog, positions, shapes
 from .shapes import Area
-from .squares import Mask
+from .squares import Mask, filled_with
 
 
 def placed(table: AnyTable) -> list[Placed]:
@@ -35,6 +37,29 @@ def covered(table: AnyTable, area: Placed) -> Mask | None:
     on_map = (xs < terrain.width) & (ys < terrain.height)
     mask[ys[on_map], xs[on_map]] = True
     return mask
+
+
+def on_map(table: AnyTable) -> list[tuple[Placed, Mask]]:
+    """List the zones that lie on the map, with their squares."""
+    return [(area, mask) for area in placed(table) if (mask := covered(table, area)) is not None]
+
+
+def known(table: AnyTable, viewer: Viewer) -> list[tuple[Placed, Mask]]:
+    """As `on_map`, as far as a viewer knows them.
+
+    Players know what is in sight, and where the party has left a zone on squares that it has seen.
+    """
+    lying = on_map(table)
+    if viewer.gm or not lying:
+        return lying
+    in_sight, unlocated = fog.in_sight(table), fog.out_of_sight(table, viewer)
+    explored = ~filled_with(fog.known(table, viewer), Ground.UNSEEN)
+    parts = []
+    for area, mask in lying:
+        owner, is_aura = table.creatures[area.owner], area.zone.aura is not None
+        if viewer.sees(owner) and not (is_aura and owner.id in unlocated):
+            parts.append((area, mask & (in_sight if is_aura or owner.is_monster else explored)))
+    return [(area, mask) for area, mask in parts if mask.any()]
 
 
 def holds(table: AnyTable, area: Placed, creature: AnyCreature) -> bool:

@@ -53,7 +53,6 @@ class D20(Ruleset[Sheet, Item]):
     fight_conditions = (DODGING, SURPRISED)
     implied_effects = conditions.IMPLIED_EFFECTS
     allows_reactions = True
-    allows_dash = True
     topics = help.TOPICS
     hints = help.HINTS
     samples = help.SAMPLES
@@ -82,7 +81,7 @@ class D20(Ruleset[Sheet, Item]):
     after_lifting = staticmethod(health.after_lifting)
     feet_to_rise = staticmethod(conditions.feet_to_rise)
     speed = staticmethod(conditions.speed)
-    after_move = staticmethod(conditions.get_up)
+    before_move = staticmethod(conditions.get_up)
     reach = staticmethod(choosing.reach)
     takes_group = staticmethod(choosing.takes_group)
     area = staticmethod(choosing.area)

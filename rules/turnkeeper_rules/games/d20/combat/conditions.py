@@ -127,13 +127,14 @@ def stand_up(table: D20Table, creature: D20Creature) -> None:
     if not creature.has(PRONE):
         raise Refused(f"{creature.name} is not prone.")
     turns.spend_on_map(table, creature, 1, "move")
-    if turns.feet_moved(table, creature) + feet_to_rise(creature) > 2 * speed(creature):
+    most = table.rules.speeds(table, creature).most * speed(creature)
+    if turns.feet_moved(table, creature) + feet_to_rise(creature) > most:
         raise Refused(f"{creature.name} has too little movement left to stand up.")
     get_up(table, creature)
 
 
 def get_up(table: D20Table, creature: D20Creature) -> None:
-    """Take a prone creature to have stood up, since it has moved."""
+    """Stand a creature up if it is prone, for some of its movement."""
     if creature.has(PRONE):
         turns.spend_feet(table, creature, feet_to_rise(creature))
         conditions.lift(table, creature, PRONE)
