@@ -5,6 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from tests.support.mapped_table import MappedTable, floor, terrain
+from tests.support.reacting_table import ReactingTable
 from turnkeeper.play.files.maps import images
 from turnkeeper.play.files.maps.decoding import Picture
 from turnkeeper.ui.map import canvas, drawing, marks, scene
@@ -82,3 +83,30 @@ def test_a_background_of_pure_noise_stays_under_a_megabyte(side):
     )
     assert (len(jpeg) <= images.JPEG_BYTES, len(file.data) < 1_000_000) == (True, True)
     assert Image.open(io.BytesIO(file.data)).format == "JPEG"
+
+
+def test_players_see_no_zone_of_a_hidden_owner_and_none_out_of_sight():
+    game = ReactingTable("....#.... ....#.... ....#....", fog="on")
+    game.put("Ada", "A1"), game.put_foe("Imp", "C3", hidden=True), game.put_foe("Orc", "G2")
+
+    def pictures():
+        views = MapView(game.table, PLAYERS), MapView(game.table, GM)
+        return [drawing.picture(scene.of(view)) for view in views]
+
+    players, gms = pictures()
+    game.lay("Imp", "gloom", aura=5), game.lay("Imp", "web", "B1:C2")
+    game.lay("Orc", "stench", aura=30), game.lay("Ada", "grease", "G1:H2")
+    assert (pictures()[0] == players, pictures()[1] == gms) == (True, False)
+    game.lay("Orc", "fog", "D1:G1")
+    [patch] = scene.of(MapView(game.table, PLAYERS)).zones
+    assert (patch.name, patch.squares[0].nonzero()[0].tolist()) == ("fog", [3, 4])
+    assert pictures()[0] != players
+
+
+@pytest.mark.parametrize("name", ["паутина", "\N{SPIDER WEB}", "\u200b", "w" * 40])
+def test_a_zone_with_any_name_is_drawn_on_the_smallest_map(name):
+    game = ReactingTable(floor(1, 2))
+    game.put("Ada", "A1")
+    before = drawing.draw(scene.of(MapView(game.table, PLAYERS)))
+    game.lay("Ada", name, aura=5)
+    assert drawing.draw(scene.of(MapView(game.table, PLAYERS))) != before

@@ -9,7 +9,7 @@ from turnkeeper.play.files.maps import images
 from turnkeeper.ui.reply import File
 from turnkeeper_rules.core.model.maps import Square
 
-from . import figures, ground
+from . import figures, ground, zones
 from .canvas import FRAME, LABEL, SIDES, Canvas, write
 from .scene import Scene
 
@@ -34,6 +34,7 @@ def draw(scene: Scene, jpeg: bytes | None = None) -> Image.Image:
     canvas = Canvas(scene.window)
     ground.draw(canvas, scene, jpeg)
     ground.fog(canvas, scene)
+    zones.draw(canvas, scene.zones)
     for reached in scene.moves:
         canvas.tint(SIDES[0], reached * np.uint8(38))
     if scene.area is not None:
@@ -41,6 +42,7 @@ def draw(scene: Scene, jpeg: bytes | None = None) -> Image.Image:
     for number, at in enumerate(scene.notes, 1):
         figures.note(canvas, at, number)
     figures.trail(canvas, scene.trail, scene.trail_side)
+    zones.label(canvas, scene.zones, [figure.block for figure in scene.figures])
     figures.draw(canvas, scene.figures)
     return _framed(canvas)
 

@@ -77,9 +77,9 @@ def _creatures(survey: Survey, group: Sequence[AnyCreature]) -> Iterator[tuple[s
 def _priced(survey: Survey, name: str, end: Square) -> str:
     feet = survey.routes.feet_to(end)
     actions = survey.actions_for(feet) if turns.counts_actions(survey.table, survey.creature) else 0
-    if survey.is_dash(feet):
-        return f"{name} · {feet} ft · a dash"
-    return f"{name} · {feet} ft" + (f" · {counted(actions, 'action')}" if actions else "")
+    cost = "a dash" if survey.is_dash(feet) else counted(actions, "action") if actions else ""
+    risk = "⚠️ provokes" if survey.provokes(end) else ""
+    return " · ".join(filter(None, (name, f"{feet} ft", cost, risk)))
 
 
 def menus(

@@ -8,7 +8,7 @@ import numpy as np
 from turnkeeper.ui import bars
 from turnkeeper.ui.reply import MapView
 from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.map import fog, positions
+from turnkeeper_rules.core.map import fog, positions, zones
 from turnkeeper_rules.core.map.squares import Block, Mask, filled_with
 from turnkeeper_rules.core.map.survey import Survey
 from turnkeeper_rules.core.model.events import Viewer
@@ -38,6 +38,14 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Patch:
+    """A zone or an aura, as it is drawn."""
+
+    name: str
+    squares: Mask
+
+
+@dataclass(frozen=True)
 class Scene:
     terrain: Terrain
     window: Block
@@ -53,6 +61,7 @@ class Scene:
     for_gm: bool
     area: Mask | None
     """The squares of an area that is being aimed."""
+    zones: Sequence[Patch]
 
 
 def of(view: MapView) -> Scene:
@@ -77,7 +86,10 @@ def of(view: MapView) -> Scene:
     notes = [each.at for each in positions.require_map(table).notes] if viewer.gm else []
     shown = [*figures.values()]
     dim = ~fog.in_sight(table)
-    return Scene(terrain, window, dim, shown, trail, side, moves, notes, viewer.gm, view.area)
+    patches = [Patch(area.condition.name, mask) for area, mask in zones.known(table, viewer)]
+    return Scene(
+        terrain, window, dim, shown, trail, side, moves, notes, viewer.gm, view.area, patches
+    )
 
 
 def is_cropped(view: MapView) -> bool:

@@ -13,6 +13,7 @@ from tests.support.server import GOBLIN
 from turnkeeper.store import tables
 from turnkeeper.store.queries import snapshots
 from turnkeeper.ui.map import drawing
+from turnkeeper_rules.core.interface.ruleset import Ruleset
 
 
 async def mapped_fight(server, goblin="H2"):
@@ -89,6 +90,21 @@ async def test_moving_without_typing(server):
 async def test_going_up_to_someone_from_the_menu(server):
     panel = await server.ann.click(await mapped_fight(server), "Move")
     assert "Attack" in (await pick(server.ann, panel, "Go up", "Goblin · 25 ft · 1 action")).buttons
+
+
+async def test_the_menus_mark_a_move_that_provokes(server, monkeypatch):
+    def threats(rules, table, mover):
+        return {foe.id: 5 for foe in table.fighters if foe.side != mover.side}
+
+    monkeypatch.setattr(Ruleset, "threats", threats)
+    panel = await server.ann.click(await mapped_fight(server, goblin="C2"), "Move")
+    panel = await pick(server.ann, panel, "Column", "C")
+    menus = (menu for menu in walk_components(panel.record.components) if "options" in menu)
+    labels = {option["label"] for menu in menus for option in menu["options"]}
+    assert {"C3 · 5 ft · 1 action", "C4 · 10 ft · 1 action · ⚠️ provokes"} <= labels
+    await pick(server.ann, panel, "Square", "C4 · 10 ft · 1 action · ⚠️ provokes")
+    tracker = await server.ann("move", to="C5")
+    assert "at C5 · 1 action" in tracker
 
 
 async def test_another_players_press_of_move_is_refused(server):
