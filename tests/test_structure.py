@@ -15,6 +15,8 @@ import turnkeeper_rules
 from tests.support import command_tree
 from turnkeeper.store.stored_events import event_kinds
 from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core.combat import deeds
+from turnkeeper_rules.core.combat.choices import Deed, deeds_in
 from turnkeeper_rules.core.model.events import events_in
 
 ROOT = Path(__file__).parents[1]
@@ -57,13 +59,15 @@ def test_no_modules_import_each_other_in_a_circle():
     assert set(TopologicalSorter(imports).static_order()) == graph.modules
 
 
-def test_every_event_is_listed_and_so_can_be_read_back():
+def test_every_event_and_deed_is_listed_and_so_can_be_read_back():
     modules = [
         import_module(found.name)
         for package in (turnkeeper, turnkeeper_rules)
         for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
     ]
     assert set(events_in(*modules)) == set(event_kinds().values())
+    of_games = [deed for rules in RULESETS.values() for deed in rules.deeds]
+    assert set(Deed.__subclasses__()) == {*deeds_in(deeds), *of_games}
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)

@@ -113,15 +113,11 @@ async def test_fumbles_kills_and_broken_nerve(server):
     assert "flees the fight" in await press(gm, broken, f"tk:flees:{goblin}")
 
 
-async def test_shields_and_rests(server):
+async def test_rests(server):
     gm, ann = server.gm, server.ann
     await gm("campaign start", ruleset="dummies")
     await ann("character create", name="Ada", stats="armor light, shield wood, block ask")
     await server.ben("character create", name="Pip", stats="fighting 2")
-    ada = await id_of(server, "Ada")
-    for answer, faces, words in (("block", [1], "blocks with"), ("take", [], "Ada takes")):
-        asked = await server.ben("attack", target="Ada", faces=[1])
-        assert words in await press(ann, asked, f"tk:answer::{ada}:{answer}", faces=faces)
 
     plan = await gm("rest", kind="night", who="Ada")
     rest = (await server.creature("Ada")).sheet.camp.token

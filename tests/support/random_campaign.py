@@ -23,7 +23,7 @@ from turnkeeper.store.queries.campaigns import is_linked
 from turnkeeper.ui.transport import payload
 from turnkeeper.ui.views import log, reports, sheets
 from turnkeeper.ui.views.campaign.transcript import transcript
-from turnkeeper_rules.core.combat import attacks, group_attacks
+from turnkeeper_rules.core.combat import attacks, choices
 from turnkeeper_rules.core.gear import item_lists, verbs
 from turnkeeper_rules.core.gear.item_lists import Traits
 from turnkeeper_rules.core.interface.values import Attack, Check, Heal
@@ -142,10 +142,10 @@ class RandomCampaign:
         held = pick([each.name for each in one.items] or THINGS)
         as_one, option = ActionOptions(one.name), pick(campaign_options.options_of(rules))
         how = Attack(weapon=held if self._rarely() else None)
-        question = rules.question(table)
+        question = choices.open_questions(table).get(0)
         moves = [
             *[lambda: actions.make_attack(context, other.name, how, 1, as_one)] * 8,
-            *[lambda: group_attacks.answer(table, pick(list(question.answers)))]
+            *[lambda: choices.answer(table, 0, pick(list(question.answers)))]
             * (6 if question else 0),
             *[lambda: encounters.next_turn(context)] * 2,
             lambda: actions.act(

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import TypeAdapter
 
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 
+from . import stored_pauses
 from .records import (
     Ask,
     Campaign,
@@ -45,7 +46,7 @@ class Codec(Generic[T]):
         return self._adapter.validate_json(document).body
 
     def write(self, value: T) -> str:
-        return self._adapter.dump_json(_Document(1, value)).decode()
+        return self._adapter.dump_json(_Document(1, value), by_alias=True).decode()
 
 
 class CachingCodec(Codec[T]):
@@ -84,11 +85,12 @@ def shapes(rules: AnyRuleset) -> Mapping[str, type[Record]]:
     """Return the record type of each table, for a campaign of this game. Parents come first."""
     sheet, item = rules.sheet_type, rules.item_type
     character, pile = Character[sheet, item], Pile[item]  # type: ignore[valid-type]
+    encounter: Any = Encounter[stored_pauses.shape(rules)]  # type: ignore[misc]
     records: tuple[type[Record], ...] = (
         Campaign,
         Link,
         Member,
-        Encounter,
+        encounter,
         character,
         pile,
         Monster,

@@ -6,16 +6,20 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal
 
 from sqlalchemy import Table
+from typing_extensions import TypeVar
 
 from turnkeeper_rules.core.interface.values import Check
 from turnkeeper_rules.core.model.maps import EMPTY_BOARD, BattleMap, Board
 from turnkeeper_rules.core.model.options import Options
+from turnkeeper_rules.core.model.pauses import AnyPause
 from turnkeeper_rules.core.model.state import Creature, Fight, ItemT, Name, SheetT
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.random_tables.model import RandomTable
 
 from . import tables
+
+PauseT = TypeVar("PauseT", default=AnyPause)
 
 
 def new_id() -> str:
@@ -71,7 +75,7 @@ class Member(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Encounter(Record):
+class Encounter(Record, Generic[PauseT]):
     table = tables.encounters
     channel_id: int | None
     """None while an imported fight waits for a channel."""
@@ -85,6 +89,8 @@ class Encounter(Record):
     """The GM has allowed this turn until then."""
     taken_over: bool = False
     """The GM is playing this turn for the players."""
+    pause: PauseT | None = None
+    """The deed that waits for answers."""
 
     def lookups(self) -> dict[str, object]:
         return {"channel_id": self.channel_id}

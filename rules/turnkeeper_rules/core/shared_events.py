@@ -1,6 +1,15 @@
 """Every kind of event that the shared rules record. A game lists its own in `Ruleset.events`."""
 
-from turnkeeper_rules.core.combat import actions, conditions, fights, naming, order, saves, turns
+from turnkeeper_rules.core.combat import (
+    actions,
+    choices,
+    conditions,
+    fights,
+    naming,
+    order,
+    saves,
+    turns,
+)
 from turnkeeper_rules.core.effects import recurring
 from turnkeeper_rules.core.gear import loot, pile, shares, verbs
 from turnkeeper_rules.core.map import aiming
@@ -12,6 +21,7 @@ from turnkeeper_rules.core.random_tables import events as random_tables
 SHARED_EVENTS = events_in(
     actions,
     aiming,
+    choices,
     conditions,
     fights,
     loot,

@@ -17,7 +17,7 @@ from turnkeeper.play.moves.move import Move
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.reply import Field, Form, Menu, Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
-from turnkeeper.ui.views import reports, tracker
+from turnkeeper.ui.views import questions, reports, tracker
 from turnkeeper.ui.views.controls import moves, welcome
 from turnkeeper.ui.views.controls import nerve as nerve_controls
 from turnkeeper_rules.core.combat import turns
@@ -100,13 +100,20 @@ async def attack_form_submitted(
 
 
 @control("answer")
-async def answer_question(interaction: Interaction, token: str, creature: str, given: str) -> Reply:
+async def answer_question(
+    interaction: Interaction, token: str, creature: str, given: str, number: str = "0"
+) -> Reply:
     def use_case(context: PlayContext) -> None:
-        if token:
+        if token or (context.encounter and context.encounter.pause):
             buttons.require_turn(context, token)
-        actions.answer_question(context, creature, given)
+        actions.answer_question(context, creature, given, int(number))
 
     return await play(interaction, use_case)
+
+
+@control("questions")
+async def own_questions(interaction: Interaction) -> Response:
+    return await show(interaction, questions.of_caller)
 
 
 @control("flees")

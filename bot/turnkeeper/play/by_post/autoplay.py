@@ -5,7 +5,7 @@ from dataclasses import replace
 from turnkeeper.events.campaign import PlayedFor
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import AUTOMATIC, Outcome
-from turnkeeper_rules.core.combat import actions, group_attacks, turns
+from turnkeeper_rules.core.combat import actions, choices, deeds, turns
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.refusal import Refused
@@ -20,7 +20,7 @@ def next_automatic(context: PlayContext) -> AnyCreature | None:
     encounter, timer = context.encounter, context.timer
     if not encounter or encounter.paused or not timer or timer.held or encounter.taken_over:
         return None
-    asked = context.rules.question(context.table) is not None
+    asked = context.table.pause is not None
     for creature in waiting.awaited(context):
         if _is_away(context, creature) or (not asked and _has_turn_orders(creature)):
             return creature
@@ -29,7 +29,9 @@ def next_automatic(context: PlayContext) -> AnyCreature | None:
 
 def play_turn(context: PlayContext, creature: AnyCreature) -> None:
     """Play the turn, or give the answer, of the creature that `next_automatic` gave."""
-    if _answer_for(context, _AWAY):
+    if context.table.pause:
+        away = (asked.id for asked in waiting.awaited(context) if _is_away(context, asked))
+        choices.answer_for(context.table, set(away), _AWAY)
         return
     if _has_turn_orders(creature):
         _follow_orders(context, creature, "its turn came")
@@ -44,6 +46,9 @@ def run_timer(context: PlayContext) -> Outcome:
     """Do what has fallen due. However late the bot is, that is one reminder or one turn."""
     due = deadlines.take_due(context)
     if due and not next_automatic(context):
+        if due == "deadline" and context.table.pause:
+            _answer_for_all(context, _LATE)
+            return AUTOMATIC
         if due == "deadline":
             late = waiting.awaited_players(context)
             _meet_deadline(context)
@@ -56,36 +61,32 @@ def run_timer(context: PlayContext) -> Outcome:
 def pass_for_players(context: PlayContext) -> None:
     """End the turn of the players who are late, at the GM's word."""
     context.require_gm("pass a player's turn")
-    if not _answer_for(context, _GMS_CALL):
-        for creature in waiting.awaited_players(context):
+    if context.table.pause:
+        _answer_for_all(context, _GMS_CALL)
+        return
+    for creature in waiting.awaited_players(context):
+        if not context.table.pause:
             _pass(context, creature, _GMS_CALL)
 
 
 def _meet_deadline(context: PlayContext) -> None:
     """Follow orders or pass for each late player, and tell the GM of any who are left."""
-    if _answer_for(context, _LATE):
-        return
     table, late = context.table, waiting.awaited_players(context)
     held = context.timer is not None and context.timer.held
     for creature in late:
-        if context.rules.question(table):
+        if table.pause:
             break  # The rest get the fresh deadline that follows the answer.
         ordered = not held and _follow_orders(context, creature, _LATE)
         if not ordered and table.option(deadlines.ON_DEADLINE) == "pass":
             _pass(context, creature, _LATE)
     still_up = [creature for creature in late if turns.is_up(table, creature)]
     deadlines.note_missed(context, [each for each in late if not turns.is_up(table, each)])
-    if still_up and not context.rules.question(table):
+    if still_up and not table.pause:
         deadlines.mark_overdue(context, still_up)
 
 
-def _answer_for(context: PlayContext, why: str) -> bool:
-    """Give default answers until no question is open, and return whether there was one."""
-    question = context.rules.question(context.table)
-    if question:
-        context.record(PlayedFor(question.asked, "gives the default answer", why))
-        group_attacks.answer_all_by_default(context.table)
-    return question is not None
+def _answer_for_all(context: PlayContext, why: str) -> None:
+    choices.answer_for(context.table, deeds.ids(waiting.awaited(context)), why)
 
 
 def _follow_orders(context: PlayContext, creature: AnyCreature, why: str) -> bool:
@@ -97,7 +98,7 @@ def _follow_orders(context: PlayContext, creature: AnyCreature, why: str) -> boo
     try:
         with table.attempt():
             table.record(PlayedFor(table.ref(creature), "follows standing orders", why))
-            group_attacks.follow_orders(table, creature, orders.target, attack)
+            choices.play(table, deeds.FollowOrders(creature.id, orders.target, attack))
     except Refused as refusal:
         table.record(PlayedFor(table.ref(creature), "cannot follow standing orders", why))
         table.record(actions.HeldBack.of(table, creature, refusal))
@@ -107,7 +108,7 @@ def _follow_orders(context: PlayContext, creature: AnyCreature, why: str) -> boo
 
 def _pass(context: PlayContext, creature: AnyCreature, why: str) -> None:
     context.record(PlayedFor(context.table.ref(creature), "passes", why))
-    turns.end_turn(context.table, creature, declared=False)
+    choices.play(context.table, deeds.Finish((creature.id,), declared=False))
 
 
 def _is_away(context: PlayContext, creature: AnyCreature) -> bool:

@@ -11,8 +11,9 @@ A *wait* lasts while a fight is on the same turn or question. `after_step` gives
     idle         paused == "idle"             `note_presence` or `resume`
     unreachable  paused == "unreachable"      `resume`
 
-A GM gets a reminder, but no deadline. After an undo of a turn that the bot played, the timer is
-`held`: no turn is played for anyone until the turn passes, or `release_hold`.
+A GM gets a reminder, but no deadline for a turn. A question always has one, whoever is asked. After
+an undo of a turn that the bot played, the timer is `held`: no turn is played for anyone until the
+turn passes, or `release_hold`.
 """
 
 from collections.abc import Sequence
@@ -47,6 +48,7 @@ LEAST_WARNING = 30
 CLOCK_SLACK = 60
 """Seconds by which the clock may be put back before timers are set afresh."""
 
+_SECONDS_TO_ANSWER = 6 * 3600  # Where turns have no deadline.
 _SHORTEST_LEAD = 2 * LEAST_WARNING  # The scheduler may look at a timer half a minute late.
 _STOPPED = "stopped"
 
@@ -247,7 +249,8 @@ def extend(context: PlayContext, duration: str | None = None) -> None:
         raise Refused("The fight is decided, so its clock has stopped. End it with /encounter end.")
     if timer is None or timer.deadline_at is None:
         raise Refused("No deadline is running. Set one with /encounter set option:deadline.")
-    seconds = durations.parse(duration or context.table.option(DEADLINE))
+    seconds = durations.parse(duration) if duration else seconds_allowed(context)
+    seconds = seconds or _SECONDS_TO_ANSWER
     until = max(now, timer.deadline_at) + seconds
     context.records.update(encounter, extended_to=until)
     _start(context, timer, until - now)
@@ -291,7 +294,7 @@ def _start(context: PlayContext, timer: Timer, seconds: int | None) -> None:
     if seconds is not None and not _is_stopped(context):
         end, warning = context.caller.now + seconds, _warning(context, seconds)
         remind_at = end - warning if warning else None
-        deadline_at = end if waiting.awaited_players(context) else None
+        deadline_at = end if context.table.pause or waiting.awaited_players(context) else None
     started = replace(timer, remind_at=remind_at, deadline_at=deadline_at, overdue=False)
     context.records.set_timer(context.require_encounter(), started)
 
@@ -311,6 +314,8 @@ def _is_too_far_off(context: PlayContext, timer: Timer, seconds: int | None) -> 
 def _time_left(context: PlayContext) -> int | None:
     """Return a whole deadline, or what remains of an extension if that is more."""
     seconds, extended_to = seconds_allowed(context), context.require_encounter().extended_to or 0
+    if context.table.pause:
+        seconds = seconds // 4 if seconds else _SECONDS_TO_ANSWER
     return seconds and max(seconds, extended_to - context.caller.now)
 
 
@@ -331,6 +336,8 @@ def _terms(context: PlayContext) -> str:
         return _STOPPED
     if not context.require_encounter().fight.round:
         return _terms_for(context, "joining")
+    if context.table.pause:
+        return _terms_for(context, "answers")
     return _terms_for(context, "players" if waiting.awaited_players(context) else "gm")
 
 

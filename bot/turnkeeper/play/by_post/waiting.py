@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.combat import choices, turns
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 
 
@@ -13,7 +13,9 @@ class Wait:
     """What play is waiting on. The pipeline compares this before and after each step."""
 
     turn: tuple[str, int] | None
-    question: str | None
+    question: tuple[str, int] | None
+    """The pause's id, and how often it has asked. One answer of several does not change it."""
+    has_fight: bool
     spent: int
     people: frozenset[str | None]
     """The members awaited, with None for the GM."""
@@ -21,12 +23,11 @@ class Wait:
     @classmethod
     def of(cls, context: PlayContext) -> "Wait":
         encounter, fight = context.encounter, context.table.fight
-        question = context.rules.question(context.table)
-        # One order's attacks can ask the same question again, and each is a wait of its own.
-        rest = question and context.table.creatures[question.asked.id].waiting_attacks
+        pause = context.table.pause
         return cls(
             turn=(encounter.id, fight.turn) if encounter and fight and fight.round else None,
-            question=f"{question.asked.id} {question.text} {rest}" if question else None,
+            question=(pause.id, len(pause.moments)) if pause else None,
+            has_fight=encounter is not None,
             spent=sum(fight.spent.values()) if fight else 0,
             people=frozenset(mover(context, each) for each in awaited(context) if not each.hidden),
         )
@@ -34,8 +35,9 @@ class Wait:
 
 def awaited(context: PlayContext) -> list[AnyCreature]:
     """List the creatures for whom someone has to act or answer."""
-    if question := context.rules.question(context.table):
-        return [context.table.creatures[question.asked.id]]
+    if questions := choices.open_questions(context.table):
+        asked = dict.fromkeys(question.asked.id for question in questions.values())
+        return [context.table.creatures[id] for id in asked]
     return [] if is_over(context) else turns.up(context.table)
 
 
@@ -45,7 +47,7 @@ def is_over(context: PlayContext) -> bool:
     A party that takes turns without ever having had a foe is not done.
     """
     fight = context.table.fight
-    if fight is None or not fight.decided:
+    if fight is None or not fight.decided or context.table.pause:
         return False
     return fight.contested or len({each.side for each in context.table.fighters}) > 1
 

@@ -9,7 +9,7 @@ from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.rolls import inline_rolls
-from turnkeeper_rules.core.combat import actions, turns
+from turnkeeper_rules.core.combat import deeds
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
@@ -48,16 +48,24 @@ def perform_as(
     target: AnyCreature | None = None,
     lenient: bool = False,
 ) -> None:
-    """Run a rule for each of a group, which is usually one creature, until any `target` drops.
+    """Run a rule for each of a group, until any `target` drops. A rule that asks needs a deed."""
+    begin(context, group, options, lenient=lenient).act(context.table, rule, target)
+
+
+def begin(
+    context: PlayContext,
+    group: Sequence[AnyCreature],
+    options: ActionOptions,
+    *,
+    lenient: bool = False,
+) -> deeds.Actors:
+    """Record the narration, and return the actors for a deed.
 
     A mob passes over one who cannot act. Other groups are all or nothing, unless `lenient`.
     """
-    table = context.table
     begin_action(context, group, options.say)
     lenient = lenient or options.as_ is None or bool(lookup.mob(context, options.as_))
-    acted = actions.one_by_one(table, group, rule, target=target, lenient=lenient)
-    if options.done:
-        turns.end_turns(table, acted)
+    return deeds.Actors(deeds.ids(group), lenient, options.done)
 
 
 def begin_action(context: PlayContext, group: Sequence[AnyCreature], say: str | None) -> None:

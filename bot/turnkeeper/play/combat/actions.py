@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.moves.catalog import MOVE_AND_ATTACK
 from turnkeeper.play.moves.move import scratch
-from turnkeeper_rules.core.combat import actions, attacks, conditions, group_attacks, saves, turns
+from turnkeeper_rules.core.combat import actions, choices, conditions, deeds, saves, turns
 from turnkeeper_rules.core.interface.values import UNARMED, Attack, Check, Heal
 from turnkeeper_rules.core.map.positions import OutOfReach
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Fixable, Refused
 
-from .acting import ActionOptions, begin_action, narrate, perform, perform_as, take_part
+from .acting import ActionOptions, begin, narrate, perform, take_part
 
 
 def make_attack(
@@ -32,11 +31,11 @@ def make_attack(
     if attack.weapon is None:
         _ask_if_no_default_fits(context, group[0], target)
     foe = lookup.target(context, target)
-    begin_action(context, group, options.say)
+    strike = deeds.Strike(begin(context, group, options, lenient=True), foe.id, attack, times)
     try:
-        group_attacks.attack(context.table, group, foe, attack, times, done=options.done)
+        choices.play(context.table, strike)
     except OutOfReach as fault:
-        if _could_approach(context.table, group, foe, attack):
+        if _could_approach(context.table, strike):
             raise Fixable(fault.why, MOVE_AND_ATTACK, move=True) from None
         raise
 
@@ -53,8 +52,7 @@ def check(context: PlayContext, check: Check, options: ActionOptions) -> None:
         turns.is_up(table, each) and (context.taken_over or not context.player_of(each))
         for each in group
     )
-    rule = partial(actions.check, table, check=check, free=is_called_for)
-    perform_as(context, group, options, rule)
+    choices.play(table, deeds.RollCheck(begin(context, group, options), check, is_called_for))
 
 
 def done(context: PlayContext, as_: str | None, say: str | None = None) -> None:
@@ -82,15 +80,17 @@ def heal(context: PlayContext, target: str, heal: Heal, options: ActionOptions) 
     monster_up = any(not context.player_of(each) for each in turns.up(context.table))
     if context.is_gm and options.as_ is None and not (heal.means and monster_up):
         narrate(context, options.say)
-        _heal_each(context.table, None, groups.targets(context, target), heal)
+        patients = deeds.ids(groups.targets(context, target))
+        choices.play(context.table, deeds.Treat(None, patients, heal))
         if options.done and monster_up:
             end_turn(context)
         return
-    healer = groups.actors(context, options.as_)[0]
-    if attack := context.rules.heals_an_area(healer, heal):
-        _use_on_group(context, healer, target, attack, options)
+    healers = groups.actors(context, options.as_)
+    if attack := context.rules.heals_an_area(healers[0], heal):
+        _use_on_group(context, healers[0], target, attack, options)
     else:
-        perform(context, options, _heal_each, groups.targets(context, target), heal)
+        patients = deeds.ids(groups.targets(context, target))
+        choices.play(context.table, deeds.Treat(begin(context, healers, options), patients, heal))
 
 
 def damage(
@@ -107,19 +107,19 @@ def damage(
         raise Refused(f"{dead.name} is already dead. Name another target.")
     narrate(context, say)
     check = None if save is None else saves.read(save)
-    saves.damage(context.table, victims, amount, check, half=half)
+    choices.play(context.table, deeds.Hurt(deeds.ids(victims), amount, check, half))
 
 
-def answer_question(context: PlayContext, creature_id: str, answer: str) -> None:
-    question = context.rules.question(context.table)
-    if question is None or question.asked.id != creature_id or answer not in question.answers:
+def answer_question(context: PlayContext, creature_id: str, answer: str, number: int = 0) -> None:
+    question = choices.open_questions(context.table).get(number)
+    if question is None or question.asked.id != creature_id:
         raise Refused("That has already been answered, or is no longer a choice.")
     asked = lookup.by_id(context, creature_id)
     if not context.controls(asked):
         raise Refused(f"That is for {asked.name}'s player or the GM to answer.")
     if context.table.has_joined(asked):
         take_part(context)
-    group_attacks.answer(context.table, answer)
+    choices.answer(context.table, number, answer)
 
 
 def _use_on_group(
@@ -129,7 +129,8 @@ def _use_on_group(
     area = context.rules.area(user, attack)
     aim = area and groups.aim(context, target, area)
     targets = [] if aim else groups.targets(context, target)
-    perform(context, options, attacks.attack_group, targets, replace(attack, aim=aim))
+    actors = begin(context, groups.actors(context, options.as_), options)
+    choices.play(context.table, deeds.UseOn(actors, deeds.ids(targets), replace(attack, aim=aim)))
 
 
 def _ask_if_no_default_fits(context: PlayContext, attacker: AnyCreature, target: str) -> None:
@@ -147,24 +148,14 @@ def _ask_if_no_default_fits(context: PlayContext, attacker: AnyCreature, target:
         raise Fixable.by_any(question, "weapon", [UNARMED, *weapons])
 
 
-def _could_approach(
-    table: AnyTable, group: list[AnyCreature], foe: AnyCreature, attack: Attack
-) -> bool:
+def _could_approach(table: AnyTable, strike: deeds.Strike) -> bool:
     try:
-        group_attacks.attack(scratch(table), group, foe, replace(attack, approach=True))
+        replace(strike, attack=replace(strike.attack, approach=True), times=1).play(scratch(table))
     except Refused:
         return False
     return True
 
 
-def _heal_each(
-    table: AnyTable, healer: AnyCreature | None, patients: Sequence[AnyCreature], heal: Heal
-) -> None:
-    if heal.amount is not None and len(patients) > 1:
-        heal = replace(heal, amount=saves.Rolled.of(table, heal.amount, patients, "Healing").text())
-    actions.heal_each(table, healer, patients, heal)
-
-
 def _end_turns(context: PlayContext, group: Sequence[AnyCreature], say: str | None) -> None:
     turns.require_no_question(context.table, group[0])
-    perform_as(context, group, ActionOptions(say=say), partial(turns.end_turn, context.table))
+    choices.play(context.table, deeds.EndTurns(begin(context, group, ActionOptions(say=say))))

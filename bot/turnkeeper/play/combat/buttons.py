@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper_rules.core.combat import group_attacks, turns
+from turnkeeper_rules.core.combat import choices, deeds, turns
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.refusal import Refused
 
-from .acting import ActionOptions, begin_action
+from .acting import ActionOptions, begin
 
 
 def require_fight(context: PlayContext, encounter_id: str) -> None:
@@ -69,8 +69,7 @@ def press_attack(
         raise Refused("That attack has been made. Press Attack again for another.")
     if positions.are_on_map(context.table, attacker, foe):
         attack = replace(attack, distance=None)  # The form asked for it for others.
-    begin_action(context, [attacker], options.say)
-    group_attacks.attack(context.table, [attacker], foe, attack, done=options.done)
+    choices.play(context.table, deeds.Strike(begin(context, [attacker], options), foe.id, attack))
 
 
 def _readied(context: PlayContext) -> list[AnyCreature]:

@@ -2,7 +2,7 @@
 
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper_rules.core.combat import conditions, fights, saves
+from turnkeeper_rules.core.combat import choices, conditions, deeds, fights, saves
 from turnkeeper_rules.core.effects import borne, effect_text
 from turnkeeper_rules.core.model.state import AnyCreature, Condition
 
@@ -24,11 +24,8 @@ def add(
     for bearer in lacking or bearers:
         if bearer.has(name):
             _require_may_lift(context, bearer, name)  # Giving it again sets when it ends.
-        if not saves.passes(table, bearer, check):
-            # Giving it again with no effect named changes only how long it lasts.
-            held = next((each.effect for each in bearer.conditions if each.name == name), None)
-            given = held if held and effect is None else does
-            conditions.add(table, table.current(bearer), name, rounds, given)
+    ids = deeds.ids(lacking or bearers)
+    choices.play(table, deeds.GiveCondition(ids, name, rounds, does, effect is None, check))
 
 
 def remove(context: PlayContext, target: str, name: str) -> None:

@@ -12,7 +12,7 @@ from turnkeeper.play.map.placing import Spot
 from turnkeeper.play.people import newcomers
 from turnkeeper.store.records import Encounter, new_id
 from turnkeeper_rules.core import limits
-from turnkeeper_rules.core.combat import fights, naming, turns
+from turnkeeper_rules.core.combat import choices, deeds, fights, naming, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.map import fog, positions, squares
@@ -120,7 +120,7 @@ def hand_turn(context: PlayContext, name: str, actions: int | None) -> None:
     creature = lookup.fighter(context, name)
     if creature.hidden and not all(each.hidden for each in turns.up(context.table)):
         context.announce("The GM takes the turn.")  # Players will not hear who has it now.
-    turns.hand_to(context.table, creature, actions)
+    choices.play(context.table, deeds.HandTurn(creature.id, actions))
 
 
 def remove(context: PlayContext, name: str) -> None:
@@ -171,6 +171,7 @@ async def others(context: PlayContext) -> dict[str, Encounter]:
 def end(context: PlayContext) -> None:
     context.require_gm("end the fight")
     encounter = context.require_encounter()
+    choices.settle(context.table)
     context.record(FightEnded(encounter.name, encounter.fight.round))
     fights.end(context.table)
 

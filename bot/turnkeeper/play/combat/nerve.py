@@ -2,7 +2,7 @@
 
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper_rules.core.combat import conditions, fights, turns
+from turnkeeper_rules.core.combat import choices, conditions, deeds, fights, turns
 from turnkeeper_rules.core.model.events import PLAYERS, Viewer
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.refusal import Refused
@@ -14,7 +14,7 @@ from .buttons import require_turn
 def unsettled(context: PlayContext, viewer: Viewer) -> list[AnyCreature]:
     """List the demoralized who are up or, once a fight is decided, all of them."""
     table = context.table
-    if table.fight is None or context.rules.question(table):
+    if table.fight is None or table.pause:
         return []
     due = table.fighters if table.fight.decided else turns.up(table)
     return [creature for creature in due if _wavers(context, creature) and viewer.sees(creature)]
@@ -48,7 +48,7 @@ def take_another_course(
     if fights_on:
         conditions.lift(table, creature, conditions.DEMORALIZED)
     elif turns.is_up(table, creature):
-        turns.end_turn(table, creature)
+        choices.play(table, deeds.Finish((creature.id,)))
     else:
         context.announce(f"{creature.name} stays out of the fight.", table.ref(creature))
 

@@ -2,7 +2,7 @@
 
 from turnkeeper.play.engine import groups
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper_rules.core.combat import order, slots, turns
+from turnkeeper_rules.core.combat import choices, deeds, order, slots, turns
 from turnkeeper_rules.core.model.state import AnyCreature
 
 from .acting import begin_action
@@ -17,8 +17,7 @@ def delay(context: PlayContext, after: str, as_: str | None) -> None:
 def ready(context: PlayContext, what: str, as_: str | None) -> None:
     group = groups.actors(context, as_)
     begin_action(context, group, None)
-    for creature in group:
-        order.ready(context.table, creature, what)
+    choices.play(context.table, deeds.Ready(deeds.ids(group), what))
 
 
 def move(context: PlayContext, name: str, after: str | None) -> None:

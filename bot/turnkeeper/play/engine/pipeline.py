@@ -23,7 +23,7 @@ from turnkeeper.store.queries import campaigns, macros, schedule, steps
 from turnkeeper.store.queries.receipts import Receipts
 from turnkeeper.store.queries.steps import Step
 from turnkeeper.store.unit_of_work import Snapshot, UnitOfWork
-from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.combat import choices, deeds
 from turnkeeper_rules.core.map import fog
 from turnkeeper_rules.core.model.dice_source import Die
 from turnkeeper_rules.core.model.events import Event
@@ -220,7 +220,7 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
         await roll_for_gm(context, name)
     if not outcome.rewound:  # An undo must leave the fight exactly as it was.
         newcomers.settle(context)
-        turns.advance(context.table)
+        choices.play(context.table, deeds.Advance())
         fog.update(context.table)
         if outcome.kind != "notice":  # The log leaves notices out.
             rolling.close_finished(context)
@@ -230,6 +230,7 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
     elsewhere = {each.id for each in context.table.elsewhere}
     if any(each.table in _READ_BY_EVERY_FIGHT or each.id in elsewhere for each in snapshots):
         await deadlines.recheck_other_fights(context)
+    opens, answers = _part_in_pauses(context, before)
     author = None if outcome.kind == "automatic" else context.me
     return Step(
         campaign_id=context.records.campaign_id,
@@ -244,7 +245,18 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
         undoable=outcome.is_undoable(context.table.events, changed=bool(snapshots)),
         targets=tuple(each.id for each in outcome.rewound),
         about=outcome.rewound,
+        opens=opens,
+        answers=answers,
     )
+
+
+def _part_in_pauses(context: PlayContext, before: waiting.Wait) -> tuple[str, str]:
+    """Return the ids of any pause that a step began, and of any that it answered."""
+    encounter, was = context.encounter, before.question[0] if before.question else ""
+    now = encounter.pause.id if encounter and encounter.pause else ""
+    has_answered = any(isinstance(event, choices.Answered) for event in context.table.events)
+    # A fight that has just been brought here may bring a pause along.
+    return now if now != was and before.has_fight else "", was if has_answered else ""
 
 
 async def _save(records: UnitOfWork) -> list[Snapshot]:

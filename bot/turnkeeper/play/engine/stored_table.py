@@ -4,11 +4,21 @@ from collections.abc import ItemsView, Iterator, MutableMapping
 from contextlib import contextmanager
 from typing import Any
 
-from turnkeeper.store.records import AnyCharacter, Character, Encounter, Pile, SavedBoard, SavedMap
+from turnkeeper.store.records import (
+    AnyCharacter,
+    Character,
+    Encounter,
+    Pile,
+    SavedBoard,
+    SavedMap,
+    new_id,
+)
 from turnkeeper.store.unit_of_work import UnitOfWork
 from turnkeeper_rules.core.model.dice_source import DiceSource
+from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import EMPTY_BOARD, BattleMap, Board
 from turnkeeper_rules.core.model.options import Options
+from turnkeeper_rules.core.model.pauses import AnyPause
 from turnkeeper_rules.core.model.state import AnyCreature, Fight
 from turnkeeper_rules.core.model.table import Controller, Table
 from turnkeeper_rules.refusal import Refused
@@ -22,6 +32,8 @@ class StoredTable(Table[Any, Any]):
     Whatever a rule does to the table is done to the records, and whatever a use case does to the
     records shows on the table at once. So there is nothing to keep in step.
     """
+
+    can_pause = True
 
     def __init__(
         self, records: UnitOfWork, caller: Caller, dice: DiceSource, controller: Controller
@@ -66,6 +78,17 @@ class StoredTable(Table[Any, Any]):
                 self._records.update(
                     character, encounter_id=encounter.id if id in members else None
                 )
+
+    @property
+    def pause(self) -> AnyPause | None:
+        encounter = self.encounter
+        return (encounter and encounter.pause) or self.rules.inherited_pause(self)
+
+    @pause.setter
+    def pause(self, pause: AnyPause | None) -> None:
+        if encounter := self.encounter:
+            named = pause and replace(pause, id=pause.id or new_id())
+            self._records.update(encounter, pause=named)
 
     @property
     def fighters(self) -> list[AnyCreature]:

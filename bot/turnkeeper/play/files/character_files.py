@@ -207,5 +207,5 @@ def _out_of_fight(rules: AnyRuleset, creature: AnyCreature) -> AnyCreature:
 
 
 def _require_no_question(rules: AnyRuleset, creature: AnyCreature) -> None:
-    if question := rules.question(dry_run.table_of(rules, creature)):
-        raise Refused(f"{question.text} That is answered first.")
+    if pause := rules.inherited_pause(dry_run.table_of(rules, creature)):
+        raise Refused(f"{pause.open[0].text} That is answered first.")

@@ -128,6 +128,8 @@ class EncounterEntry(BaseModel):
     to_act: Mapping[str, int]
     options: Options = {}
     fight: Fight
+    pause: dict[str, Any] | None = None
+    """Its shape depends on the game, and so `stored_pauses` reads it."""
 
 
 class AskEntry(BaseModel):

@@ -39,7 +39,7 @@ def character(rules: AnyRuleset, written: object) -> AnyEntry:
     _conditions(rules, entry)
     items(rules, entry.items)
     if rest := entry.waiting_attacks:
-        asked = rules.question(dry_run.table_of(rules, creature))
+        asked = rules.inherited_pause(dry_run.table_of(rules, creature))
         require(asked is not None, "attacks are waiting, but there is no question to answer.")
         require(rest.by == "orders" or rest.made < rest.times, "“made” must be below “times”.")
     dry_run.check_stats(rules, entry.name, rules.stats_of(creature))
@@ -68,7 +68,6 @@ def encounter(table: AnyTable, entry: EncounterEntry) -> None:
         _order(table, fight)
     else:
         require(not (fight.order or fight.current or fight.spent or named), "round 0 has no turns.")
-    table.rules.question(table)
     for creature in table.fighters:
         dry_run.try_views(table, creature)
     summary = {

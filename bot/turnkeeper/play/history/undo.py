@@ -171,8 +171,8 @@ def _require_allowed(context: PlayContext, changes: Sequence[Step], count: int) 
             _require_own(context, step)
     if not changes:
         raise Refused("There is nothing to undo in this channel.")
-    if len(changes) < count:
-        raise Refused(f"Only {counted(len(changes), 'step')} can be undone here. Ask for fewer.")
+    if (possible := len(steps.undo_ends(changes))) < count:
+        raise Refused(f"Only {counted(possible, 'step')} can be undone here. Ask for fewer.")
 
 
 def _require_own(context: PlayContext, step: Step) -> None:

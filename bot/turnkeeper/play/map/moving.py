@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 
 from turnkeeper.play.combat import buttons
-from turnkeeper.play.combat.acting import ActionOptions, begin_action, perform, perform_as
+from turnkeeper.play.combat.acting import ActionOptions, begin, begin_action, perform
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.map import doors, movement, positions, squares
+from turnkeeper_rules.core.combat import deeds, turns
+from turnkeeper_rules.core.combat.choices import play
+from turnkeeper_rules.core.map import doors, positions, squares
 from turnkeeper_rules.core.map.doors import Door
 from turnkeeper_rules.core.model.maps import Square
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
@@ -126,17 +127,10 @@ def _move(
     to: Square | AnyCreature,
     options: ActionOptions,
 ) -> None:
-    table = context.table
     if len(group) > 1 and not isinstance(to, Square):
         group = [each for each in group if each.id != to.id]
-
-    def go(actor: AnyCreature) -> None:
-        if isinstance(to, Square):
-            movement.move_to(table, actor, to, or_near=len(group) > 1)
-        else:
-            movement.move_up_to(table, actor, table.current(to))
-
-    perform_as(context, group, options, go, lenient=True)
+    actors = begin(context, group, options, lenient=True)
+    play(context.table, deeds.Walk(actors, to if isinstance(to, Square) else to.id))
 
 
 def _destination(context: PlayContext, typed: str) -> Square | AnyCreature:

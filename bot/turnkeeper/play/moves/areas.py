@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from turnkeeper.play.combat.acting import begin_action
+from turnkeeper.play.combat.acting import ActionOptions, begin
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper_rules.core.combat import attacks
+from turnkeeper_rules.core.combat import choices, deeds
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.map.aiming import Aiming
@@ -93,6 +93,7 @@ def use(context: PlayContext, press: Press, checksum: str) -> None:
     choice = area.read(press.target)
     if choice.checksum != checksum:
         raise Refused("That would no longer catch just those it said. Aim it again.")
-    begin_action(context, [area.actor], None)
+    actors = begin(context, [area.actor], ActionOptions())
     targets = [] if choice.aim else choice.caught
-    attacks.attack_group(context.table, area.actor, targets, replace(area.attack, aim=choice.aim))
+    attack = replace(area.attack, aim=choice.aim)
+    choices.play(context.table, deeds.UseOn(actors, deeds.ids(targets), attack))

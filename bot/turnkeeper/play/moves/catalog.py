@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from turnkeeper_rules.core import limits
-from turnkeeper_rules.core.combat import actions, attacks, order, turns
+from turnkeeper_rules.core.combat import actions, attacks, choices, deeds, order, turns
 from turnkeeper_rules.core.gear import verbs
 from turnkeeper_rules.core.gear.item_requests import ItemRequest
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
@@ -64,7 +64,7 @@ def every(table: AnyTable, actor: AnyCreature) -> Iterator[Move]:
     yield Move("Something else", actions.act, prompt=Prompt("What do you do?"))
     others = [each for each in table.fighters if each.id != actor.id and not each.hidden]
     yield Move("Delay", _delay, targets=others, target_label="Until after")
-    yield Move("Ready", order.ready, prompt=_TRIGGER)
+    yield Move("Ready", _ready, prompt=_TRIGGER)
     carried = table.rules.gear.weapons(actor) if table.rules.gear else []
     for name in dict.fromkeys(each.name for each in carried if not each.equipped):
         yield Move(f"Equip {name}", partial(verbs.equip, requests=[ItemRequest(name)], extras={}))
@@ -75,7 +75,7 @@ def attack(table: AnyTable, actor: AnyCreature, weapon: str | None = None) -> Mo
 
     def rule(table: AnyTable, actor: AnyCreature, foe: AnyCreature, distance: str = "") -> None:
         typed = None if positions.are_on_map(table, actor, foe) else feet(distance)
-        attacks.attack_once(table, actor, foe, Attack(weapon=weapon, distance=typed))
+        _strike(table, actor, foe, Attack(weapon=weapon, distance=typed))
 
     label = {None: ATTACK, UNARMED: f"{ATTACK} unarmed"}.get(weapon, f"{ATTACK} with {weapon}")
     foes = turns.foes_standing(table, actor)
@@ -112,7 +112,7 @@ def move_and_attack(table: AnyTable, actor: AnyCreature) -> Move:
     """Return an attack with the weapon in hand, on a foe that is not yet within its reach."""
 
     def rule(table: AnyTable, actor: AnyCreature, foe: AnyCreature) -> None:
-        attacks.attack_repeatedly(table, actor, foe, Attack(approach=True))
+        _strike(table, actor, foe, Attack(approach=True))
 
     foes = reach.nearest_first(table, actor, turns.foes_standing(table, actor))
     return Move(
@@ -136,8 +136,16 @@ def feet(typed: str) -> int | None:
     return int(digits) if digits else None
 
 
+def _strike(table: AnyTable, actor: AnyCreature, foe: AnyCreature, attack: Attack) -> None:
+    choices.play(table, deeds.Strike(deeds.Actors((actor.id,), lenient=False), foe.id, attack))
+
+
+def _ready(table: AnyTable, actor: AnyCreature, trigger: str) -> None:
+    choices.play(table, deeds.Ready((actor.id,), trigger))
+
+
 def _heal(table: AnyTable, healer: AnyCreature, patient: AnyCreature, means: str) -> None:
-    actions.heal(table, healer, patient, Heal(means=means))
+    choices.play(table, deeds.Treat(deeds.Actors((healer.id,)), (patient.id,), Heal(means=means)))
 
 
 def _delay(table: AnyTable, actor: AnyCreature, after: AnyCreature) -> None:

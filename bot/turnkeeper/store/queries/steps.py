@@ -46,6 +46,10 @@ class Step:
     """The steps that an undo or redo was about."""
     about: tuple["Step", ...] = ()
     """Those steps, oldest first, once `with_targets` has read them."""
+    opens: str = ""
+    """The id of the pause that it began."""
+    answers: str = ""
+    """The id of the pause that it answered. Undo takes it back with the step that began that."""
     undone: bool = False
     message_id: int | None = None
 
@@ -56,6 +60,8 @@ class Story:
     faces: tuple[int, ...]
     targets: tuple[int, ...]
     privileged: bool = False
+    opens: str = ""
+    answers: str = ""
 
 
 class Imported(NamedTuple):
@@ -183,9 +189,28 @@ async def count_and_last(connection: AsyncConnection, campaign_id: str) -> tuple
 async def latest_changes(
     connection: AsyncConnection, campaign_id: str, channel_id: int, count: int
 ) -> Sequence[StoredStep]:
-    """Read the steps of a channel that an undo would take back, newest first, `packed` and all."""
+    """Read the steps of a channel that `count` undos would take back, newest first and `packed`."""
     stands = (steps.c.kind != "undo") & ~steps.c.undone
-    return await _undoable(connection, campaign_id, channel_id, stands, count)
+    rows = await _undoable(connection, campaign_id, channel_id, stands, count)
+    if not any(split_story(row.story)[1].answers for row in rows):
+        return rows
+    rows = await _undoable(connection, campaign_id, channel_id, stands, snapshots.UNDO_DEPTH)
+    return rows[: undo_ends([split_story(row.story)[1] for row in rows])[:count][-1]]
+
+
+def undo_ends(newest_first: Sequence[Step | Story]) -> list[int]:
+    """Return how many of these steps one undo takes back, then two, and so on.
+
+    An answer goes with all back to the step that began its pause. If that is out of reach, as after
+    an import, it goes with all back to the first answer.
+    """
+    oldest = {id: at for at, step in enumerate(newest_first) for id in (step.opens, step.answers)}
+    ends, reach = [], 0
+    for at, step in enumerate(newest_first):
+        reach = max(reach, oldest[step.answers] if step.answers else at)
+        if reach == at:
+            ends.append(at + 1)
+    return ends
 
 
 async def last_undo(connection: AsyncConnection, campaign_id: str, channel_id: int) -> Step | None:
@@ -211,9 +236,12 @@ def story_of(
     faces: Sequence[int],
     targets: Sequence[int] = (),
     privileged: bool = False,
+    opens: str = "",
+    answers: str = "",
 ) -> str:
     """Return the document that holds what happened in a step."""
-    return _STORY.write(Story(write_events(events), tuple(faces), tuple(targets), privileged))
+    told = write_events(events)
+    return _STORY.write(Story(told, tuple(faces), tuple(targets), privileged, opens, answers))
 
 
 def split_story(story: str) -> tuple[str, Story]:
@@ -254,7 +282,9 @@ def _row(step: Step) -> dict[str, object]:
         "member_id": step.member_id,
         "at": step.at,
         "kind": step.kind,
-        "story": story_of(step.events, step.faces, step.targets, step.privileged),
+        "story": story_of(
+            step.events, step.faces, step.targets, step.privileged, step.opens, step.answers
+        ),
         "undone": step.undone,
         "message_id": step.message_id,
         "attempts": 0,
@@ -274,6 +304,8 @@ def decode(row: StoredStep) -> Step:
         events=read_events(story.events),
         faces=story.faces,
         targets=story.targets,
+        opens=story.opens,
+        answers=story.answers,
         undone=row.undone,
         message_id=row.message_id,
     )

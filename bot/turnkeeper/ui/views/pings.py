@@ -91,5 +91,5 @@ def _for_fight(context: PlayContext, events: Sequence[Event]) -> _Ping:
     among = (
         [id for each in calls for id in each.newcomers] if all(e.newcomers for e in calls) else []
     )
-    asked = context.rules.question(context.table)
+    asked = context.table.pause
     return waiting.awaited_users(context, among), "your answer, please." if asked else "your turn."

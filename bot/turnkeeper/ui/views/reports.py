@@ -25,7 +25,7 @@ from turnkeeper_rules.core.random_tables.events import RandomTableRolled
 from turnkeeper_rules.core.wording import shorten
 from turnkeeper_rules.markup import Markup, lines, md
 
-from . import crowds, rewinds, tracker
+from . import crowds, questions, rewinds, tracker
 from .controls import nerve, turn
 from .pings import is_current, with_pings
 
@@ -67,12 +67,13 @@ def overview(context: PlayContext) -> Reply:
     """Show the tracker on its own."""
     shown = tracker.render(context, PLAYERS)
     more = [*shown.more, map_cards.DETAILS]
-    first = [*_decisions(context), *_answers(context), *_who_is_up(context)]
+    first = [*_decisions(context), *questions.others(context, PLAYERS), *_who_is_up(context)]
     return Reply(
-        _question(context),
+        questions.text(context, PLAYERS),
         cards=[shown.card],
         rows=packed(
             [
+                *questions.rows(context, PLAYERS),
                 first,
                 nerve.buttons(context, PLAYERS),
                 *turn.rows(context, more),
@@ -148,12 +149,14 @@ def _compose(report: Report, viewer: Viewer, *, private: bool) -> Reply:
     elif shows_map:
         cards.append(map_cards.card(context, viewer))
         more = more or ([] if private else [map_cards.DETAILS])
-    rows = [more]
+    rows, answers = [more], []
+    if context.table.pause and (tracked or _changed_something(report)):
+        described.append(questions.text(context, viewer))
+        answers = questions.rows(context, viewer)
+        first += questions.others(context, viewer)
     if tracked or (not private and _changed_something(report)):
-        described += filter(
-            None, (_question(context), None if tracked else turn.status(context, events))
-        )
-        first += [*_answers(context), *([] if private else _who_is_up(context))]
+        described += filter(None, [None if tracked else turn.status(context, events)])
+        first += [] if private else _who_is_up(context)
         rows = turn.rows(context, more)
         if any(each.map for each in cards):
             rows.append(map_cards.free_moves(context))
@@ -167,7 +170,7 @@ def _compose(report: Report, viewer: Viewer, *, private: bool) -> Reply:
     reply = Reply(
         lines(described) or ("" if cards else "Done."),
         cards=cards,
-        rows=packed([first, *rows, [*see_roll_buttons(report), *offers[:_MOST_OFFERS]]]),
+        rows=packed([*answers, first, *rows, [*see_roll_buttons(report), *offers[:_MOST_OFFERS]]]),
         private=private,
         report=report,
     )
@@ -210,22 +213,6 @@ def _speech(context: PlayContext, said: Said, viewer: Viewer) -> Card:
         colour=BLUE,
         thumbnail=speaker.portrait if speaker else None,
     )
-
-
-def _question(context: PlayContext) -> Markup:
-    question = context.rules.question(context.table)
-    return md("❓ {}", question.text) if question else md("")
-
-
-def _answers(context: PlayContext) -> list[Button]:
-    question = context.rules.question(context.table)
-    if question is None:
-        return []
-    about = context.timer.token if context.timer else "", question.asked.id
-    return [
-        Button(label, "answer", (*about, answer), ButtonStyle.primary)
-        for answer, label in question.answers.items()
-    ]
 
 
 def _who_is_up(context: PlayContext) -> list[Button]:

@@ -68,16 +68,15 @@ def one_by_one(
     target: AnyCreature | None = None,
     lenient: bool = True,
 ) -> list[AnyCreature]:
-    """Have each of a group act, until the target drops or a question opens. Return who acted.
+    """Have each of a group act, until the target drops. Return who acted.
 
     If `lenient`, one who is refused is passed over, and the group is refused only if nobody acts.
     """
-    was_asking, before = table.rules.question(table), target and table.current(target)
+    before = target and table.current(target)
     acted: list[AnyCreature] = []
     refusals: list[Refused] = []
     for creature in group:
-        is_asking = acted and table.rules.question(table) not in (None, was_asking)
-        if is_asking or (acted and before and conditions.has_dropped(table, before)):
+        if acted and before and conditions.has_dropped(table, before):
             break
         try:
             with table.attempt():

@@ -18,9 +18,9 @@ def take_turn(table: AnyTable, creature: AnyCreature, foe_id: str | None, attack
     Raises `Refused` only if the creature has spent no action this turn.
     """
     table.controller = Controller.ORDERS
-    rules, fewest = table.rules, table.rules.require_autoplay().fewest_actions
+    fewest = table.rules.require_autoplay().fewest_actions
     has_moved = False
-    while turns.actions_left(table, creature) >= fewest and not rules.question(table):
+    while turns.actions_left(table, creature) >= fewest:
         try:
             with table.attempt():
                 foe = _attack_or_move(table, table.current(creature), foe_id, attack, has_moved)

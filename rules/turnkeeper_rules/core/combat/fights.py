@@ -16,7 +16,7 @@ from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
-from . import conditions, group_attacks, naming, slots, turns
+from . import choices, conditions, deeds, naming, slots, turns
 
 T = TypeVar("T")
 
@@ -135,20 +135,22 @@ def begin(table: AnyTable, surprised: str | None = None) -> None:
 
 
 def move_on(table: AnyTable) -> None:
-    """Settle any attacks that wait on a question, and end the turn of every creature that is up."""
+    """Settle any open question, and end the turn of every creature that is up."""
     turns.begun_fight(table)
-    group_attacks.answer_all_by_default(table)
-    turns.skip(table)
+    choices.settle(table)
+    choices.play(table, deeds.Skip())
 
 
 def leave(table: AnyTable, creature: AnyCreature, *, fled: bool = False) -> None:
+    if table.pause:
+        choices.settle(table)
+        if not table.has_joined(creature):
+            return
+        creature = table.current(creature)
     turns.end_turn_if_acted(table, creature)
     table.record(Left(table.ref(creature), fled))
     pile.add_bodies(table, [creature])
-    question = table.rules.question(table)
     _take_out(table, creature)
-    if question:  # Leaving may have settled it.
-        group_attacks.resume(table, question.asked.id)
 
 
 def dismiss(table: AnyTable, monster: AnyCreature) -> None:
@@ -175,8 +177,7 @@ def flee_or_surrender(table: AnyTable, creature: AnyCreature, *, flees: bool) ->
 
 def end(table: AnyTable) -> None:
     """Sum up how each creature fared, and end the fight. On a map, live hidden monsters stay."""
-    if question := table.rules.question(table):
-        table.rules.answer(table, question.default)
+    choices.settle(table)
     for creature in turns.up(table):
         turns.end_turn_if_acted(table, creature)
     staying = {
@@ -254,4 +255,4 @@ def _take_out(table: AnyTable, creature: AnyCreature, *, kept: bool = False) -> 
         del table.creatures[creature.id]
     else:
         side = creature.side if kept else PARTY
-        table.put(replace(table.current(creature), side=side, orders=None, waiting_attacks=None))
+        table.put(replace(table.current(creature), side=side, orders=None))

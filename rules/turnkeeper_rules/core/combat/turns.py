@@ -5,7 +5,7 @@ belongs to a slot, and an emptied slot stays until the round ends, so nobody's j
 can skip or repeat a turn. A creature is *up* while it may act.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from turnkeeper_rules.core.effects import borne, recurring
 from turnkeeper_rules.core.interface.command_options import not_in_this_game
@@ -292,9 +292,12 @@ def require_up(table: AnyTable, creature: AnyCreature) -> None:
 
 def require_no_question(table: AnyTable, creature: AnyCreature) -> None:
     """Refuse while an open question concerns this creature or its fight."""
-    question = table.rules.question(table)
-    if question and (question.asked.id == creature.id or table.has_joined(creature)):
-        raise Refused(f"{question.text} That is answered first, with the buttons under it.")
+    pause = table.pause
+    questions = list(pause.open.values()) if pause else []
+    if any(table.has_joined(creature) or creature.id == asked.asked.id for asked in questions):
+        known = (question.text for question in questions if not question.asked.stats_hidden)
+        text = next(known, "The GM is deciding.")
+        raise Refused(f"{text} That is answered first, with the buttons under it.")
 
 
 def require_same_fight(table: AnyTable, one: AnyCreature, other: AnyCreature) -> None:
@@ -328,13 +331,6 @@ def end_turn(table: AnyTable, creature: AnyCreature, *, declared: bool = True) -
     table.record(TurnEnded(table.ref(creature), declared))
     table.rules.end_turn(table, table.current(creature))
     conditions.count_down(table, table.current(creature))
-
-
-def end_turns(table: AnyTable, group: Iterable[AnyCreature]) -> None:
-    """End the turn of each of these who is still up."""
-    for creature in group:
-        if is_up(table, creature):
-            end_turn(table, creature)
 
 
 def end_turn_if_acted(table: AnyTable, creature: AnyCreature) -> None:
@@ -386,7 +382,7 @@ def hand_to(table: AnyTable, creature: AnyCreature, actions: int | None = None) 
 
 def advance(table: AnyTable) -> None:
     """End finished turns, and advance the order until someone is up. Call it after every change."""
-    if table.fight is None or not table.fight.round or table.rules.question(table):
+    if table.fight is None or not table.fight.round or table.pause:
         return
     for creature in up(table):
         if is_out(table, creature) or not actions_left(table, creature):

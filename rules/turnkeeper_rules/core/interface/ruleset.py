@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
+from turnkeeper_rules.core.combat.choices import Deed
 from turnkeeper_rules.core.gear import stacks
 from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.model.events import Event, Viewer
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.options import Option
+from turnkeeper_rules.core.model.pauses import AnyPause
 from turnkeeper_rules.core.model.state import Creature, Effect, Item, ItemT, SheetT
 from turnkeeper_rules.core.model.table import Table
 from turnkeeper_rules.core.parsing.names import fold, pick
@@ -30,7 +32,6 @@ from .values import (
     Heal,
     Health,
     Placed,
-    Question,
     Speeds,
 )
 
@@ -68,6 +69,8 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     """Games are listed in this order, and the first is the default for the demo."""
     events: Sequence[type[Event]] = ()
     """Every kind of event that its own rules record."""
+    deeds: tuple[type[Deed], ...] = ()
+    """Its own kinds of deed, so that one that is paused can be stored."""
     item_type: type[Item] = Item
     gear: Gear[SheetT, ItemT] | None = None
     autoplay: Autoplay[SheetT, ItemT] | None = None
@@ -402,13 +405,9 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Return the difficulties to give odds for, if a check needs one and was given none."""
         return ()
 
-    def question(self, table: Table[SheetT, ItemT]) -> Question | None:
-        """Return the question that play is waiting on, if there is one."""
+    def inherited_pause(self, table: Table[SheetT, ItemT]) -> AnyPause | None:
+        """Return as a pause any question that an earlier version left open on a sheet."""
         return None
-
-    def answer(self, table: Table[SheetT, ItemT], answer: str) -> AttackResult | None:
-        """Apply an answer to the open `question`. Return the result of any attack that it ends."""
-        raise NotImplementedError
 
     def weapons(self, creature: Creature[SheetT, ItemT]) -> list[str]:
         """Return the names to suggest for the `weapon` option."""

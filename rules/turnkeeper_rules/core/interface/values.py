@@ -125,7 +125,8 @@ class Question:
 
     asked: CreatureRef
     text: str
+    """Everyone reads it, unless the creature's stats are hidden. Then only the GM does."""
     answers: Mapping[str, str]
-    """Each answer with its button's label."""
+    """Up to five answers, each a short word, with its button's label."""
     default: str
     """The answer when nobody gives one."""

@@ -132,7 +132,7 @@ class Orders:
 
 @dataclass(frozen=True, kw_only=True)
 class GroupAttack:
-    """One order for each of a group to attack a target, or what is left of that order."""
+    """What an earlier version stored of a group's attacks, when a question interrupted them."""
 
     attackers: Annotated[tuple[str, ...], Len(1, limits.CREATURES_IN_A_FIGHT)]
     target: str | None
@@ -171,7 +171,7 @@ class Creature(Generic[SheetT, ItemT]):
     portrait: str | None = None
     notes: Notes = ""
     waiting_attacks: GroupAttack | None = None
-    """What carries on once the question that this creature is being asked has been answered."""
+    """Only read, for `Ruleset.inherited_pause`."""
 
     @property
     def is_monster(self) -> bool:

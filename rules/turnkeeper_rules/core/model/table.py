@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, cast
 
 from turnkeeper_rules.core.interface.command_options import not_in_this_game, only_for_gms
+from turnkeeper_rules.core.interface.values import Question
 from turnkeeper_rules.refusal import Refused
 
 from .dice_source import DiceSource
@@ -14,19 +15,19 @@ from .events import CreatureRef, Event
 from .frozen import replace
 from .maps import EMPTY_BOARD, BattleMap, Board
 from .options import HIDE_MONSTERS, Option, Options, ValueT
+from .pauses import AnyPause, Unanswered
 from .state import Creature, Fight, ItemT, SheetT
 
 if TYPE_CHECKING:
     from turnkeeper_rules.core.interface.ruleset import Ruleset
-    from turnkeeper_rules.core.interface.values import Question
 
 
 class Controller(Enum):
     """Who is controlling the creatures that act. Some rules apply only to players."""
 
-    PLAYER = auto()
-    GM = auto()
-    ORDERS = auto()
+    PLAYER = "player"
+    GM = "gm"
+    ORDERS = "orders"
 
 
 @dataclass(kw_only=True)
@@ -49,6 +50,11 @@ class Table(Generic[SheetT, ItemT]):
     """Who is where on the map. It is empty if there is no map."""
     controller: Controller = Controller.PLAYER
     events: list[Event] = field(default_factory=list)
+    pause: AnyPause | None = None
+    """The deed that waits for answers."""
+    can_pause: bool = False
+    """There are people to ask. A copy has none."""
+    is_in_deed: bool = False
 
     def option(self, option: Option[ValueT]) -> ValueT:
         return cast(ValueT, self.options.get(option.name, option.default))
@@ -122,9 +128,20 @@ class Table(Generic[SheetT, ItemT]):
                 raise only_for_gms(name)
             own[name].check(rules.title, value)
 
-    def choose(self, *questions: "Question") -> list[str]:
-        """Return the answers to questions that are asked at one moment."""
+    def choose(self, *questions: Question) -> list[str]:
+        """Return the answers to questions that are asked at one moment.
+
+        This is where a deed pauses (see `combat.choices`). The table may have been edited by the
+        time that it returns. Where nobody can be asked, the answer is the default.
+        """
+        if self.is_in_deed and (put := tuple(filter(self.can_ask, questions))):
+            raise Unanswered(put)
         return [question.default for question in questions]
+
+    def can_ask(self, question: Question) -> bool:
+        """Check that the creature is in a fight, and that a wait would not give it away."""
+        creature = self.creatures[question.asked.id]
+        return self.in_combat(creature) and not creature.hidden
 
     def record(self, event: Event) -> None:
         self.events.append(event)
@@ -146,6 +163,7 @@ class Table(Generic[SheetT, ItemT]):
             map=self.map,
             board=self.board,
             controller=self.controller,
+            pause=self.pause,
         )
 
     @contextmanager

@@ -78,7 +78,7 @@ def _stand_ins(table: AnyTable, creature: AnyCreature) -> Mapping[str, AnyCreatu
 def _out_of_turn(table: AnyTable, dice: DiceSource) -> AnyTable:
     """Copy the table with nobody up and the GM in control, so that an attack costs nothing."""
     scratch = table.copy(dice)
-    scratch.controller = Controller.GM
+    scratch.controller, scratch.pause = Controller.GM, None
     scratch.fight = table.fight and replace(table.fight, spent={})
     return scratch
 
@@ -86,12 +86,5 @@ def _out_of_turn(table: AnyTable, dice: DiceSource) -> AnyTable:
 def _try(
     table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
 ) -> tuple[AttackResult, bool]:
-    _answer_by_default(table)
     result = attacks.attack_once(table, attacker, target, attack)
-    result = _answer_by_default(table) or result
     return result, table.rules.is_down(table.current(target))
-
-
-def _answer_by_default(table: AnyTable) -> AttackResult | None:
-    question = table.rules.question(table)
-    return table.rules.answer(table, question.default) if question else None

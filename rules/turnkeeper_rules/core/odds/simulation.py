@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import sqrt
 
-from turnkeeper_rules.core.combat import automatic, fights, group_attacks, turns
+from turnkeeper_rules.core.combat import automatic, choices, fights, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.dice_source import DiceSource, Die
@@ -79,9 +79,9 @@ def _play_out(table: AnyTable, keep_going: Callable[[], bool]) -> int | None:
     table.controller = Controller.ORDERS
     if not fights.require_fight(table).round:
         fights.begin(table)
+    choices.settle(table)
     first = latest = turns.begun_fight(table).round
     while keep_going():
-        group_attacks.answer_all_by_default(table)
         turns.advance(table)
         fight = turns.begun_fight(table)
         if fight.decided or not fight.spent or fight.round >= first + MOST_ROUNDS:
@@ -98,7 +98,7 @@ def _take_turn(table: AnyTable, creature: AnyCreature) -> None:
     except Refused:
         # Otherwise two hidden sides would wait for each other forever.
         turns.reveal(table, table.current(creature))
-    if not table.rules.question(table):
+    if turns.is_up(table, creature):
         turns.end_turn(table, creature, declared=False)
 
 

@@ -15,9 +15,9 @@ from turnkeeper_rules.games.dummies.combat import (
     checks,
     engagement,
     healing,
-    hits,
     house_rules,
     movement,
+    waiting_hits,
 )
 from turnkeeper_rules.games.dummies.combat import events as combat_events
 from turnkeeper_rules.games.dummies.combat.events import SideRolled
@@ -69,6 +69,7 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     conditions = (UNAWARE, UNCONSCIOUS, DEAD, DEMORALIZED)
     fight_conditions = (UNAWARE,)
     takes_captives = True
+    deeds = (waiting_hits.WaitingHit,)
     topics = help.TOPICS
     hints = help.HINTS
     odds_tags = help.ODDS_TAGS
@@ -96,8 +97,7 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     split_amount = staticmethod(healing.split_amount)
     heal = staticmethod(healing.heal)
     check = staticmethod(checks.check)
-    question = staticmethod(hits.question)
-    answer = staticmethod(hits.answer)
+    inherited_pause = staticmethod(waiting_hits.as_pause)
 
     def new_sheet(self, stats: Stats) -> Sheet:
         return Sheet()
@@ -143,7 +143,6 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
         movement.permit(creature, action)
 
     def leave_fight(self, table: DummiesTable, creature: DummiesCreature) -> None:
-        hits.answer_by_default_for(table, creature)
         engagement.break_off(table, creature)
 
     def default_weapon(self, creature: DummiesCreature) -> str | None:

@@ -100,7 +100,7 @@ class Sheet:
     engaged: Id | None = None
     """The id of the creature that it last attacked in melee."""
     incoming: Hit | None = None
-    """An attack on this creature that is waiting for the answer to whether it blocks."""
+    """An attack that an earlier version left waiting for the answer to whether it blocks."""
     clock: Annotated[int, Interval(ge=0, le=LAST_MINUTE)] = 0
     """Minutes since the dawn of day 1."""
     camp: RestPlan | None = None

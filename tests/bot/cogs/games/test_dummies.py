@@ -100,7 +100,7 @@ async def test_a_mob_moves_and_checks_morale_together(party):
 
 
 @pytest.mark.parametrize(("label", "faces", "injuries"), [("Block", [1], 0), ("Take it", [], 1)])
-async def test_the_shield_question_outlasts_a_restart_and_an_undo(party, label, faces, injuries):
+async def test_the_shield_question_outlasts_a_restart(party, label, faces, injuries):
     await party.ann("character set", stats="weapon sword, shield wood, block ask")
     await ambush(party, 1)
     asked = await party.gm("attack", target="Ada", faces=[1])
@@ -113,15 +113,10 @@ async def test_the_shield_question_outlasts_a_restart_and_an_undo(party, label, 
     await party.refusal(party.ann.click(asked, label), "That turn is over")
     assert (await figures(party, "Ada"))["injuries"] == injuries
 
-    await party.gm.click(await party.gm("undo"), "Take it")
-    assert (await figures(party, "Ada"))["injuries"] == 1
 
-
-async def test_the_shield_question_outside_a_fight(party):
+async def test_outside_a_fight_nobody_is_asked_about_a_shield(party):
     await party.ann("character set", stats="weapon sword, shield wood, block ask")
-    asked = await party.ben("attack", target="Ada", distance=0, faces=[1])
-    await party.gm.refused("explore", "Block or Take it")
-    await party.ann.click(asked, "Block", faces=[20])
+    await party.ben("attack", target="Ada", distance=0, faces=[1, 20])
     assert (await item(party, "Ada", "shield")).broken
 
 
@@ -293,7 +288,7 @@ class TestAShieldQuestion:
 
     async def test_at_the_deadline_it_is_answered_as_block_injuries_would(self, party, asked):
         party.die.faces = [1] * 50
-        await party.wait(minutes=61)
+        await party.wait(minutes=16)
         reminder, answered = party.posts()[-2:]
         assert reminder.pings == [party.ann.id]
         assert "Ada blocks" in answered

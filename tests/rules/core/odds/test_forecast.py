@@ -83,8 +83,6 @@ def test_odds_equal_brute_force(ruleset, attacker, target, distance, options):
     def rule(dice):
         scratch = table.copy(dice)
         result = attacks.attack_once(scratch, one, other, attack)
-        if question := table.rules.question(scratch):
-            result = table.rules.answer(scratch, question.default)
         return result, table.rules.is_down(scratch.current(other))
 
     ends = [(result, down, chance) for (result, down), chance in every_face(rule)]

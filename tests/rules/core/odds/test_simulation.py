@@ -6,7 +6,7 @@ import pytest
 from tests.support.dice_faces import seeded
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
-from turnkeeper_rules.core.combat import attacks
+from turnkeeper_rules.core.combat import choices, deeds
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.odds.simulation import MOST_ROUNDS, margin, simulate
 
@@ -80,8 +80,9 @@ def test_an_open_question_and_all_later_ones_get_the_default():
     game.foe("Ogre", "str 16, weapon maul, fighting 2")
     game.begin(1, 20)
     game.die.faces = [1, 1, 1]
-    game.do(attacks.attack_once, game["Ogre"], game["Ada"], Attack())
-    assert game.table.rules.question(game.table)
+    game.table.can_pause = True
+    game.do(choices.play, deeds.Strike(deeds.Actors(("Ogre",)), "Ada", Attack()))
+    assert game.table.pause
     tally = played(game, 500)
     assert tally.wins.total() == tally.fights > 20
 

@@ -5,7 +5,7 @@ import pytest
 from tests.rules.games.d20.test_fights import HERO, OGRE, attack, borne_by, damage, duel, give
 from tests.support.mapped_table import MappedTable, floor
 from tests.support.scripted_table import ScriptedTable
-from turnkeeper_rules.core.combat import actions, attacks, conditions, fights, group_attacks
+from turnkeeper_rules.core.combat import actions, attacks, conditions, deeds, fights
 from turnkeeper_rules.core.interface.values import Attack, Check, Heal
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.state import Effect
@@ -56,7 +56,7 @@ def test_attacks_stop_only_when_they_drop_the_target(hp, unconscious, made):
         for number in range(5):
             game.foe(f"Imp {number}", JABS, faces=[1])
         imps = [game[f"Imp {number}"] for number in range(5)]
-        game.do(group_attacks.attack, imps, game["Ada"], Attack(weapon="Jab"))
+        game.do(deeds.Strike(deeds.Actors(deeds.ids(imps)), "Ada", Attack(weapon="Jab")).play)
 
     for way in (multiattack, repeats, mob):
         game = duel(f"hp {hp}/60, ac 9", JABS) if hp else duel("hp 60, ac 9", JABS)

@@ -62,7 +62,6 @@ ANYTHING = HANDLING | {
     "fight": lambda d, who, other, what: d.do(
         RULES.autoplay.take_action, d[who], d[other], Attack()
     ),
-    "answer": lambda d, who, other, what: d.do(RULES.answer, "block"),
     "reload": lambda d, who, other, what: d.do(ammunition.reload, d[who]),
     "hurt": lambda d, who, other, what: d.damage(who, "2 injuries"),
     "heal": lambda d, who, other, what: d.do(actions.heal, None, d[who], Heal()),
@@ -143,10 +142,7 @@ def test_simple_fights_come_to_an_end(seed, foes):
         game.foe(f"{foe} {number}", RULES.samples[foe])
     game.begin()
     while not game.table.fight.decided and game.table.fight.round < 300:
-        if question := RULES.question(game.table):
-            game.do(RULES.answer, question.default)
-        else:
-            game.do(automatic.take_turn, turns.up(game.table)[0], None, Attack())
+        game.do(automatic.take_turn, turns.up(game.table)[0], None, Attack())
     assert game.table.fight.decided
     game.do(fights.end)
     assert not any(each.sheet.engaged for each in game.table.creatures.values())

@@ -16,6 +16,7 @@ from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.refusal import Refused
 
+from . import pauses
 from .imported_log import ImportedLog
 
 MOST_CREATURES = 5000
@@ -81,7 +82,8 @@ def _head(rules: AnyRuleset, document: Document) -> Export[Any, Any]:
     head = {key: value for key, value in document.items() if key not in _READ_APART}
     with reading(""):
         export = json_files.validated(export_type(rules), head | {"characters": []})
-        validation.require_bounded(head | {"public_channels": None})
+        fights = [fight | {"pause": None} for fight in head["encounters"]]  # It may hold a map.
+        validation.require_bounded(head | {"public_channels": None, "encounters": fights})
     with reading("name"):
         validation.name(export.name)
     with reading("piles"):
@@ -147,4 +149,9 @@ def _encounter(
         options = validation.options(rules, entry.options)
         table.options = {**export.options, **options}
         validation.encounter(table, entry)
+    for mapped in export.maps:
+        if mapped.encounter == index:
+            table.map, table.board = mapped.map, mapped.board
+    with reading(f"encounters.{index}.pause"):
+        pauses.check(table, entry.pause)
     return entry.model_copy(update={"options": options})

@@ -16,6 +16,7 @@ from turnkeeper.play.files.schema import (
     entry_type,
     export_type,
 )
+from turnkeeper.store import stored_pauses
 from turnkeeper.store.records import (
     AnyCharacter,
     Ask,
@@ -113,6 +114,7 @@ def _encounter(context: PlayContext, encounter: Encounter) -> EncounterEntry:
         to_act=to_act(table),
         options=encounter.options,
         fight=fight,
+        pause=stored_pauses.write(context.rules, encounter.pause),
     )
 
 

@@ -16,6 +16,7 @@ from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.pipeline import Pipeline, Report
 from turnkeeper.play.files.maps import imports as map_imports
+from turnkeeper.store import stored_pauses
 from turnkeeper.store.connection.database import Unavailable
 from turnkeeper.store.queries import campaigns as stored_campaigns
 from turnkeeper.store.queries import steps, unfinished
@@ -96,7 +97,15 @@ async def _require_under_way(connection: AsyncConnection, campaign: Campaign) ->
 async def _add_records(context: PlayContext, checked: CheckedExport) -> None:
     records, export = context.records, checked.export
     fights = [
-        records.add(Encounter(channel_id=None, name=e.name, fight=e.fight, options=e.options))
+        records.add(
+            Encounter(
+                channel_id=None,
+                name=e.name,
+                fight=e.fight,
+                options=e.options,
+                pause=stored_pauses.read(context.rules, e.pause),
+            )
+        )
         for e in export.encounters
     ]
     where = {id: each.id for each in fights for id in each.fight.members}

@@ -43,7 +43,7 @@ def rows(context: PlayContext, more: Sequence[Button] = ()) -> list[list[Button]
         return [[Button("Join", "join", (encounter.id,), ButtonStyle.primary), begin, *more]]
     if encounter.fight.decided:
         more = [Button("End fight", "end", (encounter.id,), ButtonStyle.danger), *more]
-    if not timer or not encounter.fight.spent or context.rules.question(context.table):
+    if not timer or not encounter.fight.spent or context.table.pause:
         return [[*more]]
     return _turn_rows(context, timer.token, more)
 

@@ -29,7 +29,6 @@ def roll_attack(
     kind = weapon.weapon_kind if weapon else "unarmed"
     distance = weapons.range_penalty(table, kind, attack.distance)
     in_melee = not (weapon and weapon.is_ranged)
-    hits.require_no_question(table, target)
     weapon = _pay(table, attacker, weapon, attack)
     attacker = table.current(attacker)
 

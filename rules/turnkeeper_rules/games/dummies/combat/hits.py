@@ -7,7 +7,6 @@ from turnkeeper_rules.games.dummies.expedition import wandering
 from turnkeeper_rules.games.dummies.gear import armor, hands, wear
 from turnkeeper_rules.games.dummies.gear.items import DummiesItem
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable, Hit
-from turnkeeper_rules.refusal import Refused
 
 from . import engagement, house_rules, weapons
 from .events import Blocked, Exploded, Gunshot, Unharmed
@@ -27,9 +26,8 @@ def succeed(
     shield = _shield(target, unaware)
     if shield is None or target.sheet.block == "never":
         return _land(table, target, hit)
-    if target.sheet.block == "ask" and _can_be_asked(table, target):
-        table.set_sheet(target, replace(target.sheet, incoming=hit))
-        return _result(_harm(target, hit), hit=True)
+    if target.sheet.block == "ask":
+        return ask(table, target, hit)
     if target.sheet.block == "always" or _would_injure(table, target, hit):
         return _block(table, target, hit, shield)
     return _land(table, target, hit)
@@ -54,61 +52,25 @@ def fail(table: DummiesTable, target: DummiesCreature, hit: Hit) -> AttackResult
     return _result(weapons.GRAZE if grazed else weapons.NOTHING, hit=False)
 
 
-def question(table: DummiesTable) -> Question | None:
-    if (waiting := _waiting(table)) is None:
-        return None
-    target, hit = waiting
-    shield = _shield(target, unaware=False)
+def question(table: DummiesTable, target: DummiesCreature, hit: Hit) -> Question:
     return Question(
         asked=table.ref(target),
         text=f"{hit.attacker_name}'s attack is about to land. Does {target.name} block?",
-        answers={BLOCK: "Block", TAKE: "Take it"} if shield else {TAKE: "Take it"},
-        default=BLOCK if shield and _would_injure(table, target, hit) else TAKE,
+        answers={BLOCK: "Block", TAKE: "Take it"},
+        default=BLOCK if _would_injure(table, target, hit) else TAKE,
     )
 
 
-def answer(table: DummiesTable, answer: str) -> AttackResult | None:
-    """Finish the waiting attack from the current state, which the GM may have changed since."""
-    if (waiting := _waiting(table)) is None:
-        raise Refused("That attack is already settled.")
-    if answer not in (BLOCK, TAKE):
-        raise Refused("Answer with Block or Take it.")
-    target, hit = waiting
-    target = table.set_sheet(target, replace(target.sheet, incoming=None))
+def ask(table: DummiesTable, target: DummiesCreature, hit: Hit) -> AttackResult:
+    """Ask whether the target blocks. The GM may kill it or take its shield meanwhile."""
+    [answer] = table.choose(question(table, target, hit))
+    target = table.current(target)
     if target.has(DEAD):
         _check_firearm(table, hit)
-        return None
+        return _result(weapons.NOTHING, hit=True)
     if answer == BLOCK and (shield := _shield(target, unaware=False)):
         return _block(table, target, hit, shield)
     return _land(table, target, hit)
-
-
-def answer_by_default_for(table: DummiesTable, creature: DummiesCreature) -> None:
-    """Apply the default answer to a waiting attack by or on a creature that is leaving."""
-    waiting, asked = _waiting(table), question(table)
-    if waiting and asked and creature.id in (waiting[0].id, waiting[1].attacker):
-        answer(table, asked.default)
-
-
-def require_no_question(table: DummiesTable, target: DummiesCreature) -> None:
-    """Refuse an attack that could open a second question.
-
-    Outside a fight, play continues while a question is open, but only one may be open at a time.
-    """
-    if target.sheet.block == "ask" and (asked := question(table)):
-        raise Refused(f"{asked.text} That is answered first, with the buttons under it.")
-
-
-def _waiting(table: DummiesTable) -> tuple[DummiesCreature, Hit] | None:
-    # Characters outside a fight are on every channel's table, and must not hold up its fight.
-    for creature in table.creatures.values():
-        if creature.sheet.incoming and (table.fight is None or table.has_joined(creature)):
-            return creature, creature.sheet.incoming
-    return None
-
-
-def _can_be_asked(table: DummiesTable, target: DummiesCreature) -> bool:
-    return not target.hidden and (table.fight is None or table.has_joined(target))
 
 
 def _shield(target: DummiesCreature, unaware: bool | None) -> DummiesItem | None:

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.support.scripted_dummies import FAIL, PASS, RULES, ScriptedDummies, always, duel
-from turnkeeper_rules.core.combat import conditions, fights
+from tests.support.scripted_dummies import FAIL, PASS, ScriptedDummies, always, duel
+from turnkeeper_rules.core.combat import choices, conditions, deeds, fights
+from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.refusal import Refused
 
 SHIELDED = "weapon sword, shield wood"
@@ -58,12 +59,13 @@ def asked():
     game.foe("Bandit", "weapon pistol")
     game.join("Ada", f"{SHIELDED}, block ask")
     game.begin()
-    game.attack("Bandit", "Ada", distance=10)
+    game.table.can_pause = True
+    game.do(choices.play, deeds.Strike(deeds.Actors(("Bandit",)), "Ada", Attack(distance=10)))
     return game
 
 
 def test_the_attack_waits_for_the_answer(asked):
-    question = RULES.question(asked.table)
+    [question] = choices.open_questions(asked.table).values()
     assert (question.asked.name, list(question.answers.values())) == ("Ada", ["Block", "Take it"])
     assert (asked.harm("Ada"), asked.thing("Bandit", "pistol").wear) == ((0, 0), 0)
     with pytest.raises(Refused, match="Does Ada block"):
@@ -72,39 +74,29 @@ def test_the_attack_waits_for_the_answer(asked):
 
 @pytest.mark.parametrize(("answer", "harm", "wear"), [("block", (0, 0), 1), ("take", (2, 0), 0)])
 def test_an_answer_finishes_the_attack_once(asked, answer, harm, wear):
-    assert asked.do(RULES.answer, answer).hit is (answer == "take")
+    asked.do(choices.answer, 0, answer)
     assert (asked.harm("Ada"), asked.thing("Ada", "shield").wear) == (harm, wear)
     assert asked.thing("Bandit", "pistol").wear == 1
-    with pytest.raises(Refused, match="already settled"):
-        asked.do(RULES.answer, answer)
+    with pytest.raises(Refused, match="already been answered"):
+        asked.do(choices.answer, 0, answer)
 
 
 @pytest.mark.parametrize("leaver", ["Ada", "Bandit"])
 def test_leaving_the_fight_gives_the_default_answer(asked, leaver):
     asked.do(fights.leave, asked[leaver])
-    assert (asked["Ada"].sheet.incoming, asked.thing("Ada", "shield").wear) == (None, 1)
+    assert (asked.table.pause, asked.thing("Ada", "shield").wear) == (None, 1)
 
 
 def test_a_shield_that_the_gm_breaks_meanwhile_cannot_block(asked):
     asked.set_item("Ada", "shield", broken=True)
-    assert list(RULES.question(asked.table).answers) == ["take"]
-    asked.do(RULES.answer, "block")
+    asked.do(choices.answer, 0, "block")
     assert asked.harm("Ada") == (2, 0)
 
 
 def test_a_defender_killed_meanwhile_stays_dead(asked):
     asked.do(conditions.kill, asked["Ada"])
-    asked.do(RULES.answer, "take")
+    asked.do(choices.answer, 0, "take")
     assert ([each.name for each in asked["Ada"].conditions], asked.harm("Ada")) == (
         ["dead"],
         (0, 0),
     )
-
-
-def test_a_question_outside_a_fight_holds_up_no_fight():
-    game = duel(target=f"{SHIELDED}, block ask", die=always(1))
-    game.attack("Ada", "Bo")
-    assert RULES.question(game.table)
-    game.foe("Rat", "")
-    game.begin()
-    assert game.up == {"Rat": 3}

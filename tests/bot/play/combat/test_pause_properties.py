@@ -1,0 +1,154 @@
+"""What holds for every command that pauses, at each of its questions."""
+
+import json
+import random
+from itertools import count
+
+import pytest
+from simcord.components import walk_components
+
+from tests.released.test_control_ids import press_old
+from tests.support.pause_scenarios import SCENARIOS, ask_everyone, send, set_up
+from turnkeeper.play.engine.stored_table import StoredTable
+from turnkeeper_rules.core.combat import choices
+
+BOOKKEEPING = {"answered", "called", "announced", "rewound", "map_edited", "map_changed"}
+
+
+def chosen(seed, moment, question):
+    """The same answer whenever this question is reached, whatever the ids are."""
+    return random.Random(f"{seed} {moment} {question.asked.name}").choice(sorted(question.answers))
+
+
+def use_dice(server, seed):
+    source = random.Random(seed)
+    server.die = server.env.bot.services.pipeline.die = lambda sides: source.randint(1, sides)
+
+
+async def standing_log(server):
+    return [step for step in json.loads(await server.export())["log"] if not step["undone"]]
+
+
+async def outcome(server, since):
+    """The creatures, the fight, the board, the events and the dice, with names for ids."""
+    text = (await server.export()).decode()
+    for character in json.loads(text)["characters"]:
+        text = text.replace(character["id"], character["name"])
+    export = json.loads(text)
+    log = [step for step in export["log"] if not step["undone"]][since:]
+    not_played = ("player", "former_player", "last_in")
+    return (
+        [{k: v for k, v in c.items() if k not in not_played} for c in export["characters"]],
+        [(fight["fight"], fight["pause"]) for fight in export["encounters"]],
+        [entry["board"] for entry in export["maps"]],
+        [event for step in log for event in step["events"] if event["kind"] not in BOOKKEEPING],
+        [face for step in log for face in step["faces"]],
+    )
+
+
+async def play_in_advance(server, monkeypatch, action, seed):
+    """Return how many moments had questions."""
+    moments = count()
+
+    def choose(table, *questions):
+        if not any(map(table.can_ask, questions)):
+            return [question.default for question in questions]
+        moment = next(moments)
+        return [chosen(seed, moment, question) for question in questions]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(StoredTable, "choose", choose)
+        await send(server, action)
+    return next(moments)
+
+
+async def answer_all(server, seed, interrupt=None, at=None):
+    """Each answers their own, in a random order. The GM answers for the rest."""
+    for moment in count():
+        if moment == at:
+            await interrupt(server)
+        context = await server.context()
+        questions = list(choices.open_questions(context.table).items())
+        if not questions:
+            return
+        await check_secrets(server, context.table)
+        random.Random(seed).shuffle(questions)
+        for number, question in questions:
+            owner = context.user_of(context.table.creatures[question.asked.id])
+            person = next((p for p in (server.ann, server.ben) if p.id == owner), server.gm)
+            button = (
+                context.timer.token,
+                question.asked.id,
+                chosen(seed, moment, question),
+                number,
+            )
+            await press_old(person, ":".join(map(str, ("tk:answer", *button))))
+            assert not server.refusals
+
+
+async def check_secrets(server, table):
+    await server.ben("encounter show")
+    for question in choices.open_questions(table).values():
+        if not table.hides_stats(table.creatures[question.asked.id]):
+            continue
+        for post in (post for post in server.posts() if post.buttons != ["Old"]):
+            ids = [part.get("custom_id", "") for part in walk_components(post.record.components)]
+            assert question.text not in post
+            assert f"{question.asked.name} answers" not in post
+            assert not [id for id in ids if id.startswith("tk:answer") and question.asked.id in id]
+
+
+async def restart(server):
+    await server.restart()
+
+
+async def export_and_import(server):
+    data = await server.export()
+    server.channel = server.guild.create_text_channel("imported")
+    await server.gm("campaign import", file=("paused.json", data))
+    await server.gm("encounter resume")
+
+
+@pytest.fixture(params=SCENARIOS)
+async def scenario(request, server, monkeypatch):
+    scenario = SCENARIOS[request.param]
+    await set_up(server, scenario.setup)
+    if scenario.asks_after:
+        ask_everyone(monkeypatch, scenario.asks_after)
+    return scenario
+
+
+@pytest.mark.parametrize(("interrupt", "seed"), [(restart, 1), (export_and_import, 2)])
+async def test_it_ends_as_if_answered_in_advance(server, monkeypatch, scenario, interrupt, seed):
+    home, since, before = server.channel, len(await standing_log(server)), await server.rows()
+    use_dice(server, seed)
+    moments = await play_in_advance(server, monkeypatch, scenario.action, seed)
+    expected = await outcome(server, since)
+    assert moments
+    for at in range(moments):
+        server.channel = home
+        while not before.items() <= (await server.rows()).items():
+            await server.gm("undo")
+        since = len(await standing_log(server))
+        use_dice(server, seed)
+        await send(server, scenario.action)
+        await answer_all(server, seed, interrupt, at)
+        assert await outcome(server, since) == expected
+
+
+async def test_it_is_one_undo_and_one_redo(server, scenario):
+    async def round_trip(server):
+        now = await server.rows()
+        for _ in range(scenario.undos):
+            await server.gm("undo")
+        assert await server.rows() == before
+        for _ in range(scenario.undos):
+            await server.gm("redo")
+        assert await server.rows() == now != before
+
+    before = await server.rows()
+    use_dice(server, 3)
+    await send(server, scenario.action)
+    await round_trip(server)
+    await answer_all(server, 3, round_trip, at=1)
+    await round_trip(server)
