@@ -81,9 +81,10 @@ def heal(context: PlayContext, target: str, heal: Heal, options: ActionOptions) 
     if context.is_gm and options.as_ is None and not (heal.means and monster_up):
         narrate(context, options.say)
         patients = deeds.ids(groups.targets(context, target))
-        choices.play(context.table, deeds.Treat(None, patients, heal))
-        if options.done and monster_up:
-            end_turn(context)
+        finished = lookup.whose_turn(context) if options.done and monster_up else []
+        for monster in finished:
+            turns.require_no_question(context.table, monster)
+        choices.play(context.table, deeds.Treat(None, patients, heal, deeds.ids(finished)))
         return
     healers = groups.actors(context, options.as_)
     if attack := context.rules.heals_an_area(healers[0], heal):

@@ -88,6 +88,8 @@ class Treat(Deed):
     """None when the GM heals outright."""
     patients: Ids
     heal: Heal
+    done: Ids = ()
+    """Whose turns the GM ends afterwards."""
 
     def play(self, table: AnyTable) -> None:
         def treat(healer: AnyCreature | None) -> None:
@@ -101,6 +103,7 @@ class Treat(Deed):
             self.actors.act(table, treat)
         else:
             treat(None)
+            Finish(self.done).play(table)
 
 
 @deed("move")

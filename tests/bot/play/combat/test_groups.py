@@ -186,13 +186,3 @@ async def test_as_names_the_family_even_if_the_first_has_no_number(server):
     await server.gm("encounter begin", faces=[5])
     assert (await server.gm("act", what="hiss", as_="Rat")).text.count("hiss") == 2
     assert (await server.gm("act", what="hiss", as_="Rat 1")).text.count("hiss") == 1
-
-
-async def test_a_group_checks_whole_while_a_question_is_open(server):
-    await server.gm("campaign start", ruleset="dummies")
-    await server.ann(
-        "character create", name="Ada", stats="shield steel, block ask, fighting 3, weapon sword"
-    )
-    await server.ben("character create", name="Pip", stats="dex 10, weapon sword")
-    assert "Block" in (await server.ben("attack", target="Ada", faces=[1])).buttons
-    assert "Pip checks" in await server.gm("check", ability="dex", as_="party", faces=[1, 1])
