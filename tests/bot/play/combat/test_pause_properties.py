@@ -10,6 +10,7 @@ from simcord.components import walk_components
 from tests.released.test_control_ids import press_old
 from tests.support.pause_scenarios import SCENARIOS, ask_everyone, send, set_up
 from turnkeeper.play.engine.stored_table import StoredTable
+from turnkeeper.store import documents
 from turnkeeper_rules.core.combat import choices
 
 BOOKKEEPING = {"answered", "called", "announced", "rewound", "map_edited", "map_changed"}
@@ -99,6 +100,7 @@ async def check_secrets(server, table):
 
 
 async def restart(server):
+    documents.codecs.cache_clear()  # As a new process would, read the pause from its JSON.
     await server.restart()
 
 
