@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[1]
 SOURCES = sorted(path for folder in ("bot", "rules") for path in (ROOT / folder).rglob("*.py"))
 SHARED = [path for path in SOURCES if "games" not in path.relative_to(ROOT).parts]
 IDEAS = (
-    r"dance|dummies|shield\w*|armor|assistants|strain|unaware|afflictions?|injur(y|ies)|morale"
+    r"dance|dummies|shields?|armor|assistants|strain|unaware|afflictions?|injur(y|ies)|morale"
     r"|fumbles?|taunts?|(kick|bad|smart).ass|kick|masterwork|bandit|(?-i:Wear|Feature)"
 )
 

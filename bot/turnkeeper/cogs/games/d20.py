@@ -19,8 +19,8 @@ from turnkeeper.ui.autocomplete.suggest import Actor, Suggest, Targets, actor_of
 from turnkeeper.ui.flow import play, play_once, show
 from turnkeeper.ui.reply import BLUE, Card, Reply, Response
 from turnkeeper.ui.transport.controls import control
-from turnkeeper_rules.core.combat import actions
-from turnkeeper_rules.core.interface.values import Heal
+from turnkeeper_rules.core.combat import actions, attacks
+from turnkeeper_rules.core.interface.values import Attack, Heal
 from turnkeeper_rules.core.map import positions, reach
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.games.d20 import display, editing, rest
@@ -225,7 +225,7 @@ def _moves(table: D20Table, me: D20Creature) -> Iterator[Move]:
         rule = partial(go_and_heal, means)
         yield Move(label, rule, targets=far, prominent=_any_dying(far), helps=True)
     yield Move("Stand up", conditions.stand_up, prominent=True)
-    yield Move("Dodge", conditions.dodge)
+    yield Move("Dodge", partial(attacks.attack_group, targets=[], attack=Attack(weapon="Dodge")))
 
 
 def _any_dying(creatures: list[D20Creature]) -> bool:

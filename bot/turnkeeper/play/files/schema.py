@@ -60,6 +60,8 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
     """The rounds left of each timed condition."""
     effects: Mapping[Label, Effect] = {}
     """What each condition does, if it is more than a label."""
+    given: Annotated[tuple[Condition, ...], MaxLen(2 * limits.CONDITIONS)] = ()
+    """In full, each condition of a name that an action has given."""
     sheet: SheetT
     items: Annotated[tuple[ItemT, ...], MaxLen(_MOST_ITEMS)] = ()
     orders: Orders | None = None
@@ -76,14 +78,17 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
     @classmethod
     def of(cls, rules: AnyRuleset, creature: AnyCreature, **more: str | bool | None) -> Self:
         copied = ("id", "name", "side", "hidden", "sheet", "items", "orders")
+        given = {condition.name for condition in creature.conditions if condition.cause}
+        plain = [condition for condition in creature.conditions if condition.name not in given]
         fields: dict[str, Any] = {
             **{name: getattr(creature, name) for name in copied},
             "portrait": creature.portrait and portraits.lasting(creature.portrait),
             "notes": creature.notes,
             "waiting_attacks": creature.waiting_attacks,
-            "conditions": tuple(each.name for each in creature.conditions),
-            "rounds_left": {each.name: each.rounds for each in creature.conditions if each.rounds},
-            "effects": {each.name: each.effect for each in creature.conditions if each.effect},
+            "conditions": tuple({condition.name: None for condition in creature.conditions}),
+            "rounds_left": {each.name: each.rounds for each in plain if each.rounds},
+            "effects": {each.name: each.effect for each in plain if each.effect},
+            "given": tuple(each for each in creature.conditions if each.name in given),
         }
         return cls.model_construct(None, **fields, **more, **rules.figures(creature))
 
@@ -105,7 +110,10 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
             player=player,
             hidden=self.hidden,
             conditions=tuple(
-                Condition(c, self.rounds_left.get(c), self.effects.get(c)) for c in self.conditions
+                condition
+                for name in self.conditions
+                for condition in [given for given in self.given if given.name == name]
+                or [Condition(name, self.rounds_left.get(name), self.effects.get(name))]
             ),
             items=self.items,
             orders=self.orders,

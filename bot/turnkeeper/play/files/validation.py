@@ -138,7 +138,14 @@ def _conditions(rules: AnyRuleset, entry: AnyEntry) -> None:
     require(len(by_hand) <= limits.CONDITIONS, f"there can be {limits.CONDITIONS} conditions.")
     require(entry.rounds_left.keys() <= borne, "“rounds_left” names a condition that is not there.")
     require(entry.effects.keys() <= borne, "“effects” names a condition that is not there.")
-    for effect in entry.effects.values():
+    given = {condition.name for condition in entry.given}
+    require(given <= borne, "“given” names a condition that is not there.")
+    require(not given & {*entry.rounds_left, *entry.effects}, "a condition is described twice.")
+    for cause in filter(None, (condition.cause for condition in entry.given)):
+        require(not cause.save or cause.save[0] in rules.abilities, "a “save” names no ability.")
+    for effect in filter(None, (*entry.effects.values(), *(c.effect for c in entry.given))):
+        for modifier in effect.modifiers:
+            effect_text.check_modifier(rules, modifier)
         for amount in (*effect.damage, *effect.healing):
             effect_text.check_amount(rules, amount)
 

@@ -142,7 +142,7 @@ def _fighters(context: PlayContext, options: Any) -> list[str]:
 def _effects(context: PlayContext, options: Any) -> list[str]:
     amount = context.rules.example_amount
     others = "+2 attacks", "-1 attacks", "-1 checks", "+1 defence", "no actions", "helpless", "none"
-    return [f"{amount} damage", f"{amount} healing", *others]
+    return [f"{amount} damage", f"{amount} healing", *others, *context.rules.effect_examples]
 
 
 def _foes_first(context: PlayContext, options: Any) -> list[str]:

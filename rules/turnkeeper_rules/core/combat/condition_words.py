@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from turnkeeper_rules.core.model.state import End, length_of
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.markup import Markup, md
 
@@ -12,6 +13,7 @@ _ADJECTIVES = frozenset(
         *("grappled", "helpless", "incapacitated", "invisible", "paralysed", "paralyzed"),
         *("petrified", "poisoned", "prone", "raging", "restrained", "slowed", "soaked", "stable"),
         *("stunned", "surprised", "unconscious"),
+        *("disengaged", "hasted", "helped", "hiding", "inspired", "marked", "shielded"),
     }
 )
 """The names that can follow “is”. No ending tells: compare “burning” with “blessing”."""
@@ -23,6 +25,7 @@ _SPELLINGS = {
     "deafened": ("deaf", "deafness"),
     "demoralized": ("demoralised",),
     "dodging": ("dodge",),
+    "exhaustion": ("exhausted", "exhaustion 1"),
     "frightened": ("afraid", "scared", "feared"),
     "grappled": ("grapple",),
     "invisible": ("invisibility",),
@@ -38,6 +41,16 @@ _SPELLINGS = {
 USUAL_NAMES = {other: name for name, others in _SPELLINGS.items() for other in others}
 """For each everyday spelling of a condition, the name that the rules know."""
 
+_UNTIL: dict[End, str] = {
+    "giver starts": "until its giver's next turn",
+    "giver ends": "until this turn ends",
+    "giver next ends": "until its giver's next turn ends",
+    "bearer starts": "until its next turn",
+    "bearer ends": "until this turn ends",
+    "bearer next ends": "until its next turn ends",
+    "bearer leaves": "while it is there",
+}
+
 
 def having(names: Sequence[str]) -> str:
     """Word conditions to follow their bearer's name: `is prone and has the condition web`."""
@@ -46,6 +59,12 @@ def having(names: Sequence[str]) -> str:
 
 def gained(name: str) -> Markup:
     return md("{} **{}**", _verb(name), name)
+
+
+def lasting(rounds: int | None, until: End | None = None) -> str:
+    if until:
+        return f" {_UNTIL[until]}"
+    return f" for {length_of(rounds)}" if rounds else ""
 
 
 def lost(name: str) -> str:

@@ -6,10 +6,9 @@ from typing import Literal
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.core.model.state import AnyCreature, Condition, Effect
+from turnkeeper_rules.core.model.state import AnyCreature, Condition, Effect, End
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.parsing.names import fold, label, pick
-from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
@@ -28,9 +27,10 @@ class ConditionGained(Event):
     name: str
     rounds: int | None = None
     effect: Effect | None = None
+    until: End | None = None
 
     def describe(self, viewer: Viewer) -> Markup:
-        lasting = f" for {counted(self.rounds, 'round')}" if self.rounds else ""
+        lasting = condition_words.lasting(self.rounds, self.until)
         does = f": {self.effect}" if self.effect else ""
         return md("**{}** {}{}{}.", self.who, condition_words.gained(self.name), lasting, does)
 
@@ -54,15 +54,17 @@ class ConditionLost(Event):
 
 @event("condition_kept")
 class ConditionKept(Event):
-    """A condition outlasts a duration that it was given."""
+    """A condition outlasts a duration that it was given, or there is no room for it."""
 
     who: CreatureRef
     name: str
-    reason: Literal["longer", "wounds", "death"]
+    reason: Literal["longer", "wounds", "death", "full"]
     rounds: int | None = None
 
     def describe(self, viewer: Viewer) -> Markup:
-        lasting = f" for {counted(self.rounds, 'round')}" if self.rounds else ""
+        if self.reason == "full":
+            return md("**{}** bears too many conditions to gain **{}**.", self.who, self.name)
+        lasting = condition_words.lasting(self.rounds)
         why = {
             "longer": "The longer one stands.",
             "wounds": "Its wounds keep it down.",
@@ -97,7 +99,7 @@ def add(
         raise Refused(f"{creature.name} already has the condition {condition}.")
     if not table.rules.admits_condition(table, creature, condition.name):
         return
-    held = next((each for each in creature.conditions if each.name == condition.name), None)
+    held = next((c for c in creature.conditions if c.name == condition.name and not c.cause), None)
     outlasts = held and rounds and (held.rounds is None or held.rounds > rounds)
     if held and outlasts:
         if held.effect == effect:
@@ -118,6 +120,32 @@ def add(
     table.rules.after_condition(table, table.current(creature), condition.name)
 
 
+def give(table: AnyTable, creature: AnyCreature, condition: Condition) -> None:
+    """Add a condition that an action causes, in place of the same from the same giver."""
+    creature, name = table.current(creature), condition.name
+    others = [held for held in creature.conditions if not _is_renewed(held, condition)]
+    if len(others) >= limits.CONDITIONS:
+        table.record(ConditionKept(table.ref(creature), name, "full"))
+    elif table.rules.admits_condition(table, creature, name):
+        table.put(replace(creature, conditions=(*others, condition)))
+        if not (condition.cause and condition.cause.zone):
+            until = condition.cause.until if condition.cause else None
+            table.record(
+                ConditionGained(
+                    table.ref(creature), name, condition.rounds, condition.effect, until
+                )
+            )
+        if condition.rounds:
+            _leave_this_turn_uncounted(table, creature, name)
+        table.rules.after_condition(table, table.current(creature), name)
+
+
+def _is_renewed(held: Condition, new: Condition) -> bool:
+    if not (held.cause and new.cause) or held.name != new.name:
+        return False
+    return (held.cause.giver, held.cause.action) == (new.cause.giver, new.cause.action)
+
+
 def find(creature: AnyCreature, typed: str) -> str:
     """Return the name of the creature's condition that matches `typed`, or refuse."""
     return choose(
@@ -128,7 +156,7 @@ def find(creature: AnyCreature, typed: str) -> str:
 def inflict(table: AnyTable, creature: AnyCreature, name: str) -> None:
     """Add a condition that a rule causes. It lasts until lifted, and replaces a timed one."""
     creature = table.current(creature)
-    if not any(each.name == name and not each.rounds for each in creature.conditions):
+    if not any(c.name == name and not (c.rounds or c.cause) for c in creature.conditions):
         others = [each for each in creature.conditions if each.name != name]
         table.put(replace(creature, conditions=(*others, Condition(name))))
         table.record(ConditionGained(table.ref(creature), name))
@@ -180,10 +208,10 @@ def count_down(table: AnyTable, creature: AnyCreature) -> None:
         _shorten(table, creature, 1, spared=count_from_now(table, creature))
 
 
-def run_out(table: AnyTable, creature: AnyCreature) -> None:
-    """End every timed condition, as game time passes outside a fight."""
+def run_out(table: AnyTable, creature: AnyCreature, rounds: int | None = None) -> None:
+    """Let some rounds of game time pass outside a fight: by default, enough to end all."""
     if longest := max((each.rounds or 0 for each in creature.conditions), default=0):
-        _shorten(table, creature, longest)
+        _shorten(table, creature, rounds or longest)
 
 
 def count_from_now(table: AnyTable, creature: AnyCreature) -> tuple[str, ...]:
@@ -218,13 +246,18 @@ def _shorten(
     table.put(replace(creature, conditions=left))
     for each in left:
         if each.rounds == 0:
-            _expire(table, table.current(creature), each.name)
+            end(table, creature, each)
 
 
-def _expire(table: AnyTable, creature: AnyCreature, name: str) -> None:
-    """End a timed condition, without reviving the dead or waking one whom wounds keep down."""
-    rules = table.rules
-    others = tuple(each for each in creature.conditions if each.name != name)
+def end(table: AnyTable, creature: AnyCreature, condition: Condition) -> None:
+    """End a condition's time. That revives nobody, and leaves the same from another giver."""
+    rules, creature, name = table.rules, table.current(creature), condition.name
+    others = tuple(held for held in creature.conditions if held != condition)
+    if len(others) == len(creature.conditions):
+        return
+    if any(held.name == name for held in others):
+        table.put(replace(creature, conditions=others))
+        return
     wakes = rules.is_down(creature) and not rules.is_down(replace(creature, conditions=others))
     wounded = wakes and rules.health(creature).left <= 0
     if name == DEAD or (wounded and name == UNCONSCIOUS):

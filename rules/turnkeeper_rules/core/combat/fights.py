@@ -247,6 +247,7 @@ def _take_out(table: AnyTable, creature: AnyCreature, *, kept: bool = False) -> 
         order=tuple(replace(slot, members=without(slot.members)) for slot in fight.order),
         spent=others(fight.spent),
         moved=others(fight.moved),
+        used=others(fight.used),
         # Mark it as done, so that leaving and rejoining does not give it a second turn.
         done=(*fight.done, creature.id) if creature.id in fight.spent else fight.done,
     )

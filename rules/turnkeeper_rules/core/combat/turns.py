@@ -184,7 +184,14 @@ def each_foe_standing(table: AnyTable, creature: AnyCreature) -> Iterator[AnyCre
             yield each
 
 
-def spend(table: AnyTable, creature: AnyCreature, cost: int, action: str = "act") -> None:
+def spend(
+    table: AnyTable,
+    creature: AnyCreature,
+    cost: int,
+    action: str = "act",
+    *,
+    is_reaction: bool = True,
+) -> None:
     """Check that a creature may act, deduct `cost` from its actions, and reveal it if hidden.
 
     Nothing is deducted outside a fight, nor out of turn unless it has readied. A creature that
@@ -193,7 +200,8 @@ def spend(table: AnyTable, creature: AnyCreature, cost: int, action: str = "act"
     _deduct(table, table.current(creature), cost, action)
     if not table.board.is_unseen(creature.id) or action == "attack":
         reveal(table, creature)
-    if table.rules.allows_reactions and table.in_combat(creature) and not may_act(table, creature):
+    is_reaction = is_reaction and table.rules.allows_reactions and table.in_combat(creature)
+    if is_reaction and not may_act(table, creature):
         table.record_once(Reacted(table.ref(creature)))
 
 
@@ -372,6 +380,7 @@ def hand_to(table: AnyTable, creature: AnyCreature, actions: int | None = None) 
         turn=fight.turn + 1,
         spent={**fight.spent, creature.id: allowed - actions},
         moved={id: feet for id, feet in fight.moved.items() if id != creature.id},
+        used={id: used for id, used in fight.used.items() if id != creature.id},
         done=tuple(each for each in fight.done if each != creature.id),
     )
     table.record(TurnHanded(table.ref(creature), actions))
@@ -438,6 +447,9 @@ def _let_conditions_act(table: AnyTable, creature: AnyCreature) -> None:
     if creature.id in fight.readied:
         set_readied(table, creature, None)
     if creature.id not in fight.delayed:
+        if creature.id in fight.used:
+            others = {id: used for id, used in fight.used.items() if id != creature.id}
+            table.fight = replace(begun_fight(table), used=others)
         if creature.conditions:
             conditions.count_from_now(table, creature)
             recurring.start_turn(table, table.current(creature))

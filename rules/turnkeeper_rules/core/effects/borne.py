@@ -1,9 +1,16 @@
-"""What the conditions that a creature bears come to."""
+"""Sum the modifiers of a creature's conditions."""
 
 from collections.abc import Iterable
+from math import prod
 from typing import Literal, NamedTuple
 
 from turnkeeper_rules.core.model.state import AnyCreature, Effect
+
+from . import modifiers
+from .modifiers import ADD, FLAG, Modifier
+
+_SPEED_TIMES = {"half speed": 0.5, "double speed": 2, "no speed": 0}
+_HELPING = (modifiers.RESIST, modifiers.IMMUNE, modifiers.CRIT)
 
 
 class Bonus(NamedTuple):
@@ -28,9 +35,42 @@ def total(bonuses: Iterable[Bonus]) -> int:
     return sum(each.points for each in bonuses)
 
 
+def changes_speed(modifier: Modifier) -> bool:
+    is_added = (modifier.does, modifier.to, modifier.kind) == (ADD, "speed", "")
+    is_factor = modifier.does == FLAG and modifier.to in _SPEED_TIMES
+    return (is_added or is_factor) and not modifier.facts and not modifier.amount.dice
+
+
+def speed(creature: AnyCreature, feet: int) -> int:
+    """Return what a creature's conditions make of its usual speed."""
+    return speed_with((modifier for _, modifier in _modifiers(creature)), feet)
+
+
+def speed_with(borne: Iterable[Modifier], feet: int) -> int:
+    changes = list(filter(changes_speed, borne))
+    feet += sum(change.amount.flat for change in changes)
+    return max(0, int(feet * prod(_SPEED_TIMES.get(to, 1) for to in {c.to for c in changes})))
+
+
 def hinders(effect: Effect) -> bool:
     worst = min(effect.attacks, effect.checks, effect.defence)
-    return bool(effect.damage) or worst < 0 or effect.no_actions or effect.helpless
+    is_bad = bool(effect.damage) or worst < 0 or effect.no_actions or effect.helpless
+    return is_bad or not all(_helps(modifiers.read(text)) for text in effect.modifiers)
+
+
+def _helps(modifier: Modifier) -> bool:
+    if modifier.does in (modifiers.ADVANTAGE, modifiers.DISADVANTAGE):
+        return (modifier.does == modifiers.ADVANTAGE) != (modifier.to == modifiers.AGAINST_IT)
+    return modifier.does in _HELPING or modifier.amount.mean > 0
+
+
+def _modifiers(creature: AnyCreature) -> dict[tuple[str, Modifier], None]:
+    """Return each modifier once, after its condition's name."""
+    return {
+        (condition.name, modifiers.read(text)): None
+        for condition in creature.conditions
+        for text in (condition.effect.modifiers if condition.effect else ())
+    }
 
 
 def stopping(creature: AnyCreature) -> list[str]:

@@ -1,11 +1,12 @@
 """Reading an effect as people type it: `1d4 damage, -1 to hit and can't act`."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat.amounts import roll_amount
-from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.state import Effect
 from turnkeeper_rules.core.parsing.names import fold
@@ -14,7 +15,10 @@ from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.refusal import Refused, Unclear
 
-LONGEST = 200
+from . import modifiers
+from .modifiers import Modifier
+
+LONGEST = 300
 
 _OUT_COLD = Effect(no_actions=True, helpless=True)
 _IMPLIED = {
@@ -39,12 +43,28 @@ _HEALING = re.compile(
 )
 _DAMAGE = re.compile(r"(?:(?:takes?|deals?|loses?|damage):? )?(.+?)(?: (?:of )?(damage|dmg))?")
 _KIND_OF_DAMAGE = re.compile(r"(?<=[0-9)]) [a-z]+$")
-_HELP = (
-    "Write it like 1d4 damage, 2 healing, +2 attacks, -1 checks, +1 defence, no actions or none."
+_SHARED = re.compile(
+    r"[-+] ?[0-9d]+(?: to| on)?|(?:dis)?advantage on|(?:resist|immun|vulnerab)\w*(?: to)?"
 )
+"""The start of a part, which serves for the next too: `+1d4 attacks and saves`."""
+_EXAMPLES = ("1d4 damage", "2 healing", "+2 attacks", "-1 checks", "+1 defence", "no actions")
 
 
-def read(rules: AnyRuleset, condition: str, typed: str | None) -> Effect | None:
+class Vocabulary(Protocol):
+    """The part of a `Ruleset` that says which effects its game has."""
+
+    @property
+    def implied_effects(self) -> Mapping[str, Effect]: ...
+
+    @property
+    def effect_examples(self) -> Sequence[str]: ...
+
+    def split_amount(self, amount: str) -> Sequence[tuple[str, str]]: ...
+
+    def accept_modifier(self, modifier: Modifier) -> Modifier | None: ...
+
+
+def read(rules: Vocabulary, condition: str, typed: str | None) -> Effect | None:
     """Return what a condition's name implies, with whatever was typed. `none` is a label only."""
     effect = {**_IMPLIED, **rules.implied_effects}.get(fold(condition), Effect())
     if len(typed or "") > LONGEST:
@@ -54,31 +74,43 @@ def read(rules: AnyRuleset, condition: str, typed: str | None) -> Effect | None:
         return None
     last = ""
     for part in parts:
-        text = _plain(part)
-        # In `+1 attacks and checks`, the number is for both.
-        shares = (
-            re.match(_POINTS, last) if re.fullmatch("|".join(_MODIFIED.values()), text) else None
-        )
-        last = f"{shares[0]} {text}" if shares else text
+        text, start = _plain(part), _SHARED.match(last)
+        shared = f"{start[0]} {text}" if start and text[:1].isalpha() else text
+        last = shared if _is_a_subject(rules, text, shared) else text
         effect = _with(rules, effect, last, part)
     return effect if effect != Effect() else None
 
 
-def check_amount(rules: AnyRuleset, amount: str) -> None:
+def check_amount(rules: Vocabulary, amount: str) -> None:
     """Refuse an amount now, and not as a turn starts, if it cannot be rolled."""
     for expression, _ in rules.split_amount(amount):
         roll_amount(DiceSource(lambda sides: (sides + 1) // 2), expression)
+
+
+def check_modifier(rules: Vocabulary, text: str) -> None:
+    if rules.accept_modifier(modifiers.read(text)) != modifiers.read(text):
+        raise _not_understood(rules, text)
+
+
+def _is_a_subject(rules: Vocabulary, text: str, shared: str) -> bool:
+    is_flat = re.fullmatch("|".join(_MODIFIED.values()), text)
+    return bool(is_flat or rules.accept_modifier(modifiers.read(shared)))
 
 
 def _plain(part: str) -> str:
     return _WHEN.sub("", plain_minus(fold(part)))
 
 
-def _with(rules: AnyRuleset, effect: Effect, text: str, typed: str) -> Effect:
+def _with(rules: Vocabulary, effect: Effect, text: str, typed: str) -> Effect:
     if _NO_ACTIONS.fullmatch(text):
         return replace(effect, no_actions=True)
     if text == "helpless":
         return replace(effect, helpless=True)
+    modifier = rules.accept_modifier(modifiers.read(text))
+    if modifier and not _has_a_field(modifier):
+        if len(effect.modifiers) >= limits.MODIFIERS_IN_AN_EFFECT:
+            raise Refused(f"An effect can have {limits.MODIFIERS_IN_AN_EFFECT} modifiers.")
+        return replace(effect, modifiers=tuple(dict.fromkeys((*effect.modifiers, str(modifier)))))
     for name, words in _MODIFIED.items():
         forms = rf"{_POINTS} ?{_TO}(?:{words})", rf"{_TO}(?:{words}):? ?{_POINTS}"
         if found := re.fullmatch(forms[0], text) or re.fullmatch(forms[1], text):
@@ -92,6 +124,12 @@ def _with(rules: AnyRuleset, effect: Effect, text: str, typed: str) -> Effect:
     return replace(effect, damage=_added(rules, effect.damage, _damage(rules, text, typed), typed))
 
 
+def _has_a_field(modifier: Modifier) -> bool:
+    """Check for a plain number of the kinds that `Effect` holds for every game."""
+    flat = Modifier(modifiers.ADD, modifier.to, amount=modifier.amount)
+    return modifier == flat and not modifier.amount.dice and modifier.to in ("attacks", "checks")
+
+
 def _points(found: re.Match[str], name: str, typed: str) -> int:
     if not found["sign"]:
         readings = [f"{sign}{found['points']} {name}" for sign in "+-"]
@@ -99,15 +137,15 @@ def _points(found: re.Match[str], name: str, typed: str) -> int:
     return int(found["sign"] + found["points"])
 
 
-def _damage(rules: AnyRuleset, text: str, typed: str) -> str:
+def _damage(rules: Vocabulary, text: str, typed: str) -> str:
     """Return the amount of a part that can only be damage, less any word such as `fire`."""
     found = _DAMAGE.fullmatch(text)
-    if found is None:
-        raise _not_understood(typed)
+    if found is None or (found[1][0] in "+-" and not found[2]):
+        raise _not_understood(rules, typed)
     if found[1][0] in "+-":
         raise Refused(
-            f"{quote(typed)} reads as a change to the damage that its bearer deals, which no "
-            "effect makes. To hurt the bearer each turn, leave out the sign."
+            f"{quote(typed)} reads as a change to the damage that its bearer deals, which this "
+            "game cannot make. To hurt the bearer each turn, leave out the sign."
         )
     amount, is_named = found[1], found[0] != found[1]
     if found[2] and _fault(rules, amount):
@@ -118,19 +156,19 @@ def _damage(rules: AnyRuleset, text: str, typed: str) -> str:
     return amount
 
 
-def _added(rules: AnyRuleset, amounts: tuple[str, ...], amount: str, typed: str) -> tuple[str, ...]:
+def _added(rules: Vocabulary, amounts: tuple[str, ...], amount: str, typed: str) -> tuple[str, ...]:
     if fault := _fault(rules, amount):
         is_amount = re.match(rf"[0-9(]|{DICE}", amount) is not None
         if isinstance(fault, Unclear) and fault.readings and is_amount:
             readings = (typed.lower().replace(fault.typed, each) for each in fault.readings)
             raise Unclear(str(fault), readings, typed)
-        raise _not_understood(typed, str(fault) if is_amount else "")
+        raise _not_understood(rules, typed, str(fault) if is_amount else "")
     if len(amounts) >= limits.AMOUNTS_IN_AN_EFFECT or len(amount) > limits.LABEL_LENGTH:
         raise Refused(f"With {quote(typed)} the effect is too long. Gather its dice.")
     return *amounts, amount
 
 
-def _fault(rules: AnyRuleset, amount: str) -> Refused | None:
+def _fault(rules: Vocabulary, amount: str) -> Refused | None:
     try:
         check_amount(rules, amount)
     except Refused as fault:
@@ -138,5 +176,6 @@ def _fault(rules: AnyRuleset, amount: str) -> Refused | None:
     return None
 
 
-def _not_understood(typed: str, why: str = "") -> Refused:
-    return Refused(f"I don't understand {quote(typed)} as an effect. {why or _HELP}")
+def _not_understood(rules: Vocabulary, typed: str, why: str = "") -> Refused:
+    advice = f"Write it like {', '.join((*_EXAMPLES, *rules.effect_examples))} or none."
+    return Refused(f"I don't understand {quote(typed)} as an effect. {why or advice}")

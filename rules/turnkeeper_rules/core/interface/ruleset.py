@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from turnkeeper_rules.core.combat.choices import Deed
+from turnkeeper_rules.core.effects import borne
+from turnkeeper_rules.core.effects.modifiers import Modifier
 from turnkeeper_rules.core.gear import stacks
 from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.map.shapes import Area
@@ -86,6 +88,8 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     """Conditions that end when their bearer leaves a fight."""
     implied_effects: Mapping[str, Effect] = {}
     """The effects that conditions have by their names, beyond those that they have in any game."""
+    effect_examples: Sequence[str] = ("+10 speed", "half speed")
+    """Some of the modifiers that it accepts."""
     allows_reactions: bool = False
     """Players may act out of turn, though not move."""
     rerolls_initiative: bool = False
@@ -250,6 +254,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
 
     # Conditions
 
+    def accept_modifier(self, modifier: Modifier) -> Modifier | None:
+        """Return a modifier in the game's own spelling, or None if it means nothing here."""
+        return modifier if borne.changes_speed(modifier) else None
+
     def admits_condition(
         self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], name: str
     ) -> bool:
@@ -272,7 +280,7 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
 
     def speed(self, creature: Creature[SheetT, ItemT]) -> int:
         """Return the feet that one action moves a creature or, if they are not counted, a turn."""
-        return 30
+        return borne.speed(creature, 30)
 
     def feet_to_rise(self, creature: Creature[SheetT, ItemT]) -> int:
         """Return the feet that a creature must spend before it goes anywhere, in `before_move`."""

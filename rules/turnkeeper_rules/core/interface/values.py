@@ -29,6 +29,8 @@ class Attack:
     """On a map, move into reach first."""
     aim: Square | None = None
     """The point or the direction of an area. Without one, it is placed over its targets."""
+    amount: int | None = None
+    """How much to draw from a pool, such as one of healing."""
     extras: Extras = field(default_factory=dict)
 
 

@@ -1,7 +1,9 @@
 """The source of every die that a rule rolls."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
 
+Verdict = TypeVar("Verdict", bound=Hashable)
 Die = Callable[[int], int]
 Keep = Callable[[Iterable[int]], int]
 """`min` or `max`."""
@@ -29,11 +31,11 @@ class DiceSource:
         return tuple([self.roll(sides) for _ in range(count)])
 
     def test(
-        self, count: int, sides: int, keep: Keep, passes: Callable[[int], bool]
-    ) -> tuple[tuple[int, ...], bool]:
-        """Roll dice, and return their faces and whether the kept one passes.
+        self, count: int, sides: int, keep: Keep, passes: Callable[[int], Verdict]
+    ) -> tuple[tuple[int, ...], Verdict]:
+        """Roll dice, and return their faces and the verdict on the kept one.
 
-        The rule must depend only on whether it passes.
+        The rule must depend only on that verdict.
         """
         faces = self.pool(count, sides)
         return faces, passes(keep(faces))

@@ -90,6 +90,11 @@ class Event:
         return None
 
     @property
+    def goes_over(self) -> bool:
+        """It says that someone did more than a turn allows. No button leads to that."""
+        return False
+
+    @property
     def creatures(self) -> Iterator[CreatureRef]:
         """Every creature that the event names."""
         for value in vars(self).values():

@@ -7,11 +7,14 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from annotated_types import Ge, Interval, Len, MaxLen
 
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.wording import counted
 
 PARTY = "party"
 FOES = "foes"
 HOME = "Home"
 """The first place, and the only one in a game without travel."""
+
+_LONG = 100
 
 Name = Annotated[str, Len(1, limits.NAME_LENGTH)]
 Label = Annotated[str, Len(1, limits.LABEL_LENGTH)]
@@ -105,8 +108,18 @@ class Condition:
     cause: Cause | None = None
 
     def __str__(self) -> str:
-        details = "; ".join(str(each) for each in (self.rounds, self.effect) if each)
+        is_long = self.cause and self.rounds and self.rounds >= _LONG
+        left = length_of(self.rounds) if is_long and self.rounds else self.rounds
+        on = self.cause and self.name == "concentrating" and self.cause.action
+        details = "; ".join(str(part) for part in (on, left, self.effect) if part)
         return f"{self.name} ({details})" if details else self.name
+
+
+def length_of(rounds: int) -> str:
+    """Word a number of rounds. Many are given in minutes, of which each has ten."""
+    if rounds >= _LONG and not rounds % 600:
+        return counted(rounds // 600, "hour")
+    return counted(rounds // 10, "minute") if rounds >= _LONG else counted(rounds, "round")
 
 
 @dataclass(frozen=True, kw_only=True)

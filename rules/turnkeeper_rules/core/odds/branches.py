@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeVar
 
-from turnkeeper_rules.core.model.dice_source import DiceSource, Keep
+from turnkeeper_rules.core.model.dice_source import DiceSource, Keep, Verdict
 from turnkeeper_rules.dice import odds
 
 T = TypeVar("T")
@@ -17,43 +17,43 @@ Fork = Sequence[tuple[int, Fraction]]
 """The branches of one roll: each possible value, with its chance."""
 
 
-def every_outcome(rule: Callable[[DiceSource], T]) -> Iterator[tuple[T, Fraction]]:
+def every_outcome(rule: Callable[["BranchingDice"], T]) -> Iterator[tuple[T, Fraction]]:
     """Yield the rule's result and its chance for each way that the dice fall. Chances sum to 1."""
     paths: list[tuple[int, ...]] = [()]
     while paths:
-        dice = _BranchingDice(paths.pop())
+        dice = BranchingDice(paths.pop())
         yield rule(dice), dice.chance
         paths += dice.untaken
 
 
-class _BranchingDice(DiceSource):
+class BranchingDice(DiceSource):
     """Dice that follow `path`, which says which branch to take at each roll.
 
     Past the end of the path they take the first branch, and add the other paths to `untaken`.
     """
 
     def __init__(self, path: tuple[int, ...]) -> None:
-        super().__init__(lambda sides: self._take_branch(_sum_chances(1, sides)))
+        super().__init__(lambda sides: self.take_branch(_sum_chances(1, sides)))
         self._path = path
         self._taken: list[int] = []
         self.chance = Fraction(1)
         self.untaken: list[tuple[int, ...]] = []
 
     def pool(self, count: int, sides: int) -> tuple[int, ...]:
-        share, remainder = divmod(self._take_branch(_sum_chances(count, sides)), max(1, count))
+        share, remainder = divmod(self.take_branch(_sum_chances(count, sides)), max(1, count))
         return (share + 1,) * remainder + (share,) * (count - remainder)
 
     def test(
-        self, count: int, sides: int, keep: Keep, passes: Callable[[int], bool]
-    ) -> tuple[tuple[int, ...], bool]:
-        verdicts: dict[bool, tuple[int, Fraction]] = {}
+        self, count: int, sides: int, keep: Keep, passes: Callable[[int], Verdict]
+    ) -> tuple[tuple[int, ...], Verdict]:
+        verdicts: dict[Verdict, tuple[int, Fraction]] = {}
         for face, chance in _kept_face_chances(count, sides, keep):
             _, so_far = verdicts.get(passes(face), (face, 0))
             verdicts[passes(face)] = face, so_far + chance
-        face = self._take_branch(list(verdicts.values()))
+        face = self.take_branch(list(verdicts.values()))
         return (face,) * count, passes(face)
 
-    def _take_branch(self, fork: Fork) -> int:
+    def take_branch(self, fork: Fork) -> int:
         if len(self._taken) < len(self._path):
             self._taken.append(self._path[len(self._taken)])
         else:

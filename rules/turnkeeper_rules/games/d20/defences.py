@@ -7,9 +7,10 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from .options import is_old_school
+from .effects import bearing
+from .effects.facts import Situation
 from .sheet import D20Creature, D20Table
-from .terms import CONDITIONS, DAMAGE_TYPES, MAGICAL, PETRIFIED, PROPERTIES, WEAPON_DAMAGE
+from .terms import CONDITIONS, DAMAGE_TYPES, MAGICAL, PROPERTIES, WEAPON_DAMAGE
 
 RESIST, IMMUNE, VULNERABLE = KINDS = ("resist", "immune", "vulnerable")
 
@@ -89,22 +90,17 @@ def has(creature: D20Creature, kind: str, against: str, source: Source = NO_WEAP
     )
 
 
-def is_immune(
-    table: D20Table, creature: D20Creature, against: str, source: Source = NO_WEAPON
-) -> bool:
-    """Check for an immunity to a type of damage or a condition, by the sheet or by being stone."""
-    if against in ("poison", "poisoned") and _is_stone(table, creature):
-        return True
-    return has(creature, IMMUNE, against, source)
+def is_immune(table: D20Table, creature: D20Creature, condition: str) -> bool:
+    borne = bearing.applying(Situation(table, creature), condition)
+    return has(creature, IMMUNE, condition) or any(b.modifier.does == IMMUNE for b in borne)
 
 
 def applying(table: D20Table, creature: D20Creature, type: str, source: Source) -> tuple[str, ...]:
-    """Return the kinds of defence that a creature has against some damage."""
-    if is_immune(table, creature, type, source):
-        return (IMMUNE,)
-    resists = _is_stone(table, creature) or has(creature, RESIST, type, source)
-    suffers = has(creature, VULNERABLE, type, source)
-    return tuple(kind for kind, holds in ((RESIST, resists), (VULNERABLE, suffers)) if holds)
+    """Return the kinds of defence that a creature has against some damage, by sheet or effect."""
+    subjects = filter(None, (type, "all", *source.properties))
+    borne = {b.modifier.does for b in bearing.applying(Situation(table, creature), *subjects)}
+    kinds = tuple(kind for kind in KINDS if kind in borne or has(creature, kind, type, source))
+    return (IMMUNE,) if IMMUNE in kinds else kinds
 
 
 def taken(rolled: int, kinds: Collection[str], *, halved: bool, least: int = 0) -> int:
@@ -113,10 +109,6 @@ def taken(rolled: int, kinds: Collection[str], *, halved: bool, least: int = 0) 
         return 0
     amount = rolled // (2 if halved else 1) // (2 if RESIST in kinds else 1)
     return max(least, amount) * (2 if VULNERABLE in kinds else 1)
-
-
-def _is_stone(table: D20Table, creature: D20Creature) -> bool:
-    return creature.has(PETRIFIED) and not is_old_school(table)
 
 
 def _write_limits(passed_by: tuple[str, ...], only_attacks: bool) -> str:

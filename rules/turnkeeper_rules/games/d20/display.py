@@ -8,7 +8,8 @@ from turnkeeper_rules.markup import Markup, join, md
 
 from . import defences
 from .actions import choosing, uses
-from .combat import conditions, health
+from .combat import health
+from .effects import bearing
 from .events import death_saves
 from .sheet import ACTION, COUNTER, NOTE, D20Creature, D20Table, bonus, modifier, named
 from .stats import skills_of
@@ -20,7 +21,7 @@ def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
     main = {
         "AC": sheet.ac,
         "Initiative": f"{bonus(table, sheet, 'init', 'dex'):+}",
-        "Speed": f"{stats.get('speed', conditions.USUAL_SPEED)} ft",
+        "Speed": f"{stats.get('speed', bearing.USUAL_SPEED)} ft",
         **{
             name.title(): stats[name]
             for name in ("size", "prof", "save", "morale")

@@ -1,6 +1,7 @@
 """Changing a sheet's stats, actions and counters."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from turnkeeper_rules.core.combat.conditions import DEAD
@@ -11,7 +12,7 @@ from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
 from . import stats as all_stats
-from .actions import does, library, uses
+from .actions import clauses, does, library, uses
 from .actions.formulas import Formula
 from .actions.model import Action, Damage, Limit
 from .combat import damage, health
@@ -41,7 +42,9 @@ def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
     _require_sound(creature)
     counted = uses.limits(creature)
     used = {name: min(n, counted[name].most) for name, n in old.used.items() if name in counted}
-    creature = table.set_sheet(creature, replace(creature.sheet, used=used))
+    dropped = library.actions(before).keys() - library.actions(creature).keys()
+    answers = {name: when for name, when in old.reactions.items() if name not in dropped}
+    creature = table.set_sheet(creature, replace(creature.sheet, used=used, reactions=answers))
     if not creature.has(DEAD) and not new.hp and (old.hp or not old.max_hp):
         health.fall(table, creature)
     elif new.hp and old.max_hp and not old.hp:
@@ -56,13 +59,14 @@ def adopt(table: D20Table, creature: D20Creature, replaced: D20Creature | None) 
 
 def save_action(table: D20Table, creature: D20Creature, name: str, text: str) -> None:
     """Add or replace an action, typed or pasted. Unlike other stats, a player can in a fight."""
-    name, draft = does.name_of(name, ACTION), Draft()
+    name, draft = clauses.name_of(name, ACTION), Draft()
     name = next((each for each in library.actions(creature) if fold(each) == fold(name)), name)
     if not features.read_one(draft, name, text):
         draft.put(f"{ACTION} {name}", str(does.read(text.strip())))
     set_stats(table, creature, {f"{NOTE} {name}": NONE, **draft.stats})
     for each, written in named(draft.stats, ACTION).items():
-        saved = does.read_named(each, written)
+        line = does.read(written)
+        saved = replace(line, limit=line.limit or does.limit_in(each))
         table.record(Remark(table.ref(creature), f"has the action {each}: {saved}.", ""))
     if named(draft.stats, NOTE):
         kept = "keeps that text as a note, since not all of it is automated."
@@ -88,7 +92,7 @@ def count(
 ) -> None:
     """Apply `/counter`, which spends one use if it is given nothing else to do."""
     if most is not None or rest is not None:
-        _set_counter(table, creature, does.name_of(typed, COUNTER), most, rest)
+        _set_counter(table, creature, clauses.name_of(typed, COUNTER), most, rest)
     elif not uses.limits(creature):
         raise Refused(f"{creature.name} has no counter yet. Give a “max” to start one.")
     elif change is None:
@@ -123,7 +127,9 @@ def _with_hit_points(table: D20Table, creature: D20Creature, stats: Stats) -> Sh
     """`hp` raises the maximum if need be. A new maximum neither wounds nor heals."""
     old, given = creature.sheet, stats.get("hp")
     if isinstance(given, str):
-        given = min(MOST_HP, max(1, damage.roll(table, [Damage(Formula.read(given))])[""].total))
+        given = min(
+            MOST_HP, max(1, damage.roll_one(table, creature, Damage(Formula.read(given))).total)
+        )
     most = int(stats.get("max_hp", max(old.max_hp, given or 0)))
     is_as_it_was = given is None or (given == old.hp and old.max_hp)
     hp = (most if old.hp == old.max_hp else min(old.hp, most)) if is_as_it_was else given or 0
@@ -151,11 +157,11 @@ def _require_sound(creature: D20Creature) -> None:
             raise Refused(f"{name} uses {action.counter}, which needs to be a /counter.")
         if action.limit and fold(name) in map(fold, counters):
             raise Refused(f"{name} cannot be both a limited action and a counter. Rename one.")
-        if "prof" not in stats and re.search(r"[-+ ]prof\b", f" {action}"):
+        if "prof" not in stats and re.search(r"[-+ ]prof\b", f" {stats[f'{ACTION} {name}']}"):
             raise Refused(f"{name} names prof, so the sheet needs it, such as prof +2.")
 
 
-def _require_parts(name: str, action: Action, actions: dict[str, Action]) -> None:
+def _require_parts(name: str, action: Action, actions: Mapping[str, Action]) -> None:
     for part in (part for routine in action.routines for _, part in routine):
         found = library.same_as(part, actions)
         if found is None or found == name:
@@ -164,5 +170,5 @@ def _require_parts(name: str, action: Action, actions: dict[str, Action]) -> Non
                 f"{name} needs an action called {quote(part)}. "
                 f"{hint(part, others)} An action is written like: {does.EXAMPLES}."
             )
-        if actions[found].routines or actions[found].heals:
+        if actions[found].routines or not actions[found].harms:
             raise Refused(f"{name} can list attacks and saves, and {found} is neither.")

@@ -95,11 +95,12 @@ class Attacked(Event):
     ac: int
     verdict: Verdict
     why: str = ""
+    ac_reasons: tuple[str, ...] = ()
 
     def describe(self, viewer: Viewer) -> Markup:
         roll = md("no roll" if self.why else "the GM's call")
         if self.roll:
-            against = f"against AC {self.ac}" if viewer.sees_stats(self.target) else None
+            against = _against(self.target, self.ac, self.ac_reasons, viewer)
             in_full, is_natural = viewer.sees_stats(self.attacker), self.roll.face in (1, 20)
             roll = join(" ", (self.roll.show(in_full=in_full, tells_face=is_natural), against))
         verdict = "critical hit!" if self.verdict == "critical" else self.verdict
@@ -108,6 +109,33 @@ class Attacked(Event):
             *(self.attacker, self.target, self.action, roll, verdict),
             f" ({self.why})" if self.why else "",
         )
+
+
+@event("d20.turned")
+class Turned(Event):
+    """A reaction has raised the AC of one who was hit."""
+
+    attacker: CreatureRef
+    target: CreatureRef
+    ac: int
+    ac_reasons: tuple[str, ...]
+
+    def describe(self, viewer: Viewer) -> Markup:
+        against = _against(self.target, self.ac, self.ac_reasons, viewer)
+        return join(" ", (md("🛡️ The attack on **{}** is now a **miss**", self.target), against))
+
+
+@event("d20.went_over")
+class WentOver(Event):
+    who: CreatureRef
+    what: str
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("⚠️ **{}** has no {} left for this.", self.who, self.what)
+
+    @property
+    def goes_over(self) -> bool:
+        return True
 
 
 @event("d20.used")
@@ -156,9 +184,17 @@ class Hurt(Event):
     health: str
     looks: str
     dice_hidden: bool = False
+    helped_by: tuple[str, ...] = ()
+    """The conditions that added to it."""
+    prevented: int = 0
+    """By a reaction."""
 
     def describe(self, viewer: Viewer) -> Markup:
         parts = join(" + ", (self._part(each, viewer) for each in self.parts))
+        if self.helped_by and (viewer.gm or not self.dice_hidden):
+            parts = md("{}, with {}", parts, listing(self.helped_by))
+        if self.prevented:
+            parts = md("{}, less **{}**", parts, self.prevented)
         health = self.health if viewer.sees_stats(self.who) else self.looks
         # The condition that follows says more than “down” does.
         return md(
@@ -283,6 +319,12 @@ class Remark(Event):
         is_open = self.for_players is None or viewer.sees_stats(self.who)
         text = self.text if is_open else self.for_players
         return md("**{}** {}", self.who, text) if text else None
+
+
+def _against(target: CreatureRef, ac: int, reasons: tuple[str, ...], viewer: Viewer) -> str:
+    if not viewer.sees_stats(target):
+        return "".join(f"(with {r.partition(' ')[2]})" for r in reasons if " cover from " in r)
+    return f"against AC {ac}" + (f" ({', '.join(reasons)})" if reasons else "")
 
 
 def death_saves(successes: int, failures: int) -> str:

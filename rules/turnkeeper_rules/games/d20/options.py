@@ -22,10 +22,11 @@ EXTRA = CommandOption("extra", str, "More damage on the first hit, such as 2d6 o
 RESULT = CommandOption(
     "result", str, "Decide it without a roll.", choices=("hit", "miss", "critical"), gm_only=True
 )
+ANYWAY = CommandOption("anyway", bool, "Do it even though your turn has no room for it.")
 INITIATIVE = CommandOption("initiative", int, "A total rolled elsewhere.", bounds=(-20, 99))
 
 COMMAND_OPTIONS: Mapping[str, Sequence[CommandOption[Any]]] = {
-    "attack": (ADVANTAGE, EXTRA, RESULT),
+    "attack": (ADVANTAGE, EXTRA, RESULT, ANYWAY),
     "odds attack": (ADVANTAGE, EXTRA),
     "check": (ADVANTAGE,),
     "encounter join": (INITIATIVE,),

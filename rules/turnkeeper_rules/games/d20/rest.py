@@ -11,13 +11,17 @@ from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
 from .actions import uses
+from .actions.notation import ROUNDS_IN
 from .combat import health
-from .combat.conditions import get_up_at_leisure
+from .combat.conditions import ease_exhaustion, get_up_at_leisure
 from .events import Remark
 from .options import is_old_school
 from .sheet import D20Creature, D20Table
+from .terms import CONCENTRATING
 
 Kind = Literal["short", "long"]
+
+_ROUNDS = {"short": ROUNDS_IN["hour"], "long": 8 * ROUNDS_IN["hour"]}
 
 
 def take(table: D20Table, group: Sequence[D20Creature], kind: Kind) -> None:
@@ -42,9 +46,16 @@ def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
     back = f", and has {listing(refilled)} back" if refilled else ""
     table.record(Remark(table.ref(creature), f"{rests}{back}.", "rests."))
     get_up_at_leisure(table, creature)
-    conditions.run_out(table, table.current(creature))
-    for name in creature.sheet.repeats:  # An hour has hundreds of turns in which to save.
-        conditions.lift(table, creature, name)
+    conditions.run_out(table, table.current(creature), _ROUNDS[kind])
+    # An hour has hundreds of turns in which to save, or to get free.
+    for condition in table.current(creature).conditions:
+        cause = condition.cause
+        is_brief = cause and (cause.save or cause.escape or cause.until)
+        if is_brief or condition.name in creature.sheet.repeats:
+            conditions.end(table, creature, condition)
+    if kind == "long":
+        conditions.lift(table, creature, CONCENTRATING)
+        ease_exhaustion(table, table.current(creature))
     sheet = table.current(creature).sheet
     table.set_sheet(
         creature, replace(sheet, repeats={}, temp_hp=0 if kind == "long" else sheet.temp_hp)

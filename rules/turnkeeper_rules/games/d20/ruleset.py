@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS
 from turnkeeper_rules.core.interface.ruleset import Ruleset
-from turnkeeper_rules.core.interface.values import Attack, Check, CheckResult, Speeds
+from turnkeeper_rules.core.interface.values import Attack, AttackResult, Check, CheckResult, Placed
 from turnkeeper_rules.core.model.events import events_in
 from turnkeeper_rules.core.model.options import BLOCK_TURNS
 from turnkeeper_rules.core.model.state import Item
@@ -12,18 +12,21 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.refusal import Refused
 
 from . import display, editing, events, help, terms
-from .actions import choosing, library
+from .actions import choosing, library, using
 from .combat import (
-    attacks,
     checks,
     conditions,
     damage,
+    economy,
     healing,
     health,
     odds,
     turn_order,
 )
 from .combat.autoplay import AUTOPLAY
+from .effects import bearing, reactions
+from .effects import zones as zone_rules
+from .effects.vocabulary import Vocabulary
 from .gear import GEAR
 from .options import COMMAND_OPTIONS, STYLE, is_old_school
 from .reading.cells import D20Cells
@@ -34,7 +37,7 @@ from .terms import ABILITIES, CONCENTRATING, DODGING, PRONE, SIZES, SKILLS, STAB
 _DEATH_SAVE = "death save"
 
 
-class D20(Ruleset[Sheet, Item]):
+class D20(Vocabulary, Ruleset[Sheet, Item]):
     key = "d20"
     title = "d20 (5e or old-school)"
     sheet_type = Sheet
@@ -51,7 +54,6 @@ class D20(Ruleset[Sheet, Item]):
     abilities = (*ABILITIES, *(f"{each} save" for each in ABILITIES), _DEATH_SAVE, *SKILLS)
     own_conditions = (CONCENTRATING, PRONE, DODGING, "invisible")
     fight_conditions = (DODGING, SURPRISED)
-    implied_effects = conditions.IMPLIED_EFFECTS
     allows_reactions = True
     topics = help.TOPICS
     hints = help.HINTS
@@ -71,26 +73,30 @@ class D20(Ruleset[Sheet, Item]):
     join_fight = staticmethod(turn_order.join)
     roll_initiative = staticmethod(turn_order.roll)
     surprise = staticmethod(turn_order.surprise)
-    before_turn = staticmethod(health.before_turn)
+    before_turn = staticmethod(turn_order.before_turn)
+    permit = staticmethod(turn_order.permit)
     start_turn = staticmethod(turn_order.start)
     skip_turn = staticmethod(turn_order.skip)
     leave_fight = staticmethod(turn_order.leave_fight)
-    end_turn = staticmethod(conditions.repeat_saves)
+    end_turn = staticmethod(turn_order.end)
     admits_condition = staticmethod(conditions.admits)
-    after_condition = staticmethod(conditions.after_gaining)
+    after_condition = staticmethod(health.after_condition)
     after_lifting = staticmethod(health.after_lifting)
     feet_to_rise = staticmethod(conditions.feet_to_rise)
-    speed = staticmethod(conditions.speed)
     before_move = staticmethod(conditions.get_up)
+    speed = staticmethod(bearing.speed)
+    speeds = staticmethod(economy.speeds)
+    threats = staticmethod(reactions.threats)
+    leave_reach = staticmethod(reactions.leave_reach)
+    react = staticmethod(reactions.react)
+    after_move = staticmethod(turn_order.after_move)
     reach = staticmethod(choosing.reach)
     takes_group = staticmethod(choosing.takes_group)
     area = staticmethod(choosing.area)
     default_weapon = staticmethod(choosing.default_name)
     heals_an_area = staticmethod(healing.as_area)
-    resolve_attack = staticmethod(attacks.resolve)
     forecast = staticmethod(odds.forecast)
     stand_ins = staticmethod(odds.stand_ins)
-    split_amount = staticmethod(damage.split_amount)
     heal = staticmethod(healing.heal)
     healing_means = staticmethod(healing.means)
     # These three have the names of modules, so they come after every use of those.
@@ -98,11 +104,11 @@ class D20(Ruleset[Sheet, Item]):
     health = staticmethod(health.health)
     conditions = (
         *(each for each in terms.CONDITIONS if each not in (PRONE, "invisible", UNCONSCIOUS)),
-        *(STABLE, UNCONSCIOUS, DEAD, DEMORALIZED),
+        *(*terms.EXHAUSTION[1:], STABLE, UNCONSCIOUS, DEAD, DEMORALIZED),
     )
 
-    def speeds(self, table: D20Table, creature: D20Creature) -> Speeds:
-        return Speeds(1, 2)
+    def enter_zones(self, table: D20Table, mover: D20Creature, zones: Sequence[Placed]) -> None:
+        zone_rules.act(table, mover, "entering", zones)
 
     def figures(self, creature: D20Creature) -> Mapping[str, int]:
         sheet = creature.sheet
@@ -121,18 +127,31 @@ class D20(Ruleset[Sheet, Item]):
         return SIZES[str(sheet.stats.get("size", "medium"))]
 
     def weapons(self, creature: D20Creature) -> list[str]:
-        return [name for name, each in library.actions(creature).items() if not each.heals]
+        return [
+            name
+            for name, each in library.actions(creature).items()
+            if each.harms and each.is_chosen
+        ]
 
     def find_weapon(self, creature: D20Creature, typed: str) -> str:
         chosen = library.find(creature, typed)
-        if chosen.action.heals:
-            raise Refused(f"{chosen.name} heals, and standing orders attack. Name another action.")
+        if not chosen.action.harms:
+            does = "heals" if chosen.action.heals else "harms nobody"
+            raise Refused(f"{chosen.name} {does}, and standing orders attack. Name another action.")
         return chosen.name if chosen.name in self.weapons(creature) else fold(typed)
+
+    def resolve_attack(
+        self, table: D20Table, attacker: D20Creature, target: D20Creature, attack: Attack
+    ) -> AttackResult:
+        result = using.use(table, attacker, [target], attack)
+        zone_rules.settle(table)
+        return result
 
     def resolve_on_group(
         self, table: D20Table, attacker: D20Creature, targets: Sequence[D20Creature], attack: Attack
     ) -> None:
-        attacks.use_on_group(table, attacker, targets, attack)
+        using.use(table, attacker, targets, attack)
+        zone_rules.settle(table)
 
     def check(self, table: D20Table, creature: D20Creature, check: Check) -> CheckResult:
         if fold(check.ability) not in (_DEATH_SAVE, "death saving throw"):

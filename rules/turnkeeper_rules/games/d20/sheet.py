@@ -39,13 +39,15 @@ class Sheet:
     successes: DeathSaves = 0
     failures: DeathSaves = 0
     repeats: Mapping[str, tuple[str, int]] = field(default_factory=dict)
-    """The ability and DC of the save that ends a condition, rolled as each turn ends."""
+    """The save that ends each condition that was stored with no `Cause` to hold one."""
     initiative: Annotated[int, Interval(ge=-100, le=100)] | None = None
     """A total rolled elsewhere, until the order takes it."""
     morale_held: Annotated[int, Interval(ge=0, le=2)] = 0
     """The checks of morale that it has passed in this fight."""
     default: Label | None = None
     """The action that its player chose for attacks that name none."""
+    reactions: Mapping[Label, Label] = field(default_factory=dict)
+    """When to use each triggered action, where that is not its default."""
 
     @property
     def ac(self) -> int:

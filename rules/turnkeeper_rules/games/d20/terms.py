@@ -44,11 +44,16 @@ MAGICAL = "magical"
 PROPERTIES = (MAGICAL, "silvered", "adamantine")
 """What a weapon can be, to get past a defence against nonmagical ones."""
 
+MISSILES = ("darts", "rays", "beams", "bolts")
+
 CONDITIONS = (
     *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated"),
     *("invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned"),
     "unconscious",
 )
+HOLDS = ("grappled", "restrained")
+"""The conditions that one can escape from."""
+EXHAUSTION = ("exhaustion", *(f"exhaustion {level}" for level in range(2, 7)))
 PRONE, CONCENTRATING, DODGING = "prone", "concentrating", "dodging"
 STABLE, SURPRISED, PETRIFIED = "stable", "surprised", "petrified"
 

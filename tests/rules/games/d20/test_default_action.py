@@ -54,6 +54,7 @@ def test_it_is_the_best_free_one_by_command_and_by_orders(names, default):
     assert RULESET.default_weapon(game["Ada"]) == default
     game.do(attacks.attack_once, game["Ada"], game["Ogre"], Attack())
     assert default in game.told()
+    game.do(turns.hand_to, game["Ada"])
     game.do(automatic.take_turn, game["Ada"], None, Attack())
     assert default in game.told()
     assert game["Ada"].sheet.used == {}

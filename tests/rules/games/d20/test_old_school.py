@@ -5,11 +5,11 @@ from fractions import Fraction
 import pytest
 
 from tests.rules.games.d20.test_fights import attack, duel, give
-from turnkeeper_rules.core.combat import fights, turns
-from turnkeeper_rules.core.interface.values import Check
+from turnkeeper_rules.core.combat import attacks, fights, turns
+from turnkeeper_rules.core.interface.values import Attack, Check
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.odds.checks import check_odds
-from turnkeeper_rules.games.d20.combat import conditions, morale
+from turnkeeper_rules.games.d20.combat import morale
 from turnkeeper_rules.games.d20.ruleset import RULESET
 from turnkeeper_rules.refusal import Refused, Unclear
 
@@ -89,7 +89,7 @@ def test_morale_that_has_held_twice_is_not_checked_again_in_that_fight():
 def test_there_is_no_dodging():
     game = duel(**OSR)
     with pytest.raises(Refused, match="style 5e"):
-        game.do(conditions.dodge, game["Ada"])
+        game.do(attacks.attack_group, game["Ada"], [], Attack(weapon="Dodge"))
 
 
 @pytest.mark.parametrize(

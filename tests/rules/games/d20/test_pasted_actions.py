@@ -1,10 +1,12 @@
 """An action keeps its area and its limit, however it is written."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.games.d20 import editing
-from turnkeeper_rules.games.d20.actions import library
+from turnkeeper_rules.games.d20.actions import does, library
 from turnkeeper_rules.games.d20.ruleset import RULESET
 
 SAVE = "must make a DC 15 Dexterity saving throw, taking 2d6 fire damage on a failed save."
@@ -20,7 +22,8 @@ def ada(more=""):
 def saved(text, name="Zap"):
     game = ada()
     game.do(editing.save_action, game["Ada"], name, text)
-    return library.actions(game["Ada"])[name]
+    line = does.read(game["Ada"].sheet.stats[f"action {name}"])
+    return replace(line, limit=library.actions(game["Ada"])[name].limit)
 
 
 @pytest.mark.parametrize(

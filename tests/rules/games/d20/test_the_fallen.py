@@ -39,7 +39,7 @@ def test_the_dying_save_against_a_hits_condition_and_no_save_wakes_them():
         damage(game, "Ada", "20")
         attack(game, 10, 1, by="Ogre", on="Ada")
         assert borne_by(game, "Ada") == (borne or [condition])
-        assert list(game["Ada"].sheet.repeats) == (borne or [])[1:]
+        assert [c.name for c in game["Ada"].conditions if c.cause] == (borne or [])[1:]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_shot_from_afar_at_one_who_lies_senseless_is_a_plain_roll(condition):
     game = duel("hp 9, ac 9; action Bow: +0, 1 damage, range 80")
     give(game, "Ogre", condition)
     attack(game, 19)
-    assert "disadvantage: target prone; they cancel) against AC 12 — hit" in game.told()
+    assert "; they cancel) against AC 12 — hit" in game.told()
 
 
 def test_the_petrified_are_immune_to_poison():

@@ -7,13 +7,13 @@ from functools import lru_cache
 from turnkeeper_rules.core.interface.values import UNARMED, Attack
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.games.d20.events import Remark
-from turnkeeper_rules.games.d20.sheet import ACTION, D20Creature, D20Table, named
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
-from . import does, library, uses
+from . import library, uses
 from .formulas import Formula
 from .library import Named
-from .model import Action, Harm
+from .model import ACTION, Action, AttackRoll, Deal, SavingThrow, Steps
 
 BEST = "best"
 """In place of a name, this leaves the default to the bot."""
@@ -78,6 +78,13 @@ def free_actions(creature: D20Creature) -> dict[str, Action]:
     return _ranked(tuple(creature.sheet.stats.items()))
 
 
+def best_melee(creature: D20Creature) -> Named:
+    """Return the best single attack that can be made at arm's length, for no use."""
+    attacks = (Named(*pair) for pair in free_actions(creature).items() if pair[1].bonus)
+    melee = (a for a in attacks if not a.action.is_ranged(None) and a.action.level is None)
+    return next(melee, library.UNARMED_STRIKE)
+
+
 @lru_cache(maxsize=1024)
 def _ranked(stats: tuple[tuple[str, int | str], ...]) -> dict[str, Action]:
     """Return the actions that harm and spend nothing: multiattacks, then by damage, areas last.
@@ -85,10 +92,12 @@ def _ranked(stats: tuple[tuple[str, int | str], ...]) -> dict[str, Action]:
     A multiattack keeps only the choices that spend nothing.
     """
     numbers = {name: each for name, each in stats if isinstance(each, int)}
-    actions = {
-        name: does.read_named(name, text) for name, text in named(dict(stats), ACTION).items()
+    actions = library.repertoire(stats).actions
+    free = {
+        name: action
+        for name, action in actions.items()
+        if action.is_free and action.harms and action.cost == ACTION and not action.concentration
     }
-    free = {name: each for name, each in actions.items() if each.is_free and not each.heals}
 
     def part(name: str) -> Action:
         return actions[library.same_as(name, actions) or name]
@@ -116,17 +125,23 @@ def _worth(action: Action, numbers: dict[str, int]) -> float:
     def mean(formula: Formula) -> float:
         return formula.with_stats(value_of).mean
 
-    def damage(harm: Harm) -> float:
-        return sum(mean(each.formula) for each in harm.damage)
-
     def chance(faces: float) -> float:
         return min(max(faces, 1), 19) / 20
 
-    worth = damage(action.harm)
-    if save := action.save:
-        fails = chance(save.dc - _USUAL_SAVE - 1 if save.dc else 10)
-        worth += damage(save.harm) * ((1 + fails) / 2 if save.half else fails)
-    return worth * chance(21 + mean(action.bonus) - _USUAL_AC) if action.bonus else worth
+    def damage(steps: Steps) -> float:
+        total = 0.0
+        for step in steps:
+            match step:
+                case Deal(parts, halved):
+                    total += sum(mean(part.formula) for part in parts) / (1 + halved)
+                case AttackRoll(bonus, deal, on_hit):
+                    total += chance(21 + mean(bonus) - _USUAL_AC) * damage((deal, *on_hit))
+                case SavingThrow(_, dc, on_failure, on_success):
+                    fails = chance(dc - _USUAL_SAVE - 1 if dc else 10)
+                    total += fails * damage(on_failure) + (1 - fails) * damage(on_success)
+        return total
+
+    return damage(action.steps) * (action.missiles[0] if action.missiles else 1)
 
 
 def _reach(routine: list[Named]) -> int | None:

@@ -1,15 +1,22 @@
 """The actions that a creature has, and finding the one that is meant."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from turnkeeper_rules.core.interface.values import UNARMED
+from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.parsing.names import fold, matches, pick
 from turnkeeper_rules.core.parsing.plurals import singular
+from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.sheet import ACTION, D20Creature, named
 
-from . import does
-from .model import Action
+from . import does, model
+from .formulas import Formula
+from .model import BONUS_ACTION, PASSIVE, Action, AttackRoll, Deal, Give, When
+
+OFF_HAND = "Off-hand "
 
 
 class Named(NamedTuple):
@@ -17,26 +24,93 @@ class Named(NamedTuple):
     action: Action
 
 
-UNARMED_STRIKE = Named("an unarmed strike", does.read("+str+prof, 1+str bludgeoning"))
+UNARMED_STRIKE = Named("an unarmed strike", does.read("+str+prof, 1+str bludgeoning").compiled())
+OLD_SCHOOL_STRIKE = UNARMED_STRIKE._replace(
+    action=does.read("+str+prof, 1d2+str bludgeoning").compiled()
+)
 
 
-def actions(creature: D20Creature) -> dict[str, Action]:
-    texts = named(creature.sheet.stats, ACTION)
-    return {name: does.read_named(name, text) for name, text in texts.items()}
+@dataclass(frozen=True)
+class Repertoire:
+    actions: Mapping[str, Action]
+
+    @cached_property
+    def passives(self) -> tuple[Condition, ...]:
+        always = (action for action in self.actions.values() if action.cost == PASSIVE)
+        gifts = (step for action in always for step in action.steps if isinstance(step, Give))
+        return tuple(Condition(gift.condition, effect=gift.effect) for gift in gifts)
+
+    @cached_property
+    def triggered(self) -> dict[When, list[Named]]:
+        found: dict[When, list[Named]] = {}
+        for name, action in self.actions.items():
+            if action.trigger:
+                found.setdefault(action.trigger, []).append(Named(name, action))
+        return found
+
+
+@lru_cache(maxsize=1024)
+def repertoire(stats: tuple[tuple[str, int | str], ...]) -> Repertoire:
+    texts = named(dict(stats), ACTION).items()
+    return Repertoire({name: does.read_named(name, text) for name, text in texts})
+
+
+def actions(creature: D20Creature) -> Mapping[str, Action]:
+    """Return the actions on a creature's sheet."""
+    return repertoire(tuple(creature.sheet.stats.items())).actions
+
+
+def passives(creature: D20Creature) -> tuple[Condition, ...]:
+    """Return what its passive actions give, as conditions that it always bears."""
+    return repertoire(tuple(creature.sheet.stats.items())).passives
+
+
+def triggered(creature: D20Creature, moment: When) -> list[Named]:
+    return repertoire(tuple(creature.sheet.stats.items())).triggered.get(moment, [])
+
+
+@cache
+def standard() -> Mapping[str, Action]:
+    """Return the actions that everyone has in fifth edition."""
+    return {name: does.read_named(name, text) for name, text in content.ACTIONS.items()}
+
+
+def off_hand(creature: D20Creature) -> dict[str, Action]:
+    """Return each plain weapon as a bonus action, which adds no bonus to its damage."""
+    return {
+        OFF_HAND + name: replace(action, cost=BONUS_ACTION, steps=(_unaided(roll), *rest))
+        for name, action in actions(creature).items()
+        if action.cost == model.ACTION and action.is_free and action.level is None
+        if action.reach or not action.range
+        for roll, *rest in [action.steps or (None,)]
+        if isinstance(roll, AttackRoll)
+    }
 
 
 def find(creature: D20Creature, typed: str) -> Named:
-    """Find an action by its name or the start of it. Everyone can also strike unarmed."""
+    """Find an action by its name or the start of it. The sheet's own come before everyone's."""
     own = actions(creature)
-    if typed not in own and fold(typed) == UNARMED and not matches(typed, own):
-        return UNARMED_STRIKE
-    name = typed if typed in own else same_as(typed, own)
-    name = name or pick(typed, own, f"action of {creature.name}'s")
+    if typed in own:
+        return Named(typed, own[typed])
+    if not matches(typed, own) and not same_as(typed, own):
+        if fold(typed) == UNARMED:
+            return UNARMED_STRIKE
+        others = {**standard(), **off_hand(creature)}
+        own = others if matches(typed, others) else own
+    name = same_as(typed, own) or pick(typed, own, f"action of {creature.name}'s")
     return Named(name, own[name])
 
 
 def same_as(typed: str, names: Iterable[str]) -> str | None:
     """Return the name that a text is, apart from its case or else its being plural."""
     names = list(names)
-    found = (each for key in (fold, singular) for each in names if key(each) == key(typed))
+    found = (name for key in (fold, singular) for name in names if key(name) == key(typed))
     return next(found, None)
+
+
+def _unaided(roll: AttackRoll) -> AttackRoll:
+    def dice_of(formula: Formula) -> Formula:
+        return Formula(formula.dice, flat=min(0, formula.flat)) if formula.dice else formula
+
+    parts = [part._replace(formula=dice_of(part.formula)) for part in roll.damage.parts[:1]]
+    return replace(roll, damage=Deal((*parts, *roll.damage.parts[1:])))

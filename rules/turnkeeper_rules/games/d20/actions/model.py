@@ -1,13 +1,31 @@
-"""What an action does. `str` gives the text that `does.read` takes."""
+"""An action as the rules run it: a header that says when and on whom, and steps that say what."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
-from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.core.model.state import Effect, End
 
 from .formulas import Formula
+
+ACTION, BONUS_ACTION, REACTION = "action", "bonus action", "reaction"
+ONE_ATTACK, LEGENDARY, FREE, PASSIVE = "one attack", "legendary action", "no action", "passive"
+
+When = Literal[
+    "hit",
+    "targeted by a spell",
+    "taking damage",
+    "a foe leaves reach",
+    "a spell is cast",
+    "failing a save",
+    "hitting",
+    "its turn starts",
+    "its turn ends",
+]
+"""The moments that can trigger an action. Each reads as a `does` has it, after “when”."""
 
 
 class Damage(NamedTuple):
@@ -16,36 +34,6 @@ class Damage(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.formula} {self.type or ('' if self.formula.dice else 'damage')}".strip()
-
-
-@dataclass(frozen=True)
-class Harm:
-    """What a hit or a failed save does."""
-
-    damage: tuple[Damage, ...] = ()
-    condition: str | None = None
-    rounds: int | None = None
-
-    def __str__(self) -> str:
-        lasting = f" for {counted(self.rounds, 'round')}" if self.rounds else ""
-        condition = self.condition and self.condition + lasting
-        return ", ".join(filter(None, (" plus ".join(map(str, self.damage)), condition)))
-
-
-@dataclass(frozen=True)
-class Save:
-    ability: str | None = None
-    dc: int | None = None
-    """An old-school save has neither of these."""
-    harm: Harm = Harm()
-    half: bool = False
-    repeats: bool = False
-    """It is rolled again as each of the target's turns ends, to end the condition."""
-
-    def __str__(self) -> str:
-        roll = f"DC {self.dc} {self.ability}" if self.ability else "save"
-        parts = roll, str(self.harm), self.half and "half", self.repeats and "save ends"
-        return ", ".join(each for each in parts if each)
 
 
 class Limit(NamedTuple):
@@ -60,43 +48,143 @@ class Limit(NamedTuple):
         return f"{self.most} per {self.rest} rest" if self.rest else f"{self.most}, never refilled"
 
 
+class Step:
+    """One thing that an action does to its targets. `Run` has a method for each kind."""
+
+
+Steps = tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Deal(Step):
+    """Damage. It is rolled once, however many steps and targets share it."""
+
+    parts: tuple[Damage, ...]
+    halved: bool = False
+
+
+@dataclass(frozen=True)
+class AttackRoll(Step):
+    bonus: Formula
+    damage: Deal
+    on_hit: Steps = ()
+    """What follows the damage."""
+
+
+@dataclass(frozen=True)
+class SavingThrow(Step):
+    ability: str | None
+    dc: int | None
+    """An old-school save has neither of these."""
+    on_failure: Steps
+    on_success: Steps = ()
+
+
+@dataclass(frozen=True)
+class Contest(Step):
+    skill: str
+    against: tuple[str, ...]
+    """The target rolls the best of these. With none, it is every foe's passive Perception."""
+    on_winning: Steps = ()
+
+
+@dataclass(frozen=True)
+class Restore(Step):
+    formula: Formula | None
+    """None for as much as its user says, which spends that many uses."""
+    temporary: bool = False
+
+
+@dataclass(frozen=True)
+class Give(Step):
+    condition: str
+    effect: Effect | None = None
+    rounds: int | None = None
+    until: End | None = None
+    once: bool = False
+    save: tuple[str, int] | None = None
+    escape: int | None = None
+
+
+@dataclass(frozen=True)
+class Lift(Step):
+    """End the first of these conditions that the target has."""
+
+    conditions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Push(Step):
+    feet: int
+
+
+@dataclass(frozen=True)
+class Escape(Step):
+    """Roll to break free of a hold."""
+
+
+@dataclass(frozen=True)
+class Gain(Step):
+    """Add to what the target can do in this turn."""
+
+    what: Literal["extra dash", "extra action"]
+
+
+@dataclass(frozen=True)
+class LayZone(Step):
+    rough: bool = False
+    acts_on: tuple[str, ...] = ()
+    """Of casting, entering, starting and ending. With none, its conditions last while inside."""
+    steps: Steps = ()
+    rounds: int | None = None
+
+
+@dataclass(frozen=True)
+class Alter(Step):
+    """Change the moment that triggered the action."""
+
+    how: Literal["adds", "reduces by", "halves", "succeeds", "rerolls", "counters"]
+    amount: Damage | None = None
+
+
+@dataclass(frozen=True)
+class OnSelf(Step):
+    steps: Steps
+
+
 Routine = tuple[tuple[int, str], ...]
 """How many times to use each of a creature's other actions."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Action:
-    """An attack has a `bonus`, healing has `heals`, and a multiattack has `routines`.
+class Header:
+    """What an action costs, and whom it can reach."""
 
-    Any other does its `harm`, or calls for its `save`, on each of its targets.
-    """
-
-    bonus: Formula | None = None
-    harm: Harm = Harm()
-    save: Save | None = None
-    heals: Formula | None = None
-    temporary: bool = False
+    cost: str = ACTION
+    legendary: int = 1
+    """The legendary actions that it takes, if that is its cost."""
+    trigger: When | None = None
+    facts: tuple[str, ...] = ()
+    """It can be used only while these hold."""
     routines: tuple[Routine, ...] = ()
-    """The first that can reach the target is used."""
+    """A multiattack has these and no steps. The first that can reach the target is used."""
+    missiles: tuple[int, str] | None = None
+    """How many there are and what they are called. Each runs the steps on one target."""
+    on_self: bool = False
+    most_targets: int | None = None
+    side: Literal["allies", "foes"] | None = None
     reach: int | None = None
     range: tuple[int, int] | None = None
     """The normal range and the long one."""
     area: Area | None = None
     properties: tuple[str, ...] = ()
+    level: int | None = None
+    """Of a spell."""
+    concentration: bool = False
+    once_per_turn: bool = False
     limit: Limit | None = None
     counter: str | None = None
     """A counter of which it spends one."""
-
-    @property
-    def takes_group(self) -> bool:
-        return self.bonus is None and not self.routines
-
-    @property
-    def farthest(self) -> int | None:
-        """The feet that it reaches, or None for whatever is in sight."""
-        if (area := self.placed_area) and not area.has_point:
-            return max(SQUARE_FEET, area.feet)
-        return self._given_reach or (SQUARE_FEET if self.bonus else None)
 
     @property
     def placed_area(self) -> Area | None:
@@ -120,23 +208,51 @@ class Action:
             return self.range is not None
         return feet is not None and feet > max(SQUARE_FEET, self.reach)
 
-    def __str__(self) -> str:
-        routines = (
-            " + ".join(f"{n} {name}".removeprefix("1 ") for n, name in r) for r in self.routines
-        )
-        is_sure = self.bonus is None and self.harm != Harm()
-        parts = (
-            " or ".join(routines),
-            self.bonus and self.bonus.signed,
-            is_sure and "always hits",
-            str(self.harm),
-            self.save,
-            self.heals and f"heals {self.heals}{' temp' if self.temporary else ''}",
-            self.reach is not None and f"reach {self.reach}",
-            self.range and f"range {'/'.join(map(str, dict.fromkeys(self.range)))}",
-            self.area,
-            *self.properties,
-            self.limit,
-            self.counter and f"uses {self.counter}",
-        )
-        return ", ".join(str(each) for each in parts if each)
+
+@dataclass(frozen=True, kw_only=True)
+class Action(Header):
+    steps: Steps = ()
+    harms: bool = False
+    """It is for use against someone."""
+
+    @cached_property
+    def every_step(self) -> Steps:
+        return tuple(_walk(self.steps))
+
+    def has(self, *kinds: type[Step]) -> bool:
+        return any(isinstance(step, kinds) for step in self.every_step)
+
+    @cached_property
+    def bonus(self) -> Formula | None:
+        """That of its attack roll, if it starts with one."""
+        first = self.steps[0] if self.steps else None
+        return first.bonus if isinstance(first, AttackRoll) else None
+
+    @cached_property
+    def heals(self) -> Restore | None:
+        first = self.steps[0] if self.steps else None
+        return first if isinstance(first, Restore) else None
+
+    @property
+    def takes_group(self) -> bool:
+        return not self.routines and (self.bonus is None or self.missiles is not None)
+
+    @property
+    def is_chosen(self) -> bool:
+        """Someone picks it in their turn. The others are triggered, or always at work."""
+        return self.trigger is None and self.cost != PASSIVE
+
+    @property
+    def farthest(self) -> int | None:
+        """The feet that it reaches, or None for whatever is in sight."""
+        if (area := self.placed_area) and not area.has_point:
+            return max(SQUARE_FEET, area.feet)
+        return self._given_reach or (SQUARE_FEET if self.bonus and not self.missiles else None)
+
+
+def _walk(steps: Steps) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        for value in vars(step).values():
+            inner = value if isinstance(value, tuple) else (value,)
+            yield from _walk(tuple(part for part in inner if isinstance(part, Step)))

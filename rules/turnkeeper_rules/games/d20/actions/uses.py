@@ -35,15 +35,17 @@ def is_ready(creature: D20Creature, chosen: Named) -> bool:
     return all(left(creature, each) for each in drawn_on(creature, chosen))
 
 
-def require(creature: D20Creature, chosen: Named) -> None:
+def require(creature: D20Creature, chosen: Named, count: int = 1) -> None:
     """Refuse an action that is used up, before any die is rolled for it."""
     for name in drawn_on(creature, chosen):
-        _require_left(creature, name, 1)
+        _require_left(creature, name, count)
 
 
-def spend(table: D20Table, creature: D20Creature, chosen: Named) -> None:
+def spend(table: D20Table, creature: D20Creature, chosen: Named, count: int = 1) -> None:
     for name in drawn_on(creature, chosen):
-        change(table, table.current(creature), name, -1)
+        # A reaction in the middle of the action may have taken the last one.
+        if spent := min(count, left(table.current(creature), name)):
+            change(table, table.current(creature), name, -spent)
 
 
 def change(table: D20Table, creature: D20Creature, typed: str, by: int) -> None:

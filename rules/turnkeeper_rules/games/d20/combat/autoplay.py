@@ -9,19 +9,20 @@ from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.games.d20.actions import library, uses
 from turnkeeper_rules.games.d20.actions.library import Named
+from turnkeeper_rules.games.d20.actions.model import ACTION, Deal
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import PRONE
 from turnkeeper_rules.refusal import Refused
 
-from . import areas, conditions
+from . import areas, conditions, economy
 
 _FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "radius": 5, "cube": 5, "emanation": 5}
 
 
 def _take_action(table: D20Table, creature: D20Creature, foe: D20Creature, attack: Attack) -> None:
-    if turns.has_dashed(table, creature):
-        raise Refused(f"{creature.name} has dashed, which leaves no action.")
-    if creature.has(PRONE) and conditions.speed(creature):
+    if not (economy.left(table, creature, ACTION) or economy.attacks_left(table, creature)):
+        raise Refused(f"{creature.name} has no action left.")
+    if creature.has(PRONE) and table.rules.speed(creature):
         conditions.stand_up(table, creature)
     best = None if attack.weapon else _recharged(table, creature, foe)
     attack = replace(attack, weapon=best.name) if best else attack
@@ -41,7 +42,8 @@ def _recharged(table: D20Table, creature: D20Creature, foe: D20Creature) -> Name
         action = each.action
         if (
             any(limits[name].recharge for name in uses.drawn_on(creature, each))
-            and (action.save.harm if action.save else action.harm).damage
+            and any(isinstance(step, Deal) and step.parts for step in action.every_step)
+            and action.cost == ACTION
             and uses.is_ready(creature, each)
             and positions.is_within(table, creature, foe, action.farthest)
             and areas.spares_allies(table, creature, foe, action)

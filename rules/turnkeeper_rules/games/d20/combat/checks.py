@@ -1,11 +1,16 @@
 """Ability checks and saving throws."""
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from turnkeeper_rules.core.effects import borne
+from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import Check, CheckResult
 from turnkeeper_rules.core.parsing.names import fold, pick
+from turnkeeper_rules.games.d20.effects import moments
+from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import Tested
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, bonus, modifier
@@ -13,8 +18,7 @@ from turnkeeper_rules.games.d20.stats import skills_of
 from turnkeeper_rules.games.d20.terms import ABILITIES, SKILLS
 from turnkeeper_rules.refusal import Refused
 
-from . import advantage
-from .advantage import Reasons
+from . import rolls
 
 USUAL_SAVE = 15
 """For an old-school sheet that has no `save`."""
@@ -27,57 +31,167 @@ _SAVE = re.compile(r"\bsav(?:es?|ing throws?)\b")
 _BY_NAME = {name.lower(): short for short, name in ABILITIES.items()}
 
 
+class Save(NamedTuple):
+    ability: str | None
+    dc: int | None
+    harder_by: int = 0
+    dc_hidden: bool = False
+    purpose: str = ""
+    """Such as `to concentrate`."""
+    extras: Extras = {}  # noqa: RUF012 - Nothing changes it.
+
+
+DamageTo = Callable[[D20Table, D20Creature, bool], int]
+"""Returns what a creature would take if it passed, or if it failed."""
+
+
 def check(table: D20Table, creature: D20Creature, check: Check) -> CheckResult:
     """Roll an ability, a skill or a save, whichever was named."""
     text, said_save = _SAVE.subn("", fold(check.ability).removesuffix(" check"))
-    if (said_save or check.is_save) and is_old_school(table):
-        tested = _old_school_save(table, creature, check.extras)
-    elif said_save and not text.strip():
+    is_save = bool(said_save or check.is_save)
+    if said_save and not text.strip() and not is_old_school(table):
         raise Refused("Say which save, such as dex save.")
+    name = None if is_save and is_old_school(table) else _named(creature, text.strip())
+    if name is None or (is_save and name in ABILITIES):
+        [tested] = _settled(table, [creature], Save(name, check.difficulty, extras=check.extras))
     else:
-        name = _named(creature, text.strip())
-        if name in ABILITIES and (said_save or check.is_save):
-            tested = save(table, creature, name, check.difficulty, check.extras)
-        else:
-            tested = _ability_check(table, creature, name, check)
-    table.record(tested)
+        table.record(tested := _ability_check(table, creature, name, check))
     total = tested.roll.total if tested.roll else None
     return CheckResult(
         tested.what, tested.passed, (f"{tested.why.capitalize()}.",) if tested.why else (), total
     )
 
 
-def save(
-    table: D20Table,
-    creature: D20Creature,
-    ability: str | None,
-    dc: int | None,
-    extras: Extras | None = None,
-    harder_by: int = 0,
+def saves(
+    table: D20Table, group: Sequence[D20Creature], save: Save, damage_to: DamageTo | None = None
+) -> Iterator[tuple[D20Creature, bool]]:
+    """Roll a save for each of a group. Record each as it is yielded, with whether it passed."""
+    for creature, tested in zip(group, _settled(table, group, save, damage_to), strict=True):
+        yield creature, bool(tested.passed)
+
+
+def passes(table: D20Table, creature: D20Creature, save: Save) -> bool:
+    [(_, passed)] = saves(table, [creature], save)
+    return passed
+
+
+def contest(
+    table: D20Table, creature: D20Creature, skill: str, other: D20Creature, against: Sequence[str]
+) -> bool:
+    """Roll to beat another's best skill of some or, with none, every foe's passive Perception."""
+    if against and turns.is_out(table, other):
+        return True
+    if against:
+        theirs = _ability_check(table, other, best_of(table, other, against), Check(ability=""))
+        table.record(theirs)
+        return attempt(table, creature, skill, (theirs.roll.total if theirs.roll else 0) + 1)
+    foes = (foe for foe in turns.each_foe_standing(table, creature) if not turns.is_out(table, foe))
+    senses = [10 + bonus(table, foe.sheet, "perception", "wis") for foe in foes]
+    return attempt(table, creature, skill, max(senses, default=10), dc_hidden=True)
+
+
+def attempt(
+    table: D20Table, creature: D20Creature, name: str, dc: int, *, dc_hidden: bool = False
+) -> bool:
+    tested = _ability_check(table, creature, name, Check(ability=name, difficulty=dc))
+    table.record(replace(tested, dc_hidden=dc_hidden))
+    return bool(tested.passed)
+
+
+def spellcasting(table: D20Table, creature: D20Creature, dc: int) -> bool:
+    """Roll a check with the best of the abilities that spells are cast with."""
+    return attempt(
+        table, creature, best_of(table, creature, ("int", "wis", "cha")), dc, dc_hidden=True
+    )
+
+
+def best_of(table: D20Table, creature: D20Creature, names: Sequence[str]) -> str:
+    def added(name: str) -> int:
+        sheet = creature.sheet
+        return (
+            bonus(table, sheet, name, SKILLS[name])
+            if name in SKILLS
+            else modifier(table, sheet, name)
+        )
+
+    return max(names, key=added)
+
+
+def _settled(
+    table: D20Table, group: Sequence[D20Creature], save: Save, damage_to: DamageTo | None = None
+) -> Iterator[Tested]:
+    """Roll all the saves, and let those who fail react together. Then record and yield each."""
+    rolled = [_roll_save(table, table.current(creature), save, damage_to) for creature in group]
+    failures = {
+        creature.id: _failure(creature, tested, damage_to, table)
+        for creature, tested in zip(group, rolled, strict=True)
+        if tested.passed is False and moments.may_react(creature, "failing a save")
+    }
+    table.events += [tested for tested in rolled if tested.who.id in failures]
+    moments.happen(table, *failures.values())
+    for creature, first in zip(group, rolled, strict=True):
+        changes = failures[creature.id].changes if creature.id in failures else None
+        tested = first
+        if changes and changes.rerolls:
+            tested = _roll_save(table, table.current(creature), save, damage_to)
+        tested = _changed(tested, changes) if changes else tested
+        if changes is None or tested is not first:
+            table.record(tested)
+        yield tested
+
+
+def _failure(
+    creature: D20Creature, tested: Tested, damage_to: DamageTo | None, table: D20Table
+) -> Moment:
+    def stake(table: D20Table, changes: Changes) -> Stake:
+        passed = bool(_changed(tested, changes).passed or (changes.rerolls and tested.roll))
+        return Stake(not passed, damage_to(table, creature, passed) if damage_to else 0)
+
+    return Moment(
+        when="failing a save",
+        reactor=creature,
+        text=f"{creature.name} fails the {tested.what}.",
+        damage=stake(table, Changes()).damage,
+        stake=stake,
+        is_secret=tested.dc_hidden and not tested.who.stats_hidden,
+    )
+
+
+def _changed(tested: Tested, changes: Changes) -> Tested:
+    if changes.succeeds:
+        return replace(tested, roll=None, passed=True, why="instead")
+    if not (changes.bonuses and tested.roll and tested.dc):
+        return tested
+    roll = replace(tested.roll, effects=(*tested.roll.effects, *changes.bonuses))
+    return replace(tested, roll=roll, passed=roll.total >= tested.dc)
+
+
+def _roll_save(
+    table: D20Table, creature: D20Creature, save: Save, damage_to: DamageTo | None
 ) -> Tested:
-    """Roll a save, and return it for the caller to record."""
-    if is_old_school(table):
-        return _old_school_save(table, creature, extras or {}, harder_by)
-    dc = None if dc is None else dc + harder_by
-    if ability is None:
+    who, ability, given = table.ref(creature), save.ability, creature.sheet.number("save")
+    if is_old_school(table):  # The save is against the creature's own number.
+        what, added, dc, hidden = "Save", 0, given or USUAL_SAVE, who.stats_hidden
+        why = "its own save" if given else "assumed: its sheet has no save"
+    elif ability is None:
         raise Refused("In the style 5e a save needs a DC. Give the action one, such as DC 13 dex.")
-    who, what = table.ref(creature), f"{ABILITIES[ability]} save"
-    if condition := advantage.fails_save(creature, ability):
-        return Tested(who, what, None, dc, False, why=condition)
-    added = bonus(table, creature.sheet, f"{ability} save", ability)
-    reasons = advantage.on_save(creature, ability).with_asked(extras or {})
-    roll = advantage.roll(table, added, reasons, borne.on_check(creature))
-    return Tested(who, what, roll, dc, None if dc is None else roll.total >= dc)
-
-
-def _old_school_save(
-    table: D20Table, creature: D20Creature, extras: Extras, harder_by: int = 0
-) -> Tested:
-    who, given = table.ref(creature), creature.sheet.number("save")
-    needed = (given or USUAL_SAVE) + harder_by
-    roll = advantage.roll(table, 0, Reasons().with_asked(extras), borne.on_check(creature))
-    why = "its own save" if given else "assumed: its sheet has no save"
-    return Tested(who, "Save", roll, needed, roll.total >= needed, who.stats_hidden, why)
+    else:
+        what, why, hidden = f"{ABILITIES[ability]} save", "", save.dc_hidden
+        added, dc = bonus(table, creature.sheet, f"{ability} save", ability), save.dc or 0
+    what = f"{what} {save.purpose}".strip()
+    needed = None if save.dc is None and not is_old_school(table) else dc + save.harder_by
+    kinds = ability or "", "concentration" if "concentrate" in save.purpose else ""
+    edge = rolls.edge_of(table, creature, save.extras, "saves", kinds=kinds)
+    if edge.fails:
+        return Tested(who, what, None, needed, False, hidden, edge.fails)
+    # A check's total is shown, and a reaction may add to it.
+    is_plain = bool(damage_to or save.purpose) and not moments.may_react(creature, "failing a save")
+    roll = rolls.d20(
+        table, added, edge, (lambda _, total: total >= (needed or 0)) if is_plain else None
+    )
+    return Tested(
+        who, what, roll, needed, None if needed is None else roll.total >= needed, hidden, why
+    )
 
 
 def _ability_check(table: D20Table, creature: D20Creature, name: str, check: Check) -> Tested:
@@ -94,8 +208,11 @@ def _ability_check(table: D20Table, creature: D20Creature, name: str, check: Che
         what, given = f"{ABILITIES[name]} ({what})", sheet.number(skill)
         trained = 0 if given is None else given - modifier(table, sheet, SKILLS[skill])
         added = modifier(table, sheet, name) + trained
-    reasons = advantage.on_check(table, creature).with_asked(check.extras)
-    roll = advantage.roll(table, added, reasons, borne.on_check(creature))
+    kinds = "ability", ability or skill, skill
+    edge = rolls.edge_of(table, creature, check.extras, "checks", kinds=kinds)
+    if edge.fails:
+        return Tested(table.ref(creature), what, None, dc, False, why=edge.fails)
+    roll = rolls.d20(table, added, edge)
     return Tested(table.ref(creature), what, roll, dc, None if dc is None else roll.total >= dc)
 
 
@@ -112,9 +229,8 @@ def _roll_under(
     if adjustment and abs(adjustment) > _MOST_ADJUSTMENT:
         why += [f"a difficulty is from -4 to 4 in osr, so {adjustment} is not used"]
         adjustment = 0
-    effects = tuple(each._replace(points=-each.points) for each in borne.on_check(creature))
-    reasons = Reasons().with_asked(check.extras)
-    roll = advantage.roll(table, adjustment or 0, reasons, effects, low_is_good=True)
+    edge = rolls.edge_of(table, creature, check.extras, "checks", kinds=("ability", ability, skill))
+    roll = rolls.d20(table, adjustment or 0, edge, low_is_good=True)
     passed = roll.face == 1 or (roll.face != 20 and roll.total <= score)
     why += [f"natural {roll.face}"] if passed != (roll.total <= score) else []
     what = ABILITIES[ability] + ("" if skill in ABILITIES else f" ({skill.capitalize()})")

@@ -1,36 +1,38 @@
-"""What conditions do in these games, beyond advantage: immunity, speed, and saves to end them."""
+"""Gaining and losing conditions: immunity, saves that end them, escaping, and standing up."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 
 from turnkeeper_rules.core.combat import conditions, turns
 from turnkeeper_rules.core.combat.conditions import ASLEEP, DEAD, UNCONSCIOUS
-from turnkeeper_rules.core.effects import borne, effect_text
+from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.core.model.state import Effect
+from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.model.table import Controller
-from turnkeeper_rules.games.d20 import defences
-from turnkeeper_rules.games.d20.actions.model import Harm, Save
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.games.d20 import content, defences
+from turnkeeper_rules.games.d20.effects import bearing, lasting
+from turnkeeper_rules.games.d20.effects.conditions import is_flagged, modifiers_of
 from turnkeeper_rules.games.d20.events import Remark
-from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import (
     CONCENTRATING,
     CONDITIONS,
-    DODGING,
+    EXHAUSTION,
+    HOLDS,
     PRONE,
     STABLE,
     SURPRISED,
 )
 from turnkeeper_rules.refusal import Refused
 
-from . import advantage, checks
+from . import checks
+from .checks import Save
 
-IMPLIED_EFFECTS = dict.fromkeys(("incapacitated", SURPRISED), Effect(no_actions=True))
-USUAL_SPEED = 30
-
-_WITH_RULES = (*CONDITIONS, CONCENTRATING, DODGING, ASLEEP, "paralysed")
-_ONLY_LABELS = ("charmed", "deafened", "exhaustion")
-_AS_IMMUNITIES = {"paralysed": "paralyzed", "exhausted": "exhaustion", ASLEEP: UNCONSCIOUS}
+_WITH_RULES = (*CONDITIONS, CONCENTRATING, *content.CONDITIONS)
+_AS_IMMUNITIES = {"paralysed": "paralyzed", ASLEEP: UNCONSCIOUS} | dict.fromkeys(
+    EXHAUSTION, "exhaustion"
+)
+_SKILLS_OF_ESCAPE = {"grappled": ("athletics", "acrobatics"), "restrained": ("str",)}
 
 
 def admits(table: D20Table, creature: D20Creature, name: str) -> bool:
@@ -47,12 +49,19 @@ def after_gaining(table: D20Table, creature: D20Creature, name: str) -> None:
     if name in (STABLE, DEAD):
         table.set_sheet(creature, replace(creature.sheet, successes=0, failures=0))
     forget_save(table, creature, name)
-    if name in (*advantage.INCAPACITATED, DEAD, *borne.stopping(creature)) and name != SURPRISED:
+    is_stopped = name in borne.stopping(creature) and name != SURPRISED
+    if is_stopped or name == DEAD or is_flagged(creature, "no concentration"):
         conditions.lift(table, creature, CONCENTRATING)
-    who = table.ref(creature)
-    alike = (each for each in _WITH_RULES if each.startswith(name[:5].removesuffix("e")))
-    if name in _ONLY_LABELS:
-        table.record(Remark(who, "has it as a label only: the GM rules on what it does."))
+    for other in (level for level in EXHAUSTION if name in EXHAUSTION and level != name):
+        conditions.lift(table, creature, other, quietly=True)
+    lasting.tidy(table)
+    who, gained = table.ref(creature), creature.conditions[-1]
+    needs_giver = any("against giver" in str(m) for m in modifiers_of(name, gained.effect))
+    alike = (known for known in _WITH_RULES if known.startswith(name[:5].removesuffix("e")))
+    if gained.cause:
+        return
+    if needs_giver:
+        table.record(Remark(who, "has it from nobody that the bot knows, so the GM rules on it."))
     elif name not in _WITH_RULES and len(name) > 3 and (meant := next(alike, None)):
         table.record(Remark(who, f"does not have the condition {meant}. For that, give that name."))
 
@@ -65,57 +74,92 @@ def forget_save(table: D20Table, creature: D20Creature, name: str) -> None:
         table.set_sheet(creature, replace(sheet, repeats=others))
 
 
-def afflict(table: D20Table, target: D20Creature, harm: Harm, save: Save | None = None) -> None:
-    """Give a target the condition of a hit or a failed save, if it has one."""
-    target, name = table.current(target), harm.condition
-    if name is None or target.has(DEAD):
+def afflict(table: D20Table, target: D20Creature, condition: Condition) -> None:
+    """Give a target the condition of an action, unless it has that for good."""
+    if target.has(DEAD):
         return
-    held = next((each for each in target.conditions if each.name == name), None)
-    if held and not held.rounds and name not in target.sheet.repeats:
-        return  # It has that for good, and no save or duration must cut it short.
-    effect = held.effect if held else effect_text.read(table.rules, name, None)
-    with suppress(Refused):  # It has the condition already.
-        conditions.add(table, target, name, harm.rounds, effect)
-    after = table.current(target)
-    if save and save.repeats and save.ability and save.dc is not None and after.has(name):
-        repeats = {**after.sheet.repeats, name: (save.ability, save.dc)}
-        table.set_sheet(after, replace(after.sheet, repeats=repeats))
+    if condition.name == EXHAUSTION[0]:  # It has levels, and data cannot count.
+        level = min(exhaustion(target) + 1, len(EXHAUSTION))
+        conditions.give(table, target, Condition(EXHAUSTION[level - 1]))
+    elif not any(_makes_needless(target, held, condition) for held in target.conditions):
+        conditions.give(table, target, condition)
+
+
+def exhaustion(creature: D20Creature) -> int:
+    return max((level for level, name in enumerate(EXHAUSTION, 1) if creature.has(name)), default=0)
+
+
+def ease_exhaustion(table: D20Table, creature: D20Creature) -> None:
+    if level := exhaustion(creature):
+        conditions.lift(table, creature, EXHAUSTION[level - 1], quietly=level > 1)
+    if level > 1:
+        conditions.give(table, creature, Condition(EXHAUSTION[level - 2]))
+
+
+def cure(table: D20Table, target: D20Creature, names: Sequence[str]) -> None:
+    """End the first of these that a target has. That raises nobody from 0 HP."""
+    borne_now = [name for name in names if target.has(name) and target.sheet.hp]
+    if borne_now and borne_now[0] not in EXHAUSTION:
+        conditions.lift(table, target, borne_now[0])
+    elif EXHAUSTION[0] in names and exhaustion(target):
+        ease_exhaustion(table, target)
+    else:
+        table.record(Remark(table.ref(target), f"is not {listing(names, 'or')}."))
 
 
 def repeat_saves(table: D20Table, creature: D20Creature) -> None:
     """Roll against each condition that a save ends, as its bearer's turn does."""
-    if not creature.sheet.repeats or creature.has(DEAD):
-        return
-    kept = {}
-    for name, (ability, dc) in creature.sheet.repeats.items():
-        if not creature.has(name):
-            continue
-        tested = checks.save(table, table.current(creature), ability, dc)
-        table.record(
-            replace(tested, what=f"{tested.what} to end the condition {name}", dc_hidden=True)
-        )
-        if tested.passed:
-            conditions.lift(table, creature, name)
+    for condition in () if creature.has(DEAD) else creature.conditions:
+        cause, name = condition.cause, condition.name
+        needed = cause.save if cause else creature.sheet.repeats.get(name)
+        if needed and condition in table.current(creature).conditions:
+            save = Save(*needed, dc_hidden=True, purpose=f"to end the condition {name}")
+            if checks.passes(table, creature, save):
+                conditions.end(table, creature, condition)
+
+
+def escape(table: D20Table, creature: D20Creature) -> None:
+    """Roll to break the first hold that an action has put on a creature."""
+    holds = [held for held in creature.conditions if held.name in HOLDS]
+    for hold in holds:
+        cause, skills = hold.cause, _SKILLS_OF_ESCAPE[hold.name]
+        holder = table.creatures.get(cause.giver) if cause else None
+        skill = checks.best_of(table, creature, skills)
+        if cause and cause.escape:
+            is_free = checks.attempt(table, creature, skill, cause.escape, dc_hidden=True)
+        elif holder and hold.name == "grappled":
+            is_free = checks.contest(table, creature, skill, holder, ("athletics",))
         else:
-            kept[name] = ability, dc
-    table.set_sheet(creature, replace(table.current(creature).sheet, repeats=kept))
+            continue
+        if is_free:
+            conditions.end(table, creature, hold)
+            lasting.tidy(table)
+        return
+    if holds:
+        raise Refused(f"The bot does not know how {creature.name} could get free. Use /check.")
+    raise Refused(f"{creature.name} is neither grappled nor restrained.")
+
+
+def concentration_dc(damage: int) -> int:
+    return max(10, damage // 2)
 
 
 def keep_concentrating(table: D20Table, creature: D20Creature, damage: int) -> None:
-    tested = checks.save(table, creature, "con", max(10, damage // 2))
-    table.record(replace(tested, what=f"{tested.what} to concentrate"))
-    if not tested.passed:
+    if not checks.passes(
+        table, creature, Save("con", concentration_dc(damage), purpose="to concentrate")
+    ):
         conditions.lift(table, creature, CONCENTRATING)
 
 
-def speed(creature: D20Creature) -> int:
-    if creature.has(*advantage.HELD):
-        return 0
-    return int(creature.sheet.stats.get("speed", USUAL_SPEED))
+def _makes_needless(target: D20Creature, held: Condition, new: Condition) -> bool:
+    """Check for the same condition with no end, which no save or duration must cut short."""
+    if held.name != new.name or held.rounds or held.name in target.sheet.repeats:
+        return False
+    return held.cause is None or (held.name == PRONE and not held.cause.held)
 
 
 def feet_to_rise(creature: D20Creature) -> int:
-    return speed(creature) // 2 if creature.has(PRONE) else 0
+    return bearing.speed(creature) // 2 if creature.has(PRONE) else 0
 
 
 def fall_prone(table: D20Table, creature: D20Creature) -> None:
@@ -127,7 +171,7 @@ def stand_up(table: D20Table, creature: D20Creature) -> None:
     if not creature.has(PRONE):
         raise Refused(f"{creature.name} is not prone.")
     turns.spend_on_map(table, creature, 1, "move")
-    most = table.rules.speeds(table, creature).most * speed(creature)
+    most = table.rules.speeds(table, creature).most * bearing.speed(creature)
     if turns.feet_moved(table, creature) + feet_to_rise(creature) > most:
         raise Refused(f"{creature.name} has too little movement left to stand up.")
     get_up(table, creature)
@@ -142,13 +186,5 @@ def get_up(table: D20Table, creature: D20Creature) -> None:
 
 def get_up_at_leisure(table: D20Table, creature: D20Creature) -> None:
     """Stand a creature up if it can, between one fight and the next."""
-    if speed(creature) and not turns.is_out(table, creature):
+    if bearing.speed(creature) and not turns.is_out(table, creature):
         conditions.lift(table, creature, PRONE)
-
-
-def dodge(table: D20Table, creature: D20Creature) -> None:
-    if is_old_school(table):
-        raise Refused("Dodging is a rule of the style 5e.")
-    turns.require_up(table, creature)
-    turns.spend(table, creature, 1)
-    conditions.add(table, table.current(creature), DODGING)

@@ -1,22 +1,20 @@
 """`/heal`: a healing action, first aid, or an amount that the GM gives."""
 
-from collections.abc import Sequence
-
 from turnkeeper_rules.core.combat import conditions
-from turnkeeper_rules.core.combat.actions import NothingToHeal
 from turnkeeper_rules.core.combat.amounts import roll_amount
 from turnkeeper_rules.core.interface.values import Attack, Check, Heal
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.parsing.names import clean, fold
-from turnkeeper_rules.games.d20.actions import library, uses
+from turnkeeper_rules.games.d20 import amounts
+from turnkeeper_rules.games.d20.actions import library, using
 from turnkeeper_rules.games.d20.actions.library import Named
-from turnkeeper_rules.games.d20.actions.model import Damage
+from turnkeeper_rules.games.d20.actions.model import ACTION
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
-from . import checks, damage, health
+from . import checks, economy, health
 
 FIRST_AID = "First aid"
 
@@ -25,7 +23,14 @@ _NAMES_OF_FIRST_AID = ("first aid", "medicine", "stabilize", "stabilise")
 
 
 def means(creature: D20Creature) -> list[str]:
-    return [*(name for name, each in library.actions(creature).items() if each.heals), FIRST_AID]
+    return [
+        *(
+            name
+            for name, each in library.actions(creature).items()
+            if each.heals and each.is_chosen
+        ),
+        FIRST_AID,
+    ]
 
 
 def reach(healer: D20Creature, means: str) -> int | None:
@@ -54,9 +59,7 @@ def heal(table: D20Table, healer: D20Creature | None, target: D20Creature, heal:
         raise Refused("Give an “amount”, such as 2d4+2 or 5 temp, or name the healer in “as”.")
     elif chosen := _action(healer, heal.means):
         positions.require_within(table, healer, target, chosen.action.farthest)
-        uses.require(healer, chosen)
-        apply(table, healer, [target], chosen)
-        uses.spend(table, healer, chosen)
+        using.perform(table, healer, chosen, [target], Attack(extras={"anyway": True}))
     elif heal.means is None and not health.is_dying(target):
         raise Refused(f"{healer.name} has no healing. Add some with /action save: heals 2d4+2.")
     else:
@@ -64,33 +67,20 @@ def heal(table: D20Table, healer: D20Creature | None, target: D20Creature, heal:
 
 
 def as_area(healer: D20Creature, heal: Heal) -> Attack | None:
-    """Return a healing action that has an area, of which one use serves for all its targets."""
+    """Return a healing action of which one use serves for all its targets."""
     if heal.amount is not None or heal.condition is not None:
         return None
     chosen = _action(healer, heal.means)
-    return Attack(weapon=chosen.name) if chosen and chosen.action.area else None
-
-
-def apply(
-    table: D20Table, healer: D20Creature, targets: Sequence[D20Creature], chosen: Named
-) -> None:
-    """Roll a healing action once, for all of its targets who can gain by it."""
-    name, action = chosen
-    assert action.heals is not None
-    needy = [each for each in targets if _gains(table.current(each), chosen)]
-    if not needy:
-        raise NothingToHeal.of(targets)
-    amount = damage.roll(table, damage.formulas(table, healer, [Damage(action.heals)]))[""]
-    who = table.ref(healer)
-    means = name if who.hidden else f"{healer.name}'s {name}"
-    for target in needy:
-        health.restore(
-            table, target, amount, means, temporary=action.temporary, dice_hidden=who.stats_hidden
-        )
+    return (
+        Attack(weapon=chosen.name)
+        if chosen and (chosen.action.area or chosen.action.most_targets)
+        else None
+    )
 
 
 def _gains(target: D20Creature, chosen: Named) -> bool:
-    return chosen.action.temporary or target.sheet.hp < target.sheet.max_hp
+    healing = chosen.action.heals
+    return healing is not None and health.can_gain(target, temporary=healing.temporary)
 
 
 def _action(healer: D20Creature, typed: str | None) -> Named | None:
@@ -112,13 +102,14 @@ def _first_aid(table: D20Table, healer: D20Creature, target: D20Creature) -> Non
     if not health.is_dying(target):
         raise Refused(f"First aid makes the dying stable, and {target.name} is not dying.")
     positions.require_next_to(table, healer, target)
+    economy.pay(table, healer, ACTION)
     if checks.check(table, healer, _FIRST_AID).passed:
         health.stabilize(table, target)
 
 
 def _give(table: D20Table, target: D20Creature, amount: str, means: str | None) -> None:
-    for dice, unit in damage.split_amount(amount):
-        if unit not in ("", damage.TEMPORARY):
+    for dice, unit in amounts.split(amount):
+        if unit not in ("", amounts.TEMPORARY):
             raise Refused("Healing has no type. Give dice or a number, or 5 temp for temporary HP.")
         health.restore(table, target, roll_amount(table.dice, dice), means, temporary=bool(unit))
 

@@ -1,23 +1,26 @@
 """Losing and regaining hit points, and what happens at 0."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.combat.conditions import ASLEEP, DEAD, UNCONSCIOUS
 from turnkeeper_rules.core.combat.fights import health_word
-from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import Health
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.games.d20 import defences
+from turnkeeper_rules.games.d20.effects import lasting, moments
+from turnkeeper_rules.games.d20.effects.conditions import is_flagged
+from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import D20Roll, Dealt, DeathSaved, Healed, Hurt, Remark
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import MOST_HP, D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONCENTRATING, STABLE
 
-from . import advantage, morale
-from .conditions import fall_prone, forget_save, keep_concentrating
+from . import morale, rolls
+from .conditions import after_gaining, fall_prone, forget_save, keep_concentrating
 
 _SETTLED_AT = 3
 
@@ -36,37 +39,67 @@ def is_dying(creature: D20Creature) -> bool:
     return not creature.sheet.hp and not creature.has(DEAD, STABLE)
 
 
-def hurt(
-    table: D20Table,
-    target: D20Creature,
-    rolled: Mapping[str, Amount],
-    source: defences.Source,
-    *,
-    halved: bool = False,
-    critical: bool = False,
-    dice_hidden: bool = False,
-) -> int:
-    """Deal damage that has been rolled for each type, and return how much was taken."""
-    target, parts = table.current(target), list[Dealt]()
-    for type, amount in rolled.items():
-        kinds = defences.applying(table, target, type, source)
-        least = 0 if parts else source.least  # The first type is the weapon's own.
-        taken = defences.taken(amount.total, kinds, halved=halved, least=least)
-        is_raised = taken > defences.taken(amount.total, kinds, halved=halved)
-        changes = halved and "halved", *kinds, is_raised and f"at least {least}"
-        parts.append(Dealt(type, amount, taken, tuple([each for each in changes if each])))
-    sheet, damage = target.sheet, sum(each.taken for each in parts)
+class Blow(NamedTuple):
+    """Damage that has been rolled, and is about to be dealt."""
+
+    amounts: Mapping[str, Amount]
+    """By type."""
+    source: defences.Source
+    dealer: D20Creature | None = None
+    halved: bool = False
+    """By a save."""
+    critical: bool = False
+    dice_hidden: bool = False
+    helped_by: tuple[str, ...] = ()
+    reactions: tuple[Changes, ...] = ()
+
+    def softened(self, changes: Changes) -> "Blow":
+        return self._replace(reactions=(*self.reactions, changes))
+
+    def lessened(self, damage: int) -> int:
+        for changes in self.reactions:
+            damage = max(0, damage - changes.less) // (2 if changes.halved else 1)
+        return damage
+
+
+def total(table: D20Table, target: D20Creature, blow: Blow) -> int:
+    """Return what a target would take from a blow."""
+    return blow.lessened(sum([part.taken for part in _parts(table, target, blow)]))
+
+
+def braced(table: D20Table, target: D20Creature, blow: Blow) -> Blow:
+    """Let a target react to damage before it takes it."""
+    if not moments.may_react(target, "taking damage") or not total(table, target, blow):
+        return blow
+    moment = _damage_moment(target, blow, total(table, target, blow))
+    moment.stake = lambda table, changes: Stake(True, total(table, target, blow.softened(changes)))
+    moments.happen(table, moment)
+    return blow.softened(moment.changes)
+
+
+def hurt(table: D20Table, target: D20Creature, blow: Blow) -> int:
+    """Deal a blow, and return how much damage was taken."""
+    parts = _parts(table, target, blow)
+    damage = blow.lessened(sum([part.taken for part in parts]))
+    suffer(table, target, blow, damage, parts)
+    return damage
+
+
+def suffer(
+    table: D20Table, target: D20Creature, blow: Blow, damage: int, parts: tuple[Dealt, ...] = ()
+) -> None:
+    """Take damage off a target's hit points, with all that follows."""
+    sheet = table.current(target).sheet
     soaked = min(sheet.temp_hp, damage)
     left = sheet.hp - (damage - soaked)
     after = table.set_sheet(target, replace(sheet, hp=max(0, left), temp_hp=sheet.temp_hp - soaked))
     looks = health(after).text, health_word(table, after)
-    table.record(Hurt(table.ref(after), tuple(parts), *looks, dice_hidden))
+    prevented = sum([part.taken for part in parts]) - damage
+    table.record(Hurt(table.ref(after), parts, *looks, blow.dice_hidden, blow.helped_by, prevented))
     if not damage or after.has(DEAD):
-        return damage
+        return
     if left > 0:
-        conditions.rouse(table, after)
-        if after.has(CONCENTRATING) and not is_old_school(table):
-            keep_concentrating(table, table.current(after), damage)
+        _stand_it(table, after, blow, damage)
     elif -left >= sheet.max_hp and _can_be_dying(table, after):
         table.record(
             Remark(table.ref(after), "is killed outright: the damage left over is too much.")
@@ -75,8 +108,43 @@ def hurt(
     elif sheet.hp:
         fall(table, after)
     else:
-        suffer_at_zero(table, after, critical=critical)
-    return damage
+        suffer_at_zero(table, after, critical=blow.critical)
+
+
+def _parts(table: D20Table, target: D20Creature, blow: Blow) -> tuple[Dealt, ...]:
+    target, parts, halved = table.current(target), list[Dealt](), blow.halved
+    for type, amount in blow.amounts.items():
+        kinds = defences.applying(table, target, type, blow.source)
+        least = 0 if parts else blow.source.least  # The first type is the weapon's own.
+        taken = defences.taken(amount.total, kinds, halved=halved, least=least)
+        is_raised = taken > defences.taken(amount.total, kinds, halved=halved)
+        changes = halved and "halved", *kinds, is_raised and f"at least {least}"
+        parts.append(Dealt(type, amount, taken, tuple([each for each in changes if each])))
+    return tuple(parts)
+
+
+def _stand_it(table: D20Table, creature: D20Creature, blow: Blow, damage: int) -> None:
+    conditions.rouse(table, creature)
+    lasting.end_flagged(table, creature, "ends on damage")
+    if creature.has(CONCENTRATING) and not is_old_school(table):
+        keep_concentrating(table, table.current(creature), damage)
+    if moments.may_react(creature, "taking damage"):
+        moment = _damage_moment(creature, blow, damage)
+        moment.is_over = True
+        moments.happen(table, moment)
+
+
+def _damage_moment(target: D20Creature, blow: Blow, damage: int) -> Moment:
+    dealer = None if blow.dealer is None or blow.dealer.hidden else blow.dealer
+    text = f"{target.name} takes {damage} damage{f' from {dealer.name}' if dealer else ''}."
+    return Moment(
+        when="taking damage",
+        reactor=target,
+        other=dealer,
+        text=text,
+        damage=damage,
+        critical=blow.critical,
+    )
 
 
 def suffer_at_zero(table: D20Table, creature: D20Creature, *, critical: bool) -> None:
@@ -95,6 +163,7 @@ def fall(table: D20Table, creature: D20Creature) -> None:
         conditions.inflict(table, creature, UNCONSCIOUS)
         forget_save(table, creature, UNCONSCIOUS)
         conditions.lift(table, creature, CONCENTRATING)
+        lasting.tidy(table)
     else:
         _die(table, creature)
 
@@ -106,8 +175,10 @@ def before_turn(table: D20Table, creature: D20Creature) -> None:
 
 def roll_death_save(table: D20Table, creature: D20Creature, extras: Extras | None = None) -> bool:
     """Roll for a dying creature, and return whether that was a success."""
-    reasons = advantage.Reasons().with_asked(extras or {})
-    roll = advantage.roll(table, 0, reasons, borne.on_check(creature))
+    roll = rolls.d20(
+        table, 0, rolls.edge_of(table, creature, extras or {}, "saves", kinds=["death"])
+    )
+    creature = table.current(creature)
     if roll.face == 20:
         table.record(DeathSaved(table.ref(creature), roll.face, 0, 0, roll))
         wake(table, table.set_sheet(creature, replace(creature.sheet, hp=1)))
@@ -124,6 +195,17 @@ def stabilize(table: D20Table, creature: D20Creature) -> None:
     conditions.inflict(table, creature, STABLE)
 
 
+def most_hp(creature: D20Creature) -> int:
+    """Return the hit points to which a creature can be healed now."""
+    if is_flagged(creature, "no healing"):
+        return creature.sheet.hp
+    return max(1, creature.sheet.max_hp // (2 if is_flagged(creature, "half hit points") else 1))
+
+
+def can_gain(creature: D20Creature, *, temporary: bool) -> bool:
+    return temporary or creature.sheet.hp < most_hp(creature)
+
+
 def restore(
     table: D20Table,
     target: D20Creature,
@@ -138,7 +220,9 @@ def restore(
     if temporary:
         new = replace(old, temp_hp=min(MOST_HP, max(old.temp_hp, amount.total)))
     else:
-        new = replace(old, hp=min(old.max_hp, old.hp + amount.total))
+        new = replace(
+            old, hp=max(old.hp, min(most_hp(table.current(target)), old.hp + amount.total))
+        )
     after, gained = table.set_sheet(target, new), new.hp + new.temp_hp - old.hp - old.temp_hp
     woken = replace(after, conditions=()) if new.hp > old.hp == 0 else after
     looks = health(after).text, health_word(table, woken)
@@ -154,7 +238,18 @@ def wake(table: D20Table, creature: D20Creature) -> None:
     conditions.lift(table, creature, UNCONSCIOUS)
 
 
+def after_condition(table: D20Table, creature: D20Creature, name: str) -> None:
+    after_gaining(table, creature, name)
+    creature = table.current(creature)
+    if is_flagged(creature, "dies") and not creature.has(DEAD):
+        _die(table, creature)
+    elif creature.sheet.hp > most_hp(creature):
+        table.set_sheet(creature, replace(creature.sheet, hp=most_hp(creature)))
+
+
 def after_lifting(table: D20Table, creature: D20Creature, name: str) -> None:
+    forget_save(table, creature, name)
+    lasting.tidy(table)
     if creature.has(DEAD):
         return
     if name in (UNCONSCIOUS, ASLEEP):
@@ -195,4 +290,5 @@ def _die(table: D20Table, creature: D20Creature) -> None:
     for name in (STABLE, CONCENTRATING):
         conditions.lift(table, creature, name, quietly=True)
     conditions.kill(table, creature)
+    lasting.tidy(table)
     morale.note_loss(table, creature)

@@ -1,7 +1,7 @@
-"""The exact odds of an action.
+"""The exact odds of an action, from the same steps that play it.
 
-A multiattack has far too many dice to run it for each way that they can fall. So each d20 is
-rolled every way by the rule itself, and damage is added up as distributions.
+Damage has far too many dice to run the steps for each way that they can fall. So it is kept as a
+distribution, and the steps are run once for each thing that it can lead to.
 """
 
 from collections import Counter, defaultdict
@@ -10,25 +10,25 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from math import lcm
-from operator import not_
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, cast
 
 from turnkeeper_rules import dice
-from turnkeeper_rules.core.combat.conditions import has_dropped, rouse
+from turnkeeper_rules.core.combat.conditions import has_dropped
 from turnkeeper_rules.core.interface.values import Attack, Forecast
-from turnkeeper_rules.core.odds.branches import every_outcome
+from turnkeeper_rules.core.odds.branches import BranchingDice, every_outcome
 from turnkeeper_rules.games.d20 import defences
-from turnkeeper_rules.games.d20.actions import choosing, uses
+from turnkeeper_rules.games.d20.actions import choosing, library, uses, using
 from turnkeeper_rules.games.d20.actions.library import Named
-from turnkeeper_rules.games.d20.actions.model import Action, Damage, Harm
+from turnkeeper_rules.games.d20.actions.model import Damage, LayZone, SavingThrow
+from turnkeeper_rules.games.d20.actions.run import Run
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
-from turnkeeper_rules.games.d20.terms import ABILITIES
+from turnkeeper_rules.games.d20.terms import ABILITIES, CONCENTRATING
 from turnkeeper_rules.refusal import Refused
 
-from . import areas, attacks, conditions, damage, health
-
-T = TypeVar("T")
+from . import areas, conditions, health
+from .damage import Rolled
+from .health import Blow
 
 _STAND_IN_HP = 20
 
@@ -87,34 +87,59 @@ _NOTHING = _Spread({0: 1})
 class _Case(NamedTuple):
     """One way that the attacks so far can have gone."""
 
-    target: D20Creature
-    """With its conditions and death saves as they now are, and its HP as they were."""
+    table: D20Table
+    """With the target's HP as they were, unless it has dropped."""
     hit: bool
     taken: _Spread
-    dropped: bool = False
-    """These attacks have dropped it, so no more are made."""
+
+
+@dataclass
+class _Weighing(Run):
+    """A run that branches on what a blow leads to, and not on its dice."""
+
+    taken: _Spread = _NOTHING
+
+    def roll_damage(self, parts: Sequence[Damage]) -> list[Rolled]:
+        return [Rolled(part, round(part.formula.mean), ()) for part in parts]
+
+    def land(self, target: D20Creature, blow: Blow, rolled: Sequence[Rolled]) -> None:
+        table, target = self.table, self.table.current(target)
+        endings = [
+            e
+            for e in _endings(target, self.taken, _taken(table, target, blow, rolled))
+            if e[1].weights
+        ]
+        fork = [(index, Fraction(1)) for index in range(len(endings))]
+        typical, self.taken = endings[cast(BranchingDice, table.dice).take_branch(fork)]
+        health.suffer(table, target, blow, typical)
+        if not has_dropped(table, target):
+            sheet = table.current(target).sheet
+            table.set_sheet(
+                target, replace(sheet, hp=target.sheet.hp, temp_hp=target.sheet.temp_hp)
+            )
 
 
 def forecast(
     table: D20Table, attacker: D20Creature, target: D20Creature, attack: Attack
 ) -> Forecast:
-    chosen = choosing.chosen(attacker, attack.weapon)
-    if chosen.action.heals:
-        raise Refused(f"{chosen.name} heals. For its odds, use /odds roll {chosen.action.heals}.")
-    if chosen.action.takes_group:
-        attacks.require_fitting(chosen, attack)
-    matchup = _Matchup(table, attacker, attack)
-    cases = [_Case(target, False, _NOTHING)]
-    for part in attacks.parts_of(table, attacker, chosen, attack):
-        if chosen.action.routines and not areas.spares_allies(table, attacker, target, part.action):
-            continue
-        cases = _merged(outcome for case in cases for outcome in matchup.after(case, part))
-    down = (case for case in cases if case.dropped or health.is_down(case.target))
+    chosen = name, action = choosing.chosen(attacker, attack.weapon)
+    if action.heals:
+        raise Refused(f"{name} heals. For its odds, use /odds roll {action.heals.formula or 1}.")
+    if not action.harms:
+        raise Refused(f"{name} harms nobody, so it has no odds.")
+    using.require_fitting(chosen, attack)
+    cases = [_Case(table, False, _NOTHING)]
+    for part in using.parts_of(table, attacker, chosen, attack):
+        if not action.routines or areas.spares_allies(table, attacker, target, part.action):
+            for _ in range(part.action.missiles[0] if part.action.missiles else 1):
+                after = partial(_after, attacker=attacker, target=target, part=part, attack=attack)
+                cases = _merged(outcome for case in cases for outcome in after(case))
+    down = (case for case in cases if health.is_down(case.table.current(target)))
     return Forecast(
         hit=sum((case.taken.chance for case in cases if case.hit), Fraction()),
         harm={"HP": sum((case.taken.mean for case in cases), Fraction())},
         drop=sum((case.taken.chance for case in down), Fraction()),
-        note=_note(attacker, chosen),
+        note=_note(attacker, target, chosen),
     )
 
 
@@ -131,112 +156,62 @@ def stand_ins(table: D20Table, target: D20Creature) -> dict[str, D20Creature]:
     return guesses
 
 
-class _Matchup:
-    def __init__(self, table: D20Table, attacker: D20Creature, attack: Attack) -> None:
-        self.table, self.attacker, self.attack = table, attacker, attack
+def _after(
+    case: _Case, attacker: D20Creature, target: D20Creature, part: Named, attack: Attack
+) -> Iterator[_Case]:
+    """Yield each way that one more attack can go."""
+    if case.table.current(target) is not target and has_dropped(case.table, target):
+        yield case
+        return
+    first = part.action.steps[0]
+    steps = first.steps if isinstance(first, LayZone) else part.action.steps
 
-    def after(self, case: _Case, part: Named) -> Iterator[_Case]:
-        """Yield each way that one more attack can go."""
-        action, extra = part.action, () if case.hit else attacks.extra_of(self.attack)
-        if case.dropped:
-            yield case
-        elif action.bonus is None:
-            yield from (self._saving if action.save else self._hit)(case, action, extra)
-        else:
-            yield from self._rolling(case, part, extra)
+    def play(rolling: BranchingDice) -> _Weighing:
+        extra = () if case.hit else using.extra_of(attack)
+        run = _Weighing(case.table.copy(rolling), attacker, part, attack, extra, taken=case.taken)
+        run.play(steps, [target])
+        return run
 
-    def _rolling(self, case: _Case, part: Named, extra: Sequence[Damage]) -> Iterator[_Case]:
-        action = part.action
-        verdicts = self._chances(
-            lambda table: (
-                attacks.roll_to_hit(table, self.attacker, case.target, part, self.attack).verdict
-            )
-        )
-        for verdict, chance in verdicts.items():
-            rolled = case._replace(taken=case.taken.times(chance))
-            if verdict == "miss":
-                yield rolled
-                continue
-            for hit in _merged(self._hit(rolled, action, extra, critical=verdict == "critical")):
-                yield from (
-                    self._saving(hit, action, ()) if action.save and not hit.dropped else [hit]
-                )
+    for run, chance in every_outcome(play):
+        yield _Case(run.table, case.hit or run.hit, run.taken.times(chance))
 
-    def _hit(
-        self, case: _Case, action: Action, extra: Sequence[Damage], *, critical: bool = False
-    ) -> Iterator[_Case]:
-        table, parts = self.table, (*action.harm.damage, *extra)
-        parts = tuple(damage.formulas(table, self.attacker, parts, critical=critical))
-        blow = _taken(table, case.target, parts, damage.source_of(table, action, is_hit=True))
-        for hurt in self._hurt(case._replace(hit=True), blow, critical=critical):
-            yield self._afflicted(hurt, action.harm)
 
-    def _saving(self, case: _Case, action: Action, extra: Sequence[Damage]) -> Iterator[_Case]:
-        save, source = action.save, damage.source_of(self.table, action, is_hit=False)
-        assert save is not None
-        parts = damage.formulas(self.table, self.attacker, (*save.harm.damage, *extra))
-        saves = self._chances(
-            lambda table: bool(attacks.roll_save(table, case.target, action, self.attack).passed)
-        )
-        for passed, chance in saves.items():
-            felt = parts if save.half or not passed else ()
-            blow = _taken(self.table, case.target, felt, source, halved=passed)
-            rolled = _Case(case.target, case.hit or not passed, case.taken.times(chance))
-            for hurt in self._hurt(rolled, blow):
-                yield hurt if passed else self._afflicted(hurt, save.harm)
-
-    def _hurt(self, case: _Case, blow: _Spread, *, critical: bool = False) -> Iterator[_Case]:
-        """Yield a blow that does nothing, one that drops the target, and any other."""
-        sheet, felt = case.target.sheet, blow.where(bool)
-        yield case._replace(taken=case.taken.plus(blow.where(not_)))
-        if sheet.hp:
-            total, enough = case.taken.plus(felt), sheet.hp + sheet.temp_hp
-            yield case._replace(taken=total.where(enough.__le__), dropped=True)
-            yield self._changed(case._replace(taken=total.where(enough.__gt__)), rouse)
-            return
+def _endings(target: D20Creature, before: _Spread, blow: _Spread) -> Iterator[tuple[int, _Spread]]:
+    """Split a blow by what it leads to. Yield an amount that does each, and the damage in all."""
+    sheet, felt = target.sheet, blow.where(bool)
+    yield 0, before.plus(blow.where(lambda total: not total))
+    if not sheet.hp:
         # At 0 HP, what kills outright is one blow, less what is left of the temporary HP.
-        suffered = self._changed(case, partial(health.suffer_at_zero, critical=critical))
-        for so_far, weight in case.taken.weights.items():
-            before = _Spread({so_far: weight}, case.taken.out_of)
+        killed = suffered = _Spread()
+        for so_far, weight in before.weights.items():
+            earlier = _Spread({so_far: weight}, before.out_of)
             enough = sheet.max_hp + max(0, sheet.temp_hp - so_far)
-            yield case._replace(taken=before.plus(felt.where(enough.__le__)), dropped=True)
-            yield suffered._replace(taken=before.plus(felt.where(enough.__gt__)))
-
-    def _chances(self, rule: Callable[[D20Table], T]) -> dict[T, Fraction]:
-        chances = defaultdict[T, Fraction](Fraction)
-        for result, chance in every_outcome(lambda rolling: rule(self.table.copy(rolling))):
-            chances[result] += chance
-        return chances
-
-    def _afflicted(self, case: _Case, harm: Harm) -> _Case:
-        if case.dropped or not harm.condition:
-            return case
-        return self._changed(case, partial(conditions.afflict, harm=harm))
-
-    def _changed(self, case: _Case, rule: Callable[[D20Table, D20Creature], None]) -> _Case:
-        """Apply a rule that rolls no dice to a case's target."""
-        table = self.table.copy(self.table.dice)
-        rule(table, table.put(case.target))
-        dropped = has_dropped(table, case.target)
-        return case._replace(target=table.current(case.target), dropped=dropped)
+            killed = killed.either(earlier.plus(felt.where(enough.__le__)))
+            suffered = suffered.either(earlier.plus(felt.where(enough.__gt__)))
+        yield from ((sheet.max_hp + sheet.temp_hp, killed), (1, suffered))
+        return
+    enough, dropped = sheet.hp + sheet.temp_hp, _Spread()
+    alike = defaultdict[int, dict[int, int]](dict)
+    for total, weight in felt.weights.items():
+        alike[conditions.concentration_dc(total) if target.has(CONCENTRATING) else 0][total] = (
+            weight
+        )
+    for weights in alike.values():
+        in_all = before.plus(_Spread(weights, felt.out_of))
+        dropped = dropped.either(in_all.where(enough.__le__))
+        yield min(weights), in_all.where(enough.__gt__)
+    yield enough, dropped
 
 
-def _taken(
-    table: D20Table,
-    target: D20Creature,
-    parts: Sequence[Damage],
-    source: defences.Source,
-    *,
-    halved: bool = False,
-) -> _Spread:
+def _taken(table: D20Table, target: D20Creature, blow: Blow, rolled: Sequence[Rolled]) -> _Spread:
     def of_type(type: str) -> _Spread:
-        kinds = defences.applying(table, target, type, source)
-        least = source.least if type == parts[0].type else 0
-        rolls = (_rolled(str(each.formula)) for each in parts if each.type == type)
-        rolled = reduce(_Spread.plus, rolls)
-        return rolled.changed(partial(defences.taken, kinds=kinds, halved=halved, least=least))
+        kinds = defences.applying(table, target, type, blow.source)
+        least = blow.source.least if type == rolled[0].part.type else 0
+        rolls = (_rolled(str(part.formula)) for part, _, _ in rolled if part.type == type)
+        taken = partial(defences.taken, kinds=kinds, halved=blow.halved, least=least)
+        return reduce(_Spread.plus, rolls).changed(lambda total: taken(max(0, total)))
 
-    return reduce(_Spread.plus, map(of_type, {each.type for each in parts}), _NOTHING)
+    return reduce(_Spread.plus, map(of_type, blow.amounts), _NOTHING).changed(blow.lessened)
 
 
 @lru_cache(maxsize=256)
@@ -245,21 +220,29 @@ def _rolled(formula: str) -> _Spread:
 
 
 def _merged(cases: Iterable[_Case]) -> list[_Case]:
-    """Join the cases that differ only in the damage taken, and leave out the impossible."""
-    alike: dict[object, _Case] = {}
-    for case in (case for case in cases if case.taken.weights):
-        state = None if case.dropped else (case.target.conditions, case.target.sheet.failures)
-        key = state, case.hit
-        alike[key] = (
-            case._replace(taken=alike[key].taken.either(case.taken)) if key in alike else case
+    """Join the cases that differ only in the damage taken."""
+    merged: list[_Case] = []
+    for case in cases:
+        state = case.hit, case.table.creatures, case.table.fight, case.table.board
+        alike = (
+            i
+            for i, (t, hit, _) in enumerate(merged)
+            if (hit, t.creatures, t.fight, t.board) == state
         )
-    return list(alike.values())
+        if (index := next(alike, None)) is None:
+            merged.append(case)
+        else:
+            merged[index] = case._replace(taken=merged[index].taken.either(case.taken))
+    return merged
 
 
-def _note(attacker: D20Creature, chosen: Named) -> str:
-    notes = [] if uses.is_ready(attacker, chosen) else [f"{chosen.name} is used up for now."]
-    if chosen.action.routines:
-        notes.append(f"This is all of {chosen.name}, which hits if any of its attacks does.")
-    elif chosen.action.takes_group and chosen.action.save:
-        notes.append(f"{chosen.name} hits if the target fails its save.")
+def _note(attacker: D20Creature, target: D20Creature, chosen: Named) -> str:
+    name, action = chosen
+    notes = [] if uses.is_ready(attacker, chosen) else [f"{name} is used up for now."]
+    if action.routines or action.missiles:
+        notes.append(f"This is all of {name}, which hits if any of its attacks does.")
+    elif action.takes_group and action.has(SavingThrow):
+        notes.append(f"{name} hits if the target fails its save.")
+    if any(own.trigger for side in (attacker, target) for own in library.actions(side).values()):
+        notes.append("Reactions go by their standing answers, judged on average damage.")
     return " ".join(notes)

@@ -1,18 +1,22 @@
 """Initiative, and what happens as a creature's turn starts or is skipped, or it leaves a fight."""
 
+from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD, add, lift
-from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.interface.command_options import Extras
+from turnkeeper_rules.core.map.events import Walked
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.games.d20.actions import uses
+from turnkeeper_rules.games.d20.actions.model import ACTION, When
+from turnkeeper_rules.games.d20.effects import lasting, moments, zones
+from turnkeeper_rules.games.d20.effects.moments import Moment
 from turnkeeper_rules.games.d20.events import InitiativeRolled, Remark, SideRolled
 from turnkeeper_rules.games.d20.options import INITIATIVE, is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, bonus
 from turnkeeper_rules.games.d20.terms import DODGING, SURPRISED
 from turnkeeper_rules.refusal import Refused
 
-from . import advantage, conditions
+from . import conditions, economy, health, rolls
 
 
 def slot_of(table: D20Table, creature: D20Creature) -> str:
@@ -39,28 +43,62 @@ def roll(table: D20Table, creature: D20Creature) -> tuple[int, ...]:
     added = bonus(table, creature.sheet, "init", "dex")
     if (total := creature.sheet.initiative) is not None:
         return total, added
-    rolled = advantage.roll(
-        table, added, advantage.on_check(table, creature), borne.on_check(creature)
-    )
+    edge = rolls.edge_of(table, creature, {}, "initiative", "checks", kinds=("ability", "dex"))
+    rolled = rolls.d20(table, added, edge)
     table.record(InitiativeRolled(table.ref(creature), rolled))
     return rolled.total, added
 
 
 def surprise(table: D20Table, creature: D20Creature) -> None:
     if not creature.has(SURPRISED):
-        add(table, creature, SURPRISED, 1, conditions.IMPLIED_EFFECTS[SURPRISED])
+        add(table, creature, SURPRISED, 1, table.rules.implied_effects[SURPRISED])
+
+
+def before_turn(table: D20Table, creature: D20Creature) -> None:
+    """Do what comes with a creature's place in the order, even if it then cannot act."""
+    lasting.start_turn(table, creature)
+    zones.settle(table)
+    health.before_turn(table, table.current(creature))
+    _moment_of(table, creature, "its turn starts")
+    zones.act(table, creature, "starting")
 
 
 def start(table: D20Table, creature: D20Creature) -> None:
-    lift(table, creature, DODGING)
+    lift(table, creature, DODGING)  # The GM may have given it by hand.
     uses.recharge(table, table.current(creature))
+
+
+def end(table: D20Table, creature: D20Creature) -> None:
+    zones.act(table, creature, "ending")
+    _moment_of(table, creature, "its turn ends")
+    conditions.repeat_saves(table, table.current(creature))
+    lasting.end_turn(table, creature)
 
 
 def skip(table: D20Table, creature: D20Creature) -> None:
     if not creature.has(DEAD):
         start(table, creature)
-        conditions.repeat_saves(table, table.current(creature))
+    end(table, table.current(creature))
+
+
+def permit(table: D20Table, creature: D20Creature, action: str) -> None:
+    if action == "ready":
+        economy.pay(table, creature, ACTION)
+
+
+def after_move(table: D20Table, creature: D20Creature) -> None:
+    walks = (e for e in table.events if isinstance(e, Walked) and e.who.id == creature.id)
+    if turns.has_dashed(table, creature) and any(walk.dashes for walk in walks):
+        economy.dash(table, creature)
+    zones.settle(table)
 
 
 def leave_fight(table: D20Table, creature: D20Creature) -> None:
     table.set_sheet(creature, replace(creature.sheet, initiative=None, morale_held=0))
+    lasting.leave_fight(table, creature)
+
+
+def _moment_of(table: D20Table, creature: D20Creature, when: When) -> None:
+    if moments.may_react(creature, when):
+        text = when.replace("its", f"{creature.name}'s")
+        moments.happen(table, Moment(when=when, reactor=creature, text=f"{text}."))

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.signs import plain_minus
-from turnkeeper_rules.games.d20.actions import does, library
-from turnkeeper_rules.games.d20.actions.model import Action, Limit, Routine
+from turnkeeper_rules.games.d20.actions import clauses, does, library
+from turnkeeper_rules.games.d20.actions.model import Limit, Routine
+from turnkeeper_rules.games.d20.actions.notation import Line
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
 from turnkeeper_rules.games.d20.terms import MAGICAL
 from turnkeeper_rules.refusal import Refused
@@ -87,7 +88,7 @@ def split(text: str, section: str | None = None) -> tuple[str, list[Feature]]:
 
 def read(draft: Draft, features: Sequence[Feature]) -> None:
     """Make an action of each feature that can be one, and keep the rest as notes."""
-    actions: dict[str, Action] = {}
+    actions: dict[str, Line] = {}
     shared = None
     for feature in features:
         feature = replace(feature, text=" ".join(plain_minus(feature.text).split()))
@@ -128,7 +129,7 @@ def read_one(draft: Draft, name: str, text: str) -> bool:
 def apply_magic_weapons(draft: Draft) -> None:
     if any(map(_MAGIC_WEAPONS.search, named(draft.stats, NOTE).values())):
         for name, text in named(draft.stats, ACTION).items():
-            action = does.read(text) if text != NONE else Action()
+            action = does.read(text) if text != NONE else Line()
             if action.bonus and MAGICAL not in action.properties:
                 magical = replace(action, properties=(*action.properties, MAGICAL))
                 draft.stats[f"{ACTION} {name}"] = str(magical)
@@ -189,13 +190,13 @@ def _as_action(feature: Feature) -> prose.Read | None:
     return found
 
 
-def _free_name(typed: str, taken: dict[str, Action]) -> str | None:
+def _free_name(typed: str, taken: dict[str, Line]) -> str | None:
     """Return a name for an action, without any brackets or bonus that a name cannot hold."""
     for candidate in (typed, re.sub(r"\(.*\)|[,:;]", "", typed).replace("+", "plus ")):
         if re.search(r"\bForm\b", candidate):
             continue
         try:
-            name = does.name_of(candidate, ACTION)
+            name = clauses.name_of(candidate, ACTION)
         except Refused:
             continue
         return None if fold(name) in map(fold, taken) else name
@@ -212,7 +213,7 @@ def _note_name(feature: Feature) -> str:
     return feature.name if is_plain else f"{feature.name} ({kind})"
 
 
-def _read_multiattack(draft: Draft, feature: Feature, actions: dict[str, Action]) -> None:
+def _read_multiattack(draft: Draft, feature: Feature, actions: dict[str, Line]) -> None:
     plain = {name: each for name, each in actions.items() if not name.endswith(TWO_HANDS)}
     found = multiattack.read(feature.text, plain)
     routines = found.routines
@@ -222,12 +223,12 @@ def _read_multiattack(draft: Draft, feature: Feature, actions: dict[str, Action]
         routines = tuple(dict.fromkeys(filter(None, usable))) or routines
     elif found.is_guess:
         draft.assume("A Multiattack that names no weapon uses the first that fits")
-    text = str(Action(routines=routines[:4]))
+    text = str(Line(routines=routines[:4]))
     if routines and len(text) <= does.LONGEST and f"{ACTION} Multiattack" not in draft.stats:
         draft.put(f"{ACTION} Multiattack", text)
     draft.note("Multiattack", "" if found.is_whole and routines else feature.text)
 
 
-def _attack(typed: str, actions: dict[str, Action]) -> str | None:
+def _attack(typed: str, actions: dict[str, Line]) -> str | None:
     name = library.same_as(re.sub(r" \(.*\)", "", typed), actions)
     return name if name and actions[name].bonus else None

@@ -8,7 +8,8 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.parsing import number_words
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.plurals import singular
-from turnkeeper_rules.games.d20.actions.model import Action, Routine
+from turnkeeper_rules.games.d20.actions.model import Routine
+from turnkeeper_rules.games.d20.actions.notation import Line
 
 _NUMBER = r"one|two|three|four|five|six|seven|eight|nine|ten|[1-9]"
 _MAKES = re.compile(r"\b(?:makes?|attacks twice)\b")
@@ -30,7 +31,7 @@ class Read(NamedTuple):
     """The text names no attack, so the first that fits was taken."""
 
 
-def read(words: str, actions: Mapping[str, Action]) -> Read:
+def read(words: str, actions: Mapping[str, Line]) -> Read:
     attacks = {name: each for name, each in actions.items() if each.bonus}
     sentences = re.split(r"(?<=\.) ", fold(words))
     main = next((each for each in sentences if _MAKES.search(each)), None)
@@ -50,7 +51,7 @@ def read(words: str, actions: Mapping[str, Action]) -> Read:
     return Read(tuple(dict.fromkeys(fitting)), is_whole, found.is_guess)
 
 
-def _sentence(sentence: str, attacks: Mapping[str, Action]) -> Read:
+def _sentence(sentence: str, attacks: Mapping[str, Line]) -> Read:
     """Give each attack the number before it. An `or` with no new number offers another weapon."""
     text = re.sub(r"([\w]+(?: [\w]+)?) twice", r"two \1", _CAVEAT.sub("", sentence))
     total, _, listed = re.sub(r"--|—", ":", text).partition(":")
@@ -83,7 +84,7 @@ def _sentence(sentence: str, attacks: Mapping[str, Action]) -> Read:
     return Read(tuple(map(tuple, routines)), is_whole)
 
 
-def _guessed(text: str, attacks: Mapping[str, Action]) -> Read:
+def _guessed(text: str, attacks: Mapping[str, Line]) -> Read:
     """Read `two melee attacks or two ranged attacks`. It is sure if only one attack fits each."""
     routines, is_sure = [], True
     for number, kind in re.findall(rf"\b({_NUMBER}) (melee |ranged |weapon )?attack", text):
@@ -98,5 +99,5 @@ def _guessed(text: str, attacks: Mapping[str, Action]) -> Read:
     return Read(tuple(routines), is_whole, not is_sure)
 
 
-def _attack_named(words: str, attacks: Mapping[str, Action]) -> str | None:
+def _attack_named(words: str, attacks: Mapping[str, Line]) -> str | None:
     return next((name for name in attacks if singular(name) == singular(words)), None)

@@ -9,9 +9,10 @@ from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.parsing.plurals import one_of
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.dice.patterns import DICE
-from turnkeeper_rules.games.d20.actions import does
+from turnkeeper_rules.games.d20.actions import clauses, does
 from turnkeeper_rules.games.d20.actions.formulas import Formula
-from turnkeeper_rules.games.d20.actions.model import Action, Routine
+from turnkeeper_rules.games.d20.actions.model import Routine
+from turnkeeper_rules.games.d20.actions.notation import Line
 from turnkeeper_rules.games.d20.sheet import ACTION, NONE
 from turnkeeper_rules.games.d20.stats import BY_NAME
 from turnkeeper_rules.games.d20.terms import DAMAGE_TYPES
@@ -143,7 +144,7 @@ def _read_attacks(draft: Draft, given: dict[str, str], hit_dice: int | None) -> 
     if attacks.uses_default and bonus is None:
         draft.assume("With no THAC0 or attack bonus, the bonus is the number of hit dice")
     if any(sum(count for count, _ in each) > 1 for each in routines):
-        draft.put(f"{ACTION} Multiattack", str(Action(routines=tuple(routines))))
+        draft.put(f"{ACTION} Multiattack", str(Line(routines=tuple(routines))))
     for name, action in attacks.actions.items():
         draft.put(f"{ACTION} {name}", str(action))
         draft.note(name, attacks.riders.get(name, ""))
@@ -165,7 +166,7 @@ class _Attacks:
     """Reads a list such as `2 x claw (1d3), 1 x bite (1d6)`, whose damage may be listed apart."""
 
     def __init__(self, damage: str, bonus: int | None) -> None:
-        self.actions: dict[str, Action] = {}
+        self.actions: dict[str, Line] = {}
         self.riders: dict[str, str] = {}
         """The damage of each attack that says more than its dice."""
         self.is_whole = True
@@ -196,7 +197,7 @@ class _Attacks:
             return None
         type = next((each for each in DAMAGE_TYPES if damage.lower() == f"{dice[0]} {each}"), "")
         try:
-            name = does.name_of(one_of(attack["name"] or "attack").strip().capitalize(), ACTION)
+            name = clauses.name_of(one_of(attack["name"] or "attack").strip().capitalize(), ACTION)
             action = replace(
                 does.read(f"+0, {_as_dice(dice)} {type} damage"), bonus=Formula(flat=int(bonus))
             )

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20.actions.formulas import Formula
-from turnkeeper_rules.games.d20.actions.model import Action, Damage, Harm, Save
+from turnkeeper_rules.games.d20.actions.model import Damage, Restore
+from turnkeeper_rules.games.d20.actions.notation import Harm, Line, Save
 from turnkeeper_rules.games.d20.terms import ANY_ABILITY, CONDITIONS, DAMAGE_TYPES, MAGICAL
 
 _FEET = r"(?: ?(?:ft\b\.?|feet))"
@@ -93,10 +94,10 @@ _ANOTHER_TIME = re.compile(
 
 @dataclass
 class Read:
-    action: Action
+    action: Line
     is_whole: bool
     """Nothing in the text is left for the GM."""
-    two_handed: Action | None = None
+    two_handed: Line | None = None
 
 
 class _Text:
@@ -130,7 +131,7 @@ def attack(words: str) -> Read | None:
     if not text.take(r"[.,]*(?: one (?:target|creature)[.,]?)? hit: ?"):
         text.skip(r".*?\bhit: ?")
     damage, two_handed = _damage_of_a_hit(text)
-    action = Action(
+    action = Line(
         bonus=Formula.read(head[2]),
         harm=Harm(damage),
         reach=int(reach[1]) if reach and (far or int(reach[1]) > 5) else None,
@@ -163,7 +164,7 @@ def save(words: str) -> Read | None:
     else:
         text.has_skipped = not _ONLY_THE_AREA.fullmatch(before)
         rolled = _outcome(rolled, text)
-    action = _with_extent(Action(save=rolled), before)
+    action = _with_extent(Line(save=rolled), before)
     return Read(action, text.is_read and action.area is not None)
 
 
@@ -171,7 +172,7 @@ def healing(words: str) -> Read | None:
     text = _Text(words)
     touch = r"the [\w -]+ touches (?:another|a) creature[\w ]*\. the target (?:magically )?"
     if found := text.take(rf"{touch}regains {_AMOUNT} hit points"):
-        return Read(Action(heals=Formula.read(found[1] or found[2]), reach=5), text.is_read)
+        return Read(Line(heals=Restore(Formula.read(found[1] or found[2])), reach=5), text.is_read)
     return None
 
 
@@ -199,7 +200,7 @@ def _damage_of_a_hit(text: _Text) -> tuple[tuple[Damage, ...], tuple[Damage, ...
     return (*first, *more), other and (*other, *more)
 
 
-def _with_rider(action: Action, text: _Text) -> Action:
+def _with_rider(action: Line, text: _Text) -> Line:
     """Add the save or the condition that follows a hit, unless it spares some kinds of target."""
     start = r"(?:, and |\. |^)(?:if the target is a creature, )?"
     if found := text.take(rf"{start}{_SUBJECT} {_SAVE}"):
@@ -264,7 +265,7 @@ def _repeats(text: _Text) -> bool:
     return bool(text.take(_REPEATS) or re.search(_REPEATS, text.rest, re.I))
 
 
-def _with_extent(action: Action, words: str) -> Action:
+def _with_extent(action: Line, words: str) -> Line:
     """Add the area. One that takes only some of those in it is a distance, for named targets."""
     area, point = _area(words), _POINT.search(words)
     whom = re.split(r"(?<!ft)\. (?=[A-Z](?!ailure))", words)[-1]

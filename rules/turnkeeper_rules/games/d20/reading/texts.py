@@ -7,7 +7,7 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20 import defences
-from turnkeeper_rules.games.d20.actions import does
+from turnkeeper_rules.games.d20.actions import clauses, does
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE
 from turnkeeper_rules.refusal import Refused
 
@@ -65,7 +65,7 @@ def take_named(draft: Draft, text: str) -> str:
         name, text = found["name"].strip(), found["does"].strip()
         with suppress(Refused):
             action = does.read(text)
-            is_action = action.harm.damage or action.save or action.heals
+            is_action = action.harm.damage or action.save or action.heals or action.harm.is_gift
             is_multiattack = action.routines and fold(name).startswith("multi") and "." not in text
             if (is_action or is_multiattack) and not fields.LABEL.match(f"{name}: 1"):
                 put_named(draft, ACTION, name, text)
@@ -84,13 +84,13 @@ def put_named(draft: Draft, kind: str, name: str, text: str) -> None:
     if kind == NOTE:
         draft.note(name, text)
     elif fold(text) == NONE:
-        draft.put(f"{kind} {does.name_of(name, kind)}", NONE)
+        draft.put(f"{kind} {clauses.name_of(name, kind)}", NONE)
     elif kind == COUNTER:
         limit = does.read_limit(text)
         # Exports have plain numbers, and an import checks that stats read back as they are.
-        draft.put(f"{kind} {does.name_of(name, kind)}", text if text.isdigit() else str(limit))
+        draft.put(f"{kind} {clauses.name_of(name, kind)}", text if text.isdigit() else str(limit))
     else:
-        draft.put(f"{kind} {does.name_of(name, kind)}", str(does.read(text)))
+        draft.put(f"{kind} {clauses.name_of(name, kind)}", str(does.read(text)))
 
 
 def complete(draft: Draft, *, pasted: bool) -> None:

@@ -1,0 +1,328 @@
+"""The interpreter: one method for each kind of step. Play, simulation and exact odds run this."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.combat import conditions as core_conditions
+from turnkeeper_rules.core.combat.actions import NothingToHeal
+from turnkeeper_rules.core.combat.amounts import Amount
+from turnkeeper_rules.core.combat.conditions import DEAD, has_dropped
+from turnkeeper_rules.core.effects import effect_text
+from turnkeeper_rules.core.effects.modifiers import ADD
+from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.map import movement, positions
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.state import Cause, Condition, End, Zone
+from turnkeeper_rules.games.d20.combat import (
+    attacks,
+    checks,
+    conditions,
+    damage,
+    economy,
+    health,
+    rolls,
+)
+from turnkeeper_rules.games.d20.combat.damage import Rolled
+from turnkeeper_rules.games.d20.combat.health import Blow
+from turnkeeper_rules.games.d20.defences import Source
+from turnkeeper_rules.games.d20.effects import bearing, lasting, moments
+from turnkeeper_rules.games.d20.effects.facts import Situation
+from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
+from turnkeeper_rules.games.d20.events import Attacked, Remark, Turned
+from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+
+from . import model
+from .formulas import Formula
+from .library import Named
+from .model import Action, Damage, Steps
+
+Targets = Sequence[D20Creature]
+
+
+def is_for(action: Action, user: D20Creature, target: D20Creature) -> bool:
+    return action.side in (None, "allies" if target.side == user.side else "foes")
+
+
+@dataclass
+class Run:
+    """One use of an action, or one attack of a multiattack. It has been paid for already."""
+
+    table: D20Table
+    user: D20Creature
+    chosen: Named
+    attack: Attack = Attack()  # noqa: RUF009 - It is frozen.
+    extra: tuple[Damage, ...] = ()
+    """More damage, for the first step that deals any."""
+    moment: Moment | None = None
+    """What it is a reaction to."""
+    zone: Zone = Zone()  # noqa: RUF009
+    """Where a lasting area would lie."""
+    until: End | None = None
+    """The end of any condition that has none of its own."""
+
+    hit: bool = False
+    """An attack hit, or someone failed a save."""
+    dealt: int = 0
+    _shared: dict[tuple[Damage, ...], list[Rolled]] = field(default_factory=dict)
+    _is_saving: bool = False
+
+    def play(self, steps: Steps, targets: Targets) -> None:
+        for step in steps:
+            here = [self.table.current(t) for t in targets if t.id in self.table.creatures]
+            self.user = self.table.current(self.user)
+            self._METHODS[type(step)](self, step, here)
+
+    def start_again(self) -> None:
+        """Have the next steps roll their own damage, as each dart does."""
+        self._shared.clear()
+
+    # Exact odds override these two, to weigh damage in place of rolling it.
+
+    def roll_damage(self, parts: Sequence[Damage]) -> list[Rolled]:
+        return damage.roll(self.table, parts)
+
+    def land(self, target: D20Creature, blow: Blow, rolled: Sequence[Rolled]) -> None:
+        self.dealt += health.hurt(self.table, target, blow)
+
+    # Steps
+
+    def _attack_roll(self, step: model.AttackRoll, targets: Targets) -> None:
+        for target in targets:
+            now = self._facing(target)
+            attacked = attacks.roll(now, self.chosen.name, step.bonus, self.attack)
+            lasting.end_flagged(self.table, self.user, "ends on attacking")
+            if attacked.verdict != "miss" and self._strike(step.damage, now, attacked):
+                self.play(step.on_hit, [] if has_dropped(self.table, target) else [target])
+
+    def _deal(self, step: model.Deal, targets: Targets) -> None:
+        rolled = self._rolled(step)
+        for target in targets:
+            blow = self._blow(rolled, target)._replace(halved=step.halved)
+            if self.chosen.action.missiles and not self._is_saving:
+                blow = self._defended(self._facing(target), blow, None) or blow
+            self.hit = self.hit or not self._is_saving
+            if rolled:
+                self.land(target, health.braced(self.table, target, blow), rolled)
+
+    def _saving_throw(self, step: model.SavingThrow, targets: Targets) -> None:
+        """Roll the damage, then each save. Without an attack roll, `modifier` changes the DC."""
+        if not targets:
+            return
+        table, self._is_saving = self.table, True
+        deals = [s for s in step.on_failure if isinstance(s, model.Deal)]
+        rolled = self._rolled(deals[0]) if deals else []
+
+        def damage_to(table: D20Table, target: D20Creature, passed: bool) -> int:
+            blow = self._blow(rolled, target)._replace(halved=passed)
+            return health.total(table, target, blow) if step.on_success or not passed else 0
+
+        harder_by = 0 if self.chosen.action.bonus else self.attack.modifier
+        save = checks.Save(step.ability, step.dc, harder_by, table.ref(self.user).stats_hidden)
+        for target, passed in checks.saves(table, targets, save, damage_to):
+            self.hit = self.hit or not passed
+            self.play(step.on_success if passed else step.on_failure, [target])
+        self._is_saving = False
+
+    def _contest(self, step: model.Contest, targets: Targets) -> None:
+        for target in targets:
+            if checks.contest(self.table, self.user, step.skill, target, step.against):
+                self.hit = True
+                self.play(step.on_winning, [target])
+
+    def _restore(self, step: model.Restore, targets: Targets) -> None:
+        needy = [target for target in targets if health.can_gain(target, temporary=step.temporary)]
+        if not needy and self.chosen.action.steps == (step,):
+            raise NothingToHeal.of(targets)
+        if not needy:
+            return
+        table, who = self.table, self.table.ref(self.user)
+        amount = Amount(self.attack.amount or 0)
+        if step.formula:
+            amount = damage.roll_one(table, self.user, Damage(step.formula))
+        means = self.chosen.name if who.hidden else f"{self.user.name}'s {self.chosen.name}"
+        for target in needy:
+            health.restore(
+                table, target, amount, means, temporary=step.temporary, dice_hidden=who.stats_hidden
+            )
+
+    def _give(self, step: model.Give, targets: Targets) -> None:
+        until = step.until or self.until
+        cause = self._cause(until=until, once=step.once, save=step.save, escape=step.escape)
+        effect = step.effect or effect_text.read(self.table.rules, step.condition, None)
+        for target in targets:
+            conditions.afflict(
+                self.table, target, Condition(step.condition, step.rounds, effect, cause)
+            )
+
+    def _lift(self, step: model.Lift, targets: Targets) -> None:
+        for target in targets:
+            conditions.cure(self.table, target, step.conditions)
+
+    def _push(self, step: model.Push, targets: Targets) -> None:
+        for target in targets:
+            if positions.are_on_map(self.table, self.user, target):
+                movement.push(self.table, self.user, target, step.feet)
+            else:
+                self.table.record(Remark(self.table.ref(target), f"is pushed {step.feet} ft."))
+
+    def _escape(self, step: model.Escape, targets: Targets) -> None:
+        for target in targets:
+            conditions.escape(self.table, target)
+
+    def _gain(self, step: model.Gain, targets: Targets) -> None:
+        for target in targets:
+            economy.gain(self.table, target, step.what, self.chosen.action.cost)
+
+    def _lay_zone(self, step: model.LayZone, targets: Targets) -> None:
+        kind = "zone" if self.zone.aura is None else "aura"
+        name = f"{self.chosen.name.lower()[: limits.LABEL_LENGTH - 5]} {kind}"
+        cause = self._cause(zone=replace(self.zone, rough=step.rough))
+        core_conditions.give(self.table, self.user, Condition(name, step.rounds, cause=cause))
+        if "casting" in step.acts_on:
+            self.play(step.steps, targets)
+
+    def _alter(self, step: model.Alter, targets: Targets) -> None:
+        assert self.moment is not None, "only a triggered action alters anything"
+        table, moment, changes = self.table, self.moment, self.moment.changes
+        part = step.amount or Damage(Formula())
+        amount = part.formula.filled_in(table, self.user.sheet)
+        match step.how:
+            case "adds" if moment.when == "hitting":
+                changes = replace(changes, damage=(*changes.damage, part))
+            case "adds":
+                bonus = rolls.bonus_of(table, self.chosen.name, amount)
+                changes = replace(changes, bonuses=(*changes.bonuses, bonus))
+            case "reduces by":
+                changes = replace(
+                    changes, less=changes.less + max(0, amount.roll(table.dice.pool)[0])
+                )
+            case "halves":
+                changes = replace(changes, halved=True)
+            case "succeeds":
+                changes = replace(changes, succeeds=True)
+            case "rerolls":
+                changes = replace(changes, rerolls=True)
+            case "counters":
+                level = (moment.action and moment.action.level) or 0
+                works = level <= amount.flat or checks.spellcasting(table, self.user, 10 + level)
+                changes = replace(changes, countered=works)
+        moment.changes = changes
+
+    def _on_self(self, step: model.OnSelf, targets: Targets) -> None:
+        self.play(step.steps, [self.user])
+
+    _METHODS: ClassVar[dict[type[model.Step], Callable[["Run", Any, Targets], None]]] = {
+        model.AttackRoll: _attack_roll,
+        model.Deal: _deal,
+        model.SavingThrow: _saving_throw,
+        model.Contest: _contest,
+        model.Restore: _restore,
+        model.Give: _give,
+        model.Lift: _lift,
+        model.Push: _push,
+        model.Escape: _escape,
+        model.Gain: _gain,
+        model.LayZone: _lay_zone,
+        model.Alter: _alter,
+        model.OnSelf: _on_self,
+    }
+
+    # A hit
+
+    def _strike(self, step: model.Deal, now: Situation, attacked: Attacked) -> bool:
+        """Deal a hit's damage, with its moments. Return False if a reaction makes it a miss."""
+        table, target, critical = self.table, now.other, attacked.verdict == "critical"
+        assert target is not None
+        now = now._replace(advantage=attacks.had_advantage(attacked.roll))
+        borne = [
+            b for b in bearing.applying(now, "damage") if step.parts and b.modifier.does == ADD
+        ]
+        added = [Damage(Formula(m.amount.dice, flat=m.amount.flat), m.kind) for _, m in borne]
+        parts = *step.parts, *added, *self.extra
+        rolled = self.roll_damage(damage.formulas(table, self.user, parts, critical=critical))
+        blow = self._defended(now, self._blow(rolled, target)._replace(critical=critical), attacked)
+        if blow is None:
+            return False
+        self.hit, self.extra = True, ()
+        if moments.may_react(self.user, "hitting"):
+            text = f"{self.user.name} {'critically ' * critical}hits {target.name}."
+            moment = self._moment("hitting", now, text, blow)
+            moment.reactor, moment.other = self.user, target
+            moments.happen(table, moment)
+            more = damage.formulas(
+                table, self.user, (*parts, *moment.changes.damage), critical=critical
+            )
+            rolled += self.roll_damage(more[len(parts) :])
+        if rolled and not table.current(target).has(DEAD):
+            blow = blow._replace(
+                amounts=damage.by_type(rolled), helped_by=tuple(c.name for c, _ in borne)
+            )
+            self.land(target, health.braced(table, target, blow), rolled)
+        bearing.use_up(table, self.user, borne)
+        return True
+
+    def _defended(self, now: Situation, blow: Blow, attacked: Attacked | None) -> Blow | None:
+        """Let a target react to being hit. Return what is left of the blow, or None for a miss."""
+        target = now.other
+        if target is None or not moments.may_react(target, "hit"):
+            return blow
+
+        def stake(table: D20Table, changes: Changes) -> Stake:
+            if attacked and not attacks.still_hits(
+                attacked, attacks.armor(now._replace(table=table)).ac
+            ):
+                return Stake(False)
+            return Stake(True, health.total(table, target, blow.softened(changes)))
+
+        moment = self._moment("hit", now, f"{self.user.name} hits {target.name}.", blow)
+        moment.stake = stake
+        moments.happen(self.table, moment)
+        if attacked and attacked.roll and not stake(self.table, moment.changes).goes_badly:
+            self.table.record(Turned(attacked.attacker, attacked.target, *attacks.armor(now)))
+            return None
+        return blow.softened(moment.changes)
+
+    def _moment(self, when: model.When, now: Situation, text: str, blow: Blow) -> Moment:
+        assert now.other is not None
+        return Moment(
+            when=when,
+            reactor=now.other,
+            other=self.user,
+            text=text,
+            action=now.action,
+            feet=now.feet,
+            advantage=now.advantage,
+            critical=blow.critical,
+            damage=sum(amount.total for amount in blow.amounts.values()),
+        )
+
+    def _facing(self, target: D20Creature) -> Situation:
+        feet = self.attack.distance
+        if feet is None:
+            feet = positions.distance(self.table, self.user, target)
+        return Situation(
+            self.table, self.table.current(self.user), target, self.chosen.action, feet
+        )
+
+    def _rolled(self, step: model.Deal) -> list[Rolled]:
+        if step.parts not in self._shared:
+            parts, self.extra = (*step.parts, *self.extra), ()
+            self._shared[step.parts] = self.roll_damage(
+                damage.formulas(self.table, self.user, parts)
+            )
+        return self._shared[step.parts]
+
+    def _blow(self, rolled: Sequence[Rolled], target: D20Creature) -> Blow:
+        action = self.chosen.action
+        properties = *action.properties, *(action.missiles or ())[1:]
+        least = int(is_old_school(self.table) and not self._is_saving)
+        source = Source(properties, is_attack=action.bonus is not None, least=least)
+        hidden = self.table.ref(self.user).stats_hidden
+        return Blow(damage.by_type(rolled), source, dealer=self.user, dice_hidden=hidden)
+
+    def _cause(self, **ends: Any) -> Cause:
+        held = self.chosen.action.concentration
+        return Cause(giver=self.user.id, action=self.chosen.name, held=held, **ends)

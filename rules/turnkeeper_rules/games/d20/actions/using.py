@@ -1,0 +1,288 @@
+"""Using an action: what comes before and after its steps, and the attacks that it is made of."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.combat.conditions import DEAD, has_dropped
+from turnkeeper_rules.core.interface.values import Attack, AttackResult
+from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.core.wording import counted, listing, shorten
+from turnkeeper_rules.games.d20.combat import areas, economy
+from turnkeeper_rules.games.d20.effects import bearing, facts, lasting, moments
+from turnkeeper_rules.games.d20.effects.conditions import sees
+from turnkeeper_rules.games.d20.effects.facts import Situation
+from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
+from turnkeeper_rules.games.d20.events import Remark, Used
+from turnkeeper_rules.games.d20.options import ADVANTAGE, ANYWAY, EXTRA, RESULT, is_old_school
+from turnkeeper_rules.games.d20.sheet import NOTE, D20Creature, D20Table
+from turnkeeper_rules.refusal import Refused
+
+from . import choosing, does, library, uses
+from .library import Named
+from .model import FREE, LEGENDARY, PASSIVE, Action, Alter, Damage, Give, LayZone, SavingThrow
+from .run import Run, Targets, is_for
+
+_NOTE_SHOWN = 600
+
+
+def use(table: D20Table, user: D20Creature, targets: Targets, attack: Attack) -> AttackResult:
+    """Use the action that a person, or their standing orders, chose."""
+    chosen = name, action = choosing.chosen(user, attack.weapon)
+    require_fitting(chosen, attack)
+    if action.heals and not action.area and any(target.side != user.side for target in targets):
+        raise Refused(f"{name} heals. To use it on a foe, name it in “with” of /heal.")
+    kind = "attack" if action.harms else "heal" if action.heals else "act"
+    turns.spend(table, user, 1, kind, is_reaction=action.cost not in (LEGENDARY, FREE))
+    return perform(table, user, chosen, targets, attack)
+
+
+def perform(
+    table: D20Table, user: D20Creature, chosen: Named, targets: Targets, attack: Attack
+) -> AttackResult:
+    """Check, pay for and run an action. Every refusal comes before the first die."""
+    targets = [table.current(user)] if chosen.action.on_self and not targets else targets
+    _require_usable(table, table.current(user), chosen, targets, attack)
+    parts = parts_of(table, user, chosen, attack)
+    parts = economy.pay_for(table, user, chosen, parts, anyway=bool(ANYWAY.read(attack.extras)))
+    for needed in (chosen, *parts):
+        uses.require(user, needed, attack.amount or 1)
+    if chosen.action.routines:
+        return _multiattack(table, user, chosen, parts, targets[0], attack)
+    economy.note_made(table, user, chosen)
+    return _carry_out(Run(table, user, parts[0], attack, extra_of(attack)), targets)
+
+
+def react(table: D20Table, moment: Moment, chosen: Named) -> None:
+    """Use a triggered action. One that is for use against someone is for whoever set it off."""
+    user, other = table.current(moment.reactor), moment.other and table.current(moment.other)
+    name, action = chosen
+    is_aimed = action.harms or (
+        moment.when in ("hitting", "a spell is cast") and not action.on_self
+    )
+    if is_aimed and (other is None or other.has(DEAD)):
+        raise Refused(f"{name} has no target.")
+    target = other if is_aimed and other else user
+    if is_aimed and moment.when != "hitting":
+        positions.require_within(table, user, target, action.farthest)
+    _require_will(table, user, chosen, [target])
+    if action.once_per_turn:
+        economy.use_once(table, user, economy.this_turn(table, name))
+    economy.pay(table, user, action.cost)
+    turns.reveal(table, user)
+    if action.trigger is None:
+        table.record(Remark(table.ref(user), "makes an opportunity attack."))
+    _carry_out(Run(table, user, chosen, moment=moment), [target])
+
+
+def require_fitting(chosen: Named, attack: Attack) -> None:
+    """Refuse the options that mean nothing for an action that has no attack roll."""
+    action, given = chosen.action, {"modifier": attack.modifier, **attack.extras}
+    if action.bonus or action.routines:
+        return
+    unfit = [ADVANTAGE.name, RESULT.name]
+    unfit += [] if action.has(SavingThrow) else ["modifier"]
+    unfit += [] if action.harms else [EXTRA.name]
+    if option := next((name for name in unfit if given.get(name)), None):
+        raise Refused(f"{chosen.name} makes no attack roll. Send it without “{option}”.")
+
+
+def parts_of(table: D20Table, user: D20Creature, chosen: Named, attack: Attack) -> list[Named]:
+    """List the attacks that an action comes to, in this campaign's style."""
+    if chosen == library.UNARMED_STRIKE and is_old_school(table):
+        return [library.OLD_SCHOOL_STRIKE]
+    return choosing.parts(user, chosen, attack.distance)
+
+
+def extra_of(attack: Attack) -> tuple[Damage, ...]:
+    typed = EXTRA.read(attack.extras)
+    return () if typed is None else does.read_damage(typed)
+
+
+def _require_usable(
+    table: D20Table, user: D20Creature, chosen: Named, targets: Targets, attack: Attack
+) -> None:
+    name, action = chosen
+    takes_amount = action.heals is not None and action.heals.formula is None
+    is_standard = library.standard().get(name) is action
+    most = action.missiles[0] if action.missiles else action.most_targets
+    most = 1 if is_standard else most
+    others = [target for target in targets if target.id != user.id]
+    faults = {
+        f"{name} is always at work, so it need not be used.": action.cost == PASSIVE,
+        f"The bot offers {name} when {action.trigger}. See /reactions show.": action.has(Alter),
+        f"{name} is a rule of the style 5e.": is_standard and is_old_school(table),
+        f"{name} is for {user.name} alone. Send it with no target.": (
+            action.on_self and others and not action.area
+        ),
+        f"{name} needs a target.": not (targets or attack.aim or action.area),
+        f"{name} takes up to {counted(most or 0, 'target')}.": most and len(targets) > most,
+        f"{name} is for someone else. Name a target.": is_standard
+        and not (action.on_self or others),
+        f"Say how much of {name} to use, with /use and its “amount”.": takes_amount
+        and not attack.amount,
+        f"{name} takes no “amount”.": attack.amount and not takes_amount,
+        f"A legendary action is for the end of another's turn, not for {user.name}'s own.": (
+            action.cost == LEGENDARY and turns.is_up(table, user) and len(turns.up(table)) == 1
+        ),
+    }
+    for fault in (fault for fault, holds in faults.items() if holds):
+        raise Refused(fault)
+    for target in () if action.area else targets:
+        if not is_for(action, user, target):
+            raise Refused(f"{name} is for {action.side} only, and {target.name} is not one.")
+        if not facts.hold(action.facts, Situation(table, user, target, action, attack.distance)):
+            raise Refused(f"{name} can be used only {listing(action.facts)}.")
+    _require_will(table, user, chosen, targets)
+
+
+def _require_will(table: D20Table, user: D20Creature, chosen: Named, targets: Targets) -> None:
+    for target in targets if chosen.action.harms and user.conditions else ():
+        if condition := bearing.flagging(Situation(table, user, target), "no harming"):
+            raise Refused(f"{user.name} is {condition}, and cannot harm {target.name}.")
+
+
+def _multiattack(
+    table: D20Table,
+    user: D20Creature,
+    chosen: Named,
+    parts: Sequence[Named],
+    target: D20Creature,
+    attack: Attack,
+) -> AttackResult:
+    """Make the attacks on one target, until they drop it. The rest are kept for another."""
+    table.record(Used(table.ref(user), chosen.name))
+    any_hit, dealt = False, 0
+    for made, part in enumerate(parts):
+        if turns.is_out(table, table.current(user)):
+            break
+        if made and (
+            has_dropped(table, target) or _is_out_of_reach(table, user, target, part, attack)
+        ):
+            if (other := _next_target(table, user, part.action)) is None:
+                unmade = listing([rest.name for rest in parts[made:]])
+                table.record(
+                    Remark(table.ref(user), f"has {unmade} left for another target.", "stops.")
+                )
+                break
+            target, attack = other, replace(attack, distance=None)
+        if chosen.action.cost == part.action.cost:
+            economy.note_made(table, user, part)
+        if areas.spares_allies(table, user, target, part.action):
+            run = Run(table, user, part, attack, () if any_hit else extra_of(attack))
+            result = _carry_out(run, [table.current(target)], is_part=True)
+            any_hit, dealt = any_hit or result.hit, dealt + result.harm["HP"]
+        else:
+            table.record(Remark(table.ref(user), f"holds back {part.name}, to spare an ally."))
+    _tell_note(table, user, chosen.name)
+    uses.spend(table, user, chosen)
+    return AttackResult(any_hit, {"HP": dealt})
+
+
+def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackResult:
+    table, user, (name, action) = run.table, run.user, run.chosen
+    if action.area:
+        aimed = Attack() if is_part or run.moment else run.attack
+        targets, run.zone = areas.announce(table, table.current(user), targets, run.chosen, aimed)
+        targets = [target for target in targets if is_for(action, user, target)]
+    elif (run.moment and action.trigger) or not (action.heals or action.bonus) or action.missiles:
+        table.record(Used(table.ref(user), name))
+        targets = areas.without_user(table, user, targets, action)
+    if action.harms and not action.bonus:
+        lasting.end_flagged(table, user, "ends on attacking")
+    if not _is_countered(table, user, run.chosen, targets):
+        if action.concentration:
+            timed = (step.rounds for step in action.steps if isinstance(step, LayZone))
+            lasting.concentrate(table, user, name, next(timed, None))
+        for some in _shared_out(table, action, targets):
+            run.play(action.steps, some)
+            run.start_again()
+        if action.concentration and action.has(Give, LayZone):
+            lasting.tie_concentration(table, user)
+        if run.hit or not action.bonus:
+            _tell_note(table, user, name)
+    if user.id in table.creatures:
+        uses.spend(table, user, run.chosen, run.attack.amount or 1)
+    return AttackResult(run.hit or not action.harms, {"HP": run.dealt})
+
+
+def _shared_out(table: D20Table, action: Action, targets: Targets) -> Iterator[Targets]:
+    """Yield all the targets or, for darts and rays, one for each in turn."""
+    if action.missiles is None:
+        yield targets
+        return
+    for target in islice(cycle(targets), action.missiles[0]):
+        if not has_dropped(table, target):
+            yield [target]
+
+
+def _is_countered(table: D20Table, caster: D20Creature, spell: Named, targets: Targets) -> bool:
+    name, action = spell
+    if action.level is None:
+        return False
+
+    def stake(table: D20Table, changes: Changes) -> Stake:
+        return Stake(not changes.countered)
+
+    foes = [foe for foe in table.fighters if foe.side != caster.side]
+    watching = [
+        foe for foe in foes if moments.may_react(foe, "a spell is cast") and sees(foe, caster)
+    ]
+    aimed_at = [
+        t for t in targets if t.side != caster.side and moments.may_react(t, "targeted by a spell")
+    ]
+    casts = f"{caster.name} casts {name}"
+    seen = [
+        Moment(
+            when="a spell is cast",
+            reactor=foe,
+            other=caster,
+            action=action,
+            text=f"{casts}.",
+            stake=stake,
+        )
+        for foe in watching
+    ]
+    moments.happen(table, *seen)
+    if not any(moment.changes.countered for moment in seen):
+        seen = [
+            Moment(
+                when="targeted by a spell",
+                reactor=t,
+                other=caster,
+                action=action,
+                text=f"{casts} on {t.name}.",
+            )
+            for t in aimed_at
+        ]
+        moments.happen(table, *seen)
+    if is_countered := any(moment.changes.countered for moment in seen):
+        table.record(Remark(table.ref(caster), f"has {name} countered."))
+    return is_countered or (bool(seen) and turns.is_out(table, table.current(caster)))
+
+
+def _is_out_of_reach(
+    table: D20Table, user: D20Creature, target: D20Creature, part: Named, attack: Attack
+) -> bool:
+    """Check whether an earlier attack has pushed the target away."""
+    feet = positions.distance(table, user, target)
+    is_moved = feet is not None and attack.distance is not None and feet > attack.distance
+    return is_moved and not positions.is_within(table, user, target, part.action.farthest)
+
+
+def _next_target(table: D20Table, user: D20Creature, action: Action) -> D20Creature | None:
+    """Find whom the rest of a multiattack is for, when no person is there to say."""
+    if table.controller is not Controller.ORDERS:
+        return None
+    foes = turns.each_foe_standing(table, user)
+    return next((c for c in foes if positions.is_within(table, user, c, action.farthest)), None)
+
+
+def _tell_note(table: D20Table, user: D20Creature, name: str) -> None:
+    """Remind the GM, once, of the part of an action that is not automated."""
+    if text := user.sheet.stats.get(f"{NOTE} {name}"):
+        start = f"has more to its {name}, for the GM to rule"
+        shown = f"{start}: {shorten(str(text), _NOTE_SHOWN)}"
+        table.record_once(Remark(table.ref(user), shown, f"{start}, under Details."))

@@ -1,0 +1,188 @@
+"""A turn's action, bonus action and reaction, and legendary actions: what is used and what is left.
+
+Going over is shown to the table. It is refused only for a sheet with a class, since any other may
+not list all that it can do.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.interface.values import Speeds
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.games.d20.actions import library
+from turnkeeper_rules.games.d20.actions.library import Named
+from turnkeeper_rules.games.d20.actions.model import (
+    ACTION,
+    FREE,
+    LEGENDARY,
+    ONE_ATTACK,
+    REACTION,
+)
+from turnkeeper_rules.games.d20.effects import bearing
+from turnkeeper_rules.games.d20.effects.facts import Situation
+from turnkeeper_rules.games.d20.events import WentOver
+from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.refusal import Fixable
+
+USUAL_LEGENDARY = 3
+DASH, EXTRA_ACTION = "extra dash", "extra action"
+
+_DASHED = "dashed"
+"""The action went on a dash."""
+_MADE = "made "
+"""Starts the mark of each attack that has been made as part of the latest action."""
+_MOST_MARKS = 400
+
+
+def left(table: D20Table, creature: D20Creature, cost: str) -> int:
+    """Return how many of an action, a bonus action, a reaction or a legendary action are left."""
+    used, most = _used(table, creature), 1
+    if cost == ACTION:
+        is_hasted = bearing.flagging(Situation(table, creature), EXTRA_ACTION) is not None
+        most += is_hasted + used.count(EXTRA_ACTION)
+    elif cost == LEGENDARY:
+        most = creature.sheet.number("legendary") or USUAL_LEGENDARY
+    return max(0, most - used.count(cost))
+
+
+def pay(
+    table: D20Table, creature: D20Creature, cost: str, count: int = 1, *, anyway: bool = True
+) -> None:
+    """Use part of a turn. Out of turn, an action is a reaction."""
+    if cost == FREE or not table.in_combat(creature):
+        return
+    if cost != LEGENDARY and not turns.is_up(table, creature):
+        cost = REACTION
+    creature = table.current(creature)
+    is_barred = cost == REACTION and not can_react(table, creature)
+    if (is_barred or left(table, creature, cost) < count) and not is_old_school(table):
+        if not anyway and _is_strict(table, creature):
+            refusal = f"{creature.name} has no {cost} left. End the turn with /done."
+            raise Fixable(refusal, "Do it anyway", anyway=True)
+        table.record(WentOver(table.ref(creature), cost))
+    earlier = (m for m in _used(table, creature) if cost != ACTION or not m.startswith(_MADE))
+    _set_used(table, creature, (*earlier, *[cost] * count))
+
+
+def pay_for(
+    table: D20Table, creature: D20Creature, chosen: Named, parts: Sequence[Named], *, anyway: bool
+) -> list[Named]:
+    """Pay for an action, and return those of its parts that are to be made.
+
+    The attacks of a multiattack can be made one at a time, and are then one action in all.
+    """
+    name, action = chosen
+    if action.once_per_turn and not use_once(table, creature, this_turn(table, name)):
+        table.record(WentOver(table.ref(creature), f"use of {name}"))
+    if action.cost not in (ACTION, ONE_ATTACK) or not turns.is_up(table, creature):
+        pay(table, creature, action.cost, action.legendary, anyway=anyway)
+        return list(parts)
+    names = [ONE_ATTACK if part.action.cost == ONE_ATTACK else part.name for part in parts]
+    made = _made(table, creature)
+    if made and action.routines and (rest := _rest_of(names, made)):
+        return [part for index, part in enumerate(parts) if index in rest]
+    if not (made and attacks_left(table, creature, names) is not None):
+        pay(table, creature, ACTION, anyway=anyway)
+    return list(parts)
+
+
+def note_made(table: D20Table, creature: D20Creature, part: Named) -> None:
+    if turns.is_up(table, creature):
+        mark(table, creature, _MADE + (ONE_ATTACK if part.action.cost == ONE_ATTACK else part.name))
+
+
+def attacks_left(
+    table: D20Table, creature: D20Creature, after: Sequence[str] = ()
+) -> list[str] | None:
+    """List what is left of a multiattack that has been begun, or None if there is no such."""
+    made, own = [*_made(table, creature), *after], library.actions(creature)
+    routines = (r for action in own.values() if action.cost == ACTION for r in action.routines)
+    for routine in routines if made else ():
+        names = [
+            library.same_as(name, own) or name for count, name in routine for _ in range(count)
+        ]
+        if (rest := _rest_of(names, made)) is not None:
+            return [names[index] for index in rest]
+    return None
+
+
+def can_react(table: D20Table, creature: D20Creature) -> bool:
+    if turns.is_out(table, creature) or not left(table, creature, REACTION):
+        return False
+    return not bearing.flagging(Situation(table, creature), "no reactions")
+
+
+def can_trigger(table: D20Table, creature: D20Creature, chosen: Named) -> bool:
+    """Check that a triggered action can be paid for. The bot never goes over by itself."""
+    name, action = chosen
+    if action.once_per_turn and this_turn(table, name) in _used(table, creature):
+        return False
+    if action.cost == FREE:
+        return not table.rules.is_down(creature)
+    if action.cost == REACTION or not turns.is_up(table, creature):
+        return can_react(table, creature)
+    return bool(left(table, creature, action.cost))
+
+
+def speeds(table: D20Table, creature: D20Creature) -> Speeds:
+    used = _used(table, creature)
+    free = 1 + used.count(DASH)
+    has_none = _is_strict(table, creature) and not left(table, creature, ACTION)
+    return Speeds(free, free if _DASHED in used or has_none else free + 1)
+
+
+def dash(table: D20Table, creature: D20Creature) -> None:
+    """Charge for a move that went further than the creature's speed."""
+    pay(table, creature, ACTION)
+    mark(table, creature, DASH, _DASHED)
+
+
+def gain(table: D20Table, creature: D20Creature, what: str, cost: str) -> None:
+    mark(table, creature, what, *([_DASHED] if (what, cost) == (DASH, ACTION) else []))
+
+
+def this_turn(table: D20Table, what: str) -> str:
+    return f"{what} in turn {table.fight.turn if table.fight else 0}"
+
+
+def use_once(table: D20Table, creature: D20Creature, what: str) -> bool:
+    """Mark something as used, and return whether it was still unused."""
+    is_new = what not in _used(table, creature)
+    mark(table, creature, *([what] if is_new else []))
+    return is_new
+
+
+def mark(table: D20Table, creature: D20Creature, *marks: str) -> None:
+    if marks and table.in_combat(creature):
+        _set_used(table, creature, (*_used(table, creature), *marks))
+
+
+def _is_strict(table: D20Table, creature: D20Creature) -> bool:
+    return "class" in creature.sheet.stats and table.controller is Controller.PLAYER
+
+
+def _made(table: D20Table, creature: D20Creature) -> list[str]:
+    return [m.removeprefix(_MADE) for m in _used(table, creature) if m.startswith(_MADE)]
+
+
+def _rest_of(routine: Sequence[str], made: Sequence[str]) -> list[int] | None:
+    """Return the positions of a routine's attacks that are yet to be made, if it has those made."""
+    owed, rest = Counter(made), []
+    stand_ins = owed.pop(ONE_ATTACK, 0)
+    for index, name in enumerate(routine):
+        owed[name] -= 1
+        rest += [index] if owed[name] < 0 else []
+    return None if +owed or stand_ins > len(rest) else rest[: len(rest) - stand_ins]
+
+
+def _used(table: D20Table, creature: D20Creature) -> tuple[str, ...]:
+    fight = table.fight
+    return fight.used.get(creature.id, ()) if fight else ()
+
+
+def _set_used(table: D20Table, creature: D20Creature, used: tuple[str, ...]) -> None:
+    fight = turns.begun_fight(table)
+    table.fight = replace(fight, used={**fight.used, creature.id: used[-_MOST_MARKS:]})

@@ -1,0 +1,60 @@
+"""Finding the modifiers that apply to a creature now, from its conditions and passive actions."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.effects.borne import speed_with
+from turnkeeper_rules.core.effects.modifiers import FLAG, Modifier
+from turnkeeper_rules.core.model.state import Condition
+from turnkeeper_rules.games.d20.actions import library
+from turnkeeper_rules.games.d20.options import STYLE
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+
+from . import facts
+from .conditions import modifiers_of
+from .facts import Situation
+
+USUAL_SPEED = 30
+
+
+class Borne(NamedTuple):
+    condition: Condition
+    modifier: Modifier
+
+
+def every(creature: D20Creature, style: str = "") -> Iterator[Borne]:
+    for condition in (*creature.conditions, *library.passives(creature)):
+        for modifier in modifiers_of(condition.name, condition.effect, style):
+            yield Borne(condition, modifier)
+
+
+def applying(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> list[Borne]:
+    """List the modifiers of some subjects whose facts hold. The same one twice counts once."""
+    found: dict[tuple[str, Modifier], Borne] = {}
+    for borne in every(now.me, now.table.option(STYLE)):
+        condition, modifier = borne
+        if modifier.to not in subjects or (kinds and modifier.kind not in ("", *kinds)):
+            continue
+        giver = condition.cause.giver if condition.cause else None
+        if not modifier.facts or facts.hold(modifier.facts, now._replace(giver=giver)):
+            found.setdefault((condition.name, modifier), borne)
+    return list(found.values())
+
+
+def flagging(now: Situation, flag: str) -> str | None:
+    """Return the name of a condition that sets a flag now."""
+    return next((b.condition.name for b in applying(now, flag) if b.modifier.does == FLAG), None)
+
+
+def use_up(table: D20Table, creature: D20Creature, applied: Iterable[Borne]) -> None:
+    """End the conditions that last for one roll, now that they have changed one."""
+    for condition, _ in applied:
+        if condition.cause and condition.cause.once:
+            conditions.end(table, creature, condition)
+
+
+def speed(creature: D20Creature) -> int:
+    distinct = {(condition.name, modifier) for condition, modifier in every(creature)}
+    usual = int(creature.sheet.stats.get("speed", USUAL_SPEED))
+    return speed_with((modifier for _, modifier in distinct), usual)

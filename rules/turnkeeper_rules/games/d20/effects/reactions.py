@@ -1,0 +1,273 @@
+"""Deciding whether a creature uses a triggered action: by its standing answer, or by asking."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from copy import copy
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from turnkeeper_rules.core.interface.values import Question
+from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.model.dice_source import DiceSource
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.parsing.names import fold, pick
+from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.games.d20.actions import choosing, library, uses, using
+from turnkeeper_rules.games.d20.actions.library import Named
+from turnkeeper_rules.games.d20.actions.model import REACTION, Action, Alter, Give, OnSelf
+from turnkeeper_rules.games.d20.combat import economy
+from turnkeeper_rules.games.d20.events import Remark
+from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.refusal import Refused
+
+from . import bearing, facts
+from .conditions import sees
+from .facts import Situation
+from .moments import Moment, Stake
+
+OPPORTUNITY_ATTACK = "opportunity attack"
+AUTO, ASK, NEVER = "auto", "ask", "never"
+SETTINGS = (AUTO, ASK, NEVER, "over 10", "on a critical", "level 3+")
+DEEPEST = 4
+"""Triggers can set each other off this many deep."""
+
+_ANSWERS = {"yes": "Yes", "no": "No", "always": "Always", NEVER: "Never"}
+_SETTINGS = {
+    AUTO: r"auto(?:matic(?:ally)?)?|always|yes",
+    ASK: r"ask(?: me)?",
+    NEVER: r"never|no|off",
+    "over {}": r"(?:over|above|more than) ([0-9]{1,4})(?: damage)?",
+    "on a critical": r"(?:on )?(?:an? )?crit(?:ical)?s?(?: hits?)?",
+    "level {}+": r"level ([0-9]) ?(?:\+|or (?:higher|more|above)|and up)?",
+}
+
+
+class _Option(NamedTuple):
+    moment: Moment
+    name: str
+    """Under which its standing answer is kept."""
+    chosen: Named
+
+
+@dataclass
+class _Chain:
+    """The reactions that follow from one moment. None happens twice, so the chain is short."""
+
+    depth: int = 0
+    used: set[tuple[str, str]] = field(default_factory=set)
+    is_trial: bool = False
+
+
+_chain: ContextVar[_Chain | None] = ContextVar("chain", default=None)
+
+
+def of(table: D20Table, creature: D20Creature) -> dict[str, str]:
+    """Return the standing answer for each of a creature's triggered actions."""
+    names = [name for name, action in library.actions(creature).items() if action.trigger]
+    names += [] if is_old_school(table) else [OPPORTUNITY_ATTACK]
+    return {name: _setting(creature, name) for name in names}
+
+
+def set_answer(table: D20Table, creature: D20Creature, typed: str, when: str) -> None:
+    known = of(table, creature)
+    name = pick(typed, known, f"reaction of {creature.name}'s")
+    setting = _read_setting(when)
+    action = library.actions(creature).get(name)
+    trigger = action.trigger if action else None
+    fits = {
+        "over": ("hit", "taking damage", "failing a save", "hitting"),
+        "on": ("hit", "taking damage", "hitting"),
+        "level": ("a spell is cast", "targeted by a spell"),
+    }
+    if trigger not in fits.get(setting.split()[0], (trigger,)):
+        raise Refused(f"{quote(setting)} would never hold for {name}. Give auto, ask or never.")
+    _keep(table, creature, name, setting)
+
+
+def react(table: D20Table, moments: Sequence[Moment]) -> None:
+    """Offer each reactor its options in turn. Those who must be asked are asked together."""
+    with _deeper() as chain:
+        if chain.is_trial:
+            return
+        waiting = [_options(table, moment, chain) for moment in moments]
+        while offered := [option for options in waiting if (option := next(options, None))]:
+            if chain.depth > DEEPEST:
+                said = f"could go on, but triggers set each other off only {DEEPEST} deep."
+                table.record(Remark(table.ref(offered[0].moment.reactor), said, ""))
+                return
+            for option in _accepted(table, offered):
+                if len(offered) == 1 or _would_help(table, option):
+                    chain.used.add((option.moment.reactor.id, option.name))
+                    using.react(table, option.moment, option.chosen)
+                    _share_counter(option.moment, moments)
+
+
+def threats(table: D20Table, mover: D20Creature) -> dict[str, int]:
+    """Return the reach of each foe who could react to a creature that moves away."""
+    if not table.in_combat(mover) or mover.hidden:
+        return {}
+    if bearing.flagging(Situation(table, mover), "provokes nothing"):
+        return {}
+    foes = (foe for foe in table.fighters if foe.side != mover.side and not foe.hidden)
+    reaches = {
+        foe.id: [option.action.reach or 5 for _, option in _at_leaving(table, foe)]
+        for foe in foes
+        if positions.is_on_map(table, foe) and economy.can_react(table, foe) and sees(foe, mover)
+    }
+    return {id: max(feet) for id, feet in reaches.items() if feet}
+
+
+def leave_reach(table: D20Table, mover: D20Creature, foe_ids: Sequence[str]) -> None:
+    foes = [table.creatures[id] for id in foe_ids]
+    react(
+        table,
+        [
+            Moment(
+                when="a foe leaves reach",
+                reactor=foe,
+                other=mover,
+                text=f"{mover.name} is leaving {foe.name}'s reach.",
+            )
+            for foe in foes
+        ],
+    )
+
+
+@contextmanager
+def _deeper(*, is_trial: bool = False) -> Iterator[_Chain]:
+    outer = _chain.get() or _Chain()
+    chain = _Chain(outer.depth + 1, outer.used, outer.is_trial or is_trial)
+    token = _chain.set(chain)
+    try:
+        yield chain
+    finally:
+        _chain.reset(token)
+
+
+def _at_leaving(table: D20Table, creature: D20Creature) -> list[tuple[str, Named]]:
+    options = [(own.name, own) for own in library.triggered(creature, "a foe leaves reach")]
+    if not is_old_school(table):
+        name, action = choosing.best_melee(creature)
+        options.append((OPPORTUNITY_ATTACK, Named(name, replace(action, cost=REACTION))))
+    return [option for option in options if _setting(creature, option[0]) != NEVER]
+
+
+def _options(table: D20Table, moment: Moment, chain: _Chain) -> Iterator[_Option]:
+    """Yield what could help, each judged only once those before it have been used or declined."""
+    reactor = moment.reactor
+    named = [(own.name, own) for own in library.triggered(reactor, moment.when)]
+    for name, chosen in (
+        _at_leaving(table, reactor) if moment.when == "a foe leaves reach" else named
+    ):
+        option = _Option(moment, name, chosen)
+        is_fresh = reactor.id in table.creatures and (reactor.id, name) not in chain.used
+        if is_fresh and _is_wanted(table, option) and _would_help(table, option):
+            yield option
+
+
+def _is_wanted(table: D20Table, option: _Option) -> bool:
+    moment, setting = option.moment, _setting(table.current(option.moment.reactor), option.name)
+    level = moment.action.level if moment.action else None
+    match setting.removesuffix("+").split():
+        case ["over", damage]:
+            return moment.damage > int(damage)
+        case ["level", lowest]:
+            return level is not None and level >= int(lowest)
+        case ["on", *_]:
+            return moment.critical
+    return setting != NEVER
+
+
+def _would_help(table: D20Table, option: _Option) -> bool:
+    moment, (_, action) = option.moment, option.chosen
+    reactor, other = table.current(moment.reactor), moment.other and table.current(moment.other)
+    now = Situation(table, reactor, other, moment.action, moment.feet, moment.advantage)
+    if moment.when == "taking damage" and moment.is_over != action.harms:
+        return False
+    if not (economy.can_trigger(table, reactor, option.chosen) and facts.hold(action.facts, now)):
+        return False
+    if not uses.is_ready(reactor, option.chosen) or moment.changes.countered:
+        return False
+    after = _tried(table, option)
+    if after is None or moment.stake is None or not _only_defends(action):
+        return after is not None
+    before = moment.stake(table, moment.changes)
+    return after != before or (moment.is_secret and before.goes_badly)
+
+
+def _only_defends(action: Action) -> bool:
+    kinds = Give | Alter | OnSelf
+    return not action.harms and all(isinstance(step, kinds) for step in action.every_step)
+
+
+def _tried(table: D20Table, option: _Option) -> Stake | None:
+    """Return what would come of a reaction with the best of dice, or None if it cannot be used."""
+    trial, moment = table.copy(DiceSource(lambda sides: sides)), copy(option.moment)
+    with _deeper(is_trial=True), suppress(Refused):
+        using.react(trial, moment, option.chosen)
+        return moment.stake(trial, moment.changes) if moment.stake else Stake(False)
+    return None
+
+
+def _accepted(table: D20Table, offered: Sequence[_Option]) -> Iterator[_Option]:
+    asked = [o for o in offered if _setting(table.current(o.moment.reactor), o.name) == ASK]
+    answers = iter(table.choose(*(_question(table, o) for o in asked)) if asked else ())
+    given = [next(answers) if any(option is o for o in asked) else "yes" for option in offered]
+    for option, answer in zip(offered, given, strict=True):
+        if option.moment.reactor.id not in table.creatures:
+            continue
+        if answer in ("always", NEVER):
+            _keep(table, option.moment.reactor, option.name, AUTO if answer == "always" else NEVER)
+        # The GM may have changed things while the question waited.
+        if answer in ("yes", "always") and (not asked or _would_help(table, option)):
+            yield option
+
+
+def _question(table: D20Table, option: _Option) -> Question:
+    """Ask, with No as the default unless Yes would keep the reactor from falling."""
+    moment, reactor = option.moment, table.current(option.moment.reactor)
+    left, after = reactor.sheet.hp + reactor.sheet.temp_hp, _tried(table, option)
+    falls = moment.stake is not None and moment.stake(table, moment.changes).damage >= left
+    spends = [
+        f"{name}: {uses.left(reactor, name)} left" for name in uses.drawn_on(reactor, option.chosen)
+    ]
+    what = (
+        "make an opportunity attack" if option.name == OPPORTUNITY_ATTACK else f"use {option.name}"
+    )
+    cost = f" ({', '.join(spends)})" if spends else ""
+    return Question(
+        asked=table.ref(reactor),
+        text=f"{moment.text} Does {reactor.name} {what}?{cost}",
+        answers=_ANSWERS,
+        default="yes" if falls and after and after.damage < left else "no",
+    )
+
+
+def _share_counter(moment: Moment, moments: Sequence[Moment]) -> None:
+    """A spell that one has countered needs no more countering."""
+    for other in moments if moment.changes.countered else ():
+        other.changes = replace(other.changes, countered=True)
+
+
+def _setting(creature: D20Creature, name: str) -> str:
+    if setting := creature.sheet.reactions.get(name):
+        with suppress(Refused):  # An imported sheet may hold anything.
+            return _read_setting(setting)
+    action = library.actions(creature).get(name)
+    return AUTO if action is None or action.is_free or creature.is_monster else ASK
+
+
+def _read_setting(typed: str) -> str:
+    for setting, pattern in _SETTINGS.items():
+        if found := re.fullmatch(pattern, fold(typed)):
+            return setting.format(*map(int, found.groups()))
+    raise Refused(f"I don't understand {quote(typed)}. Give one of: {', '.join(SETTINGS)}.")
+
+
+def _keep(table: D20Table, creature: D20Creature, name: str, setting: str) -> None:
+    sheet = table.current(creature).sheet
+    table.set_sheet(creature, replace(sheet, reactions={**sheet.reactions, name: setting}))
+    table.record(Remark(table.ref(creature), f"has {name} set to {setting}.", ""))

@@ -1,0 +1,70 @@
+"""Which modifiers these games have."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from turnkeeper_rules.core.effects import modifiers
+from turnkeeper_rules.core.effects.modifiers import ADD, AGAINST_IT, Modifier
+from turnkeeper_rules.core.model.state import Effect
+from turnkeeper_rules.games.d20 import amounts
+from turnkeeper_rules.games.d20.terms import (
+    ABILITIES,
+    CONDITIONS,
+    DAMAGE_TYPES,
+    MISSILES,
+    SKILLS,
+    SURPRISED,
+)
+
+from . import facts
+
+FLAGS = (
+    *("half speed", "double speed", "no speed", "half hit points", "extra action"),
+    *("no reactions", "no concentration", "no harming", "no healing", "no sight", "unseen"),
+    *("critical hits", "certain hits", "provokes nothing", "dies"),
+    *("ends on attacking", "ends on damage", "ends out of reach"),
+)
+
+_SHORT = {name.lower(): short for short, name in ABILITIES.items()}
+_ROLLS = {
+    "attacks": (),
+    "saves": (*ABILITIES, "death", "concentration"),
+    "checks": (*ABILITIES, *SKILLS, "ability"),
+    "initiative": (),
+}
+"""Each with the words that can narrow it."""
+_SUBJECTS: dict[str, Mapping[str, tuple[str, ...]]] = {
+    ADD: {**_ROLLS, "damage": DAMAGE_TYPES, "AC": (), "speed": ()},
+    modifiers.ADVANTAGE: {**_ROLLS, AGAINST_IT: ()},
+    modifiers.DISADVANTAGE: {**_ROLLS, AGAINST_IT: ()},
+    modifiers.FAILS: {"saves": tuple(ABILITIES), "checks": _ROLLS["checks"]},
+    modifiers.CRIT: {"": ()},
+    modifiers.FLAG: dict.fromkeys(FLAGS, ()),
+    modifiers.RESIST: dict.fromkeys((*DAMAGE_TYPES, "all"), ()),
+    modifiers.VULNERABLE: dict.fromkeys((*DAMAGE_TYPES, "all"), ()),
+    modifiers.IMMUNE: dict.fromkeys((*DAMAGE_TYPES, "all", *CONDITIONS, *MISSILES), ()),
+}
+
+
+class Vocabulary:
+    """What `effect_text.read` needs of the game, which is also how a `does` reads its effects."""
+
+    implied_effects: Mapping[str, Effect] = dict.fromkeys(
+        ("incapacitated", SURPRISED), Effect(no_actions=True)
+    )
+    effect_examples: Sequence[str] = (
+        *("+1d4 attacks", "-1d4 saves", "+2 to damage", "+2 AC", "advantage on attacks"),
+        *("disadvantage on dex saves", "advantage against it", "resist fire", "half speed"),
+    )
+
+    def split_amount(self, amount: str) -> list[tuple[str, str]]:
+        return amounts.split(amount)
+
+    def accept_modifier(self, modifier: Modifier) -> Modifier | None:
+        kind = _SHORT.get(modifier.kind, modifier.kind)
+        narrowers = _SUBJECTS[modifier.does].get(modifier.to)
+        is_fixed = modifier.to in ("AC", "speed")
+        if narrowers is None or kind not in ("", *narrowers) or (is_fixed and modifier.amount.dice):
+            return None
+        facts.require_known(modifier.facts)
+        return replace(modifier, kind=kind)
