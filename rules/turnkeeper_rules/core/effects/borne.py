@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from math import prod
 from typing import Literal, NamedTuple
 
+from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.state import AnyCreature, Effect
+from turnkeeper_rules.dice.sums import Sum
 
 from . import modifiers
 from .modifiers import ADD, FLAG, Modifier
@@ -20,22 +22,42 @@ class Bonus(NamedTuple):
     points: int
 
 
-def on_attack(attacker: AnyCreature, target: AnyCreature) -> tuple[Bonus, ...]:
+def on_attack(dice: DiceSource, attacker: AnyCreature, target: AnyCreature) -> tuple[Bonus, ...]:
     if not attacker.conditions and not target.conditions:
         return ()
     against = (Bonus(f"target {name}", -points) for name, points in _bonuses(target, "defence"))
-    return (*_bonuses(attacker, "attacks"), *against)
+    return (*_bonuses(attacker, "attacks"), *added_to(dice, attacker, "attacks"), *against)
 
 
-def on_check(creature: AnyCreature) -> tuple[Bonus, ...]:
-    return _bonuses(creature, "checks")
+def on_check(dice: DiceSource, creature: AnyCreature) -> tuple[Bonus, ...]:
+    return *_bonuses(creature, "checks"), *added_to(dice, creature, "checks")
+
+
+def added_to(dice: DiceSource, creature: AnyCreature, to: str) -> tuple[Bonus, ...]:
+    """Roll what a creature's modifiers add to something."""
+    adding = ((name, m) for name, m in _modifiers(creature) if (m.does, m.to) == (ADD, to))
+    return tuple(rolled(dice, name, modifier.amount) for name, modifier in adding)
+
+
+def rolled(dice: DiceSource, name: str, amount: Sum) -> Bonus:
+    shown = f", {amount.signed.lstrip('+-')}" if amount.dice else ""
+    return Bonus(name + shown, amount.roll(dice.pool)[0])
+
+
+def accept(modifier: Modifier, *more: str) -> Modifier | None:
+    """Accept the modifiers that any game has, and those that add to `more`. A save is a check."""
+    to = "checks" if modifier.to == "saves" else modifier.to
+    is_plain = modifier == Modifier(ADD, modifier.to, amount=modifier.amount)
+    if is_plain and to in ("attacks", "checks", *more):
+        return Modifier(ADD, to, amount=modifier.amount)
+    return modifier if _changes_speed(modifier) else None
 
 
 def total(bonuses: Iterable[Bonus]) -> int:
     return sum(each.points for each in bonuses)
 
 
-def changes_speed(modifier: Modifier) -> bool:
+def _changes_speed(modifier: Modifier) -> bool:
     is_added = (modifier.does, modifier.to, modifier.kind) == (ADD, "speed", "")
     is_factor = modifier.does == FLAG and modifier.to in _SPEED_TIMES
     return (is_added or is_factor) and not modifier.facts and not modifier.amount.dice
@@ -47,7 +69,7 @@ def speed(creature: AnyCreature, feet: int) -> int:
 
 
 def speed_with(borne: Iterable[Modifier], feet: int) -> int:
-    changes = list(filter(changes_speed, borne))
+    changes = list(filter(_changes_speed, borne))
     feet += sum(change.amount.flat for change in changes)
     return max(0, int(feet * prod(_SPEED_TIMES.get(to, 1) for to in {c.to for c in changes})))
 

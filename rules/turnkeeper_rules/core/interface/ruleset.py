@@ -88,7 +88,7 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     """Conditions that end when their bearer leaves a fight."""
     implied_effects: Mapping[str, Effect] = {}
     """The effects that conditions have by their names, beyond those that they have in any game."""
-    effect_examples: Sequence[str] = ("+10 speed", "half speed")
+    effect_examples: Sequence[str] = ("+1d4 attacks", "+10 speed", "half speed")
     """Some of the modifiers that it accepts."""
     allows_reactions: bool = False
     """Players may act out of turn, though not move."""
@@ -256,7 +256,7 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
 
     def accept_modifier(self, modifier: Modifier) -> Modifier | None:
         """Return a modifier in the game's own spelling, or None if it means nothing here."""
-        return modifier if borne.changes_speed(modifier) else None
+        return borne.accept(modifier)
 
     def admits_condition(
         self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], name: str

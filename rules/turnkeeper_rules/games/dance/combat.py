@@ -9,6 +9,7 @@ from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.state import Item
+from turnkeeper_rules.core.wording import signed
 from turnkeeper_rules.refusal import Refused
 
 from . import health, hp_history
@@ -31,7 +32,7 @@ def attack_check(
     turns.spend(table, attacker, ATTACK_COST if attack.cost is None else attack.cost, "attack")
     face, bonus, armor = table.dice.roll(12), attacker.sheet.combat_kick_ass, target.sheet.armor
     natural = table.option(EIGHT_PERCENT) and face in (1, 12)
-    effects = borne.on_attack(attacker, target)
+    effects = borne.on_attack(table.dice, attacker, target)
     hit = face == 12 if natural else face + bonus + attack.modifier + borne.total(effects) > armor
     sides = table.ref(attacker), table.ref(target)
     held = shown_name(weapon)
@@ -40,7 +41,10 @@ def attack_check(
         if natural:
             _fumble(table, attacker)
         return AttackResult(hit=False, harm={"HP": 0})
-    damage, breakdown = _scale(table, *_base_damage(table, attacker, weapon), doubled=natural)
+    base, dice = _base_damage(table, attacker, weapon)
+    if added := borne.added_to(table.dice, attacker, "damage"):
+        dice = " ".join((dice or str(base), *(f"{signed(more)} {name}" for name, more in added)))
+    damage, breakdown = _scale(table, max(0, base + borne.total(added)), dice, doubled=natural)
     health.hurt(table, target, damage, breakdown, by=attacker)
     return AttackResult(hit=True, harm={"HP": damage})
 

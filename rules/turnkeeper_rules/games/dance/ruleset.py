@@ -6,8 +6,10 @@ from dataclasses import replace
 from turnkeeper_rules.core.combat.amounts import roll_amount
 from turnkeeper_rules.core.combat.attacks import attack_once
 from turnkeeper_rules.core.effects import borne
+from turnkeeper_rules.core.effects.modifiers import Modifier
 from turnkeeper_rules.core.interface.ruleset import Autoplay, Ruleset
 from turnkeeper_rules.core.interface.values import Check, CheckResult, Health
+from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.events import Viewer, events_in
 from turnkeeper_rules.core.model.options import BLOCK_TURNS
 from turnkeeper_rules.core.model.state import Item
@@ -150,14 +152,18 @@ class Dance(Ruleset[Sheet, Item]):
             face,
             score,
             check.difficulty,
-            borne.on_check(creature),
+            borne.on_check(table.dice, creature),
         )
         table.record(checked)
         return CheckResult(checked.ability, checked.passed, total=checked.rolled)
 
+    def accept_modifier(self, modifier: Modifier) -> Modifier | None:
+        return borne.accept(modifier, "damage")
+
     def likely_difficulties(self, creature: DanceCreature, check: Check) -> range:
         """Return those from a sure success to a sure failure."""
-        score = getattr(creature.sheet, _ability(check)) + borne.total(borne.on_check(creature))
+        usual = borne.on_check(DiceSource(lambda sides: (sides + 1) // 2), creature)
+        score = getattr(creature.sheet, _ability(check)) + borne.total(usual)
         return range(score, score + 13)
 
     def damage(self, table: DanceTable, target: DanceCreature, amount: str) -> None:

@@ -28,6 +28,8 @@ DANCE, DUMMIES = RULESETS["dance"], RULESETS["dummies"]
         (DANCE, "x", "+2 to hit and −1 on saves, AC +1", "+2 attacks, -1 checks, +1 defence"),
         (DANCE, "x", "-1 to attacks and checks", "-1 attacks, -1 checks"),
         (DANCE, "x", "can’t act & helpless", "no actions, helpless"),
+        (DANCE, "x", "+1d4 to hit and saves, +2 damage", "+1d4 attacks, +1d4 checks, +2 to damage"),
+        (DUMMIES, "x", "+10 ft of speed, half speed", "+10 speed, half speed"),
         (DANCE, "Asleep", None, "no actions, helpless"),
         (DANCE, "stunned", "-1 defense", "-1 defence, no actions"),
         (DANCE, "stunned", "none", "None"),
@@ -50,7 +52,8 @@ def test_reading(rules, name, typed, read):
         (DANCE, "1d4", "damage or healing", ("1d4 damage", "1d4 healing")),
         (DANCE, "2 attacks", "needs a +", ("+2 attacks", "-2 attacks")),
         (DANCE, "d66 damage", "“d66”", ("1d6*10+1d6 damage", "1d66 damage")),
-        (DANCE, "+2 damage", "leave out the sign", ()),
+        (DUMMIES, "+2 damage", "leave out the sign", ()),
+        (DANCE, "advantage on attacks", "“advantage on attacks” as an effect", ()),
         (DANCE, "+101 checks", "±100", ()),
         (DANCE, "1 affliction", "“1 affliction”", ()),
         (DUMMIES, "1d4 damage", "of what", ()),
@@ -87,6 +90,20 @@ def duel(rules=DANCE):
 def give(game, who, name, rounds=None, effect=None, faces=()):
     effect = effect_text.read(game.table.rules, name, effect)
     game.do(conditions.add, game[who], name, rounds, effect, faces=faces)
+
+
+def test_dice_and_damage_are_added_in_the_dance():
+    game = duel()
+    give(game, "Ada", "blessed", effect="+1d4 attacks, +3 to damage")
+    game.do(attacks.attack_once, game["Ada"], game["Orc"], Attack(), faces=[2, 4])
+    assert ("+ 4 (blessed, 1d4)" in game.told(), game["Orc"].sheet.hp) == (True, 13 - 5)
+
+
+@pytest.mark.parametrize("rules", [DANCE, DUMMIES])
+def test_speed_changes_in_every_game(rules):
+    game = duel(rules)
+    give(game, "Ada", "slowed", effect="+10 speed, half speed")
+    assert rules.speed(game["Ada"]) == 20
 
 
 def test_a_poisoned_stunned_monster_runs_its_course():

@@ -16,8 +16,14 @@ from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.ruleset import RULESET
 from turnkeeper_rules.refusal import Refused
 
-BLESS = "gives blessed (+1d4 attacks, +1d4 saves) for 10 rounds, up to 3 targets, range 30, concentration"
-RAGE = "bonus action, self, gives raging (+2 to damage, resist slashing) for 10 rounds, 2 per long rest"
+BLESS = (
+    "gives blessed (+1d4 attacks, +1d4 saves) for 10 rounds, up to 3 targets, range 30, "
+    "concentration"
+)
+RAGE = (
+    "bonus action, self, gives raging (+2 to damage, resist slashing) for 10 rounds, "
+    "2 per long rest"
+)
 SHIELD = "reaction when hit, self, gives shielded (+5 AC) until next turn, uses Slots"
 HOLD = "DC 14 wis, paralyzed for 10 rounds, save ends, concentration"
 WEB = (
@@ -190,7 +196,7 @@ class TestModifiers:
     def test_one_that_works_once_ends_with_its_roll(self):
         game = party(
             {
-                "Bolt": "+5, 1 radiant, gives lit (advantage against it), once, until end of next turn"
+                "Bolt": "+5, 1 radiant, gives lit (advantage against it), once"
             }
         )
         attack(game, 15, weapon="Bolt")
@@ -337,7 +343,7 @@ class TestZones:
         game.do(turns.hand_to, game["Ogre"])
         move(game, "Ogre", "J6", faces=[2])
         assert (str(game.table.board.tokens["Ogre"].at)[0], borne_by(game, "Ogre")) == (
-            "L",
+            "K",
             ["restrained"],
         )
         use(game, "Escape", by="Ogre", faces=[14])

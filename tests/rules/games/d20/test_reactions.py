@@ -200,7 +200,7 @@ class TestOpportunityAttacks:
     def test_one_who_is_dropped_gets_no_further(self):
         game = on_map(Ada="I6")
         damage(game, "Ada", "29")
-        move(game, "Ada", "D6", faces=[10, 1, 10])
+        move(game, "Ada", "D6", faces=[10, 1])
         assert str(game.table.board.tokens["Ada"].at) == "I6"
 
     @pytest.mark.parametrize("why", ["Disengage", "never", "blinded"])

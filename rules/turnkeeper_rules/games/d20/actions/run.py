@@ -9,7 +9,7 @@ from turnkeeper_rules.core.combat import conditions as core_conditions
 from turnkeeper_rules.core.combat.actions import NothingToHeal
 from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.combat.conditions import DEAD, has_dropped
-from turnkeeper_rules.core.effects import effect_text
+from turnkeeper_rules.core.effects import borne, effect_text
 from turnkeeper_rules.core.effects.modifiers import ADD
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import movement, positions
@@ -22,7 +22,6 @@ from turnkeeper_rules.games.d20.combat import (
     damage,
     economy,
     health,
-    rolls,
 )
 from turnkeeper_rules.games.d20.combat.damage import Rolled
 from turnkeeper_rules.games.d20.combat.health import Blow
@@ -193,7 +192,7 @@ class Run:
             case "adds" if moment.when == "hitting":
                 changes = replace(changes, damage=(*changes.damage, part))
             case "adds":
-                bonus = rolls.bonus_of(table, self.chosen.name, amount)
+                bonus = borne.rolled(table.dice, self.chosen.name, amount)
                 changes = replace(changes, bonuses=(*changes.bonuses, bonus))
             case "reduces by":
                 changes = replace(
@@ -237,10 +236,10 @@ class Run:
         table, target, critical = self.table, now.other, attacked.verdict == "critical"
         assert target is not None
         now = now._replace(advantage=attacks.had_advantage(attacked.roll))
-        borne = [
+        adding = [
             b for b in bearing.applying(now, "damage") if step.parts and b.modifier.does == ADD
         ]
-        added = [Damage(Formula(m.amount.dice, flat=m.amount.flat), m.kind) for _, m in borne]
+        added = [Damage(Formula(m.amount.dice, flat=m.amount.flat), m.kind) for _, m in adding]
         parts = *step.parts, *added, *self.extra
         rolled = self.roll_damage(damage.formulas(table, self.user, parts, critical=critical))
         blow = self._defended(now, self._blow(rolled, target)._replace(critical=critical), attacked)
@@ -258,10 +257,10 @@ class Run:
             rolled += self.roll_damage(more[len(parts) :])
         if rolled and not table.current(target).has(DEAD):
             blow = blow._replace(
-                amounts=damage.by_type(rolled), helped_by=tuple(c.name for c, _ in borne)
+                amounts=damage.by_type(rolled), helped_by=tuple(c.name for c, _ in adding)
             )
             self.land(target, health.braced(table, target, blow), rolled)
-        bearing.use_up(table, self.user, borne)
+        bearing.use_up(table, self.user, adding)
         return True
 
     def _defended(self, now: Situation, blow: Blow, attacked: Attacked | None) -> Blow | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from turnkeeper_rules.core.effects import modifiers
-from turnkeeper_rules.core.effects.borne import Bonus
+from turnkeeper_rules.core.effects.borne import rolled
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.dice.sums import Sum
 from turnkeeper_rules.games.d20.effects import bearing, facts
@@ -85,12 +85,7 @@ def d20(
     count = 2 if bool(edge.advantages) != bool(edge.disadvantages) else 1
     keep = max if bool(edge.advantages) != low_is_good else min
     faces, _ = table.dice.test(count, 20, keep, verdicts)
-    effects = [bonus_of(table, name, amount) for name, amount in edge.added]
+    effects = [rolled(table.dice, name, amount) for name, amount in edge.added]
     if low_is_good:
         effects = [effect._replace(points=-effect.points) for effect in effects]
     return D20Roll(faces, keep(faces), bonus, tuple(effects), edge.advantages, edge.disadvantages)
-
-
-def bonus_of(table: D20Table, name: str, amount: Sum) -> Bonus:
-    dice = f", {amount.signed.lstrip('+-')}" if amount.dice else ""
-    return Bonus(name + dice, amount.roll(table.dice.pool)[0])

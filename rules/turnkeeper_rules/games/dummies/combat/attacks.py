@@ -171,7 +171,7 @@ def _difficulty(
     terms += armor.hindrance(attacker, "dexterity" if weapon.range_penalty else "strength")
     if attack.modifier:
         terms.append(Term("modifier", -attack.modifier))
-    terms += (Term(name, -points) for name, points in borne.on_attack(attacker, target))
+    terms += (Term(name, -points) for name, points in borne.on_attack(table.dice, attacker, target))
     return tuple(terms)
 
 

@@ -36,7 +36,7 @@ def check(table: DummiesTable, creature: DummiesCreature, check: Check) -> Check
         *armor.hindrance(creature, ability, movement=movement),
         Term("load", load.difficulty(creature), secret=True),
         *house_rules.injury_penalty(table, creature),
-        *(Term(name, -points) for name, points in borne.on_check(creature)),
+        *(Term(name, -points) for name, points in borne.on_check(table.dice, creature)),
     ]
     score, difficulty = getattr(creature.sheet, ability), sum(term.points for term in terms)
     roll = house_rules.check(table, score, ranks, difficulty)

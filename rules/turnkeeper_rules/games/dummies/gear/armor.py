@@ -3,6 +3,7 @@
 from dataclasses import replace
 from enum import IntEnum
 
+from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.gear.stacks import split
 from turnkeeper_rules.games.dummies.combat.outcomes import Term
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable
@@ -72,7 +73,7 @@ def hindrance(creature: DummiesCreature, ability: str, *, movement: bool = False
 
 def speed(creature: DummiesCreature) -> int:
     """Return how many feet a creature moves in one Action. Dragging leaves a third."""
-    feet = creature.sheet.speed_ft // (3 if creature.sheet.dragging else 1)
+    feet = borne.speed(creature, creature.sheet.speed_ft) // (3 if creature.sheet.dragging else 1)
     return feet // 2 if worn(creature) is Armor.HEAVY else feet
 
 
