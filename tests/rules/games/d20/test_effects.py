@@ -194,11 +194,7 @@ class TestModifiers:
         assert "advantage: hunting" in game.told()
 
     def test_one_that_works_once_ends_with_its_roll(self):
-        game = party(
-            {
-                "Bolt": "+5, 1 radiant, gives lit (advantage against it), once"
-            }
-        )
+        game = party({"Bolt": "+5, 1 radiant, gives lit (advantage against it), once"})
         attack(game, 15, weapon="Bolt")
         attack(game, 2, 3, by="Bo")
         assert ("advantage: target lit" in game.told(), borne_by(game, "Ogre")) == (True, [])
