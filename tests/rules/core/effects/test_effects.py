@@ -96,7 +96,7 @@ def test_dice_and_damage_are_added_in_the_dance():
     game = duel()
     give(game, "Ada", "blessed", effect="+1d4 attacks, +3 to damage")
     game.do(attacks.attack_once, game["Ada"], game["Orc"], Attack(), faces=[2, 4])
-    assert ("+ 4 (blessed, 1d4)" in game.told(), game["Orc"].sheet.hp) == (True, 13 - 5)
+    assert ("+ 4 blessed, 1d4" in game.told(), game["Orc"].sheet.hp) == (True, 13 - 5)
 
 
 @pytest.mark.parametrize("rules", [DANCE, DUMMIES])
