@@ -125,9 +125,9 @@ async def test_an_imported_wyrm_fights_on_a_map(server, gm):
     refused = await gm.refused("attack", "20 ft from Ash Wyrm", target="Bo")
     bitten = await gm.click(refused, "Move and attack", faces=[2, 9, 1])
     assert bitten.text.count("attacks Bo with Horn") == 2
-    assert "dash" not in await gm("move", to="N3")
+    assert "dash" not in await gm("move", to="N3", faces=[1])
     assert "Ada, death save: d20 [12] — 1 success" in await gm("done", faces=[12])
-    assert "with a dash" in await server.ben("move", to="G12", faces=[1, 1])
+    assert "with a dash" in await server.ben("move", to="G12", faces=[1])
     await server.ben("done")
     await server.ben.refused("move", "not Bo's turn", to="H12")
     passed = await gm("done", faces=[5])
