@@ -1,6 +1,6 @@
 """The `Table` that rules play on in a real campaign."""
 
-from collections.abc import ItemsView, Iterator, MutableMapping
+from collections.abc import ItemsView, Iterator, MutableMapping, ValuesView
 from contextlib import contextmanager
 from typing import Any
 
@@ -211,8 +211,13 @@ class _Creatures(MutableMapping[str, AnyCreature]):
 
     def items(self) -> ItemsView[str, AnyCreature]:
         """As a mapping's, but in one pass: every reply copies the table several times."""
-        here = filter(self.is_here, self._characters.values())
-        return {each.id: each.creature for each in here}.items()
+        return self._here().items()
+
+    def values(self) -> ValuesView[AnyCreature]:
+        return self._here().values()
+
+    def _here(self) -> dict[str, AnyCreature]:
+        return {each.id: each.creature for each in filter(self.is_here, self._characters.values())}
 
     def __len__(self) -> int:
         return len(self.items())

@@ -127,7 +127,7 @@ async def test_an_imported_wyrm_fights_on_a_map(server, gm):
     assert bitten.text.count("attacks Bo with Horn") == 2
     assert "dash" not in await gm("move", to="N3", faces=[1])
     assert "Ada, death save: d20 [12] — 1 success" in await gm("done", faces=[12])
-    assert "with a dash" in await server.ben("move", to="G12", faces=[1])
+    assert "with a dash" in await server.ben("move", to="G12")
     await server.ben("done")
     await server.ben.refused("move", "not Bo's turn", to="H12")
     passed = await gm("done", faces=[5])
