@@ -111,7 +111,9 @@ class Person:
             key = field["custom_id"]
             given = typed.get(key, typed.get(key + "_", field.get("value")))
             if given is not None:
-                values[key] = [_value(field, given)] if "options" in field else given
+                picked = given if isinstance(given, list) else [given]
+                is_menu = "options" in field
+                values[key] = [_value(field, label) for label in picked] if is_menu else given
         return await self.server.post(self.actor.submit_modal(shown.result, values), faces)
 
     async def suggestions(self, command, option, typed="", /, *, where=None, **filled):

@@ -34,6 +34,8 @@ class Menu:
     arguments: Sequence[object] = ()
     several: bool = False
     """Any number of the choices can be picked at once."""
+    most: int | None = None
+    """A limit to that number."""
 
 
 @dataclass(frozen=True)

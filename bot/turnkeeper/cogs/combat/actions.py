@@ -7,8 +7,8 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
-from turnkeeper.cogs.parameters import Cost, Difficulty, Feet, Say, action_options, as_option
-from turnkeeper.play.combat import actions, conditions, order
+from turnkeeper.cogs.parameters import Cost, Count, Difficulty, Feet, Say, action_options, as_option
+from turnkeeper.play.combat import actions, conditions, order, using
 from turnkeeper.play.combat.acting import ActionOptions
 from turnkeeper.ui.autocomplete.suggest import (
     Ability,
@@ -22,6 +22,7 @@ from turnkeeper.ui.autocomplete.suggest import (
     Skill,
     Targets,
     TargetsCondition,
+    Usable,
     Weapon,
 )
 from turnkeeper.ui.flow import play
@@ -69,6 +70,29 @@ class Actions(commands.Cog):
         )
         options = ActionOptions(as_, say, done)
         return await play(interaction, actions.make_attack, target, attack, times, options)
+
+    @command()
+    @action_options
+    async def use(
+        self,
+        interaction: Interaction,
+        name: Usable,
+        target: Targets | None = None,
+        amount: Count | None = None,
+        as_: Actor | None = None,
+        say: Say | None = None,
+        done: bool = False,
+        **extras: Any,
+    ) -> Reply:
+        """Use an action, a feature or an item.
+
+        Args:
+            name: What to use.
+            target: A name, a list, a group, or a square for an area. By default, yourself.
+            amount: How much to draw from a pool, or how many of an item.
+        """
+        options = ActionOptions(as_, say, done)
+        return await play(interaction, using.use, name, target, amount, extras, options)
 
     @command()
     @action_options
@@ -137,6 +161,7 @@ class Actions(commands.Cog):
         as_: Actor | None = None,
         say: Say | None = None,
         done: bool = False,
+        **extras: Any,
     ) -> Reply:
         """Heal someone.
 
@@ -146,7 +171,7 @@ class Actions(commands.Cog):
             amount: GM: dice or a number.
             condition: A bodily condition to remove instead.
         """
-        heal = Heal(means=means, amount=amount, condition=condition)
+        heal = Heal(means=means, amount=amount, condition=condition, extras=extras)
         return await play(interaction, actions.heal, target, heal, ActionOptions(as_, say, done))
 
     @command()

@@ -32,13 +32,22 @@ async def move_pressed(interaction: Interaction, *arguments: str) -> Response:
     if move.area:
         return await show(interaction, area_views.panel, press._replace(target=""), replaces=False)
     targets = [] if press.target else list(move.open_targets(table, actor))
-    if move.helps and targets and len(targets) < len(move.targets or ()):
+    most = move.most_targets or 1
+    misses_some = move.helps and 0 < len(targets) < len(move.targets or ())
+    if misses_some and most == 1:
         return moves.whom_to_help(table, actor, move, press)
-    if move.prompt or move.confirms or len(targets) > 1:
+    if move.prompt or move.confirms or misses_some or len(targets) > (most if move.helps else 1):
         return moves.form(actor, move, targets, press)
     if targets:
-        press = press._replace(target=targets[0].id)
+        press = press._replace(target=",".join(target.id for target in targets))
     return await play(interaction, presses.make, press)
+
+
+@control("move_chosen")
+async def move_chosen(
+    interaction: Interaction, token: str, stamps: str, actor: str, _menu: str
+) -> Response:
+    return await move_pressed(interaction, *Press(token, stamps, chosen(interaction), actor))
 
 
 @control("move_form")

@@ -77,6 +77,7 @@ def end_turn(context: PlayContext, say: str | None = None) -> None:
 def heal(context: PlayContext, target: str, heal: Heal, options: ActionOptions) -> None:
     """Heal as a creature or, for a GM who names no healer, outright and at no cost."""
     context.require_gm_for(amount=heal.amount)
+    context.table.accept_options("heal", **heal.extras)
     monster_up = any(not context.player_of(each) for each in turns.up(context.table))
     if context.is_gm and options.as_ is None and not (heal.means and monster_up):
         narrate(context, options.say)

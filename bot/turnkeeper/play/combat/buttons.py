@@ -34,11 +34,22 @@ def able(context: PlayContext) -> list[AnyCreature]:
     return [*lookup.whose_turn(context), *_readied(context)]
 
 
+def between_turns(context: PlayContext) -> list[AnyCreature]:
+    """List the caller's other creatures that have something to do after another's turn."""
+    table = context.table
+    others = (c for c in table.fighters if context.controls(c) and not turns.may_act(table, c))
+    return [
+        creature
+        for creature in others
+        if table.rules.acts_between_turns(table, creature) and not turns.is_out(table, creature)
+    ]
+
+
 def actors(context: PlayContext, named: str = "") -> list[AnyCreature]:
     """List those whom the caller's press could be for, or just the one whose id it names."""
     if named:
         creature = lookup.by_id(context, named)
-        if creature not in able(context):
+        if creature not in able(context) and creature not in between_turns(context):
             raise Refused(f"You cannot act as {creature.name} now. Use the newest message.")
         return [creature]
     mine = lookup.whose_turn(context) or _readied(context)

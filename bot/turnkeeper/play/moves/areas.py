@@ -59,7 +59,9 @@ class AreaMove:
         return sorted(others, key=lambda each: each.id not in likely)[:_MOST_LISTED]
 
     def suggested(self) -> Choice | None:
-        """Return the aim that catches the most foes and no ally, if there is one."""
+        """Return the aim that catches the most foes and no ally, or an aura's only aim."""
+        if self.aiming and self.area.shape == "emanation":
+            return self.at(self.aiming.here.corners[0])
         aim = self.aiming.best() if self.aiming and not self.move.helps else None
         return aim and self.at(aim)
 
@@ -76,6 +78,8 @@ class AreaMove:
         assert self.aiming is not None, "only an area on a map has an aim"
         self.aiming.require(aim)
         caught = self.aiming.allies_in(aim) if self.move.helps else self.aiming.foreseen(aim)
+        if self.move.spares_allies:
+            caught = [creature for creature in caught if creature.side != self.actor.side]
         return Choice(f"{aim.x}_{aim.y}", caught, aim)
 
     def read(self, key: str) -> Choice:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from turnkeeper_rules.core import limits
-from turnkeeper_rules.core.combat import actions, attacks, choices, deeds, order, turns
+from turnkeeper_rules.core.combat import actions, choices, deeds, order, turns
 from turnkeeper_rules.core.gear import verbs
 from turnkeeper_rules.core.gear.item_requests import ItemRequest
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
@@ -16,7 +16,7 @@ from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
-from .move import Move, Prompt
+from .move import Move, Prompt, Verdict
 
 Moves = Callable[[AnyTable, AnyCreature], Iterable[Move]]
 
@@ -27,6 +27,7 @@ _FEET = re.compile(r"(ft\.?|feet|foot|['’])\s*$")
 _MEANS = Prompt("What does the healing?", longest=limits.NAME_LENGTH)
 _TRIGGER = Prompt("What are you waiting for?", longest=limits.TRIGGER_LENGTH)
 _own: dict[str, Moves] = {}
+_likely: dict[str, Moves] = {}
 
 
 def moves_of(game: type[AnyRuleset]) -> Callable[[Moves], Moves]:
@@ -39,20 +40,47 @@ def moves_of(game: type[AnyRuleset]) -> Callable[[Moves], Moves]:
     return declare
 
 
+def likely_moves_of(game: type[AnyRuleset]) -> Callable[[Moves], Moves]:
+    """Declare a quicker way to a game's few likely moves than picking its `prominent` ones."""
+
+    def declare(moves: Moves) -> Moves:
+        _likely[game.key] = moves
+        return moves
+
+    return declare
+
+
 def own(table: AnyTable, actor: AnyCreature) -> Iterable[Move]:
     listed = _own.get(table.rules.key)
     return listed(table, actor) if listed else ()
 
 
-def possible(table: AnyTable, actor: AnyCreature) -> list[Move]:
+def likely(table: AnyTable, actor: AnyCreature) -> Iterable[Move]:
+    """Return the game's own moves that deserve a button under the tracker, possible or not."""
+    listed = _likely.get(table.rules.key)
+    return listed(table, actor) if listed else (m for m in own(table, actor) if m.prominent)
+
+
+def possible(table: AnyTable, actor: AnyCreature) -> list[tuple[Move, Verdict]]:
     """List what a creature can do now. The plain attack gives way to those that name a weapon."""
-    moves = [each for each in every(table, actor) if each.is_possible(table, actor)]
-    names_weapons = any(each.label.startswith(f"{ATTACK} ") for each in moves)
-    return [each for each in moves if each.label != ATTACK or not names_weapons]
+    judged = ((move, move.verdict(table, actor)) for move in every(table, actor))
+    moves = [(move, verdict) for move, verdict in judged if verdict.is_possible]
+    names_weapons = any(move.label.startswith(f"{ATTACK} ") for move, _ in moves)
+    return [(move, verdict) for move, verdict in moves if move.label != ATTACK or not names_weapons]
 
 
-def every(table: AnyTable, actor: AnyCreature) -> Iterator[Move]:
-    """Yield a creature's moves, possible or not, in the order that they are shown."""
+def every(table: AnyTable, actor: AnyCreature) -> list[Move]:
+    """List a creature's moves, possible or not, in the order that they are shown.
+
+    A game's own takes the place of an earlier one with the same label.
+    """
+    if not turns.may_act(table, actor):
+        return [move for move in own(table, actor) if move.between_turns]
+    moves: dict[str, Move] = {move.label: move for move in _in_turn(table, actor)}
+    return [*moves.values()]
+
+
+def _in_turn(table: AnyTable, actor: AnyCreature) -> Iterator[Move]:
     yield attack(table, actor)
     weapons = dict.fromkeys(table.rules.weapons(actor))
     if len(weapons) > 1 or table.rules.default_weapon(actor):
@@ -60,7 +88,7 @@ def every(table: AnyTable, actor: AnyCreature) -> Iterator[Move]:
     if positions.is_on_map(table, actor):
         yield move_and_attack(table, actor)
     yield from own(table, actor)
-    yield Move("Heal", _heal, targets=_hurt_allies(table, actor), prompt=_MEANS)
+    yield Move("Heal", heal, targets=_hurt_allies(table, actor), prompt=_MEANS)
     yield Move("Something else", actions.act, prompt=Prompt("What do you do?"))
     others = [each for each in table.fighters if each.id != actor.id and not each.hidden]
     yield Move("Delay", _delay, targets=others, target_label="Until after")
@@ -94,7 +122,7 @@ def area_move(
     """Return an attack that has an area. It is possible if that could catch any of the targets."""
 
     def rule(table: AnyTable, actor: AnyCreature, target: AnyCreature) -> None:
-        attacks.attack_group(table, actor, [target], attack)
+        choices.play(table, deeds.UseOn(alone(actor), (target.id,), attack))
 
     return Move(label, rule, targets=targets, helps=helps, area=attack)
 
@@ -136,15 +164,19 @@ def feet(typed: str) -> int | None:
     return int(digits) if digits else None
 
 
+def alone(actor: AnyCreature) -> deeds.Actors:
+    return deeds.Actors((actor.id,), lenient=False)
+
+
 def _strike(table: AnyTable, actor: AnyCreature, foe: AnyCreature, attack: Attack) -> None:
-    choices.play(table, deeds.Strike(deeds.Actors((actor.id,), lenient=False), foe.id, attack))
+    choices.play(table, deeds.Strike(alone(actor), foe.id, attack))
 
 
 def _ready(table: AnyTable, actor: AnyCreature, trigger: str) -> None:
     choices.play(table, deeds.Ready((actor.id,), trigger))
 
 
-def _heal(table: AnyTable, healer: AnyCreature, patient: AnyCreature, means: str) -> None:
+def heal(table: AnyTable, healer: AnyCreature, patient: AnyCreature, means: str) -> None:
     choices.play(table, deeds.Treat(deeds.Actors((healer.id,)), (patient.id,), Heal(means=means)))
 
 

@@ -1,15 +1,16 @@
 """A `Move`, and finding out whether it would work by trying it on a copy of the table."""
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from enum import Enum, auto
 
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
-from turnkeeper_rules.refusal import Refused
+from turnkeeper_rules.refusal import Fixable, Refused
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,21 @@ class Prompt:
     longest: int = limits.NARRATION_LENGTH
 
 
+class Verdict(Enum):
+    """What comes of trying a move."""
+
+    WORKS = auto()
+    GOES_OVER = auto()
+    """It works, but is more than a turn allows."""
+    NEEDS_LEAVE = auto()
+    """It is refused unless a command insists, whoever its target is."""
+    REFUSED = auto()
+
+    @property
+    def is_possible(self) -> bool:
+        return self in (Verdict.WORKS, Verdict.GOES_OVER)
+
+
 @dataclass(frozen=True)
 class Move:
     """One thing that a creature might do. It is offered only while its rule would not refuse."""
@@ -29,52 +45,80 @@ class Move:
     rule: Callable[..., object]
     """Takes the table and the creature, then a target if it has `targets`, then any text."""
     _: KW_ONLY
+    caption: str | None = None
+    """What its button says, if that is not its label. This can change, as no id holds it."""
     targets: Sequence[AnyCreature] | None = None
+    most_targets: int | None = None
+    """With this, its rule takes a list of up to so many in place of one target."""
     target_label: str = "Target"
     prompt: Prompt | None = None
     prominent: bool = False
     """It is often the next thing to do, so a player's gets a button under the tracker."""
+    minor: bool = False
+    """Everyone has it and few use it, so it is listed in a menu."""
+    between_turns: bool = False
+    """It is made after another's turn."""
     confirms: bool = False
     """It opens its form even when there is nothing to choose."""
     helps: bool = False
     """Its targets are allies in need, so one who is out of reach is never passed over unsaid."""
     area: Attack | None = None
     """The attack that it is, if that has an area. It is aimed and confirmed on a panel."""
+    spares_allies: bool = False
+    """Its area does nothing to the allies in it."""
 
     @property
     def key(self) -> str:
         return key_of(self.label)
 
+    @property
+    def shown(self) -> str:
+        return self.caption or self.label
+
     def apply(
-        self, table: AnyTable, actor: AnyCreature, target: AnyCreature | None, text: str
+        self, table: AnyTable, actor: AnyCreature, targets: Sequence[AnyCreature], text: str
     ) -> None:
-        given = [table.current(target)] if target else []
+        current = [table.current(target) for target in targets]
+        given = [current] if self.most_targets else current
         self.rule(table, table.current(actor), *given, *([text] if self.prompt else []))
 
     def refusal(
         self, table: AnyTable, actor: AnyCreature, target: AnyCreature | None = None
     ) -> Refused | None:
         """Return why the move would be refused, if it would. The table is left as it is."""
-        text = (self.prompt and self.prompt.default) or "anything"
         try:
-            self.apply(scratch(table), actor, target, text)
+            self._try(table, actor, target)
         except Refused as refusal:
             return refusal
         return None
 
+    def verdict(
+        self, table: AnyTable, actor: AnyCreature, among: Iterable[AnyCreature] | None = None
+    ) -> Verdict:
+        """Judge the move by the first of its targets, or of some of them, that is open to it."""
+        for target in [None] if self.targets is None else self.targets if among is None else among:
+            try:
+                events = self._try(table, actor, target).events
+            except Fixable:
+                return Verdict.NEEDS_LEAVE
+            except Refused:
+                continue
+            return Verdict.GOES_OVER if any(event.goes_over for event in events) else Verdict.WORKS
+        return Verdict.REFUSED
+
     def open_targets(self, table: AnyTable, actor: AnyCreature) -> Iterator[AnyCreature]:
         return (each for each in self.targets or () if not self.refusal(table, actor, each))
-
-    def is_possible(self, table: AnyTable, actor: AnyCreature) -> bool:
-        if self.targets is None:
-            return not self.refusal(table, actor)
-        return any(self.open_targets(table, actor))
 
     def why_impossible(self, table: AnyTable, actor: AnyCreature) -> Refused | None:
         """Return the refusal for the first target. A move that lacks any target has none."""
         if self.targets is None:
             return self.refusal(table, actor)
         return self.refusal(table, actor, self.targets[0]) if self.targets else None
+
+    def _try(self, table: AnyTable, actor: AnyCreature, target: AnyCreature | None) -> AnyTable:
+        text = (self.prompt and self.prompt.default) or "anything"
+        self.apply(trial := scratch(table), actor, [target] if target else [], text)
+        return trial
 
 
 def key_of(label: str) -> str:

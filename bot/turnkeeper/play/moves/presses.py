@@ -26,6 +26,7 @@ class Press(NamedTuple):
     actor: str = ""
     """Empty for whichever of the presser's creatures can make the move."""
     target: str = ""
+    """A form may put several here, with commas between."""
 
 
 def stamp(table: AnyTable, actor: AnyCreature) -> str:
@@ -33,10 +34,11 @@ def stamp(table: AnyTable, actor: AnyCreature) -> str:
 
     So a second press does nothing, while others who share the turn can still use the same button.
     """
-    spent = turns.begun_fight(table).spent
+    fight = turns.begun_fight(table)
     alike = (c for c in turns.up(table) if (c.player, c.hidden) == (actor.player, actor.hidden))
-    state = actor.player, [(each.id, spent[each.id]) for each in alike]
-    return f"{zlib.crc32(repr(state).encode()) >> 8:x}"
+    state = actor.player, [(each.id, fight.spent[each.id]) for each in alike]
+    text = repr(state if turns.may_act(table, actor) else fight.used.get(actor.id))
+    return f"{zlib.crc32(text.encode()) >> 8:x}"
 
 
 def find(context: PlayContext, press: Press) -> tuple[AnyCreature, Move]:
@@ -55,7 +57,7 @@ def find(context: PlayContext, press: Press) -> tuple[AnyCreature, Move]:
         if move.key == press.move
     ]
     for actor, move in moves:
-        if move.is_possible(table, actor):
+        if move.verdict(table, actor).is_possible:
             return actor, move
     reasons = (move.why_impossible(table, actor) for actor, move in moves)
     reason = next(filter(None, reasons), "That cannot be done now.")
@@ -66,8 +68,10 @@ def make(context: PlayContext, press: Press, text: str = "", say: str | None = N
     actor, move = find(context, press)
     if move.area:  # A form that was opened before the action had one.
         raise Refused("That has an area, and so is aimed first. Press “More…” for it.")
-    target = lookup.by_id(context, press.target) if press.target else None
-    if target and target not in (move.targets or ()):
+    targets = [lookup.by_id(context, id) for id in press.target.split(",") if id]
+    for target in (target for target in targets if target not in (move.targets or ())):
         raise Refused(f"{target.name} is no longer a target for that. Use the newest message.")
+    if len(targets) > (move.most_targets or 1) or bool(targets) != (move.targets is not None):
+        raise Refused("That action has changed. Use the newest message.")
     begin_action(context, [actor], say)
-    move.apply(context.table, actor, target, text)
+    move.apply(context.table, actor, targets, text)

@@ -10,7 +10,7 @@ from discord.app_commands import Choice, Transform
 
 from turnkeeper.play.by_post import orders
 from turnkeeper.play.campaign import bestiary, campaign_options, campaigns
-from turnkeeper.play.combat import encounters
+from turnkeeper.play.combat import encounters, using
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.store.connection.database import Unavailable
@@ -261,5 +261,6 @@ Save = Transform[str, Suggest(lambda ctx, _: ctx.rules.abilities)]
 TargetsCondition = Transform[str, Suggest(_conditions_of_target)]
 
 HealingMeans = Transform[str, Suggest(lambda ctx, o: ctx.rules.healing_means(actor_of(ctx, o)))]
+Usable = Transform[str, Suggest(lambda ctx, o: using.names(ctx.table, actor_of(ctx, o)))]
 Weapon = Transform[str, Suggest(_weapons)]
 Kind = Transform[str, Suggest(lambda ctx, _: ctx.rules.require_gear().kinds)]

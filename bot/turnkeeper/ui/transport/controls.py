@@ -70,11 +70,11 @@ def all_chosen(interaction: discord.Interaction) -> list[str]:
 
 
 def filled_in(interaction: discord.Interaction) -> dict[str, str]:
-    """Return what a form's fields hold, by key. Anything else has none."""
+    """Return what a form's fields hold, by key, with commas between a menu's picks."""
     if interaction.type is not discord.InteractionType.modal_submit:
         return dict(interaction.extras.get(_FIELDS, {}))
     return {
-        field["custom_id"]: field.get("value") or next(iter(field.get("values", ())), "")
+        field["custom_id"]: field.get("value") or ",".join(field.get("values", ()))
         for field in _fields(_data(interaction)["components"])
     }
 

@@ -139,7 +139,8 @@ def _select(menu: Menu, id: str) -> ui.Item[Any]:
     choices = list(menu.choices.items())[:CHOICES]
     options = [discord.SelectOption(label=clip(name, _OPTION), value=key) for key, name in choices]
     options[0].default = len(options) == 1 and id == menu.action
-    label, most = clip(menu.label, _OPTION), len(options) if menu.several else 1
+    most = min(len(options), menu.most or CHOICES) if menu.several else 1
+    label = clip(menu.label, _OPTION)
     return ui.Select(custom_id=id, placeholder=label, options=options, max_values=most)
 
 

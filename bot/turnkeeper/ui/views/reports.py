@@ -26,7 +26,7 @@ from turnkeeper_rules.core.wording import shorten
 from turnkeeper_rules.markup import Markup, lines, md
 
 from . import crowds, questions, rewinds, tracker
-from .controls import nerve, turn
+from .controls import moves, nerve, turn
 from .pings import is_current, with_pings
 
 _MAY_BE_A_REPEAT = md("-# The reply to this may not have arrived. It counts once.")
@@ -87,7 +87,7 @@ def details(context: PlayContext, steps: Sequence[Step]) -> Reply:
     """Show the GM what a public reply left out."""
     shown = tracker.render(context, GM) if context.encounter else None
     cards, rows = ([shown.card], turn.rows(context, shown.more)) if shown else ([], [])
-    rows.insert(0, nerve.buttons(context, GM))
+    rows[:0] = nerve.buttons(context, GM), moves.between_turns(context)
     if context.table.map:
         whole = map_cards.view(context, GM, whole=True)
         cards = [replace(cards[0], map=whole) if cards else map_cards.card(context, GM)]

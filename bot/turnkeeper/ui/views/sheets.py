@@ -19,6 +19,8 @@ from turnkeeper_rules.markup import Markup, join, lines, md, plain
 from turnkeeper_rules.narration import formatted, quoted
 from turnkeeper_rules.refusal import Refused
 
+from . import conditions
+
 _NOBODY = md("Nobody yet. Players use `/character create`, and the GM `/party hire`.")
 
 
@@ -45,7 +47,7 @@ def health_line(context: PlayContext, creature: AnyCreature, viewer: Viewer) -> 
         return md("out of sight")
     full, caption = bars.health(context.table, creature, viewer)
     bar = bars.drawn(full)
-    return join(" · ", (f"{bar} {caption}", *map(str, creature.conditions)))
+    return join(" · ", (f"{bar} {caption}", *conditions.in_full(creature)))
 
 
 def roster(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:

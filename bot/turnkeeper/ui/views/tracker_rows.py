@@ -19,7 +19,7 @@ from turnkeeper_rules.core.model.state import AnyCreature, InitiativeSlot
 from turnkeeper_rules.core.wording import counted, shorten
 from turnkeeper_rules.markup import Markup, join, lines, md
 
-from . import crowds
+from . import conditions, crowds
 
 _NOTES_LENGTH = 300
 
@@ -103,7 +103,7 @@ class Rows:
         context, table = self._context, self._table
         readied = turns.readied(table, creature)
         notes = [f"ready: {readied.trigger}"] if readied else []
-        notes += map(str, creature.conditions)
+        notes += conditions.in_brief(creature)
         notes += table.rules.notes(table, creature, self._viewer)
         if creature.hidden:
             notes.append("hidden")
@@ -115,10 +115,13 @@ class Rows:
         return notes
 
     def _actions(self, creature: AnyCreature) -> str | None:
-        """Return `2 actions`, or None in a game that does not count them."""
-        if not turns.counts_actions(self._table, creature):
-            return None
-        return counted(turns.actions_left(self._table, creature), "action")
+        """Return what is left of a turn, such as `2 actions`, if the game keeps track."""
+        table = self._table
+        if turns.counts_actions(table, creature):
+            return counted(turns.actions_left(table, creature), "action")
+        is_open = self._viewer.sees_stats(table.ref(creature))
+        parts = table.rules.turn_left(table, creature) if is_open else None
+        return None if parts is None else ", ".join(parts) or "nothing left"
 
 
 @lru_cache(maxsize=1024)  # Most rows are as they were on the last tracker.

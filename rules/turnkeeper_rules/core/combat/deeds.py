@@ -72,12 +72,17 @@ class UseOn(Deed):
     """An action that takes a group: on these targets, or at the attack's aim."""
 
     actors: Actors
-    targets: Ids
+    targets: Ids | None
+    """None for each user's `Ruleset.implied_targets`."""
     attack: Attack
 
     def play(self, table: AnyTable) -> None:
         def use(user: AnyCreature) -> None:
-            attacks.attack_group(table, user, named(table, self.targets), self.attack)
+            if self.targets is None:
+                targets = table.rules.implied_targets(table, user, self.attack) or ()
+            else:
+                targets = named(table, self.targets)
+            attacks.attack_group(table, user, targets, self.attack)
 
         self.actors.act(table, use)
 

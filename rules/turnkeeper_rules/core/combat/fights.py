@@ -186,7 +186,7 @@ def end(table: AnyTable) -> None:
         if table.map and c.is_monster and c.hidden and not turns.is_slain(table, c)
     }
     for creature in (fighter for fighter in table.fighters if fighter.id not in staying):
-        borne = tuple(each.name for each in creature.conditions)
+        borne = tuple(dict.fromkeys(condition.name for condition in creature.conditions))
         health = table.rules.health(creature).text
         table.record(SummedUp(table.ref(creature), health, health_word(table, creature), borne))
     pile.add_bodies(table, table.fighters)

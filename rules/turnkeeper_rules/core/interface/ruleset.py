@@ -208,6 +208,22 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Return at least 1, or None if actions are not counted and a turn lasts until `/done`."""
         return None
 
+    def turn_left(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
+    ) -> Sequence[str] | None:
+        """Return the parts of a turn that one who is up has left, if the game keeps track."""
+        return None
+
+    def has_movement(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> bool:
+        """Check whether the turn of one who is up has room for more movement on the map."""
+        return True
+
+    def acts_between_turns(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
+    ) -> bool:
+        """Check whether a creature has actions left that are taken after another's turn."""
+        return False
+
     def join_fight(
         self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], extras: Extras
     ) -> None:
@@ -420,6 +436,16 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     def weapons(self, creature: Creature[SheetT, ItemT]) -> list[str]:
         """Return the names to suggest for the `weapon` option."""
         return [*(each.name for each in self.gear.weapons(creature)), UNARMED] if self.gear else []
+
+    def usable(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> list[str]:
+        """Return the names of the actions that `/use` takes. Each serves as a `weapon`."""
+        return []
+
+    def implied_targets(
+        self, table: Table[SheetT, ItemT], user: Creature[SheetT, ItemT], attack: Attack
+    ) -> Sequence[Creature[SheetT, ItemT]] | None:
+        """Return whom a `usable` action is for when nobody is named, or None if someone must be."""
+        return None
 
     def default_weapon(self, creature: Creature[SheetT, ItemT]) -> str | None:
         """Return what an attack that names no weapon uses, if a button ought to say so."""

@@ -93,6 +93,7 @@ class Heal:
     means: str | None = None
     amount: str | None = None
     condition: str | None = None
+    extras: Extras = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

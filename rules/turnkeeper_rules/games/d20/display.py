@@ -7,9 +7,9 @@ from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.markup import Markup, join, md
 
 from . import defences
-from .actions import choosing, uses
-from .combat import health
-from .effects import bearing
+from .actions import choosing, library, uses
+from .combat import economy, health
+from .effects import bearing, reactions
 from .events import death_saves
 from .sheet import ACTION, COUNTER, NOTE, D20Creature, D20Table, bonus, modifier, named
 from .stats import skills_of
@@ -45,21 +45,34 @@ def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
             yield md("{}: {}", kind.capitalize(), stats[kind])
     if health.is_dying(creature):
         yield md("Death saves: {}", death_saves(sheet.successes, sheet.failures))
-    yield from action_lines(creature)
+    yield from action_lines(table, creature)
     if notes := named(stats, NOTE):
         yield md("**Notes, not automated**")
         yield from (md("*{}.* {}", *each) for each in notes.items())
 
 
-def action_lines(creature: D20Creature) -> Iterator[Markup]:
+def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
+    """Yield each action and counter. An action's text starts with any other cost, or trigger."""
     stats, counted = creature.sheet.stats, uses.limits(creature)
-    default = choosing.default_name(creature)
-    for kind, mark in ((ACTION, "⚔️"), (COUNTER, "🔢")):
-        for name, text in named(stats, kind).items():
-            left = f" ({uses.left(creature, name)} left)" if name in counted else ""
-            left = " (the default)" if kind == ACTION and name == default else left
-            does = counted[name] if kind == COUNTER else text
-            yield md("{} **{}**: {}{}", mark, name, does, left)
+    default, answers = choosing.default_name(creature), reactions.of(table, creature)
+    for name, action in library.actions(creature).items():
+        mark = "⚡" if action.trigger else "⚔️" if action.harms else "✨"
+        remarks = (
+            name == default and "the default",
+            name in counted and f"{uses.left(creature, name)} left",
+            name in answers and f"set to {answers[name]}",
+        )
+        said = ", ".join(remark for remark in remarks if remark)
+        yield md("{} **{}**: {}{}", mark, name, stats[f"{ACTION} {name}"], said and f" ({said})")
+    for name in named(stats, COUNTER):
+        yield md("🔢 **{}**: {} ({} left)", name, counted[name], uses.left(creature, name))
+
+
+def reaction_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
+    actions = library.actions(creature)
+    for name, answer in reactions.of(table, creature).items():
+        trigger = actions[name].trigger if name in actions else "a foe leaves reach"
+        yield md("⚡ **{}**, when {}: **{}**", name, trigger, answer)
 
 
 def notes(table: D20Table, creature: D20Creature, viewer: Viewer) -> list[str]:
@@ -70,4 +83,9 @@ def notes(table: D20Table, creature: D20Creature, viewer: Viewer) -> list[str]:
         return [f"dying: {death_saves(sheet.successes, sheet.failures)}"]
     counted = uses.limits(creature) if sheet.used else {}
     spent = (name for name in counted if name in sheet.used)
-    return [f"{name} {uses.left(creature, name)}/{counted[name].most}" for name in spent]
+    said = [f"{name} {uses.left(creature, name)}/{counted[name].most}" for name in spent]
+    if economy.has_reacted(table, creature):
+        said.append("reaction used")
+    if viewer.gm and (legendary := economy.legendary_left(table, creature)) is not None:
+        said.append(f"{legendary} legendary left")
+    return said

@@ -7,7 +7,9 @@ TOPICS = {
 `hp 24, ac 16, dex 14, attack +5 1d8+3 slashing`.
 - `/attack` uses your default action, or the one in `weapon`. A d20 plus its bonus that reaches AC \
 hits. A 1 misses, and a 20 hits, in 5e with twice the dice.
-- A turn lasts until `/done`. An action out of turn is shown as a reaction.
+- `/use` is for any other action, such as a spell, a rage, Dash, Dodge, Hide or Grapple.
+- In 5e a turn has an action, a bonus action and movement. The tracker shows what is left, and \
+the turn lasts until `/done`. An action out of turn is a reaction.
 - On a map you move your speed, or twice that with a dash.
 - In 5e, a character at 0 HP makes a death save each turn, and `/heal` can give first aid.
 - `/check` takes an ability, a skill or `dex save`.
@@ -22,16 +24,39 @@ the GM has `/morale`.""",
 Add `radius 20`, `cone 30`, `line 60`, `cube 15` or `emanation 15`, aim it at a square or at \
 creatures, and the map finds who is caught.
 - `+4, 2d4+2 piercing, DC 11 str, prone` calls for a save after a hit.
-- `heals 2d4+2` is for `/heal`. `always hits, 3d4+3 force` needs no roll.
+- `heals 2d4+2` is for `/heal`. `heals amount, 25 per long rest` is a pool to draw from.
+- `3 darts, always hits, 1d4+1 force` and `3 rays, +6, 2d6 fire` are shared among their targets.
+- Start with `bonus action` or `legendary action` if that is its cost. The GM's buttons for \
+legendary actions are under Details.
 - `Bite + 2 Claw` is a multiattack of your other actions.
 - `/action default` chooses the one that your buttons use.
-- End any with `3 per long rest`, `recharge 5`, or `uses` and a counter's name.""",
+- End any with `3 per long rest`, `recharge 5`, or `uses` and a counter's name.
+- The topic `effects` has blessings, zones and reactions.""",
+    "effects": """\
+Write these in `/action save`, and use them by button or with `/use`. They need no GM.
+- `gives blessed (+1d4 attacks, +1d4 saves) for 10 rounds, up to 3 targets, range 30, concentration`
+- `bonus action, self, gives raging (+2 to damage, resist slashing) for 10 rounds, 2 per long rest`
+- `DC 14 wis, paralyzed for 10 rounds, save ends, concentration`
+- `zone (rough, on entering or starting a turn), cube 20, range 60, DC 14 dex, restrained`
+- Other effects are `+5 AC`, `advantage on attacks`, `advantage against it`, `half speed` and \
+`crit on 19`. They also work in `/condition add`.
+
+**Reactions** start with their trigger:
+- `reaction when hit, self, gives shielded (+5 AC) until next turn, uses Slots`
+- Others are `when taking damage`, `when hitting`, `when failing a save` and `when a spell is cast`.
+- The bot asks you only when one could help. One that spends nothing is used without asking.
+- `/reactions set` answers in advance: `auto`, `ask`, `never`, `over 10`, `on a critical` or \
+`level 3+`. `/reactions show` lists your answers.""",
     "rulings": """\
 These are **our rulings**.
 - Without a map, any attack but a shot is made from within 5 ft.
-- A multiattack stops when it drops its target. `extra` adds to its first hit.
+- When a multiattack drops its target, the rest is left for another. `extra` adds to its first hit.
+- Doing more than a turn allows is shown to the table. A sheet with a class is refused first.
+- Opportunity attacks need a map, and use your best single melee attack.
+- On a map, a creature or a corner in the way gives half cover.
+- Hiding is Stealth against passive Perception.
 - One who is prone stands up by moving, which takes half of the turn's speed.
-- The frightened always have disadvantage: the bot does not know what they fear.
+- The frightened have disadvantage while they see what they fear, or always if no action caused it.
 - A rest brings the stable back to 1 HP, and counts as a short one.
 - Hit dice are the GM's to give, with `/heal`.
 - In osr the party wins ties, each creature rolls its own morale, and a long rest heals 1d3.""",
@@ -70,9 +95,14 @@ SAMPLES = {
 }
 
 EXAMPLES = {
-    "Brak": "hp 28, ac 17, str 16, dex 12, con 14, save 13; action Longsword: +5, 1d8+3 slashing",
+    "Brak": "hp 28, ac 17, str 16, dex 12, con 14, save 13; action Longsword: +5, 1d8+3 slashing; "
+    "action Rage: bonus action, self, gives raging (+2 to damage, resist slashing) for 10 rounds, "
+    "2 per long rest",
     "Mira": "hp 21, ac 14, dex 16, wis 14, save 13; action Shortbow: +5, 1d6+3 piercing, "
-    "range 80/320; action Mend: heals 1d8+2, reach 5, 2 per long rest",
+    "range 80/320; action Mend: heals 1d8+2, reach 5, 2 per long rest; counter Slots: 3; "
+    "action Bless: gives blessed (+1d4 attacks, +1d4 saves) for 10 rounds, up to 3 targets, "
+    "range 30, concentration, uses Slots; "
+    "action Shield: reaction when hit, self, gives shielded (+5 AC) until next turn, uses Slots",
 }
 
 HINTS = {

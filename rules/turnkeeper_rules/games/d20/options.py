@@ -27,6 +27,8 @@ INITIATIVE = CommandOption("initiative", int, "A total rolled elsewhere.", bound
 
 COMMAND_OPTIONS: Mapping[str, Sequence[CommandOption[Any]]] = {
     "attack": (ADVANTAGE, EXTRA, RESULT, ANYWAY),
+    "use": (ANYWAY,),
+    "heal": (ANYWAY,),
     "odds attack": (ADVANTAGE, EXTRA),
     "check": (ADVANTAGE,),
     "encounter join": (INITIATIVE,),

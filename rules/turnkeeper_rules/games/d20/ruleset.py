@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from turnkeeper_rules.core.combat.choices import deeds_in
 from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS
 from turnkeeper_rules.core.interface.ruleset import Ruleset
 from turnkeeper_rules.core.interface.values import Attack, AttackResult, Check, CheckResult, Placed
@@ -11,8 +12,8 @@ from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.refusal import Refused
 
-from . import display, editing, events, help, terms
-from .actions import choosing, library, using
+from . import deeds, display, editing, events, help, terms
+from .actions import choosing, library, offering, using
 from .combat import (
     checks,
     conditions,
@@ -45,6 +46,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
 
     position = 3
     events = events_in(events)
+    deeds = deeds_in(deeds)
     gear = GEAR
     cell_reader = D20Cells
     autoplay = AUTOPLAY
@@ -86,6 +88,8 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     before_move = staticmethod(conditions.get_up)
     speed = staticmethod(bearing.speed)
     speeds = staticmethod(economy.speeds)
+    turn_left = staticmethod(economy.turn_left)
+    has_movement = staticmethod(economy.has_movement)
     threats = staticmethod(reactions.threats)
     leave_reach = staticmethod(reactions.leave_reach)
     react = staticmethod(reactions.react)
@@ -94,6 +98,8 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     takes_group = staticmethod(choosing.takes_group)
     area = staticmethod(choosing.area)
     default_weapon = staticmethod(choosing.default_name)
+    usable = staticmethod(offering.names)
+    implied_targets = staticmethod(offering.implied_targets)
     heals_an_area = staticmethod(healing.as_area)
     forecast = staticmethod(odds.forecast)
     stand_ins = staticmethod(odds.stand_ins)
@@ -109,6 +115,9 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
 
     def enter_zones(self, table: D20Table, mover: D20Creature, zones: Sequence[Placed]) -> None:
         zone_rules.act(table, mover, "entering", zones)
+
+    def acts_between_turns(self, table: D20Table, creature: D20Creature) -> bool:
+        return bool(economy.legendary_left(table, creature))
 
     def figures(self, creature: D20Creature) -> Mapping[str, int]:
         sheet = creature.sheet

@@ -78,7 +78,7 @@ async def test_a_typed_place_is_the_point_and_only_the_gm_learns_of_the_hidden(s
 async def test_a_button_shows_whom_an_area_would_catch_before_it_is_used(server):
     ann = server.ann
     tracker = await fight(server, Ada="A10", Bo="I10", Ogre="J10", Orc="AD1", Lurker="K10")
-    panel = await more(ann, tracker, "Attack with Fireball")
+    panel = await more(ann, tracker, "Fireball (3 Slots left)")
     assert panel.private
     assert "centred on N10, and would catch Ogre." in panel
 
@@ -91,7 +91,7 @@ async def test_a_button_shows_whom_an_area_would_catch_before_it_is_used(server)
     await server.gm("map place", who="Bo", at="N11")
     await server.refusal(ann.click(panel, "Use Fireball"), "no longer catch just those it said")
     await server.gm("undo")
-    panel = await more(ann, await ann("encounter show"), "Attack with Fireball")
+    panel = await more(ann, await ann("encounter show"), "Fireball (3 Slots left)")
     assert not (await ann.click(panel, "Use Fireball")).private
     await server.refusal(ann.click(panel, "Use Fireball"), "has been used")
     assert (await hurt(server), await used(server)) == (["Ogre", "Lurker"], {"Slots": 1})
@@ -99,7 +99,7 @@ async def test_a_button_shows_whom_an_area_would_catch_before_it_is_used(server)
 
 async def test_a_cone_is_pointed_by_button(server):
     tracker = await fight(server, Ada="E5", Bo="E3", Ogre="G5", Orc="C5")
-    panel = await more(server.ann, tracker, "Attack with Flames")
+    panel = await more(server.ann, tracker, "Flames (3 Slots left)")
     await server.refusal(pick(server.ann, panel, "Pick whom", "Ogre", "Orc"), "No 15 ft cone")
     panel = await pick(server.ann, panel, "Or a direction", "west")
     assert "points west, and would catch Orc" in panel
@@ -109,7 +109,9 @@ async def test_a_cone_is_pointed_by_button(server):
 
 async def test_without_a_map_a_button_picks_several_targets(server):
     ann, tracker = server.ann, await fight(server)
-    panel = await pick(ann, await more(ann, tracker, "Attack with Fireball"), "Pick", "Ogre", "Orc")
+    panel = await pick(
+        ann, await more(ann, tracker, "Fireball (3 Slots left)"), "Pick", "Ogre", "Orc"
+    )
     assert "would catch Ogre and Orc" in panel
     await ann.click(panel, "Use Fireball")
     assert (await hurt(server), await used(server)) == (["Ogre", "Orc"], {"Slots": 1})
@@ -123,6 +125,7 @@ async def test_without_a_map_a_button_picks_several_targets(server):
 async def test_the_attack_buttons_name_a_default_that_spends_nothing(server):
     ann, tracker = server.ann, await fight(server)
     assert "with Fire Bolt" in await ann.click(tracker, "⚔️ Orc · Fire Bolt", faces=[1])
+    await server.gm("undo")
     assert await ann.suggestions("action default", "name") == ["Fire Bolt", "Dagger", "best"]
     chosen = await ann("action default", name="Dagger")
     assert "with Dagger" in await ann.click(chosen, "⚔️ Orc · Dagger", faces=[1])
@@ -143,11 +146,11 @@ async def test_a_heal_button_never_passes_over_an_ally_who_is_out_of_reach(serve
     await server.gm("damage", target="Ada", amount="5")
     tracker = await server.gm("damage", target="Bo", amount="20")
 
-    asked = await ann.click(tracker, "Heal with Mend")
+    asked = await ann.click(tracker, "Heal with Mend (1 left)")
     assert "Bo is 25 ft from Ada, and that reaches 5 ft" in asked
-    assert (asked.buttons, await used(server)) == (["Heal with Mend: Ada"], {})
+    assert (asked.buttons, await used(server)) == (["Heal with Mend (1 left): Ada"], {})
 
-    assert "Bo regains 4 HP" in await ann.click(tracker, "Move and heal with Mend")
+    assert "Bo regains 4 HP" in await ann.click(tracker, "Move and heal with Mend (1 left)")
     assert ((await server.creature("Ada")).sheet.hp, await used(server)) == (15, {"Mend": 1})
 
 

@@ -1,11 +1,15 @@
 """The private list of all that a creature can do now, and the form of one move."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from math import ceil
+
+from discord import ButtonStyle
 
 from turnkeeper.play.combat import buttons
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.moves import catalog
-from turnkeeper.play.moves.move import Move
+from turnkeeper.play.moves.move import Move, Verdict
 from turnkeeper.play.moves.presses import Press, stamp
 from turnkeeper.ui.reply import Button, Field, Form, Menu, Reply
 from turnkeeper.ui.transport.fitting import clip
@@ -16,7 +20,8 @@ from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.markup import lines, md
 
 _ROWS, _FITS_A_PHONE, _FITS_A_ROW = 4, 3, 5
-_LABEL_LENGTH = 36
+_LABEL_LENGTH, _NAME_LENGTH = 60, 24
+_OVER = "⚠️"
 
 NARRATION = Field(
     "say", "Narration", longest=limits.NARRATION_LENGTH, paragraphs=True, required=False
@@ -24,29 +29,72 @@ NARRATION = Field(
 
 
 def panel(context: PlayContext, token: str, actor_id: str, *, replaces: bool = False) -> Reply:
-    """Show a button for each move of one of the caller's creatures, and a menu of the others."""
+    """Show the moves of one of the caller's creatures, and a menu of the other creatures."""
     buttons.require_turn(context, token)
     table, actor = context.table, buttons.actors(context, actor_id)[0]
-    stamped = stamp(table, actor)
-    offered = [
-        Button(clip(move.label, _LABEL_LENGTH), "move", Press(token, stamped, move.key, actor.id))
-        for move in catalog.possible(table, actor)
-    ]
-    width = _FITS_A_PHONE if len(offered) <= _ROWS * _FITS_A_PHONE else _FITS_A_ROW
-    rows: list[Sequence[Button | Menu]] = [
-        offered[at : at + width] for at in range(0, len(offered), width)[:_ROWS]
-    ]
-    if others := {each.id: each.name for each in buttons.able(context) if each != actor}:
+    press, possible = (
+        Press(token, stamp(table, actor), "", actor.id),
+        catalog.possible(table, actor),
+    )
+    over = {move.key for move, verdict in possible if verdict is Verdict.GOES_OVER}
+    # What fits in the turn comes first.
+    moves = sorted((move for move, _ in possible), key=lambda move: (move.minor, move.key in over))
+    labels = {move.key: f"{_OVER} " * (move.key in over) + move.shown for move in moves}
+    rows = _rows(labels, sum(not move.minor for move in moves), press)
+    able = (*buttons.able(context), *buttons.between_turns(context))
+    if others := {creature.id: creature.name for creature in able if creature != actor}:
         rows.append([Menu("Act as someone else", "moves_of", others, (token,))])
-    words = "What does **{}** do?" if offered else "**{}** can do nothing more now."
-    return Reply(md(words, actor.name), rows=rows, private=True, replaces=replaces)
+    words = md("What does **{}** do?" if moves else "**{}** can do nothing more now.", actor.name)
+    key = md("-# {} marks what this turn has no room for.", _OVER) if over else None
+    return Reply(lines((words, key)), rows=rows, private=True, replaces=replaces)
+
+
+def between_turns(context: PlayContext) -> list[Button]:
+    """Return buttons for what the caller's creatures can do out of turn. More… has them all."""
+    table, timer = context.table, context.timer
+    offered = (
+        Button(
+            f"{clip(actor.name, _NAME_LENGTH)}: {move.shown}",
+            "move",
+            Press(timer.token, stamp(table, actor), move.key, actor.id),
+            ButtonStyle.danger,
+        )
+        for actor in buttons.between_turns(context)
+        for move in catalog.every(table, actor)
+        if timer and move.verdict(table, actor) is Verdict.WORKS
+    )
+    return [*islice(offered, _FITS_A_ROW)]
+
+
+def _rows(labels: Mapping[str, str], wanted: int, press: Press) -> list[Sequence[Button | Menu]]:
+    """Lay out the first moves as buttons, as far as there is room, and the rest in menus."""
+    keys, count, room = [*labels], 0, _ROWS
+    while room:
+        count = min(wanted, room * _FITS_A_ROW)
+        if room + ceil((len(keys) - count) / CHOICES) <= _ROWS:
+            break
+        room, count = room - 1, 0
+    width = _FITS_A_PHONE if count <= room * _FITS_A_PHONE else _FITS_A_ROW
+    offered = [
+        Button(clip(labels[key], _LABEL_LENGTH), "move", press._replace(move=key))
+        for key in keys[:count]
+    ]
+    rows: list[Sequence[Button | Menu]] = [
+        offered[at : at + width] for at in range(0, count, width)
+    ]
+    for at in range(count, len(keys), CHOICES)[: _ROWS - len(rows)]:
+        listed = {key: labels[key] for key in keys[at : at + CHOICES]}
+        title = ", ".join(label.removeprefix(f"{_OVER} ") for label in islice(listed.values(), 3))
+        arguments = press.token, press.stamps, press.actor, at
+        rows.append([Menu(f"{title}…", "move_chosen", listed, arguments)])
+    return rows
 
 
 def whom_to_help(table: AnyTable, actor: AnyCreature, move: Move, press: Press) -> Reply:
     """Say why a move cannot help some who need it, with a button for each whom it can."""
     refusals = [(each, move.refusal(table, actor, each)) for each in move.targets or ()]
     offered = [
-        Button(f"{move.label}: {each.name}", "move", press._replace(target=each.id))
+        Button(f"{move.shown}: {each.name}", "move", press._replace(target=each.id))
         for each, refusal in refusals
         if not refusal
     ]
@@ -59,10 +107,14 @@ def form(actor: AnyCreature, move: Move, targets: Sequence[AnyCreature], press: 
     if prompt := move.prompt:
         fields.append(Field("text", prompt.label, prompt.default, longest=prompt.longest))
     named = (each.name for each in move.targets or () if each.id == press.target)
-    title = " ".join((f"{actor.name}: {move.label}", *named))
+    title = " ".join((f"{actor.name}: {move.shown}", *named))
     return Form(title, "move_form", [*fields, NARRATION], press)
 
 
 def target_menu(move: Move, targets: Sequence[AnyCreature]) -> Menu:
     more = " (a command can name the rest)" if len(targets) > CHOICES else ""
-    return Menu(move.target_label + more, "target", {each.id: each.name for each in targets})
+    most, names = move.most_targets or 1, {target.id: target.name for target in targets}
+    label = move.target_label if most == 1 else f"Up to {most} targets"
+    if move.helps and len(targets) < len(move.targets or ()):
+        label += " (others are out of reach)"
+    return Menu(label + more, "target", names, several=most > 1, most=most)

@@ -10,7 +10,7 @@ from discord import ButtonStyle
 
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.moves import catalog
-from turnkeeper.play.moves.move import key_of, scratch
+from turnkeeper.play.moves.move import Verdict, key_of, scratch
 from turnkeeper.play.moves.presses import Press, stamp
 from turnkeeper.ui.map import cards as map_cards
 from turnkeeper.ui.reply import Button, timestamp
@@ -21,7 +21,7 @@ from turnkeeper_rules.core.map import fog, positions
 from turnkeeper_rules.core.model.events import PLAYERS, Event
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
-from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.markup import Markup, join, md
 
 _MOST_TARGETS = _MOST_NAMED = 4
@@ -65,25 +65,31 @@ def status(context: PlayContext, events: Sequence[Event]) -> Markup | None:
 
 def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list[list[Button]]:
     up = _seen_up(context)
-    attackers, prominent = [], []
-    for each in up:
-        table = _as_played(context, each)
-        if _can_attack(table, each):
-            attackers.append(each)
+    attackers, far, likely = [], [], {}
+    for creature in up:
+        table = _as_played(context, creature)
+        verdict = _attack_verdict(table, creature)
+        if verdict is Verdict.WORKS:
+            attackers.append(creature)
+        elif verdict is Verdict.REFUSED:
+            far.append(creature)
         # A monster's own moves would tell of its gear.
-        for move in () if each.is_monster else catalog.own(table, each):
-            if move.prominent and move.is_possible(table, each):
-                prominent.append(move.label)
-    far = [each for each in up if each not in attackers][:_MOST_TRIED]
-    if any(_can_close_in(_as_played(context, each), each) for each in far):
-        prominent.insert(0, catalog.MOVE_AND_ATTACK)
+        for move in () if creature.is_monster else catalog.likely(table, creature):
+            if move.label not in likely and move.verdict(table, creature) is Verdict.WORKS:
+                likely[move.label] = move.shown
+    if any(
+        _can_close_in(_as_played(context, creature), creature) for creature in far[:_MOST_TRIED]
+    ):
+        likely = {catalog.MOVE_AND_ATTACK: catalog.MOVE_AND_ATTACK, **likely}
     own = [
-        Button(label, "move", press, ButtonStyle.primary)
-        for label in dict.fromkeys(prominent)
+        Button(shown, "move", press, ButtonStyle.primary)
+        for label, shown in likely.items()
         if (press := _press(context, token, label))
     ]
     # If nobody is seen to be up, the GM may be, and may need to move.
     moves = map_cards.moves_of(context, up) if up else [map_cards.MOVE] if context.table.map else []
+    if up and moves and not any(_has_movement(context.table, creature) for creature in up):
+        moves.remove(map_cards.MOVE)
     own += [*moves, *_readied(context, token)]
     end_turn, menu = Button("End turn", "end_turn", (token,)), Button("More…", "moves", (token, ""))
     if up and not attackers:
@@ -125,17 +131,22 @@ def _weapon_named(table: AnyTable, attackers: Sequence[AnyCreature]) -> str:
     return f" · {clip(name, _NAME_LENGTH)}" if name else ""
 
 
-def _can_attack(table: AnyTable, creature: AnyCreature) -> bool:
+def _attack_verdict(table: AnyTable, creature: AnyCreature) -> Verdict:
     attack = catalog.attack(table, creature)
-    near = (each for each in attack.targets or () if catalog.is_within_reach(table, creature, each))
-    return any(not attack.refusal(table, creature, each) for each in near)
+    near = (foe for foe in attack.targets or () if catalog.is_within_reach(table, creature, foe))
+    return attack.verdict(table, creature, near)
 
 
 def _can_close_in(table: AnyTable, creature: AnyCreature) -> bool:
     if not positions.is_on_map(table, creature):
         return False
     move = catalog.move_and_attack(table, creature)
-    return any(not move.refusal(table, creature, foe) for foe in (move.targets or ())[:_MOST_TRIED])
+    return move.verdict(table, creature, (move.targets or ())[:_MOST_TRIED]) is Verdict.WORKS
+
+
+def _has_movement(table: AnyTable, creature: AnyCreature) -> bool:
+    """The lack of a button would tell a monster's speed."""
+    return table.hides_stats(creature) or table.rules.has_movement(table, creature)
 
 
 def _is_open_to_any(
@@ -177,6 +188,11 @@ def _seen_up(context: PlayContext) -> list[AnyCreature]:
 
 
 def _actions_left(table: AnyTable, creature: AnyCreature, called: str) -> str:
+    if (
+        not table.hides_stats(creature)
+        and (parts := table.rules.turn_left(table, creature)) is not None
+    ):
+        return f"{called}: {listing(parts) or 'nothing'} left"
     if not turns.counts_actions(table, creature):
         return f"{called} {'is' if called == creature.name else 'are'} up"
     return f"{called}: {counted(turns.actions_left(table, creature), 'action')} left"

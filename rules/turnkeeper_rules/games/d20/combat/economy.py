@@ -9,12 +9,16 @@ from collections.abc import Sequence
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.interface.values import Speeds
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import (
     ACTION,
+    BONUS_ACTION,
     FREE,
     LEGENDARY,
     ONE_ATTACK,
@@ -186,3 +190,44 @@ def _used(table: D20Table, creature: D20Creature) -> tuple[str, ...]:
 def _set_used(table: D20Table, creature: D20Creature, used: tuple[str, ...]) -> None:
     fight = turns.begun_fight(table)
     table.fight = replace(fight, used={**fight.used, creature.id: used[-_MOST_MARKS:]})
+
+
+# For the tracker and its buttons
+
+
+def turn_left(table: D20Table, creature: D20Creature) -> list[str] | None:
+    """Word what one who is up has left. Feet are counted only on a map."""
+    if is_old_school(table):
+        return None
+    actions, attacks = left(table, creature, ACTION), attacks_left(table, creature)
+    feet = positions.is_on_map(table, creature) and _feet_left(table, creature)
+    parts = (
+        actions and counted(actions, ACTION).removeprefix("1 "),
+        attacks and counted(len(attacks), "attack"),
+        left(table, creature, BONUS_ACTION) and BONUS_ACTION,
+        feet and f"{feet} ft",
+    )
+    return [part for part in parts if isinstance(part, str)]
+
+
+def has_movement(table: D20Table, creature: D20Creature) -> bool:
+    """Check for a square's worth of feet, or an action to dash with."""
+    if _feet_left(table, creature) >= SQUARE_FEET:
+        return True
+    can_dash = is_old_school(table) or left(table, creature, ACTION) > 0
+    return can_dash and bearing.speed(creature) > 0
+
+
+def has_reacted(table: D20Table, creature: D20Creature) -> bool:
+    return REACTION in _used(table, creature) and not is_old_school(table)
+
+
+def legendary_left(table: D20Table, creature: D20Creature) -> int | None:
+    """Return None for a creature that has no legendary actions."""
+    has_any = any(action.cost == LEGENDARY for action in library.actions(creature).values())
+    return left(table, creature, LEGENDARY) if has_any else None
+
+
+def _feet_left(table: D20Table, creature: D20Creature) -> int:
+    free = 1 + _used(table, creature).count(DASH)
+    return max(0, free * bearing.speed(creature) - turns.feet_moved(table, creature))

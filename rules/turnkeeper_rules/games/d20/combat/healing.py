@@ -11,6 +11,7 @@ from turnkeeper_rules.games.d20 import amounts
 from turnkeeper_rules.games.d20.actions import library, using
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import ACTION
+from turnkeeper_rules.games.d20.options import ANYWAY
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
@@ -59,11 +60,11 @@ def heal(table: D20Table, healer: D20Creature | None, target: D20Creature, heal:
         raise Refused("Give an “amount”, such as 2d4+2 or 5 temp, or name the healer in “as”.")
     elif chosen := _action(healer, heal.means):
         positions.require_within(table, healer, target, chosen.action.farthest)
-        using.perform(table, healer, chosen, [target], Attack(extras={"anyway": True}))
+        using.perform(table, healer, chosen, [target], Attack(extras=heal.extras))
     elif heal.means is None and not health.is_dying(target):
         raise Refused(f"{healer.name} has no healing. Add some with /action save: heals 2d4+2.")
     else:
-        _first_aid(table, healer, target)
+        _first_aid(table, healer, target, anyway=bool(ANYWAY.read(heal.extras)))
 
 
 def as_area(healer: D20Creature, heal: Heal) -> Attack | None:
@@ -72,7 +73,7 @@ def as_area(healer: D20Creature, heal: Heal) -> Attack | None:
         return None
     chosen = _action(healer, heal.means)
     return (
-        Attack(weapon=chosen.name)
+        Attack(weapon=chosen.name, extras=heal.extras)
         if chosen and (chosen.action.area or chosen.action.most_targets)
         else None
     )
@@ -94,15 +95,15 @@ def _action(healer: D20Creature, typed: str | None) -> Named | None:
         return None
     chosen = library.find(healer, typed or own[0])
     if chosen.action.heals is None:
-        raise Refused(f"{chosen.name} does not heal. Use it with /attack.")
+        raise Refused(f"{chosen.name} does not heal. Send it with /use.")
     return chosen
 
 
-def _first_aid(table: D20Table, healer: D20Creature, target: D20Creature) -> None:
+def _first_aid(table: D20Table, healer: D20Creature, target: D20Creature, *, anyway: bool) -> None:
     if not health.is_dying(target):
         raise Refused(f"First aid makes the dying stable, and {target.name} is not dying.")
     positions.require_next_to(table, healer, target)
-    economy.pay(table, healer, ACTION)
+    economy.pay(table, healer, ACTION, anyway=anyway)
     if checks.check(table, healer, _FIRST_AID).passed:
         health.stabilize(table, target)
 

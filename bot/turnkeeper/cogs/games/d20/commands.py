@@ -1,8 +1,5 @@
-"""The commands and moves that only d20 games have."""
+"""The commands that only d20 games have."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from typing import Any, Literal
 
 from discord import Interaction
@@ -13,22 +10,18 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.cogs.parameters import as_option
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.moves.catalog import area_move, moves_of
-from turnkeeper.play.moves.move import Move
 from turnkeeper.ui.autocomplete.suggest import Actor, Suggest, Targets, actor_of
 from turnkeeper.ui.flow import play, play_once, show
 from turnkeeper.ui.reply import BLUE, Card, Reply, Response
 from turnkeeper.ui.transport.controls import control
-from turnkeeper_rules.core.combat import actions, attacks
-from turnkeeper_rules.core.interface.values import Attack, Heal
-from turnkeeper_rules.core.map import positions, reach
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.games.d20 import display, editing, rest
 from turnkeeper_rules.games.d20.actions import choosing, library, uses
-from turnkeeper_rules.games.d20.combat import conditions, healing, health, morale
+from turnkeeper_rules.games.d20.combat import morale
+from turnkeeper_rules.games.d20.effects import reactions
 from turnkeeper_rules.games.d20.rest import Kind
 from turnkeeper_rules.games.d20.ruleset import D20
-from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.games.d20.sheet import D20Creature
 from turnkeeper_rules.markup import lines, md
 
 
@@ -47,9 +40,20 @@ def _counters(context: PlayContext, options: Any) -> list[str]:
     return list(uses.limits(actor_of(context, options)))
 
 
+def _reactions(context: PlayContext, options: Any) -> list[str]:
+    return list(reactions.of(context.table, _owners(context, getattr(options, "as"))[0]))
+
+
+def _settings(context: PlayContext, options: Any) -> tuple[str, ...]:
+    context.require_rules(D20)
+    return reactions.SETTINGS
+
+
 ActionName = Transform[str, Suggest(_actions)]
 DefaultName = Transform[str, Suggest(_defaults)]
 CounterName = Transform[str, Suggest(_counters)]
+ReactionName = Transform[str, Suggest(_reactions)]
+Setting = Transform[str, Suggest(_settings)]
 
 
 class ActionCommands(commands.GroupCog, name="action"):
@@ -60,7 +64,7 @@ class ActionCommands(commands.GroupCog, name="action"):
     async def save(
         self, interaction: Interaction, name: ActionName, does: str, as_: Actor | None = None
     ) -> Reply:
-        """Keep an action, for /attack or /heal to use.
+        """Keep an action, for /attack, /heal or /use.
 
         Args:
             name: What it is called. One of the same name is replaced.
@@ -97,7 +101,8 @@ class ActionCommands(commands.GroupCog, name="action"):
 
         def view(context: PlayContext) -> Reply:
             creature = _owners(context, as_)[0]
-            body = lines(display.action_lines(creature)) or md("None yet. Use `/action save`.")
+            body = lines(display.action_lines(context.table, creature))
+            body = body or md("None yet. Use `/action save`.")
             return Reply(cards=[Card(creature.name, body, colour=BLUE)], private=True)
 
         return await show(interaction, view)
@@ -118,6 +123,43 @@ class ActionCommands(commands.GroupCog, name="action"):
                 editing.delete_action(context.table, creature, name)
 
         return await play(interaction, use_case)
+
+
+class Reactions(commands.GroupCog, name="reactions"):
+    """Answer in advance whether to use a reaction."""
+
+    @command("set")
+    @as_option
+    async def set_answer(
+        self, interaction: Interaction, name: ReactionName, when: Setting, as_: Actor | None = None
+    ) -> Reply:
+        """Say when to use a reaction, so that play need not wait for you.
+
+        Args:
+            name: An action that has a trigger, or opportunity attack.
+            when: One of auto, ask, never, over 10 (damage), on a critical, and level 3+ (a spell).
+        """
+
+        def use_case(context: PlayContext) -> None:
+            for creature in _owners(context, as_):
+                reactions.set_answer(context.table, creature, name, when)
+
+        return await play(interaction, use_case)
+
+    @command("show")
+    @as_option
+    async def show_answers(self, interaction: Interaction, as_: Actor | None = None) -> Response:
+        """List your reactions, and when each is used."""
+
+        def view(context: PlayContext) -> Reply:
+            creature = _owners(context, as_)[0]
+            body = lines(display.reaction_lines(context.table, creature))
+            body = body or md("None yet. `/help topic:effects` shows how to write one.")
+            footer = "Change one with /reactions set."
+            card = Card(f"{creature.name}'s reactions", body, colour=BLUE, footer=footer)
+            return Reply(cards=[card], private=True)
+
+        return await show(interaction, view)
 
 
 class D20Commands(commands.Cog):
@@ -200,36 +242,3 @@ def _require_morale(context: PlayContext) -> None:
 def _owners(context: PlayContext, as_: str | None) -> list[D20Creature]:
     context.require_rules(D20)
     return groups.controlled(context, as_)
-
-
-@moves_of(D20)
-def _moves(table: D20Table, me: D20Creature) -> Iterator[Move]:
-    def heal(means: str, table: D20Table, healer: D20Creature, patient: D20Creature) -> None:
-        actions.heal(table, healer, patient, Heal(means=means))
-
-    def go_and_heal(means: str, table: D20Table, healer: D20Creature, patient: D20Creature) -> None:
-        if reach.walk_within(table, healer, patient, healing.reach(healer, means)):
-            heal(means, table, healer, patient)
-
-    for means in healing.means(me):
-        needy, is_first_aid = healing.in_need(table, me, means), means == healing.FIRST_AID
-        label = means if is_first_aid else f"Heal with {means}"
-        if attack := healing.as_area(me, Heal(means=means)):
-            yield replace(area_move(label, attack, needy, helps=True), prominent=_any_dying(needy))
-            continue
-        yield Move(
-            label, partial(heal, means), targets=needy, prominent=_any_dying(needy), helps=True
-        )
-        far = [c for c in needy if not positions.is_within(table, me, c, healing.reach(me, means))]
-        label = "Move and give first aid" if is_first_aid else f"Move and heal with {means}"
-        rule = partial(go_and_heal, means)
-        yield Move(label, rule, targets=far, prominent=_any_dying(far), helps=True)
-    yield Move("Stand up", conditions.stand_up, prominent=True)
-    yield Move("Dodge", partial(attacks.attack_group, targets=[], attack=Attack(weapon="Dodge")))
-
-
-def _any_dying(creatures: list[D20Creature]) -> bool:
-    return any(map(health.is_dying, creatures))
-
-
-COGS = (ActionCommands, D20Commands)

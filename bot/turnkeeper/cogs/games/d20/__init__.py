@@ -1,0 +1,6 @@
+"""The commands and moves that only d20 games have."""
+
+from . import moves  # noqa: F401 - Importing it declares them.
+from .commands import ActionCommands, D20Commands, Reactions
+
+COGS = (ActionCommands, Reactions, D20Commands)

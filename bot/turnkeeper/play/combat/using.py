@@ -1,0 +1,60 @@
+"""Use case: `/use`, for an action, a feature or an item."""
+
+from turnkeeper.play.engine import groups
+from turnkeeper.play.engine.context import PlayContext
+from turnkeeper_rules.core.combat import choices, deeds, turns
+from turnkeeper_rules.core.gear import verbs
+from turnkeeper_rules.core.interface.command_options import Extras
+from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.parsing.names import fold, pick
+from turnkeeper_rules.refusal import Fixable, Refused
+
+from . import actions, items
+from .acting import ActionOptions, begin
+
+
+def names(table: AnyTable, user: AnyCreature) -> list[str]:
+    """List a creature's actions, and then those of its items that have no action of their name."""
+    found = {fold(name): name for name in table.rules.usable(table, user)}
+    for item in user.items:
+        found.setdefault(fold(item.name), item.name)
+    return [*found.values()]
+
+
+def use(
+    context: PlayContext,
+    typed: str,
+    target: str | None,
+    amount: int | None,
+    extras: Extras,
+    options: ActionOptions,
+) -> None:
+    table = context.table
+    table.accept_options("use", **extras)
+    group = groups.actors(context, options.as_)
+    user, usable = group[0], context.rules.usable(table, group[0])
+    name = pick(typed, names(table, user), f"action or item of {user.name}'s") if usable else typed
+    attack = Attack(weapon=name, amount=amount, extras=extras)
+    if name not in usable:
+        if target is not None:
+            raise Refused("An item takes no “target”. Send it without one, or use /item give.")
+        items.handle(context, verbs.use, name, amount, options)
+    elif target is not None:
+        actions.make_attack(context, target, attack, 1, options)
+    else:
+        _use_on_nobody(context, group, attack, options)
+
+
+def _use_on_nobody(
+    context: PlayContext, group: list[AnyCreature], attack: Attack, options: ActionOptions
+) -> None:
+    table = context.table
+    if context.rules.implied_targets(table, group[0], attack) is None:
+        advice = f"{attack.weapon} needs a target. Name one in “target”."
+        foes = [foe.name for foe in turns.foes_standing(table, group[0])]
+        # Which allies an area would catch is not for a button to decide.
+        is_plain = foes and not context.rules.area(group[0], attack)
+        raise Fixable.by_any(advice, "target", foes) if is_plain else Refused(advice)
+    choices.play(table, deeds.UseOn(begin(context, group, options), None, attack))

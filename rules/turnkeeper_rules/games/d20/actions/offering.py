@@ -1,0 +1,50 @@
+"""The actions that a person can pick, and whom each is meant for."""
+
+from collections.abc import Sequence
+
+from turnkeeper_rules.core.effects import borne
+from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.games.d20.terms import CONDITIONS
+
+from . import choosing, library
+from .model import Action, Give
+
+
+def common(table: D20Table, creature: D20Creature) -> dict[str, Action]:
+    """Return the actions that a creature has without their being on its sheet."""
+    if is_old_school(table):
+        return {}
+    own, others = library.actions(creature), {**library.standard(), **library.off_hand(creature)}
+    return {name: action for name, action in others.items() if name not in own}
+
+
+def names(table: D20Table, creature: D20Creature) -> list[str]:
+    """List every action, with features before attacks, and what is not chosen last."""
+    own = library.actions(creature)
+    ranked = sorted(own, key=lambda name: (not own[name].is_chosen, own[name].bonus is not None))
+    return [*ranked, *common(table, creature)]
+
+
+def is_for_foes(action: Action) -> bool:
+    """Check for an action that harms, or that gives only what nobody would want."""
+    if action.side or action.harms:
+        return action.side != "allies"
+    return bool(action.steps) and all(isinstance(s, Give) and _hinders(s) for s in action.steps)
+
+
+def implied_targets(
+    table: D20Table, user: D20Creature, attack: Attack
+) -> Sequence[D20Creature] | None:
+    action = choosing.chosen(user, attack.weapon).action
+    if action.area and action.area.shape == "emanation" and positions.is_on_map(table, user):
+        return []
+    return [user] if action.on_self or not is_for_foes(action) else None
+
+
+def _hinders(gift: Give) -> bool:
+    if gift.effect:
+        return borne.hinders(gift.effect)
+    return gift.condition in CONDITIONS and gift.condition != "invisible"
