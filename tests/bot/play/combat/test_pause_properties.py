@@ -2,7 +2,7 @@
 
 import json
 import random
-from itertools import count
+from itertools import count, product
 
 import pytest
 from simcord.components import walk_components
@@ -21,9 +21,13 @@ def chosen(seed, moment, question):
     return random.Random(f"{seed} {moment} {question.asked.name}").choice(sorted(question.answers))
 
 
-def use_dice(server, seed):
+def use_dice(server, scenario, seed):
     source = random.Random(seed)
-    server.die = server.env.bot.services.pipeline.die = lambda sides: source.randint(1, sides)
+
+    def die(sides):
+        return source.randint(*(scenario.d20 if sides == 20 else (1, sides)))
+
+    server.die = server.env.bot.services.pipeline.die = die
 
 
 async def standing_log(server):
@@ -47,7 +51,7 @@ async def outcome(server, since):
     )
 
 
-async def play_in_advance(server, monkeypatch, action, seed):
+async def play_in_advance(server, monkeypatch, scenario, seed):
     """Return how many moments had questions."""
     moments = count()
 
@@ -55,11 +59,14 @@ async def play_in_advance(server, monkeypatch, action, seed):
         if not any(map(table.can_ask, questions)):
             return [question.default for question in questions]
         moment = next(moments)
-        return [chosen(seed, moment, question) for question in questions]
+        return [
+            asked.default if asked.asked.name == scenario.away else chosen(seed, moment, asked)
+            for asked in questions
+        ]
 
     with monkeypatch.context() as patch:
         patch.setattr(StoredTable, "choose", choose)
-        await send(server, action)
+        await send(server, scenario.action)
     return next(moments)
 
 
@@ -120,19 +127,19 @@ async def scenario(request, server, monkeypatch):
     return scenario
 
 
-@pytest.mark.parametrize(("interrupt", "seed"), [(restart, 1), (export_and_import, 2)])
-async def test_it_ends_as_if_answered_in_advance(server, monkeypatch, scenario, interrupt, seed):
+async def test_it_ends_as_if_answered_in_advance(server, monkeypatch, scenario):
+    seed = list(SCENARIOS.values()).index(scenario)
     home, since, before = server.channel, len(await standing_log(server)), await server.rows()
-    use_dice(server, seed)
-    moments = await play_in_advance(server, monkeypatch, scenario.action, seed)
+    use_dice(server, scenario, seed)
+    moments = await play_in_advance(server, monkeypatch, scenario, seed)
     expected = await outcome(server, since)
     assert moments
-    for at in range(moments):
+    for at, interrupt in product(range(moments), (restart, export_and_import)):
         server.channel = home
         while not before.items() <= (await server.rows()).items():
             await server.gm("undo")
         since = len(await standing_log(server))
-        use_dice(server, seed)
+        use_dice(server, scenario, seed)
         await send(server, scenario.action)
         await answer_all(server, seed, interrupt, at)
         assert await outcome(server, since) == expected
@@ -149,7 +156,7 @@ async def test_it_is_one_undo_and_one_redo(server, scenario):
         assert await server.rows() == now != before
 
     before = await server.rows()
-    use_dice(server, 3)
+    use_dice(server, scenario, 3)
     await send(server, scenario.action)
     await round_trip(server)
     await answer_all(server, 3, round_trip, at=1)

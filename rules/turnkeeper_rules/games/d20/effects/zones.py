@@ -19,11 +19,11 @@ from . import lasting
 def act(table: D20Table, creature: D20Creature, moment: str, among: Iterable[Placed] = ()) -> None:
     """Have each zone that holds a creature act on it, if it does so at this moment."""
     for placed, chosen, zone in _holding(table, creature, among or zones.placed(table)):
-        # Going in and out again in one turn costs nothing more.
-        mark = economy.this_turn(table, f"{placed.owner} {chosen.name} {moment}")
+        owner = table.creatures[placed.owner]
+        # Going in and out again in one turn costs nothing more. An import would change an id.
+        mark = economy.this_turn(table, f"{owner.name}'s {chosen.name} {moment}")
         if moment in zone.acts_on and economy.use_once(table, creature, mark):
             table.record(Remark(table.ref(creature), f"is in the {placed.condition.name}."))
-            owner = table.creatures[placed.owner]
             Run(table, owner, chosen).play(zone.steps, [table.current(creature)])
 
 
