@@ -12,7 +12,7 @@ from .combat import economy, health
 from .effects import bearing, reactions
 from .events import death_saves
 from .sheet import ACTION, COUNTER, NOTE, D20Creature, D20Table, bonus, modifier, named
-from .stats import skills_of
+from .stats import TYPED_AS, skills_of
 from .terms import ABILITIES
 
 
@@ -23,8 +23,8 @@ def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
         "Initiative": f"{bonus(table, sheet, 'init', 'dex'):+}",
         "Speed": f"{stats.get('speed', bearing.USUAL_SPEED)} ft",
         **{
-            name.title(): stats[name]
-            for name in ("size", "prof", "save", "morale")
+            TYPED_AS.get(name, name).title(): stats[name]
+            for name in ("size", "prof", "save", "morale", *TYPED_AS)
             if name in stats
         },
     }

@@ -14,7 +14,7 @@ from turnkeeper_rules.refusal import Refused
 from . import stats as all_stats
 from .actions import clauses, does, library, uses
 from .actions.formulas import Formula
-from .actions.model import Action, Damage, Limit
+from .actions.model import LEGENDARY, Action, Damage, Limit
 from .combat import damage, health
 from .events import Remark
 from .reading import features
@@ -172,3 +172,5 @@ def _require_parts(name: str, action: Action, actions: Mapping[str, Action]) -> 
             )
         if actions[found].routines or not actions[found].harms:
             raise Refused(f"{name} can list attacks and saves, and {found} is neither.")
+        if actions[found].cost == LEGENDARY:
+            raise Refused(f"{name} cannot list {found}, which is a legendary action.")

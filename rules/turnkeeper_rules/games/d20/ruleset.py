@@ -14,6 +14,7 @@ from turnkeeper_rules.refusal import Refused
 
 from . import deeds, display, editing, events, help, terms
 from .actions import choosing, library, offering, using
+from .actions.model import LEGENDARY
 from .combat import (
     checks,
     conditions,
@@ -147,6 +148,8 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
         if not chosen.action.harms:
             does = "heals" if chosen.action.heals else "harms nobody"
             raise Refused(f"{chosen.name} {does}, and standing orders attack. Name another action.")
+        if chosen.action.cost == LEGENDARY:
+            raise Refused(f"{chosen.name} is a legendary action. Name one for a turn of its own.")
         return chosen.name if chosen.name in self.weapons(creature) else fold(typed)
 
     def resolve_attack(

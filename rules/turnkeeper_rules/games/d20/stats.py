@@ -14,6 +14,9 @@ ALWAYS_KEPT = ("hp", "max_hp", "ac")
 MOST_SKILLS = 40
 NOTE_LENGTH = 3000
 ALL_NOTES_LENGTH = 10_000
+CLASS, LEGENDARY = "class_and_level", "max_legendary"
+TYPED_AS = {CLASS: "class", LEGENDARY: "legendary"}
+"""What people call these two. A skill or a spreadsheet's column of that name is something else."""
 
 
 def bonus_stat(name: str, *short: str) -> Stat:
@@ -51,6 +54,8 @@ OWN = (
     bonus_stat("prof", "pb", "proficiency", "proficiency bonus"),
     Stat("save", ("sv", "saving throw"), lowest=1, highest=30),
     Stat("morale", ("ml",), lowest=1, highest=12),
+    Stat(LEGENDARY, lowest=1, highest=9),
+    _text(CLASS),
     _text("resist", "resists", "resistant", "resistance", "resistances", "damage resistances"),
     _text("immune", "immunity", "immunities", "damage immunities"),
     _text("vulnerable", "vulnerability", "vulnerabilities", "damage vulnerabilities"),

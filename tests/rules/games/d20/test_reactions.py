@@ -228,7 +228,9 @@ class TestATurn:
     def test_a_sheet_with_a_class_is_refused_first(self):
         game = party()
         game.table.controller, sheet = Controller.PLAYER, game["Ada"].sheet
-        game.table.set_sheet(game["Ada"], replace(sheet, stats={**sheet.stats, "class": "fighter"}))
+        game.table.set_sheet(
+            game["Ada"], replace(sheet, stats={**sheet.stats, "class_and_level": "fighter"})
+        )
         attack(game, 2)
         with pytest.raises(Fixable, match="no action left") as refusal:
             attack(game)

@@ -216,7 +216,7 @@ SAVE = "must succeed on a DC 11 Constitution saving throw"
         ),
         (f". If the target is not a gnome, it {SAVE} or be stunned.", "", True),
         (f", and the target {SAVE} or turn blue.", ", DC 11 con", True),
-        (", and the target is grappled (escape DC 12).", ", grappled", True),
+        (", and the target is grappled (escape DC 12).", ", grappled, escape DC 12", False),
         (", plus 2 (1d4) fire damage if it is raining.", "", True),
         (", or 9 (2d6 + 2) piercing damage while it is angry.", "", True),
     ],

@@ -139,7 +139,8 @@ def _clause(pattern: str) -> Callable[[_Apply], _Apply]:
 
 
 @_clause(
-    r"gives? (?P<name>[^\d\s+-][^,;.()]*?)(?: ?\((?P<effect>[^()]*)\)|(?=$|[,;.]| for | until ))"
+    r"gives? (?P<name>[^\d\s+-](?:(?! or )[^,;.()+])*?)"
+    r"(?: ?\((?P<effect>[^()]*)\)|(?=$|[,;.]| for | until ))"
     rf"(?: for {_DURATION})?"
 )
 def _gives(line: Line, found: Match) -> Line:
@@ -150,10 +151,13 @@ def _gives(line: Line, found: Match) -> Line:
 
 @_clause(r"(?:as )?(?:an? )?(bonus action|reaction|passive|no action|one attack)\b|(free action)")
 def _cost(line: Line, found: Match) -> Line:
-    return replace(line, cost=(found[1] or FREE).lower())
+    return replace(line, cost=(found[1] or FREE).lower(), legendary=1)
 
 
-@_clause(r"(?:([1-9]) )?legendary(?: actions?)?(?: \(?(?:costs )?([1-9])\b(?![d/])\)?)?(?! [a-z])")
+@_clause(
+    r"(?:([1-9]) )?legendary(?: actions?)?\b(?: \(?(?:costs )?([1-9])\b(?![d/])\)?)?"
+    r"(?! (?!when )[a-z])"
+)
 def _legendary(line: Line, found: Match) -> Line:
     return replace(line, cost=LEGENDARY, legendary=int(found[1] or found[2] or 1))
 
@@ -353,10 +357,10 @@ def _range(line: Line, found: Match) -> Line:
 )
 def _area(line: Line, found: Match) -> Line:
     shape = _SHAPES[(found[1] or found[6] or found[5]).lower()]
-    feet, width = int(found[2] or found[4]), found[3] and int(found[3])
+    feet, width = int(found[2] or found[4]), int(found[3] or 0)
     if width and shape != "line" and width != feet:
         raise Refused(f"Only a line has a width. Give a {shape} one size, as in {shape} {feet}.")
-    area = Area(shape, feet, width) if width and shape == "line" else Area(shape, feet)
+    area = Area(shape, feet, width) if found[3] and shape == "line" else Area(shape, feet)
     return line if line.area else replace(line, area=area)
 
 

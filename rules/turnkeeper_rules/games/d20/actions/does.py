@@ -28,7 +28,16 @@ _BODY = {
     name: getattr(Line(), name)
     for name in ("on_self", "bonus", "contest", "harm", "save", "heals", "others", "rounds", "also")
 }
-_LEAD = re.compile(r"(?:bonus action|reaction|no action|(?:[1-9] )?legendary|when )[^,]*, ", re.I)
+_LEAD = re.compile(
+    r"(?:(?:bonus action|reaction|no action|one attack|(?:[1-9] )?legendary(?: actions?)?)"
+    r"(?: when [^,]*| \(?(?:costs )?[1-9]\)?)?|when [^,]*), ",
+    re.I,
+)
+_LIMITED = re.compile(rf"[,; ]+(?:{LIMIT}|uses [^,;]+)$", re.I)
+_NO_NAMES = re.compile(
+    r"(?:^|, )(?:gives? (?:[^,]*,|(?:(?! or )[^,+])*\()|zone \(.*,|self,)|, (?:gives? |self$)", re.I
+)
+"""Clauses that went wrong, and would pass for a list of names."""
 _ALTERS: dict[str, tuple[When, ...]] = {
     "adds": ("hitting", "failing a save"),
     "reduces by": ("hit", "taking damage"),
@@ -73,6 +82,8 @@ def read(text: str) -> Line:
             )
     line = replace(_read_part(first, text), also=also)
     _require_sense(line)
+    if line.routines and _read_part(str(line), text) != line:  # A name reads as a clause.
+        raise Refused(f"I don't understand {quote(text)} in an action. Write it like: {EXAMPLES}.")
     if len(str(line)) > LONGEST:
         raise Refused(f"Written out in full, that is over {LONGEST} characters. Leave some out.")
     return line
@@ -83,9 +94,17 @@ def _read_part(plain: str, typed: str) -> Line:
         if re.search(pattern, plain, re.I):
             raise Refused(advice)
     clauses, is_sure = _ALWAYS_HITS.subn("", plain)
-    line, rest = apply_all(Line(), clauses)
+    listed = _LIMITED.sub("", plain)
+    try:
+        line, rest = apply_all(Line(), clauses)
+    except Refused:
+        # `When Cornered + Bite` only starts like a trigger.
+        if "," not in listed and (multiattack := _multiattack(plain)):
+            return multiattack
+        raise
     # `2 Burst` only looks like an area.
-    if (rest or not _does_something(line)) and (multiattack := _multiattack(plain)):
+    may_be_names = rest or not _does_something(line) or _is_titled(listed, line)
+    if may_be_names and (multiattack := _multiattack(plain)):
         return multiattack
     if rest or not plain:
         raise Refused(f"I don't understand {quote(rest)} in an action. Write it like: {EXAMPLES}.")
@@ -136,11 +155,10 @@ def limit_in(name: str) -> Limit | None:
 
 def _multiattack(text: str) -> Line | None:
     """Read names and counts, such as `Bite + 2 Claw or 3 Spike`, with any cost and limit."""
-    cost = found[0] if (found := _LEAD.match(text)) else ""
-    limited = re.search(rf"[,; ]+(?:{LIMIT}|uses [^,;]+)$", text, re.I)
-    names = text[len(cost) : limited.start() if limited else None]
-    clauses = cost + (limited[0] if limited else "")
-    if re.search(r"(?:^|, )(?:gives? |zone \(|self,|self$)", names, re.I):
+    listed = _LIMITED.sub("", text)
+    cost = found[0] if (found := _LEAD.match(listed)) else ""
+    names, clauses = listed[len(cost) :], cost + text[len(listed) :]
+    if _NO_NAMES.search(names):
         return None
     routines: list[Routine] = []
     for routine in re.split(r",? or ", names, flags=re.I):
@@ -158,6 +176,13 @@ def _multiattack(text: str) -> Line | None:
             raise Refused(f"A multiattack makes 1 to {limits.ATTACKS_AT_ONCE} attacks.")
     line, rest = apply_all(Line(routines=tuple(routines)), clauses)
     return None if rest else line
+
+
+def _is_titled(text: str, line: Line) -> bool:
+    """Check for `Ends Life`, which names an action. `Heals 5` and `Prone` never could."""
+    is_plain = line.heals or line.save or line.harm.damage or line.harm.condition
+    is_titled = "," not in text and text.replace(" or ", " ").istitle()
+    return is_titled and (line.harm.is_gift or not is_plain)
 
 
 def _does_something(line: Line) -> bool:
@@ -179,6 +204,9 @@ def _require_sense(line: Line) -> None:
         ),
         "A passive action only gives, as in: passive, gives alert (+5 initiative).": (
             line.cost == PASSIVE and not all(isinstance(step, Give) for step in action.steps or [0])
+        ),
+        "A zone lasts, so it cannot change what is happening. Put “also” between the two.": (
+            line.zone and any(isinstance(step, Alter) for step in line.others)
         ),
         "A multiattack only lists other actions, and has no trigger.": (
             line.routines and (line.also or line.trigger)

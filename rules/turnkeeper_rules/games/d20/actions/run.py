@@ -93,7 +93,9 @@ class Run:
             now = self._facing(target)
             attacked = attacks.roll(now, self.chosen.name, step.bonus, self.attack)
             lasting.end_flagged(self.table, self.user, "ends on attacking")
-            if attacked.verdict != "miss" and self._strike(step.damage, now, attacked):
+            is_hit = attacked.verdict != "miss" and self._strike(step.damage, now, attacked)
+            attacks.use_up_armor(now)
+            if is_hit:
                 self.play(step.on_hit, [] if has_dropped(self.table, target) else [target])
 
     def _deal(self, step: model.Deal, targets: Targets) -> None:

@@ -117,7 +117,7 @@ def _require_usable(
         f"{name} is for {user.name} alone. Send it with no target.": (
             action.on_self and others and not action.area
         ),
-        f"{name} needs a target.": not (targets or attack.aim or action.area),
+        f"{name} needs a target.": not (targets or action.area),
         f"{name} takes up to {counted(most or 0, 'target')}.": most and len(targets) > most,
         f"{name} is for someone else. Name a target.": is_standard
         and not (action.on_self or others),

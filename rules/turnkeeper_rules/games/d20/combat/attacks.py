@@ -75,6 +75,12 @@ def armor(ours: Situation) -> Armor:
     return Armor(theirs.me.sheet.ac + sum(points for _, points in added), reasons)
 
 
+def use_up_armor(ours: Situation) -> None:
+    """End what adds to the target's AC for one attack, as a parry does."""
+    theirs = _seen_by_target(ours)
+    bearing.use_up(ours.table, theirs.me, bearing.applying(theirs, "AC"))
+
+
 def still_hits(attacked: Attacked, ac: int) -> bool:
     """Check a hit against an AC that a reaction may have raised."""
     is_natural = attacked.why.startswith("natural")

@@ -14,6 +14,7 @@ from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.wording import counted
+from turnkeeper_rules.games.d20 import stats
 from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import (
@@ -48,7 +49,7 @@ def left(table: D20Table, creature: D20Creature, cost: str) -> int:
         is_hasted = bearing.flagging(Situation(table, creature), EXTRA_ACTION) is not None
         most += is_hasted + used.count(EXTRA_ACTION)
     elif cost == LEGENDARY:
-        most = creature.sheet.number("legendary") or USUAL_LEGENDARY
+        most = creature.sheet.number(stats.LEGENDARY) or USUAL_LEGENDARY
     return max(0, most - used.count(cost))
 
 
@@ -165,7 +166,7 @@ def mark(table: D20Table, creature: D20Creature, *marks: str) -> None:
 
 
 def _is_strict(table: D20Table, creature: D20Creature) -> bool:
-    return "class" in creature.sheet.stats and table.controller is Controller.PLAYER
+    return stats.CLASS in creature.sheet.stats and table.controller is Controller.PLAYER
 
 
 def _made(table: D20Table, creature: D20Creature) -> list[str]:

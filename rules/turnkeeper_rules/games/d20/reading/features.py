@@ -4,11 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.signs import plain_minus
+from turnkeeper_rules.games.d20 import stats
 from turnkeeper_rules.games.d20.actions import clauses, does, library
-from turnkeeper_rules.games.d20.actions.model import Limit, Routine
+from turnkeeper_rules.games.d20.actions.model import (
+    BONUS_ACTION,
+    LEGENDARY,
+    REACTION,
+    Limit,
+    Routine,
+)
 from turnkeeper_rules.games.d20.actions.notation import Line
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
 from turnkeeper_rules.games.d20.terms import MAGICAL
@@ -21,6 +29,11 @@ ACTIONS, TRAITS = "actions", "traits"
 TWO_HANDS = "(two hands)"
 """Ends the name of a weapon's second action."""
 
+_LEGENDARY = "legendary actions"
+_COSTS = {ACTIONS: ACTION, "bonus actions": BONUS_ACTION, _LEGENDARY: LEGENDARY}
+"""The sections whose attacks, saves and healing are read."""
+_COSTS_MORE = re.compile(r" ?\((?:costs )?([1-9]) actions?\)", re.I)
+_LEGENDARY_COUNT = re.compile(r"\btake ([1-9]) legendary actions?|action uses\W+([1-9])\b", re.I)
 _SECTIONS = ("Legendary Actions", "Bonus Actions", "Lair Actions", "Reactions", "Actions", "Traits")
 _SECTION = re.compile(
     rf"(?:^|(?<=[.)0-9] ))({'|'.join((*_SECTIONS, *map(str.upper, _SECTIONS)))})"
@@ -90,14 +103,19 @@ def read(draft: Draft, features: Sequence[Feature]) -> None:
     """Make an action of each feature that can be one, and keep the rest as notes."""
     actions: dict[str, Line] = {}
     shared = None
-    for feature in features:
+    # A legendary action can name any other, and gives way to one of its own name.
+    for feature in sorted(features, key=lambda feature: feature.section == _LEGENDARY):
         feature = replace(feature, text=" ".join(plain_minus(feature.text).split()))
         if _is_multiattack(feature):
             continue
-        found = _as_action(limited := _with_limit_in_text(feature))
-        if found and (name := _free_name(feature.name, actions)):
+        if feature.section == _LEGENDARY:
+            read_legendary_count(draft, f"{feature.name} {feature.text}")
+        found = _as_action(limited := _with_limit_in_text(feature), actions)
+        limited = replace(limited, name=_action_name(feature, actions))
+        if found and (name := _free_name(limited.name, actions)):
             feature = limited
-            counter = shared if not feature.limit and name.endswith("Breath") else None
+            is_shared = feature.section == ACTIONS and name.endswith("Breath")
+            counter = shared if is_shared and not feature.limit else None
             actions[name] = replace(found.action, limit=feature.limit, counter=counter)
             if found.two_handed and (other := _free_name(f"{name} {TWO_HANDS}", actions)):
                 actions[other] = replace(found.two_handed, limit=feature.limit)
@@ -117,11 +135,16 @@ def read(draft: Draft, features: Sequence[Feature]) -> None:
         draft.put(f"{ACTION} {name}", str(action))
 
 
+def read_legendary_count(draft: Draft, text: str) -> None:
+    if found := _LEGENDARY_COUNT.search(text):
+        draft.stats.setdefault(stats.LEGENDARY, int(found[1] or found[2]))
+
+
 def read_one(draft: Draft, name: str, text: str) -> bool:
     """Read a text as a stat block's action, if it is one."""
     feature = Feature(ACTIONS, name, " ".join(plain_minus(text).replace("*", "").split()))
     feature = replace(feature, text=feature.text.removeprefix(f"{name}. "))
-    if found := _as_action(feature) is not None:
+    if found := _as_action(feature, {}) is not None:
         read(draft, [feature])
     return found
 
@@ -173,21 +196,29 @@ def _paragraphs(text: str, section: str, start: int) -> Iterator[Feature]:
 
 
 def _is_multiattack(feature: Feature) -> bool:
-    return fold(feature.name).startswith("multiattack")
+    return feature.section != _LEGENDARY and fold(feature.name).startswith("multiattack")
 
 
-def _as_action(feature: Feature) -> prose.Read | None:
-    if feature.section not in (ACTIONS, "bonus actions"):
+def _as_action(feature: Feature, others: dict[str, Line]) -> prose.Read | None:
+    text, cost = feature.text, _COSTS.get(feature.section)
+    if found := prose.defence(text):
+        return found if feature.limit or found.action.cost == REACTION else None
+    if cost is None:
         return None
-    try:
-        found = (
-            prose.attack(feature.text) or prose.save(feature.text) or prose.healing(feature.text)
-        )
-        if found:
-            does.read(str(found.action))
-    except Refused:  # A number is out of range.
-        return None
-    return found
+    more = _COSTS_MORE.search(feature.name) if cost == LEGENDARY else None
+    priced = partial(replace, cost=cost, legendary=int(more[1]) if more else 1)
+    with suppress(Refused):  # A number is out of range.
+        found = prose.attack(text) or prose.save(text) or prose.healing(text)
+        if found := found or (prose.another(text, others) if cost != ACTION else None):
+            does.read(str(action := priced(found.action)))
+            return prose.Read(action, found.is_whole, found.two_handed and priced(found.two_handed))
+    return None
+
+
+def _action_name(feature: Feature, taken: dict[str, Line]) -> str:
+    """Leave out a cost, and add the section to a name that an action already has."""
+    name = _COSTS_MORE.sub("", feature.name) if feature.section == _LEGENDARY else feature.name
+    return _note_name(replace(feature, name=name)) if library.same_as(name, taken) else name
 
 
 def _free_name(typed: str, taken: dict[str, Line]) -> str | None:
@@ -214,7 +245,11 @@ def _note_name(feature: Feature) -> str:
 
 
 def _read_multiattack(draft: Draft, feature: Feature, actions: dict[str, Line]) -> None:
-    plain = {name: each for name, each in actions.items() if not name.endswith(TWO_HANDS)}
+    plain = {
+        name: line
+        for name, line in actions.items()
+        if line.cost == ACTION and not name.endswith(TWO_HANDS)
+    }
     found = multiattack.read(feature.text, plain)
     routines = found.routines
     if feature.routines and (found.is_guess or not routines):

@@ -8,7 +8,15 @@ from turnkeeper_rules.core.parsing.names import fold, hint
 from turnkeeper_rules.core.parsing.stats import Stat
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.dice.patterns import DICE
-from turnkeeper_rules.games.d20.stats import BY_NAME, KNOWN_SKILLS, OTHERS, OWN
+from turnkeeper_rules.games.d20.stats import (
+    BY_NAME,
+    CLASS,
+    KNOWN_SKILLS,
+    LEGENDARY,
+    OTHERS,
+    OWN,
+    TYPED_AS,
+)
 from turnkeeper_rules.games.d20.terms import ABILITIES, SIZES
 from turnkeeper_rules.refusal import Refused
 
@@ -22,12 +30,12 @@ _ONLY_COLUMNS = ("actions", "counters", "traits", "bonus actions", "reactions", 
 _ONLY_NOTES = (
     *("senses", "languages", "challenge", "challenge rating", "cr", "cl/xp", "xp", "gear"),
     *("alignment", "al", "na", "no. appearing", "tt", "treasure type", "save as", "special"),
-    *("name", "class", "level", "race", "background"),
+    *("name", "level", "race", "background"),
 )
 _STATS = {
     fold(spelling): stat
     for stat in (*OWN, *OTHERS, *KNOWN_SKILLS)
-    for spelling in (stat.name, *stat.short)
+    for spelling in (stat.name, TYPED_AS.get(stat.name, stat.name), *stat.short)
     if stat.name not in _ONLY_COLUMNS
 }
 _NUMBER_NEXT = rf"\s*[:=]?\s*(?=[-+]?[0-9½¼]|{DICE}|none\b|[-–—](?!\w))"
@@ -38,6 +46,8 @@ _NEXT = {
     "attack": rf"(?:{_NUMBER_NEXT}| ?: ?| (?=\[|[-+][a-z]|dc |[a-z ]+\())",
     **dict.fromkeys(("hd", "move", "thac0", "to hit"), _NUMBER_NEXT),
     "damage": rf"(?:{_NUMBER_NEXT}| ?: ?)",
+    # With a sign after it or a word before it, this is a skill.
+    LEGENDARY: r"(?<![a-z] legendary) ?[:=]? ?(?=[0-9]|none\b)",
 }
 
 
@@ -65,6 +75,7 @@ _OTHER_SPEEDS = r"(?:, ?(?:fly|swim|climb|burrow) [0-9]+(?: ?ft\.?)?)+"
 _OWN_SKILL = re.compile(
     r"(skill )?([^\W\d][^:=+\d]*?)\s*[:=]?\s*((?(1)[-+]?|[-+])[0-9]+|none)", re.I
 )
+_TYPED_CLASS = re.compile(r"(?:^|[,;]) *class(?:_and_level)?\b", re.M)
 _ONLY_IN_BLOCKS = re.compile(r"armou?r class|hit (?:points|dice)|hd|thac0|challenge|cr|senses|ml")
 
 
@@ -85,10 +96,12 @@ def read(draft: Draft, text: str, skill_named: SkillNamer, *, pasted: bool) -> N
         lambda m: " ".join(map(" ".join, zip(ABILITIES, m.groups(), strict=True))), text
     )
     text = _NUMBER_FIRST.sub(r" \2 \1", _LEFT_BLANK.sub("", text))
+    # The “Class” of a pasted block describes it. Only one that was typed changes the rules.
+    noted = ("notes", CLASS) if pasted and not _TYPED_CLASS.search(text) else ("notes",)
     for label, stat, value in _fields(text):
         if not label and pasted:
             _read_title(draft, value)
-        elif label and (stat is None or stat.name == "notes"):
+        elif label and (stat is None or stat.name in noted):
             draft.note(label, value.strip(" ,;\n"))
         else:
             rest = values.read(draft, stat, value.strip()) if stat else value
@@ -103,7 +116,7 @@ def _fields(text: str) -> Iterator[_Field]:
     label, stat, start, at = "", None, 0, 0
     while found := LABEL.search(masked, at):
         at = found.end()
-        in_words = label[:1].isupper() and (stat is None or stat.name == "notes")
+        in_words = label[:1].isupper() and (stat is None or stat.name in ("notes", CLASS))
         if in_words and found[0].islower() and "\n" not in masked[start : found.start()]:
             continue  # As in `Special: immune to sleep`.
         yield _Field(label, stat, text[start : found.start()])
@@ -158,6 +171,6 @@ def _unknown(field: _Field, piece: str) -> Refused:
         return Refused(f"I don't understand {quote(piece)} as {field.label}.")
     if fold(name) in _STATS:
         return Refused(f"{name} needs a value after it.")
-    known = [each.name for each in OWN if each.name not in _ONLY_COLUMNS]
+    known = [TYPED_AS.get(stat.name, stat.name) for stat in OWN if stat.name not in _ONLY_COLUMNS]
     advice = hint(name, [*known, "attack"]) if name else "Put each name before its number."
     return Refused(f"I don't understand {quote(piece)}. {advice} A skill's bonus needs its sign.")

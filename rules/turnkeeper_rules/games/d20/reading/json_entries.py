@@ -18,7 +18,7 @@ from turnkeeper_rules.core.wording import counted, listing, quote, shorten
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.model import Routine
 from turnkeeper_rules.games.d20.sheet import ACTION, NOTE, named
-from turnkeeper_rules.games.d20.stats import named_cells
+from turnkeeper_rules.games.d20.stats import LEGENDARY, named_cells
 from turnkeeper_rules.refusal import Refused
 
 from . import features
@@ -45,6 +45,7 @@ def lay_out(entries: Entries) -> LaidOut:
         name, draft = shorten(_text(entry.get("name")), limits.NAME_LENGTH), Draft()
         try:
             features.read(draft, own)
+            features.read_legendary_count(draft, _text(entry.get("legendary_desc")))
             rows.append(_row(entry, draft.stats))
             at_odds = list(_disagreements(entry, draft.stats))
         except Refused as fault:
@@ -63,7 +64,7 @@ def lay_out(entries: Entries) -> LaidOut:
         f"{complete:,} of {len(rows):,} have every attack roll automated. "
         f"For {in_part:,} of those, "
         "an attack does more, and its hit reminds the GM of that.",
-        "Traits, spells, reactions, legendary actions and the like are kept as notes, and are not "
+        "Spells, and most traits and reactions, are kept as notes, and are not "
         "automated. /character show has a monster's notes once it is in a fight.",
     ]
     if any(key in entry for entry in entries for key in _LINKS):
@@ -97,7 +98,7 @@ def _row(entry: Entry, of_features: Stats) -> Entry:
             row[key] = value if is_group else _text(value)
     for column, lines in named_cells(of_features).items():
         row[column] = "\n".join(filter(None, (lines, _text(row.get(column)))))
-    return row
+    return row | {name: of_features[name] for name in of_features.keys() & {LEGENDARY}}
 
 
 def _features(entry: Entry) -> list[Feature]:
@@ -106,7 +107,12 @@ def _features(entry: Entry) -> list[Feature]:
         for each in _objects(value) if fold(key) in _SECTIONS else ():
             name, text = _text(each.get("name")), _text(each.get("desc") or _without_name(each))
             usage = _usage(each.get("usage"))
-            feature = features.with_limit(Feature(_SECTIONS[fold(key)], name + usage, text))
+            section = _SECTIONS.get(
+                f"{fold(_text(each.get('action_type')))}s", _SECTIONS[fold(key)]
+            )
+            if (cost := each.get("legendary_action_cost")) in (2, 3) and "(" not in name:
+                usage += f" (Costs {cost} Actions)"
+            feature = features.with_limit(Feature(section, name + usage, text))
             opening, choices = (
                 features.split(text, feature.section) if "options" in each else ("", [])
             )

@@ -5,14 +5,17 @@ note of the action's name, which the GM is shown when the action is used.
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from turnkeeper_rules.core.map.shapes import Area
+from turnkeeper_rules.core.model.state import End
 from turnkeeper_rules.dice.patterns import DICE
+from turnkeeper_rules.games.d20.actions import does, library
 from turnkeeper_rules.games.d20.actions.formulas import Formula
-from turnkeeper_rules.games.d20.actions.model import Damage, Restore
+from turnkeeper_rules.games.d20.actions.model import ACTION, Damage, Restore
 from turnkeeper_rules.games.d20.actions.notation import Harm, Line, Save
-from turnkeeper_rules.games.d20.terms import ANY_ABILITY, CONDITIONS, DAMAGE_TYPES, MAGICAL
+from turnkeeper_rules.games.d20.terms import ANY_ABILITY, CONDITIONS, DAMAGE_TYPES, HOLDS, MAGICAL
 
 _FEET = r"(?: ?(?:ft\b\.?|feet))"
 # Dice with no count, or with a number in the thousands, are left to the note.
@@ -23,6 +26,17 @@ _CONDITION = rf"({'|'.join(CONDITIONS)})"
 _SUBJECT = r"(?:the target|the creature|it)"
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600}
 _MOST_ROUNDS = 600
+_ESCAPE = r" \(escape dc ([1-9][0-9]?)\)"
+_UNTIL = (
+    r" until the (?P<edge>start|end) of (?:(?P<bearer>its|their|the (?:target|creature)['’]s)"
+    r"|your|[\w -]+['’]s?) next turn"
+)
+_ENDS: dict[tuple[str, bool], End] = {
+    ("start", True): "bearer starts",
+    ("end", True): "bearer next ends",
+    ("start", False): "giver starts",
+    ("end", False): "giver next ends",
+}
 
 _ATTACK = (
     r"(?:melee or ranged|melee|ranged)(?: weapon| (spell))? attack(?: roll)?: ?([-+] ?[0-9]{1,2})"
@@ -176,6 +190,36 @@ def healing(words: str) -> Read | None:
     return None
 
 
+def defence(words: str) -> Read | None:
+    """Read a parry, or a success in place of a failed save."""
+    text = _Text(words)
+    if text.take(r"(?:if|when) [\w' -]+ fails a saving throw, \w+ can choose to succeed instead"):
+        return Read(does.read("when failing a save, succeeds"), text.is_read)
+    text.skip(r"if [^.,]+, |trigger: [^.]+ hit by a melee attack[^.]*\. response: ")
+    parry = text.take(
+        r"[\w' -]+ adds? ([1-9]) to \w+ ac against "
+        r"(?:one melee attack that would hit \w+|that attack)"
+    )
+    if parry is None or "melee attack" not in words:
+        return None
+    gives = f"gives parrying (+{parry[1]} AC) until end of turn, once"
+    sight = ", if it sees them" if re.search(r"\bsee\b", words) else ""
+    return Read(does.read(f"reaction when hit, self, {gives}, if melee{sight}"), text.is_read)
+
+
+def another(words: str, actions: Mapping[str, Line]) -> Read | None:
+    """Read a text that only says to make one of these attacks."""
+    found = re.fullmatch(
+        r"(?:the )?(?:(?!and |then |can )[\w'-]+ ){1,4}(?:makes (?:an?|one)|uses its) "
+        r"(?:([\w' -]+) attack|attack with its ([\w' -]+))\.?",
+        words,
+        re.I,
+    )
+    usable = (name for name, line in actions.items() if line.hurts and line.cost == ACTION)
+    name = found and library.same_as(found[1] or found[2], usable)
+    return Read(Line(routines=(((1, name),),)), True) if name else None
+
+
 def _damage(text: _Text, before: str = "") -> tuple[Damage, ...]:
     found = text.take(before + _DAMAGE)
     return (Damage(Formula.read(found[1] or found[2]), (found[3] or "").lower()),) if found else ()
@@ -207,9 +251,10 @@ def _with_rider(action: Line, text: _Text) -> Line:
         return replace(action, save=_outcome(Save(found[2][:3].lower(), int(found[1])), text))
     if found := text.take(
         rf"{start}{_SUBJECT} (?:is|has the) (?:knocked )?{_CONDITION}(?: condition)?"
-        r"(?=(?: by webbing| \(escape dc [0-9]+\))?(?:\.|$))"
+        rf"(?=(?: by webbing|{_ESCAPE}|{_UNTIL})?(?:\.|$))"
     ):
-        return replace(action, harm=replace(action.harm, condition=found[1].lower()))
+        harm = replace(action.harm, condition=found[1].lower())
+        return replace(action, harm=_with_end(harm, text))
     return action
 
 
@@ -232,7 +277,9 @@ def _outcome(save: Save, text: _Text) -> Save:
     harm = _with_condition(
         Harm(damage), text, " (?:or|and) (?:be|become|fall) (?:knocked |magically )?"
     )
-    if re.search(r"\bhalf\b", text.rest):  # A success does something that was not read.
+    if re.search(
+        r"\bhalf\b(?! \w+ (?:\w+ )?speed)", text.rest, re.I
+    ):  # A success does something that was not read.
         return save
     return replace(save, harm=harm, repeats=bool(harm.condition and _repeats(text)))
 
@@ -248,17 +295,19 @@ def _new_outcome(save: Save, text: _Text) -> Save:
 def _with_condition(harm: Harm, text: _Text, before: str) -> Harm:
     if (found := text.take(rf"{before}{_CONDITION}(?: condition)?")) is None:
         return harm
-    rounds = None
-    if lasting := re.match(r" for ([0-9]{1,3}) (round|minute|hour)s?", text.rest):
-        rounds = int(lasting[1]) * _ROUNDS[lasting[2]]
-        text.rest = text.rest[lasting.end() :] if rounds <= _MOST_ROUNDS else text.rest
-    elif re.match(r" until the (?:end|start) of [\w' ]+ next turn", text.rest):
-        rounds = 1
-    return replace(
-        harm,
-        condition=found[1].lower(),
-        rounds=rounds if 0 < (rounds or 0) <= _MOST_ROUNDS else None,
-    )
+    return _with_end(replace(harm, condition=found[1].lower()), text)
+
+
+def _with_end(harm: Harm, text: _Text) -> Harm:
+    if harm.condition in HOLDS and (escape := text.take(_ESCAPE)):
+        harm = replace(harm, escape=int(escape[1]))
+    if until := text.take(_UNTIL):
+        return replace(harm, until=_ENDS[until["edge"].lower(), bool(until["bearer"])])
+    lasting = re.match(r" for ([0-9]{1,3}) (round|minute|hour)s?", text.rest)
+    if lasting and (rounds := int(lasting[1]) * _ROUNDS[lasting[2]]) <= _MOST_ROUNDS:
+        text.rest = text.rest[lasting.end() :]
+        return replace(harm, rounds=rounds or None)
+    return harm
 
 
 def _repeats(text: _Text) -> bool:

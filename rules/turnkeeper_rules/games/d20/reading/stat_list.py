@@ -48,15 +48,16 @@ class D20Stats(StatList):
 
     def write(self, stats: Stats, separator: str = ", ") -> str:
         """A text can hold commas, so each has a line of its own."""
-        numbers = {name: each for name, each in stats.items() if isinstance(each, int)}
-        others = {name: each for name, each in stats.items() if name not in numbers}
-        parts = super().write(numbers, separator), super().write(others, "\n")
-        return "\n".join(filter(None, parts))
+        lines: dict[type, list[str]] = {int: [], str: []}
+        for name, value in stats.items():
+            label = f"skill {name}" if self.is_skill(name) else known.TYPED_AS.get(name, name)
+            lines[type(value)].append(f"{label}: {value}")
+        return "\n".join(filter(None, (separator.join(lines[int]), *lines[str])))
 
     def summary(self, stats: Stats) -> str:
         stats = {name: each for name, each in stats.items() if each != NONE}
         plain = {name: each for name, each in stats.items() if not _kind_of(name)}
-        parts = [", ".join(f"{name} {self._shown(name, each)}" for name, each in plain.items())]
+        parts = [", ".join(self._shown(name, value) for name, value in plain.items())]
         for kind in (ACTION, COUNTER):
             parts += [f"{name}: {text}" for name, text in named(stats, kind).items()]
         if "ac" in stats and not named(stats, ACTION):
@@ -83,7 +84,8 @@ class D20Stats(StatList):
 
     def _shown(self, name: str, value: int | str) -> str:
         stat = self.find(name) or known.SKILL
-        return f"{value:+}" if isinstance(value, int) and stat.lowest < 0 else str(value)
+        is_bonus = isinstance(value, int) and stat.lowest < 0
+        return f"{known.TYPED_AS.get(name, name)} {value:{'+' if is_bonus else ''}}"
 
 
 def _kind_of(name: str) -> str | None:

@@ -16,17 +16,17 @@ from .draft import Draft
 
 LONGEST = 40_000
 
+_NEXT_NAMED = rf", ?(?:(?:{ACTION}|{COUNTER}) [^:;,\n]{{1,80}}|{NOTE} [^:\n]{{1,80}}):"
 _NAMED = re.compile(
     rf"(?:^|[;,])[ \t]*(?:({ACTION}|{COUNTER}) ([^:;,\n]{{1,80}}):"
-    rf"((?:(?!, ?(?:{ACTION}|{COUNTER}|{NOTE}) )[^;\n])*)"
+    rf"((?:\([^():\n]{{0,300}}\)|(?!{_NEXT_NAMED})[^;\n])*)"
     rf"|{NOTE} ([^:\n]{{1,80}}):(.*))",
     re.I | re.M,
 )
-_NAME_AND_TEXT = re.compile(
-    r"^[ \t]*(?P<name>[^\W\d][^:;,.+\d\n]{0,50}?(?:\([^():;,+\n]{1,30}\))?)"
-    r"(?::|\.? (?=\+[0-9]|DC [0-9]))(?P<does>.+)$",
-    re.M,
-)
+_NAME = r"[ \t]*(?P<name>[^\W\d][^:;,.+\d\n]{0,50}?(?:\([^():;,+\n]{1,30}\))?)"
+_NAME_AND_TEXT = re.compile(rf"^{_NAME}(?::|\.? (?=\+[0-9]|DC [0-9]))(?P<does>.+)$", re.M)
+_BETWEEN_SEMICOLONS = re.compile(rf"(?:^|(?<=;)){_NAME}:(?P<does>[^;\n]+)", re.M)
+"""A command's option has no line breaks."""
 _NAME_AND_ATTACK = re.compile(
     rf"(?<=[,;]) ?(?P<name>[a-z][a-z ]{{0,30}}) (?P<does>\+[0-9]+ {DICE}[^,;\n]*)(?=[,;]|$)",
     re.I,
@@ -48,6 +48,7 @@ def read_section(draft: Draft, text: str, section: str) -> None:
     head, found = features.split(_without_markdown(take_named(draft, text)), section)
     if not (section == features.ACTIONS and features.read_one(draft, "Attack", head)):
         draft.note(section.capitalize(), head)
+    features.read_legendary_count(draft, head)
     features.read(draft, found)
 
 
@@ -58,16 +59,17 @@ def take_named(draft: Draft, text: str) -> str:
 
     def named(found: re.Match[str]) -> str:
         kind, name, value = (found[1] or NOTE).lower(), found[2] or found[4], found[3] or found[5]
+        whole = f"{found[1]} {name}"
+        with suppress(Refused):  # The first word may be part of an action's name.
+            if whole.startswith(("Action Surge", "Counter ")) and _is_action(whole, value or ""):
+                kind, name = ACTION, whole
         put_named(draft, kind, name, value or "")
         return ""
 
     def line(found: re.Match[str]) -> str:
         name, text = found["name"].strip(), found["does"].strip()
         with suppress(Refused):
-            action = does.read(text)
-            is_action = action.harm.damage or action.save or action.heals or action.harm.is_gift
-            is_multiattack = action.routines and fold(name).startswith("multi") and "." not in text
-            if (is_action or is_multiattack) and not fields.LABEL.match(f"{name}: 1"):
+            if _is_action(name, text):
                 put_named(draft, ACTION, name, text)
                 return ""
         return found[0]
@@ -76,7 +78,21 @@ def take_named(draft: Draft, text: str) -> str:
         return found[0] if fields.LABEL.search(found[0]) else line(found)
 
     text = re.sub(r"\r\n?", "\n", text.replace("\0", ""))
-    return _NAME_AND_ATTACK.sub(phrase, _NAME_AND_TEXT.sub(line, _NAMED.sub(named, text)))
+    text = _BETWEEN_SEMICOLONS.sub(line, _NAME_AND_TEXT.sub(line, _NAMED.sub(named, text)))
+    return _NAME_AND_ATTACK.sub(phrase, text)
+
+
+def _is_action(name: str, text: str) -> bool:
+    """Tell an action from a stat, from `Lore: +5` and from words, as in `Flaw: gives up`."""
+    line = does.read(text)
+    if line.harm.effect or line.trigger or line.zone or line.cost != ACTION:
+        return True
+    if fields.LABEL.match(f"{name}: 1"):
+        return False
+    if line.routines:
+        return fold(name).startswith("multi") and "." not in text
+    has_clauses = "," in text and (line.harm.condition or line.harm.push or not line.bonus)
+    return bool(line.harm.damage or line.save or line.heals or has_clauses)
 
 
 def put_named(draft: Draft, kind: str, name: str, text: str) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.interface.cells import is_placeholder
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.parsing.names import clean, fold
@@ -11,7 +12,14 @@ from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.sheet import NONE
-from turnkeeper_rules.games.d20.stats import ALWAYS_KEPT, BY_NAME, SKILL, bonus_stat, is_skill
+from turnkeeper_rules.games.d20.stats import (
+    ALWAYS_KEPT,
+    BY_NAME,
+    CLASS,
+    SKILL,
+    bonus_stat,
+    is_skill,
+)
 from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, SIZES
 from turnkeeper_rules.refusal import Refused
 
@@ -155,6 +163,12 @@ def _size(draft: Draft, stat: Stat, text: str) -> str | None:
     return found and text[found.end() :]
 
 
+def _class(draft: Draft, stat: Stat, text: str) -> str | None:
+    if found := re.match(r"[^,;\n]+", text):
+        draft.put(stat.name, clean(found[0], "class", limits.LABEL_LENGTH))
+    return found and text[found.end() :]
+
+
 def _save(draft: Draft, stat: Stat, text: str) -> str | None:
     """Of five saves, as in `D12 W13 P14 B15 S16`, a sheet keeps one."""
     five = re.match(r"(?:[a-z]? ?[0-9]{1,2}[ ,/]+){4}[a-z]? ?[0-9]{1,2}\b", text, re.I)
@@ -199,6 +213,7 @@ _READERS: dict[str, _Reader] = {
     "init": _initiative,
     "speed": _speed,
     "size": _size,
+    CLASS: _class,
     "save": _save,
     "saving throws": _saving_throws,
     "skills": _skills,
