@@ -1,6 +1,7 @@
 """The examples in the manual and in `/help`, typed into the real bot in the order shown."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from tests.support import command_tree
 from tests.support.server import MIRA
 from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core.effects import effect_text
+from turnkeeper_rules.games.d20.actions import does
 
 MANUAL = Path(__file__).parents[2] / "docs"
 
@@ -44,7 +47,7 @@ async def play(server):
 
 def test_every_page_with_examples_is_played_here():
     pages = {page.stem for page in MANUAL.glob("*.md") if examples(page)}
-    played = "playing characters running fights by-post map preparing d20 dummies"
+    played = "playing characters running fights by-post map preparing d20 effects dummies"
     assert pages == set(played.split())
 
 
@@ -54,6 +57,27 @@ async def test_d20(server, play):
     reply = await play(script)
     assert reply.text.count("takes 8 fire") == 3
     assert "Ada has 1 of 2 left: Slots" in reply
+
+
+async def test_effects(server, play):
+    await server.gm("campaign start", ruleset="d20")
+    [script] = examples("effects.md")
+    assert "Ada is blessed for 10 rounds" in await play(script)
+
+
+def test_every_action_and_effect_in_the_tables_is_understood():
+    page = (MANUAL / "effects.md").read_text("utf-8")
+    actions, effects = (
+        re.search(rf"\| {heading} \|\n(.*?)\n\n", page, re.DOTALL)[1]
+        for heading in ("`does` \\| Is", "Effect \\| Does")
+    )
+    for table, read in (
+        (actions, does.read),
+        (effects, partial(effect_text.read, RULESETS["d20"], "x")),
+    ):
+        texts = re.findall(r"`([^`]+)`", " ".join(re.findall(r"(?m)^\| (.*?) \|", table)))
+        assert len(texts) > 10
+        assert all(map(read, texts))
 
 
 async def test_the_map(server, play):

@@ -70,7 +70,7 @@ def react(table: D20Table, moment: Moment, chosen: Named) -> None:
     _require_will(table, user, chosen, [target])
     if action.once_per_turn:
         economy.use_once(table, user, economy.this_turn(table, name))
-    economy.pay(table, user, action.cost)
+    economy.pay(table, user, action.cost, action.legendary)
     turns.reveal(table, user)
     if action.trigger is None:
         table.record(Remark(table.ref(user), "makes an opportunity attack."))
