@@ -22,7 +22,7 @@ async def measure(url: str, kills: int, seed: int) -> None:
     print("None was lost, half applied, applied twice or left untold.")
     print(f"Saved but not answered, and told at the next start: {toll.saved_unanswered:,}")
     print(f"Answered just before a kill, and told again: {toll.told_twice:,}")
-    print(f"Questions answered at a further table, with no die rolled again: {toll.answers:,}")
+    print(f"Questions answered at two further tables, with no die rolled again: {toll.answers:,}")
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 
 from tests.support.counted_game import audited, laid
-from tests.support.paused_game import PausedTable
+from tests.support.paused_game import PausedTable, ShieldedTable
 from tests.support.process_patches import fast_scheduler
 from tests.support.standin.process import BotProcess
 from turnkeeper.store.admin.check import damage, examine
@@ -23,7 +23,7 @@ class Toll:
     """Saved by a process that died before it answered, and so told by the next."""
     told_twice: int
     answers: int
-    """The questions that were answered, at a further table whose attacks pause."""
+    """The questions that were answered, at two further tables whose attacks pause."""
 
 
 async def crash_repeatedly(discord, url, kills, seed):
@@ -33,14 +33,15 @@ async def crash_repeatedly(discord, url, kills, seed):
     async with BotProcess(discord, url, environment=unlimited, set_up=[fast_scheduler]) as bot:
         tables = await laid(discord, TABLES)
         await asyncio.gather(*(table.begin_fight() for table in tables))
-        paused = await PausedTable(discord).lay()
+        paused = [await kind(discord).lay() for kind in (PausedTable, ShieldedTable)]
         for _ in range(kills):
             await _play_until_killed(bot, tables, paused, chance.uniform(0, LONGEST_LIFE))
             # The bot goes first, so that it is the one to recover the database.
             await bot.start()
             await _check(url, tables)
             async with Database(url) as database:
-                await paused.audit(database)
+                for table in paused:
+                    await table.audit(database)
         saved = await _check(url, tables)
         marks = {each.mark for each in saved}
         await discord.until(lambda: _told(tables).keys() == marks, patience=90)
@@ -48,7 +49,7 @@ async def crash_repeatedly(discord, url, kills, seed):
     assert "ERROR" not in bot.output, bot.output
     async with Database(url) as database:
         assert not (await examine(database)).problems
-        answers = await paused.audit(database)
+        answers = sum([await table.audit(database) for table in paused])
     return Toll(
         sent=sum(len(table.gifts) + len(table.turns) for table in tables),
         saved=len(saved),
@@ -64,7 +65,7 @@ async def _play_until_killed(bot, tables, paused, seconds):
             await act()
 
     acts = [act for table in tables for act in (table.give, table.end_turn)]
-    acts.append(paused.attack_or_answer)
+    acts += [table.attack_or_answer for table in paused]
     async with asyncio.TaskGroup() as group:
         players = [group.create_task(keep_playing(act)) for act in acts]
         await asyncio.sleep(seconds)
