@@ -14,7 +14,7 @@ from turnkeeper_rules.core.gear import verbs
 from turnkeeper_rules.core.gear.item_lists import Traits
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model import sheets
-from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Fight
+from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Condition, Fight
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
@@ -140,7 +140,7 @@ def _add(context: PlayContext, imported: ImportedCharacter, name: str) -> AnyCre
 
 
 def _replace(context: PlayContext, old: AnyCreature, imported: ImportedCharacter) -> AnyCreature:
-    """Overwrite a character's sheet and gear. It keeps its id, name and player."""
+    """Overwrite a character's sheet and gear. It keeps its id, name, player and ties."""
     if not context.controls(old):
         if old in claims.waiting(context):
             raise Refused(f"{old.name} is waiting for you. Use /character claim first.")
@@ -155,7 +155,9 @@ def _replace(context: PlayContext, old: AnyCreature, imported: ImportedCharacter
         )
         _outfit(context, table.current(old), imported)
     else:
-        table.put(replace(imported, id=old.id, name=old.name, player=old.player, orders=old.orders))
+        borne = (*filter(_is_tie, old.conditions), *imported.conditions)[: 2 * limits.CONDITIONS]
+        kept = replace(imported, id=old.id, name=old.name, player=old.player, orders=old.orders)
+        table.put(replace(kept, conditions=borne))
         context.rules.adopt(table, table.current(old), old)
     del table.events[recorded:]
     if changes := _changes(context.rules, old, table.current(old)):
@@ -193,9 +195,17 @@ def _changes(
 
 def _detached(rules: AnyRuleset, creature: AnyCreature) -> AnyCreature:
     """Return a copy without its ties to other creatures, which do not come along."""
-    table = dry_run.table_of(rules, replace(creature, side=PARTY, hidden=False, orders=None))
+    borne = tuple(condition for condition in creature.conditions if not _is_tie(condition))
+    creature = replace(creature, side=PARTY, hidden=False, orders=None, conditions=borne)
+    table = dry_run.table_of(rules, creature)
     rules.detach(table, creature)
     return table.current(creature)
+
+
+def _is_tie(condition: Condition) -> bool:
+    """Check whether a condition hangs on someone's concentration or turn, or on a place."""
+    cause = condition.cause
+    return cause is not None and bool(cause.held or cause.until or cause.zone)
 
 
 def _out_of_fight(rules: AnyRuleset, creature: AnyCreature) -> AnyCreature:

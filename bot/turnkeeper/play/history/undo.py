@@ -128,14 +128,19 @@ async def _check_other_fights(
         )
     for id in restored & elsewhere.keys() & context.characters.keys():
         was, character = elsewhere[id], context.characters[id]
-        only_handed_over = replace(character.creature, player=was.player, orders=was.orders) == was
-        if character.encounter_id not in restored and not only_handed_over:
+        if character.encounter_id not in restored and _own(character.creature) != _own(was):
             raise Refused(f"{was.name} is now in another channel's fight. Mend it there by hand.")
     for sent_back in (each for each in others if each.id in restored):
         deadlines.restart_elsewhere(context, sent_back)
     for ask in context.records.all(Ask).values():
         if ask.id in restored and ask.channel_id != context.caller.channel_id:
             deadlines.restart_elsewhere(context, ask)
+
+
+def _own(creature: AnyCreature) -> AnyCreature:
+    """Leave out what any channel may change: who plays it, and what a concentration holds."""
+    borne = tuple(held for held in creature.conditions if not (held.cause and held.cause.held))
+    return replace(creature, player=None, orders=None, conditions=borne)
 
 
 async def _stored(context: PlayContext, count: int) -> Sequence[StoredStep]:

@@ -75,6 +75,17 @@ class Answered(Event):
         return md("-# {} answers: {}.", self.who, self.label)
 
 
+@event("cut_short")
+class CutShort(Event):
+    """A question got its default. Unlike an answer, this is undone apart from the deed."""
+
+    who: CreatureRef
+    label: str
+
+    def describe(self, viewer: Viewer) -> Markup | None:
+        return Answered(self.who, self.label, "the GM moved on").describe(viewer)
+
+
 @event("rest_dropped")
 class RestDropped(Event):
     reason: str | None = None
@@ -145,6 +156,8 @@ def answer_for(table: AnyTable, silent: Collection[str], why: str) -> None:
 def settle(table: AnyTable) -> None:
     """Finish any paused deed, with the default answer to every question that is left."""
     if questions := open_questions(table):
+        for question in questions.values():
+            table.record(CutShort(question.asked, question.answers[question.default]))
         _take(table, {number: question.default for number, question in questions.items()}, None)
 
 

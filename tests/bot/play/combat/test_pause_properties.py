@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from itertools import count, product
 
 import pytest
@@ -143,6 +144,42 @@ async def test_it_ends_as_if_answered_in_advance(server, monkeypatch, scenario):
         await send(server, scenario.action)
         await answer_all(server, seed, interrupt, at)
         assert await outcome(server, since) == expected
+
+
+def with_other_secrets(command):
+    """The ogres get other numbers, which change no roll's result, and a hidden friend."""
+    sender, name, options = command
+    if name != "encounter add":
+        return [command]
+    stats = options["stats"].replace("hp 60, ac 12", "hp 400, ac 3, dex 8, wis 3")
+    other = {**options, "stats": stats.replace("DC 14", "DC 27")}
+    lurker = {"name": "Lurker", "stats": "hp 9, ac 9, dex 1", "hidden": True}
+    return [(sender, name, other), (sender, name, lurker)]
+
+
+async def questions_read(server, scenario, setup):
+    """Return each question as Ann reads it, when every answer is No."""
+    server.channel, read = server.guild.create_text_channel("table"), []
+    await set_up(server, setup)
+    use_dice(server, scenario, 4)
+    await send(server, scenario.action)
+    while (await server.context()).table.pause:
+        shown = await server.ann("encounter show")
+        lines = re.sub("<.*?>", "", shown.text).splitlines()
+        read.append([line for line in lines if line.startswith(("❓", "With no answer"))])
+        await server.gm.click(shown, next(no for no in shown.buttons if no.endswith("No")))
+    return read
+
+
+@pytest.mark.parametrize(
+    "name", ["Shield in a multiattack", "a smite", "several fail one save", "a zone as turns end"]
+)
+async def test_a_question_is_the_same_whatever_the_secrets(server, name):
+    scenario = SCENARIOS[name]
+    varied = [other for command in scenario.setup for other in with_other_secrets(command)]
+    read = await questions_read(server, scenario, scenario.setup)
+    assert read[0]
+    assert await questions_read(server, scenario, varied) == read
 
 
 async def test_it_is_one_undo_and_one_redo(server, scenario):

@@ -73,9 +73,10 @@ def leave_fight(table: D20Table, creature: D20Creature) -> None:
     for bearer, condition, cause in caused(table):
         is_brief = cause.until is not None or 0 < (condition.rounds or 0) <= _A_MINUTE + 1
         hangs_on_it = cause.giver == creature.id and (cause.until or "").startswith("giver")
-        is_gone = (
-            cause.giver == creature.id and creature.is_monster and (cause.held or cause.escape)
+        is_kept_up = (
+            cause.held or cause.escape or cause.zone or flags(condition, "ends out of reach")
         )
+        is_gone = creature.is_monster and creature.id in (cause.giver, bearer.id) and is_kept_up
         if (bearer.id == creature.id and is_brief) or hangs_on_it or is_gone:
             conditions.end(table, bearer, condition)
     tidy(table)
@@ -85,6 +86,24 @@ def tidy(table: D20Table) -> None:
     """End each effect whose cause has gone. One ending may bring on the next."""
     while ended := next(_lapsed(table), None):
         conditions.end(table, *ended)
+    for bearer in table.elsewhere:
+        if bearer.conditions and bearer.id not in table.creatures:
+            _release(table, bearer)
+
+
+def _release(table: D20Table, bearer: D20Creature) -> None:
+    """Free one who is at another table from what nobody here concentrates on any longer."""
+    kept = tuple(held for held in bearer.conditions if not _is_no_longer_held(table, held.cause))
+    if kept != bearer.conditions:
+        after = table.put(replace(bearer, conditions=kept))
+        for name in dict.fromkeys(held.name for held in bearer.conditions):
+            if not after.has(name):
+                table.record(conditions.ConditionLost(table.ref(after), name))
+
+
+def _is_no_longer_held(table: D20Table, cause: Cause | None) -> bool:
+    giver = table.creatures.get(cause.giver) if cause and cause.held else None
+    return giver is not None and not giver.has(CONCENTRATING)
 
 
 def _timed_by(table: D20Table, creature: D20Creature) -> list[tuple[D20Creature, Condition, Cause]]:

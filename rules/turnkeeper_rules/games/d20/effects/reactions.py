@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from turnkeeper_rules.core.interface.values import Question
@@ -16,7 +17,7 @@ from turnkeeper_rules.core.parsing.names import fold, pick
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.games.d20.actions import choosing, library, uses, using
 from turnkeeper_rules.games.d20.actions.library import Named
-from turnkeeper_rules.games.d20.actions.model import REACTION, Action, Alter, Give, OnSelf
+from turnkeeper_rules.games.d20.actions.model import REACTION, Action, Alter, Give, OnSelf, When
 from turnkeeper_rules.games.d20.combat import economy
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.options import is_old_school
@@ -99,10 +100,9 @@ def react(table: D20Table, moments: Sequence[Moment]) -> None:
                 table.record(Remark(table.ref(offered[0].moment.reactor), said, ""))
                 return
             for option in _accepted(table, offered):
-                if len(offered) == 1 or _would_help(table, option):
-                    chain.used.add((option.moment.reactor.id, option.name))
-                    using.react(table, option.moment, option.chosen)
-                    _share_counter(option.moment, moments)
+                chain.used.add((option.moment.reactor.id, option.name))
+                using.react(table, option.moment, option.chosen)
+                _share_counter(option.moment, moments)
 
 
 def threats(table: D20Table, mover: D20Creature) -> dict[str, int]:
@@ -113,7 +113,11 @@ def threats(table: D20Table, mover: D20Creature) -> dict[str, int]:
         return {}
     foes = (foe for foe in table.fighters if foe.side != mover.side and not foe.hidden)
     reaches = {
-        foe.id: [option.action.reach or 5 for _, option in _at_leaving(table, foe)]
+        foe.id: [
+            chosen.action.reach or 5
+            for name, chosen in _triggered(table, foe, "a foe leaves reach").items()
+            if _setting(foe, name) != NEVER
+        ]
         for foe in foes
         if positions.is_on_map(table, foe) and economy.can_react(table, foe) and sees(foe, mover)
     }
@@ -147,25 +151,28 @@ def _deeper(*, is_trial: bool = False) -> Iterator[_Chain]:
         _chain.reset(token)
 
 
-def _at_leaving(table: D20Table, creature: D20Creature) -> list[tuple[str, Named]]:
-    options = [(own.name, own) for own in library.triggered(creature, "a foe leaves reach")]
-    if not is_old_school(table):
+def _triggered(table: D20Table, creature: D20Creature, when: When) -> dict[str, Named]:
+    options = {own.name: own for own in library.triggered(creature, when)}
+    if when == "a foe leaves reach" and not is_old_school(table):
         name, action = choosing.best_melee(creature)
-        options.append((OPPORTUNITY_ATTACK, Named(name, replace(action, cost=REACTION))))
-    return [option for option in options if _setting(creature, option[0]) != NEVER]
+        options[OPPORTUNITY_ATTACK] = Named(name, replace(action, cost=REACTION))
+    return options
 
 
 def _options(table: D20Table, moment: Moment, chain: _Chain) -> Iterator[_Option]:
     """Yield what could help, each judged only once those before it have been used or declined."""
-    reactor = moment.reactor
-    named = [(own.name, own) for own in library.triggered(reactor, moment.when)]
-    for name, chosen in (
-        _at_leaving(table, reactor) if moment.when == "a foe leaves reach" else named
-    ):
-        option = _Option(moment, name, chosen)
-        is_fresh = reactor.id in table.creatures and (reactor.id, name) not in chain.used
-        if is_fresh and _is_wanted(table, option) and _would_help(table, option):
+    for name in _triggered(table, moment.reactor, moment.when):
+        is_fresh = (moment.reactor.id, name) not in chain.used
+        option = _as_it_stands(table, moment, name) if is_fresh else None
+        if option and _is_wanted(table, option) and _would_help(table, option):
             yield option
+
+
+def _as_it_stands(table: D20Table, moment: Moment, name: str) -> _Option | None:
+    """Find an option on the reactor's sheet, which may have been edited while a question waited."""
+    reactor = table.creatures.get(moment.reactor.id)
+    chosen = reactor and _triggered(table, reactor, moment.when).get(name)
+    return _Option(moment, name, chosen) if chosen else None
 
 
 def _is_wanted(table: D20Table, option: _Option) -> bool:
@@ -215,15 +222,23 @@ def _tried(table: D20Table, option: _Option) -> Stake | None:
 def _accepted(table: D20Table, offered: Sequence[_Option]) -> Iterator[_Option]:
     asked = [o for o in offered if _setting(table.current(o.moment.reactor), o.name) == ASK]
     answers = iter(table.choose(*(_question(table, o) for o in asked)) if asked else ())
-    given = [next(answers) if any(option is o for o in asked) else "yes" for option in offered]
-    for option, answer in zip(offered, given, strict=True):
-        if option.moment.reactor.id not in table.creatures:
+    if len(offered) == 1 and not asked:
+        yield offered[0]
+        return
+    for option in offered:
+        answer = next(answers) if any(option is o for o in asked) else None
+        reactor, name = option.moment.reactor, option.name
+        # An earlier reaction, or anyone while the question waited, may have changed things.
+        current = _as_it_stands(table, option.moment, name)
+        if current and answer in ("always", NEVER):
+            _keep(table, reactor, name, AUTO if answer == "always" else NEVER)
+        if answer in ("no", NEVER):
             continue
-        if answer in ("always", NEVER):
-            _keep(table, option.moment.reactor, option.name, AUTO if answer == "always" else NEVER)
-        # The GM may have changed things while the question waited.
-        if answer in ("yes", "always") and (not asked or _would_help(table, option)):
-            yield option
+        if current and (answer or _is_wanted(table, current)) and _would_help(table, current):
+            yield current
+        elif answer:
+            said = f"does not use {name} after all, as things have changed."
+            table.record(Remark(table.ref(reactor), said, ""))
 
 
 def _question(table: D20Table, option: _Option) -> Question:
@@ -231,6 +246,10 @@ def _question(table: D20Table, option: _Option) -> Question:
     moment, reactor = option.moment, table.current(option.moment.reactor)
     left, after = reactor.sheet.hp + reactor.sheet.temp_hp, _tried(table, option)
     falls = moment.stake is not None and moment.stake(table, moment.changes).damage >= left
+    if moment.is_secret and moment.stake and option.chosen.action.has(Alter):
+        # The default must not tell whether the DC is in reach.
+        passed = moment.stake(table, replace(moment.changes, succeeds=True))
+        after = after and min(after, passed, key=attrgetter("damage"))
     spends = [
         f"{name}: {uses.left(reactor, name)} left" for name in uses.drawn_on(reactor, option.chosen)
     ]
