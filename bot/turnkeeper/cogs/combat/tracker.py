@@ -13,7 +13,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper.play.history import log
 from turnkeeper.play.moves import catalog
-from turnkeeper.play.moves.move import Move
+from turnkeeper.play.moves.move import Move, Verdict
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.reply import Field, Form, Menu, Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
@@ -74,6 +74,9 @@ async def attack_pressed(interaction: Interaction, token: str, ends: str) -> Res
     if not foes:
         raise Refused("No foe is standing. Name any other target with /attack.")
     table = context.table
+    if len(group) > 1:
+        verdicts = ((c, catalog.attack(table, c).verdict(table, c)) for c in group)
+        group = [c for c, verdict in verdicts if verdict is not Verdict.GOES_OVER] or group
     if table.map:
         group, foes = _within_reach(table, group, foes)
     attack = replace(catalog.attack(table, group[0]), targets=foes)

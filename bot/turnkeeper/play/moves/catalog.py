@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from turnkeeper_rules.core import limits
@@ -109,10 +110,10 @@ def attack(table: AnyTable, actor: AnyCreature, weapon: str | None = None) -> Mo
     foes = turns.foes_standing(table, actor)
     if weapon and table.rules.area(actor, Attack(weapon=weapon)):
         return area_move(label, Attack(weapon=weapon), foes)
-    close = Move(label, rule, targets=foes)
+    close = Move(label, rule, targets=foes, decided_before_dice=True)
     unmapped = needing_distance(table, actor, foes)
     if unmapped and close.refusal(table, actor, unmapped[0]):
-        return Move(label, rule, targets=foes, prompt=DISTANCE)
+        return replace(close, prompt=DISTANCE)
     return close
 
 

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 
@@ -62,6 +63,8 @@ class Move:
     """It opens its form even when there is nothing to choose."""
     helps: bool = False
     """Its targets are allies in need, so one who is out of reach is never passed over unsaid."""
+    decided_before_dice: bool = False
+    """Its cost and any refusal come before its first die, so a trial can stop there."""
     area: Attack | None = None
     """The attack that it is, if that has an area. It is aimed and confirmed on a panel."""
     spares_allies: bool = False
@@ -117,8 +120,18 @@ class Move:
 
     def _try(self, table: AnyTable, actor: AnyCreature, target: AnyCreature | None) -> AnyTable:
         text = (self.prompt and self.prompt.default) or "anything"
-        self.apply(trial := scratch(table), actor, [target] if target else [], text)
+        trial = table.copy(DiceSource(_stop)) if self.decided_before_dice else scratch(table)
+        with suppress(_FirstDie):
+            self.apply(trial, actor, [target] if target else [], text)
         return trial
+
+
+class _FirstDie(Exception):
+    """A trial has gone far enough."""
+
+
+def _stop(sides: int) -> int:
+    raise _FirstDie
 
 
 def key_of(label: str) -> str:

@@ -13,7 +13,7 @@ from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
 
 from . import catalog
-from .move import Move
+from .move import Move, Verdict
 
 
 class Press(NamedTuple):
@@ -56,9 +56,16 @@ def find(context: PlayContext, press: Press) -> tuple[AnyCreature, Move]:
         for move in catalog.every(table, actor)
         if move.key == press.move
     ]
+    # Of a group that shares a turn, one who has yet to act goes before one who would go over.
+    going_over = []
     for actor, move in moves:
-        if move.verdict(table, actor).is_possible:
+        verdict = move.verdict(table, actor)
+        if verdict is Verdict.WORKS:
             return actor, move
+        if verdict is Verdict.GOES_OVER:
+            going_over.append((actor, move))
+    if going_over:
+        return going_over[0]
     reasons = (move.why_impossible(table, actor) for actor, move in moves)
     reason = next(filter(None, reasons), "That cannot be done now.")
     raise Refused(f"{reason} “More…” lists what you can do.")

@@ -13,11 +13,15 @@ def in_full(creature: AnyCreature) -> list[str]:
 
 
 def in_brief(creature: AnyCreature) -> list[str]:
-    """Leave out each effect that would crowd a row. The sheet has it."""
-    return [
-        str(replace(held, effect=None) if len(str(held.effect)) > _LONGEST_IN_A_ROW else held)
-        for held in _distinct(creature)
-    ]
+    """Leave out what would crowd a row. The sheet has it."""
+    return [str(_shortened(condition)) for condition in _distinct(creature)]
+
+
+def _shortened(condition: Condition) -> Condition:
+    if condition.cause and condition.name == "concentrating":
+        return replace(condition, rounds=None)  # What it holds shows them.
+    is_long = len(str(condition.effect)) > _LONGEST_IN_A_ROW
+    return replace(condition, effect=None) if is_long else condition
 
 
 def _distinct(creature: AnyCreature) -> list[Condition]:

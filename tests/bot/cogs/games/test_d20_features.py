@@ -231,6 +231,17 @@ class TestButtons:
         assert (await server.creature("Orc")).sheet.hp == 15
         assert "Attack" not in post.buttons
 
+    async def test_each_press_is_for_one_of_a_group_who_has_not_acted(self, server):
+        gm = server.gm
+        await fight(server, {})
+        await gm("encounter add", name="Imp", stats=FOE, count=2, together=True, faces=[15])
+        await server.ann("done")
+        post = await server.ben("done")
+        post = await gm.click(post, "⚔️ Ada", faces=[2])
+        assert "as" not in (await gm.click(post, "Attack")).fields
+        post = await gm.click(post, "⚔️ Ada", faces=[2])
+        assert ("Imp 2 attacks" in post, "Attack" in post.buttons) == (True, False)
+
     async def test_move_goes_when_the_feet_and_the_action_have(self, server):
         await fight(server, {}, squares=("A1", "A3", "T1", "T3"))
         assert "Move" in (await server.ann("move", to="G1")).buttons
