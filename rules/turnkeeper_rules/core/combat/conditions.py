@@ -120,6 +120,13 @@ def add(
     table.rules.after_condition(table, table.current(creature), condition.name)
 
 
+_AS_BEARER: dict[End | None, End] = {
+    "giver starts": "bearer starts",
+    "giver next ends": "bearer next ends",
+}
+"""How an end is worded for one who gave itself the condition."""
+
+
 def give(table: AnyTable, creature: AnyCreature, condition: Condition) -> None:
     """Add a condition that an action causes, in place of the same from the same giver."""
     creature, name = table.current(creature), condition.name
@@ -130,6 +137,8 @@ def give(table: AnyTable, creature: AnyCreature, condition: Condition) -> None:
         table.put(replace(creature, conditions=(*others, condition)))
         if not (condition.cause and condition.cause.zone):
             until = condition.cause.until if condition.cause else None
+            if condition.cause and condition.cause.giver == creature.id:
+                until = _AS_BEARER.get(until, until)
             table.record(
                 ConditionGained(
                     table.ref(creature), name, condition.rounds, condition.effect, until

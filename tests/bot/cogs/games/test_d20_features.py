@@ -108,6 +108,7 @@ async def test_a_cleric_a_barbarian_and_a_wizard_fight_by_buttons(server):
     assert "Does Wyn use Shield?" in post
     assert f"<@{wizard.id}>, your answer" in post.raw
     post = await wizard.click(post, "Yes")
+    assert "Wyn is shielded until its next turn" in post
     wyn = await server.creature("Wyn")
     assert (wyn.sheet.hp, wyn.sheet.used) == (30, {"Slots": 1})
 
