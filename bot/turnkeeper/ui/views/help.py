@@ -21,7 +21,7 @@ from turnkeeper_rules.markup import Markup, join, lines, md
 _TOPICS = {
     "playing": """\
 - `/character create` makes your character, and `/character show` has the sheet.
-- On your turn, press the buttons or use `/attack`, `/act`, `/heal` and `/item`. `/done` ends it.
+- On your turn, press the buttons or send `/attack`, `/use`, `/heal` or `/act`. `/done` ends it.
 - Add `say` for narration and `done` to end the turn, and a whole turn is one post.
 - With several characters, name one in `as`, or pick one with `/character use`.
 - `/character note` keeps notes for you and the GM, and `/party show` has everyone at a glance.
