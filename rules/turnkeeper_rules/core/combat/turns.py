@@ -391,6 +391,8 @@ def hand_to(table: AnyTable, creature: AnyCreature, actions: int | None = None) 
 
 def advance(table: AnyTable) -> None:
     """End finished turns, and advance the order until someone is up. Call it after every change."""
+    if not table.pause:
+        table.rules.settle(table)
     if table.fight is None or not table.fight.round or table.pause:
         return
     for creature in up(table):

@@ -256,6 +256,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Refuse an action, such as `attack` or `heal`, if the creature may not take it now."""
         return
 
+    def settle(self, table: Table[SheetT, ItemT]) -> None:
+        """Called after every change, for whatever follows from how things now stand."""
+        return
+
     def leave_fight(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
         """Clear any of a creature's state that lasts only as long as a fight."""
         return

@@ -77,6 +77,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     roll_initiative = staticmethod(turn_order.roll)
     surprise = staticmethod(turn_order.surprise)
     before_turn = staticmethod(turn_order.before_turn)
+    settle = staticmethod(zone_rules.settle)
     permit = staticmethod(turn_order.permit)
     start_turn = staticmethod(turn_order.start)
     skip_turn = staticmethod(turn_order.skip)
@@ -155,15 +156,12 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     def resolve_attack(
         self, table: D20Table, attacker: D20Creature, target: D20Creature, attack: Attack
     ) -> AttackResult:
-        result = using.use(table, attacker, [target], attack)
-        zone_rules.settle(table)
-        return result
+        return using.use(table, attacker, [target], attack)
 
     def resolve_on_group(
         self, table: D20Table, attacker: D20Creature, targets: Sequence[D20Creature], attack: Attack
     ) -> None:
         using.use(table, attacker, targets, attack)
-        zone_rules.settle(table)
 
     def check(self, table: D20Table, creature: D20Creature, check: Check) -> CheckResult:
         if fold(check.ability) not in (_DEATH_SAVE, "death saving throw"):

@@ -8,7 +8,7 @@ from tests.support.scripted_table import Script, ScriptedTable
 from turnkeeper_rules.core.combat import attacks, conditions, fights, turns
 from turnkeeper_rules.core.effects import effect_text
 from turnkeeper_rules.core.interface.values import Attack, Check
-from turnkeeper_rules.core.map import movement
+from turnkeeper_rules.core.map import editing, movement
 from turnkeeper_rules.core.map.squares import as_square
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.games.d20 import content, rest
@@ -362,6 +362,25 @@ class TestZones:
         game.do(turns.hand_to, game["Bo"])
         game.do(turns.hand_to, game["Ogre"], faces=[2])
         assert [game[name].sheet.hp for name in ("Ada", "Bo", "Ogre")] == [30, 30, 25]
+
+    def test_an_aura_follows_a_token_that_the_gm_places(self):
+        game = on_map({"Ward": "zone, emanation 10, allies only, gives warded (+3 saves)"})
+        use(game, "Ward")
+        game.do(editing.place, [game["Bo"]], as_square("B2"), None)
+        assert borne_by(game, "Bo") == ["warded"]
+
+    def test_one_who_is_immune_to_an_aura_is_not_told_so_again_and_again(self):
+        game = on_map({"Reek": "zone, emanation 60, foes only, gives poisoned"})
+        affect(game, "Ogre", "immune poisoned")
+        use(game, "Reek")
+        end_turns(game, "Ada")
+        assert ("immune" in game.told(), borne_by(game, "Ogre")) == (False, ["marked"])
+
+    def test_one_that_cannot_be_rolled_says_why_and_stops_nothing(self):
+        game = party({"Fumes": "zone (on starting a turn), cube 10, range 30, save, 1d6 poison"})
+        use(game, "Fumes", "Bo")
+        end_turns(game, "Ada", faces=[1])
+        assert ("needs a DC" in game.told(), game.up) == (True, {"Bo": 1})
 
     def test_an_aura_with_no_moment_gives_its_condition_while_one_is_inside(self):
         game = on_map({"Ward": "zone, emanation 10, allies only, gives warded (+3 saves)"}, Bo="A3")
