@@ -83,6 +83,8 @@ def hinders(effect: Effect) -> bool:
 def _helps(modifier: Modifier) -> bool:
     if modifier.does in (modifiers.ADVANTAGE, modifiers.DISADVANTAGE):
         return (modifier.does == modifiers.ADVANTAGE) != (modifier.to == modifiers.AGAINST_IT)
+    if modifier.to == modifiers.DAMAGE_TO_IT:
+        return modifier.amount.mean < 0
     return modifier.does in _HELPING or modifier.amount.mean > 0
 
 

@@ -133,14 +133,16 @@ def _has_a_field(modifier: Modifier) -> bool:
 def _points(found: re.Match[str], name: str, typed: str) -> int:
     if not found["sign"]:
         readings = [f"{sign}{found['points']} {name}" for sign in "+-"]
-        raise Unclear(f"{quote(typed)} needs a + to help, or a - to hinder.", readings, typed)
+        advice = "needs a + to help, or a - to hinder. Give the change, not the new total."
+        raise Unclear(f"{quote(typed)} {advice}", readings, typed)
     return int(found["sign"] + found["points"])
 
 
 def _damage(rules: Vocabulary, text: str, typed: str) -> str:
     """Return the amount of a part that can only be damage, less any word such as `fire`."""
     found = _DAMAGE.fullmatch(text)
-    if found is None or (found[1][0] in "+-" and not found[2]):
+    can_add_damage = rules.accept_modifier(modifiers.read("+1 to damage"))
+    if found is None or (found[1][0] in "+-" and (can_add_damage or not found[2])):
         raise _not_understood(rules, typed)
     if found[1][0] in "+-":
         raise Refused(

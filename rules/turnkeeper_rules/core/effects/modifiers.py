@@ -19,6 +19,8 @@ ADVANTAGE, DISADVANTAGE, FAILS = "advantage", "disadvantage", "fails"
 RESIST, IMMUNE, VULNERABLE = DEFENCES = ("resist", "immune", "vulnerable")
 AGAINST_IT = "against it"
 """The attacks that are made on the bearer."""
+DAMAGE_TO_IT = "damage against it"
+"""The damage of the hits on the bearer."""
 
 _SPELLINGS = {
     "attacks": r"attacks?(?: rolls?)?|hit|atk",
@@ -28,6 +30,7 @@ _SPELLINGS = {
     "AC": r"ac|armou?r(?: class)?",
     "speed": r"(?:ft\.? |feet )?(?:of )?(?:speed|movement)",
     AGAINST_IT: r"(?:attacks? )?against (?:it|me|them|you)",
+    DAMAGE_TO_IT: r"(?:damage|dmg) (?:against (?:it|me|them|you)|taken)",
 }
 _SUBJECT = (
     r"(?:(?:bonus|penalty) )?(?:(?:to|on) )?(?:all )?(?:(?P<kind>[a-z ]+?) (?:to )?)??"
@@ -48,6 +51,13 @@ _FORMS = [
         (CRIT, r"crit(?:s|ical|icals)? on (?:a )?(?P<amount>[2-9]|1[0-9])(?: ?- ?20|\+)?"),
     )
 ]
+_REWORDED = {
+    r"^(.*against \w+) (?:have|has|get) ((?:dis)?advantage)\b": r"\2 \1",
+    r"^takes (?=[-+])(.+?(?:damage|dmg))(?! against)\b": r"\1 against it",
+    r"(damage|dmg) (?=from )": r"\1 against it ",
+    r"(?<=against it )from (?:me|you|(?:its |the )?(?:giver|caster))\b": "if from giver",
+}
+"""Other ways to say one of `_FORMS`, which are replaced in this order."""
 _FACT = re.compile(r" (if|unless) ")
 
 
@@ -78,7 +88,10 @@ class Modifier:
 
 @lru_cache(maxsize=2048)
 def read(text: str) -> Modifier:
-    body, facts = with_facts(text.lower())
+    text = text.lower()
+    for words, usual_words in _REWORDED.items():
+        text = re.sub(words, usual_words, text)
+    body, facts = with_facts(text)
     for does, form in _FORMS:
         if found := form.fullmatch(body):
             to, kind, amount = (found.groupdict().get(p) or "" for p in ("to", "kind", "amount"))

@@ -11,6 +11,7 @@ from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
+from . import content
 from . import stats as all_stats
 from .actions import clauses, does, library, uses
 from .actions.formulas import Formula
@@ -164,6 +165,11 @@ def _require_sound(creature: D20Creature) -> None:
 def _require_parts(name: str, action: Action, actions: Mapping[str, Action]) -> None:
     for part in (part for routine in action.routines for _, part in routine):
         found = library.same_as(part, actions)
+        if found is None and (common := library.same_as(part, content.ACTIONS)):
+            raise Refused(
+                f"For a {common} of your own, write {quote(content.ACTIONS[common])} "
+                f"in place of {quote(part)}."
+            )
         if found is None or found == name:
             others = [each for each in actions if each != name]
             raise Refused(

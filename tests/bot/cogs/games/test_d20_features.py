@@ -22,13 +22,13 @@ HERO = "hp 30, ac 12; counter Slots: 3; action Axe: +5, 5 slashing"
 FOE = "hp 20, ac 10; action Club: +4, 6 slashing"
 
 
-async def fight(server, actions, *, foe=FOE, squares=()):
+async def fight(server, actions, *, hero=HERO, foe=FOE, squares=()):
     """Ada, who has these actions, is up. Then come Bo, the Ogre and the Orc."""
     gm = server.gm
     await gm("campaign start", ruleset="d20")
     await gm("encounter start")
     for person, name, initiative in ((server.ann, "Ada", 30), (server.ben, "Bo", 25)):
-        await person("character create", name=name, stats=HERO)
+        await person("character create", name=name, stats=hero)
         await person("encounter join", initiative=initiative)
     for name, does in actions.items():
         await server.ann("action save", name=name, does=does)
@@ -49,15 +49,6 @@ def listed(panel):
     """The labels of a message's buttons and of its menus' choices."""
     menus = (part for part in walk_components(panel.record.components) if "options" in part)
     return [*panel.buttons, *(choice["label"] for menu in menus for choice in menu["options"])]
-
-
-@pytest.fixture
-def with_classes(monkeypatch):
-    """Treat each character as having a class, which no sheet can be given by typing."""
-    monkeypatch.setattr(
-        "turnkeeper_rules.games.d20.combat.economy._is_strict",
-        lambda table, creature: not creature.is_monster,
-    )
 
 
 async def test_a_cleric_a_barbarian_and_a_wizard_fight_by_buttons(server):
@@ -177,10 +168,8 @@ class TestUse:
             ("heal", {"target": "Bo"}),
         ],
     )
-    async def test_a_sheet_with_a_class_can_do_it_anyway(
-        self, server, with_classes, command, options
-    ):
-        await fight(server, {"Mend": "heals 4"})
+    async def test_a_sheet_with_a_class_can_do_it_anyway(self, server, command, options):
+        await fight(server, {"Mend": "heals 4"}, hero=f"class wizard 5, {HERO}")
         await server.gm("damage", target="Bo", amount="9")
         dodged = await server.ann("use", name="Dodge")
         assert not any("with" in label for label in listed(await server.ann.click(dodged, "More…")))

@@ -93,7 +93,7 @@ _MOMENTS: dict[When, str] = {
     "targeted by a spell": rf"{_I}targeted(?: by a spell)?",
     "taking damage": rf"{_I}(?:taking damage|damaged|hurt)|(?:i|you) take damage",
     "a foe leaves reach": r"(?:a foe|someone|an enemy) leaves (?:my |your |its )?reach",
-    "a spell is cast": r"a spell is cast|(?:a foe|someone) casts(?: a spell)?",
+    "a spell is cast": r"a spell is cast|(?:a foe|a creature|an enemy|someone) casts(?: a spell)?",
     "failing a save": r"failing a save|(?:i|you|it) fails? a save|a save fails",
     "hitting": r"hitting(?: someone)?|(?:i|you) hit|it hits",
     "its turn starts": r"(?:its|my|your) turn starts",
@@ -149,7 +149,9 @@ def _gives(line: Line, found: Match) -> Line:
     return _with_condition(line, found, condition=name, effect=effect, is_gift=True)
 
 
-@_clause(r"(?:as )?(?:an? )?(bonus action|reaction|passive|no action|one attack)\b|(free action)")
+@_clause(
+    r"(?:as )?(?:an? )?(bonus action|reaction|passive|no action|one attack)\b|free(?: action|(?=,))"
+)
 def _cost(line: Line, found: Match) -> Line:
     return replace(line, cost=(found[1] or FREE).lower(), legendary=1)
 
@@ -219,9 +221,12 @@ def _concentration(line: Line, found: Match) -> Line:
     return replace(line, concentration=True)
 
 
-@_clause(r"cantrip\b|(?:spell )?level ([0-9])\b(?: spell)?|(spell)\b(?! [a-z])")
+@_clause(
+    r"cantrip\b|(?:(?:spell )?level ([0-9])|([1-9])(?:st|nd|rd|th)[ -]level)\b(?: spell)?"
+    r"|(spell)\b(?! [a-z])"
+)
 def _level(line: Line, found: Match) -> Line:
-    return replace(line, level=int(found[1] or bool(found[2])))
+    return replace(line, level=int(found[1] or found[2] or bool(found[3])))
 
 
 @_clause(rf"(?:for|up to|lasts) {_DURATION}")
@@ -310,7 +315,7 @@ def _dc_last(line: Line, found: Match) -> Line:
     return _with_save(line, Save(found[1][:3].lower(), int(found[2])))
 
 
-@_clause(r"save ends")
+@_clause(r"save ends|until (?:it saves|they save)")
 def _save_ends(line: Line, found: Match) -> Line:
     save = line.save
     return replace(line, save=replace(save, repeats=True)) if save and save.dc else line
@@ -319,6 +324,8 @@ def _save_ends(line: Line, found: Match) -> Line:
 @_clause(r"(?:(?:save )?for )?half(?: damage)?(?: on (?:an? )?(?:save|success))?\b")
 def _half(line: Line, found: Match) -> Line:
     line = _with_save(line, Save()) if found[0].lower().startswith("save") else line
+    if line.trigger in ("hit", "taking damage") and not line.hurts:
+        return _with_step(line, Alter("halves"))
     return replace(line, save=replace(line.save, half=True)) if line.save else line
 
 
@@ -328,7 +335,8 @@ def _old_school_save(line: Line, found: Match) -> Line:
 
 
 @_clause(
-    rf"heal(?:s|ing)?:? (?:amount\b|({formulas.PATTERN}))( temp(?:orary)?\b)?(?: hp| hit points)?"
+    rf"(?:heal(?:s|ing)?|regains?):? (?:amount\b|({formulas.PATTERN}))"
+    r"( temp(?:orary)?\b)?(?: hp| hit points)?"
 )
 def _heals(line: Line, found: Match) -> Line:
     healing = replace(

@@ -60,6 +60,10 @@ _MISLEADING = {
         "A die that helps is an effect, as in: gives blessed (+1d4 attacks)."
     ),
     rf"^dc ?[0-9]+\b(?!,? (?:{ANY_ABILITY})\b)": "Give a number and its ability, as in DC 15 dex.",
+    r"^(?!.*\bself\b).*\bgives? [\w' ]*\b(?:mark|hex|curse)\w* ?\(\+[\w +]+ damage\)": (
+        "That adds to the damage that the target deals. "
+        "For your hits on it, write: gives marked (+1d6 damage from me)."
+    ),
 }
 """Texts that would be read as something that they do not mean, with what to do instead."""
 _ALWAYS_HITS = re.compile(r"\b(?:always|auto)[ -]?hits?\b", re.I)
@@ -107,7 +111,8 @@ def _read_part(plain: str, typed: str) -> Line:
     if may_be_names and (multiattack := _multiattack(plain)):
         return multiattack
     if rest or not plain:
-        raise Refused(f"I don't understand {quote(rest)} in an action. Write it like: {EXAMPLES}.")
+        part = re.split(r",(?![^()]*\))", rest)[0]
+        raise Refused(f"I don't understand {quote(part)} in an action. Write it like: {EXAMPLES}.")
     if not _does_something(line):
         raise Refused(f"{quote(plain)} does nothing. Write it like: {EXAMPLES}.")
     if line.harm.hurts and not (line.bonus or line.contest or is_sure):

@@ -1,10 +1,13 @@
 """The actions that a person can pick, and whom each is meant for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from turnkeeper_rules.core.effects import borne
+from turnkeeper_rules.core.effects import borne, modifiers
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.model.state import Effect
+from turnkeeper_rules.games.d20.effects.vocabulary import HARMLESS_FLAGS
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONDITIONS
@@ -45,6 +48,8 @@ def implied_targets(
 
 
 def _hinders(gift: Give) -> bool:
-    if gift.effect:
-        return borne.hinders(gift.effect)
-    return gift.condition in CONDITIONS and gift.condition != "invisible"
+    if gift.condition in CONDITIONS and gift.condition != "invisible":
+        return True
+    effect = gift.effect or Effect()
+    telling = (text for text in effect.modifiers if modifiers.read(text).to not in HARMLESS_FLAGS)
+    return borne.hinders(replace(effect, modifiers=tuple(telling)))

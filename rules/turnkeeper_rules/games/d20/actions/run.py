@@ -10,7 +10,6 @@ from turnkeeper_rules.core.combat.actions import NothingToHeal
 from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.combat.conditions import DEAD, has_dropped
 from turnkeeper_rules.core.effects import borne, effect_text
-from turnkeeper_rules.core.effects.modifiers import ADD
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import movement, positions
 from turnkeeper_rules.core.model.frozen import replace
@@ -238,9 +237,8 @@ class Run:
         table, target, critical = self.table, now.other, attacked.verdict == "critical"
         assert target is not None
         now = now._replace(advantage=attacks.had_advantage(attacked.roll))
-        adding = [
-            b for b in bearing.applying(now, "damage") if step.parts and b.modifier.does == ADD
-        ]
+        ours, theirs = attacks.added_damage(now) if step.parts else ([], [])
+        adding = [*ours, *theirs]
         added = [Damage(Formula(m.amount.dice, flat=m.amount.flat), m.kind) for _, m in adding]
         parts = *step.parts, *added, *self.extra
         rolled = self.roll_damage(damage.formulas(table, self.user, parts, critical=critical))
@@ -262,7 +260,8 @@ class Run:
                 amounts=damage.by_type(rolled), helped_by=tuple(c.name for c, _ in adding)
             )
             self.land(target, health.braced(table, target, blow), rolled)
-        bearing.use_up(table, self.user, adding)
+        bearing.use_up(table, self.user, ours)
+        bearing.use_up(table, target, theirs)
         return True
 
     def _defended(self, now: Situation, blow: Blow, attacked: Attacked | None) -> Blow | None:
@@ -271,12 +270,16 @@ class Run:
         if target is None or not moments.may_react(target, "hit"):
             return blow
 
+        def softened(changes: Changes) -> Blow:
+            """Darts can be warded off, but only an attack can be dodged or parried."""
+            return blow.softened(changes) if attacked else blow
+
         def stake(table: D20Table, changes: Changes) -> Stake:
             if attacked and not attacks.still_hits(
                 attacked, attacks.armor(now._replace(table=table)).ac
             ):
                 return Stake(False)
-            return Stake(True, health.total(table, target, blow.softened(changes)))
+            return Stake(True, health.total(table, target, softened(changes)))
 
         moment = self._moment("hit", now, f"{self.user.name} hits {target.name}.", blow)
         moment.stake = stake
@@ -284,7 +287,7 @@ class Run:
         if attacked and attacked.roll and not stake(self.table, moment.changes).goes_badly:
             self.table.record(Turned(attacked.attacker, attacked.target, *attacks.armor(now)))
             return None
-        return blow.softened(moment.changes)
+        return softened(moment.changes)
 
     def _moment(self, when: model.When, now: Situation, text: str, blow: Blow) -> Moment:
         assert now.other is not None

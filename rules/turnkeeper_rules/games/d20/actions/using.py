@@ -199,13 +199,22 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
         for some in _shared_out(table, action, targets):
             run.play(action.steps, some)
             run.start_again()
-        if action.concentration and action.has(Give, LayZone):
+        if action.concentration and action.has(Give, LayZone) and _may_lapse(table, user, action):
             lasting.tie_concentration(table, user)
         if run.hit or not action.bonus:
             _tell_note(table, user, name)
     if user.id in table.creatures:
         uses.spend(table, user, run.chosen, run.attack.amount or 1)
     return AttackResult(run.hit or not action.harms, {"HP": run.dealt})
+
+
+def _may_lapse(table: D20Table, caster: D20Creature, action: Action) -> bool:
+    """An area that holds nobody in sight is kept up, or its end would show that it was empty."""
+    if action.area is None:
+        return True
+    in_sight = (c for c in table.creatures.values() if not c.hidden or c.id == caster.id)
+    causes = (condition.cause for creature in in_sight for condition in creature.conditions)
+    return any(cause and cause.held and cause.giver == caster.id for cause in causes)
 
 
 def _shared_out(table: D20Table, action: Action, targets: Targets) -> Iterator[Targets]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.effects.modifiers import ADD, AGAINST_IT, CRIT
+from turnkeeper_rules.core.effects.modifiers import ADD, AGAINST_IT, CRIT, DAMAGE_TO_IT
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import cover, positions
 from turnkeeper_rules.games.d20.actions.formulas import Formula
@@ -73,6 +73,11 @@ def armor(ours: Situation) -> Armor:
         added.append((f"cover from {what}", _HALF_COVER))
     reasons = tuple([f"{points:+} {name}" for name, points in added])
     return Armor(theirs.me.sheet.ac + sum(points for _, points in added), reasons)
+
+
+def added_damage(ours: Situation) -> tuple[list[bearing.Borne], list[bearing.Borne]]:
+    """Return what adds to a hit's damage: the attacker's modifiers, and the target's."""
+    return bearing.applying(ours, "damage"), bearing.applying(_seen_by_target(ours), DAMAGE_TO_IT)
 
 
 def use_up_armor(ours: Situation) -> None:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
-from turnkeeper_rules.core.parsing.names import hint
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.games.d20.actions.model import Action
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -78,7 +77,9 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
         now.table.rules.speed(now.me) and not turns.is_out(now.table, now.me)
     ),
     "giver in sight": _sees_giver,
-    "against giver": lambda now: now.other and now.other.id == now.giver,
+    **dict.fromkeys(
+        ("against giver", "from giver"), lambda now: now.other and now.other.id == now.giver
+    ),
     "giver next to target": _is_giver_by_target,
     "ally next to target": _is_ally_by_target,
     "target is hurt": lambda now: now.other and now.other.sheet.hp < now.other.sheet.max_hp,
@@ -98,7 +99,7 @@ def hold(facts: Iterable[str], now: Situation) -> bool:
 def require_known(facts: Iterable[str]) -> None:
     for name in (name for clause in facts for name in _names(clause) if name not in _FACTS):
         known = listing(list(_FACTS), "or", most=len(_FACTS))
-        advice = " ".join(filter(None, (hint(name, _FACTS), f"After “if” can come {known}.")))
+        advice = f"After “if” can come {known}."
         raise Refused(f"The bot cannot tell whether {quote(name)}. {advice}")
 
 

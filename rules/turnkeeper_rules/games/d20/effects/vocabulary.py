@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from turnkeeper_rules.core.effects import modifiers
-from turnkeeper_rules.core.effects.modifiers import ADD, AGAINST_IT, Modifier
+from turnkeeper_rules.core.effects.modifiers import ADD, AGAINST_IT, DAMAGE_TO_IT, Modifier
 from turnkeeper_rules.core.model.state import Effect
 from turnkeeper_rules.games.d20 import amounts
 from turnkeeper_rules.games.d20.terms import (
@@ -18,11 +18,14 @@ from turnkeeper_rules.games.d20.terms import (
 
 from . import facts
 
-FLAGS = (
-    *("half speed", "double speed", "no speed", "half hit points", "extra action"),
-    *("no reactions", "no concentration", "no harming", "no healing", "no sight", "unseen"),
-    *("critical hits", "certain hits", "provokes nothing", "dies"),
+HARMLESS_FLAGS = (
+    *("double speed", "extra action", "unseen", "provokes nothing"),
     *("ends on attacking", "ends on damage", "ends out of reach"),
+)
+FLAGS = (
+    *("half speed", "no speed", "half hit points", "critical hits", "certain hits", "dies"),
+    *("no reactions", "no concentration", "no harming", "no healing", "no sight"),
+    *HARMLESS_FLAGS,
 )
 
 _SHORT = {name.lower(): short for short, name in ABILITIES.items()}
@@ -34,7 +37,7 @@ _ROLLS = {
 }
 """Each with the words that can narrow it."""
 _SUBJECTS: dict[str, Mapping[str, tuple[str, ...]]] = {
-    ADD: {**_ROLLS, "damage": DAMAGE_TYPES, "AC": (), "speed": ()},
+    ADD: {**_ROLLS, "damage": DAMAGE_TYPES, DAMAGE_TO_IT: DAMAGE_TYPES, "AC": (), "speed": ()},
     modifiers.ADVANTAGE: {**_ROLLS, AGAINST_IT: ()},
     modifiers.DISADVANTAGE: {**_ROLLS, AGAINST_IT: ()},
     modifiers.FAILS: {"saves": tuple(ABILITIES), "checks": _ROLLS["checks"]},
@@ -61,6 +64,9 @@ class Vocabulary:
         return amounts.split(amount)
 
     def accept_modifier(self, modifier: Modifier) -> Modifier | None:
+        is_of_an_attack = modifier.to in ("attacks", "damage", AGAINST_IT, DAMAGE_TO_IT)
+        if is_of_an_attack and modifier.kind in ("melee", "ranged", "spell"):
+            modifier = replace(modifier, kind="", facts=(f"if {modifier.kind}", *modifier.facts))
         kind = _SHORT.get(modifier.kind, modifier.kind)
         narrowers = _SUBJECTS[modifier.does].get(modifier.to)
         is_fixed = modifier.to in ("AC", "speed")
