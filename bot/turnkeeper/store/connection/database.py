@@ -11,7 +11,7 @@ from typing import Any, Self
 from sqlalchemy import URL, event
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from . import address, faults
+from . import address, direct, faults
 from .write_lock import WriteLock
 
 LOCK_SECONDS = 5.0
@@ -80,7 +80,7 @@ class Database:
             self._connected(keep=often and self.is_sqlite) as connection,
         ):
             if self.is_sqlite:
-                await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                await direct.begin_writing(connection)
             yield connection
             await self._commit(connection)
 

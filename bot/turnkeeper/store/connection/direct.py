@@ -20,6 +20,16 @@ Values = Mapping[str, object]
 Query = CompoundSelect[*tuple[Any, ...]]
 Change = Insert | Update | Delete
 
+_BEGIN = "BEGIN IMMEDIATE"
+
+
+async def begin_writing(connection: AsyncConnection) -> None:
+    """Begin a transaction that takes SQLite's write lock at once, so that no update is lost."""
+    await connection.begin()
+    if driver := _driver(connection):
+        with _as_sqlalchemy_errors(_BEGIN):
+            await driver.execute_fetchall(_BEGIN)
+
 
 async def fetch(connection: AsyncConnection, query: Query, values: Values) -> list[Sequence[Any]]:
     if (driver := _driver(connection)) is None:

@@ -23,6 +23,7 @@ class WriteLock:
     def __init__(self, database: Path) -> None:
         self._file = f"{database.resolve()}-lock"  # A link to the file has the same lock.
         self._connection: sqlite3.Connection | None = None
+        self._has_journal = True
 
     @asynccontextmanager
     async def held(self, seconds: float) -> AsyncIterator[None]:
@@ -47,7 +48,10 @@ class WriteLock:
         try:
             if self._connection is None:
                 self._connection = sqlite3.connect(self._file, timeout=0, isolation_level=None)
-            self._connection.execute("PRAGMA journal_mode=OFF")
+                self._has_journal = True
+            if self._has_journal:  # This too must wait for the lock.
+                self._connection.execute("PRAGMA journal_mode=OFF")
+                self._has_journal = False
             self._connection.execute("BEGIN IMMEDIATE")
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:

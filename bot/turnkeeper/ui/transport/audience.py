@@ -42,7 +42,8 @@ async def carry_out(
 ) -> Response:
     """Run a handler, again after each question for Discord. Its reply pings no outsider."""
     response = await _answering_questions(interaction, handler)
-    if isinstance(response, Reply) and isinstance(interaction.channel, _Channel):
+    is_open = audiences_of(interaction).get(interaction.channel_id or 0) is EVERYONE
+    if isinstance(response, Reply) and isinstance(interaction.channel, _Channel) and not is_open:
         client, channel = interaction.client, interaction.channel
         return await without_outsiders(client, channel, response, insider=interaction.user.id)
     return response

@@ -55,8 +55,8 @@ def _public(report: Report) -> Reply | None:
         map(PLAYERS.sees, awaited(context) or turns.up(context.table))
     )
     if (
-        PLAYERS.is_told_of_any(events)
-        or calls_someone_seen
+        calls_someone_seen
+        or PLAYERS.is_told_of_any(events)
         or is_current(context, events, Reminded)
     ):
         return _compose(report, PLAYERS, private=False)

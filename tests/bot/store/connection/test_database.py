@@ -150,7 +150,7 @@ def test_a_database_in_memory_is_refused(url):
 class TestSqlite:
     async def test_a_queue_waits_for_a_locked_file_only_once(self, sqlite):
         tried = []
-        event.listen(sqlite.engine.sync_engine, "handle_error", tried.append)
+        event.listen(sqlite.engine.sync_engine, "begin", tried.append)
         with closing(sqlite3.connect(sqlite.file, isolation_level=None)) as other:
             other.execute("BEGIN IMMEDIATE")
             writer = Writer(sqlite)

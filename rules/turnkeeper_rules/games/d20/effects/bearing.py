@@ -31,6 +31,8 @@ def every(creature: D20Creature, style: str = "") -> Iterator[Borne]:
 
 def applying(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> list[Borne]:
     """List the modifiers of some subjects whose facts hold. The same one twice counts once."""
+    if not now.me.conditions and not library.passives(now.me):
+        return []
     found: dict[tuple[str, Modifier], Borne] = {}
     for borne in every(now.me, now.table.option(STYLE)):
         condition, modifier = borne
