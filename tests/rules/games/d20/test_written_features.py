@@ -65,6 +65,8 @@ def test_a_refusal_says_what_to_write(typed, advice):
     [
         ("gives hasted (+2 AC, double speed, extra action)", False),
         ("gives invisible (ends on attacking)", False),
+        ("gives reckless (advantage on melee attacks, advantage against it)", False),
+        ("gives marksman (+2 to damage)", False),
         ("gives charmed (ends on damage)", True),
         ("gives slowed (half speed)", True),
         (MARK, True),

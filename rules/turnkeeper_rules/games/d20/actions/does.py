@@ -60,7 +60,7 @@ _MISLEADING = {
         "A die that helps is an effect, as in: gives blessed (+1d4 attacks)."
     ),
     rf"^dc ?[0-9]+\b(?!,? (?:{ANY_ABILITY})\b)": "Give a number and its ability, as in DC 15 dex.",
-    r"^(?!.*\bself\b).*\bgives? [\w' ]*\b(?:mark|hex|curse)\w* ?\(\+[\w +]+ damage\)": (
+    r"^(?!.*(?:self|passive)).*gives? [\w' ]*\b(?:mark|hex|curse)e?d? ?\(\+[\w +]+ damage\)": (
         "That adds to the damage that the target deals. "
         "For your hits on it, write: gives marked (+1d6 damage from me)."
     ),

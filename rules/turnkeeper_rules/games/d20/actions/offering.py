@@ -51,5 +51,7 @@ def _hinders(gift: Give) -> bool:
     if gift.condition in CONDITIONS and gift.condition != "invisible":
         return True
     effect = gift.effect or Effect()
-    telling = (text for text in effect.modifiers if modifiers.read(text).to not in HARMLESS_FLAGS)
-    return borne.hinders(replace(effect, modifiers=tuple(telling)))
+    telling = [text for text in effect.modifiers if modifiers.read(text).to not in HARMLESS_FLAGS]
+    # A help that has a price, as recklessness does, is still a help.
+    only_hinders = all(borne.hinders(Effect(modifiers=(text,))) for text in telling)
+    return borne.hinders(replace(effect, modifiers=tuple(telling) if only_hinders else ()))
