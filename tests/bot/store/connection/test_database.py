@@ -156,11 +156,11 @@ class TestSqlite:
             writer = Writer(sqlite)
             queue = (writer.write(lambda c: c.execute(campaign("a"))) for _ in range(20))
             failures = await asyncio.gather(*queue, return_exceptions=True)
+            assert len(tried) == 1
             assert await ids(sqlite) == []
         assert {(type(each), str(each)) for each in failures} == {
             (Unavailable, "database is locked")
         }
-        assert len(tried) == 1
         await writer.write(lambda c: c.execute(campaign("a")))
         assert await ids(sqlite) == ["a"]
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.rules.games.d20.test_effects import DARTS, end_turns, on_map, party, use
 from tests.rules.games.d20.test_fights import attack, borne_by
+from turnkeeper_rules.core.combat import conditions, turns
 from turnkeeper_rules.games.d20.actions import does, offering
 from turnkeeper_rules.refusal import Refused
 
@@ -98,3 +99,13 @@ def test_concentration_does_not_show_whether_an_area_caught_someone_hidden(squar
     use(game, "Outline", at="J6", faces=faces)
     assert borne_by(game, "Ogre") == ["outlined"] * len(faces)
     assert borne_by(game, "Ada") == ["concentrating"]
+
+
+def test_a_hidden_bearer_does_not_keep_an_area_up():
+    game = on_map(ada={"Outline": OUTLINE}, Ogre="J6", Bo="K6")
+    game.table.put(replace(game["Ogre"], hidden=True))
+    use(game, "Outline", at="J6", faces=[1, 1])
+    assert borne_by(game, "Ada") == ["concentrating"]
+    conditions.lift(game.table, game["Bo"], "outlined")
+    turns.advance(game.table)
+    assert borne_by(game, "Ada") == borne_by(game, "Ogre") == []

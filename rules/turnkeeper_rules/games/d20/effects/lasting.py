@@ -129,6 +129,7 @@ def _lapsed(table: D20Table) -> Iterator[tuple[D20Creature, Condition]]:
         for creature in table.everyone
         for condition in creature.conditions
         if condition.cause and (condition.cause.held or condition.name == CONCENTRATING)
+        if not (creature.hidden and _was_caught_unseen(table, creature, condition.cause))
     }
     for bearer, condition, cause in here:
         other_half = condition.name != CONCENTRATING, cause.giver, cause.action
@@ -139,6 +140,15 @@ def _lapsed(table: D20Table) -> Iterator[tuple[D20Creature, Condition]]:
             or (flags(condition, "ends out of reach") and _has_let_go(table, bearer, cause))
         ):
             yield bearer, condition
+
+
+def _was_caught_unseen(table: D20Table, bearer: D20Creature, cause: Cause) -> bool:
+    """A hidden bearer must not keep up a player's area, which would show that it is there."""
+    giver = table.creatures.get(cause.giver)
+    if giver is None or giver.is_monster or giver.id == bearer.id:
+        return False
+    action = library.actions(giver).get(cause.action)
+    return action is not None and action.area is not None
 
 
 def _is_off_its_map(table: D20Table, owner: D20Creature, cause: Cause) -> bool:
