@@ -6,7 +6,6 @@ from turnkeeper.events.campaign import PlayedFor
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import AUTOMATIC, Outcome
 from turnkeeper_rules.core.combat import actions, choices, deeds, turns
-from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.refusal import Refused
 
@@ -94,11 +93,10 @@ def _follow_orders(context: PlayContext, creature: AnyCreature, why: str) -> boo
     table, orders = context.table, creature.orders
     if orders is None or not turns.is_up(table, creature):
         return False
-    attack = Attack(weapon=orders.weapon, distance=orders.distance)
     try:
         with table.attempt():
             table.record(PlayedFor(table.ref(creature), "follows standing orders", why))
-            choices.play(table, deeds.FollowOrders(creature.id, orders.target, attack))
+            choices.play(table, deeds.FollowOrders(creature.id, orders))
     except Refused as refusal:
         table.record(PlayedFor(table.ref(creature), "cannot follow standing orders", why))
         table.record(actions.HeldBack.of(table, creature, refusal))

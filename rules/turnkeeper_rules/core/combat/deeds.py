@@ -11,7 +11,7 @@ from turnkeeper_rules.core.interface.values import Attack, Check, Heal
 from turnkeeper_rules.core.map import movement
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import Square
-from turnkeeper_rules.core.model.state import AnyCreature, Effect, Label
+from turnkeeper_rules.core.model.state import AnyCreature, Effect, Label, Orders
 from turnkeeper_rules.core.model.table import AnyTable
 
 from . import actions, attacks, automatic, choices, conditions, order, saves, turns
@@ -172,11 +172,11 @@ class FollowOrders(Deed):
     """Play and end a creature's turn. It is refused as `automatic.take_turn` is."""
 
     actor: str
-    target: str | None
-    attack: Attack
+    orders: Orders
 
     def play(self, table: AnyTable) -> None:
-        automatic.take_turn(table, table.creatures[self.actor], self.target, self.attack)
+        attack = Attack(weapon=self.orders.weapon, distance=self.orders.distance)
+        automatic.take_turn(table, table.creatures[self.actor], self.orders.target, attack)
         Finish((self.actor,), declared=False).play(table)
 
 

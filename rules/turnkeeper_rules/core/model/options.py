@@ -157,6 +157,13 @@ def show(value: Value) -> str:
 
 HIDE_MONSTERS = Switch("hide_monsters", True, "Players get only a word for how hurt a foe is.")
 BLOCK_TURNS = Switch("block_turns", False, "Neighbouring players in the order share a turn.")
+MONSTERS = Choice(
+    "monsters",
+    "gm",
+    "Who plays monsters: the GM (gm), the bot once the GM's deadline passes (deadline), "
+    "or the bot at once (auto).",
+    ("gm", "deadline", "auto"),
+)
 FOG = AutoSwitch(
     "fog",
     "auto",

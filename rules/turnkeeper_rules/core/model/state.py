@@ -133,14 +133,27 @@ class Item:
     """Where it lies, if it is on the pile or stored."""
 
 
+Preference = Literal["nearest", "weakest", "strongest", "casters", "whoever hit me"]
+Style = Literal["smart", "charge", "keep away", "hold", "guard"]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Orders:
-    """What a creature does when its player is not there. No target means the next foe standing."""
+    """How the bot plays a creature's turn. What is None is left to the creature's default."""
 
     target: str | None = None
+    """A foe's id. Once it is gone, `prefers` decides."""
+    prefers: Preference | None = None
     weapon: str | None = None
     distance: Annotated[int, Ge(0)] | None = None
-    when: Literal["deadline", "turn"] = "deadline"
+    style: Style | None = None
+    """By default one without a player is smart, and a character just attacks."""
+    ward: str | None = None
+    """The id of whom it guards."""
+    flee: Literal["never", "bloodied", "reeling"] = "never"
+    spend: bool | None = None
+    """It may use what is limited. By default a monster may, and a character may not."""
+    when: Literal["deadline", "turn", "always"] = "deadline"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -262,3 +275,9 @@ class Fight:
     """The conditions that each creature gained in its own turn, which does not count."""
     departed: tuple[Name, ...] = ()
     """The names of monsters that have left, so that their numbers are not used again."""
+    hit_by: Mapping[str, str] = field(default_factory=dict)
+    """Who last hit each creature."""
+    morale_checks: Mapping[str, int] = field(default_factory=dict)
+    """How many of its side's losses each has checked morale for, in turns that the bot played."""
+    retreating: tuple[str, ...] = ()
+    """Who has called for a retreat."""

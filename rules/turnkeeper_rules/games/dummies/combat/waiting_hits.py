@@ -8,7 +8,7 @@ from turnkeeper_rules.core.combat.deeds import Actors, Finish, FollowOrders, Str
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.pauses import AnyPause
-from turnkeeper_rules.core.model.state import GroupAttack
+from turnkeeper_rules.core.model.state import GroupAttack, Orders
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.games.dummies.sheet import DummiesTable, Hit
 from turnkeeper_rules.refusal import Refused
@@ -49,7 +49,8 @@ def _carry_on(table: DummiesTable, rest: GroupAttack) -> None:
         with suppress(Refused), table.attempt():
             if rest.by == "orders":
                 if turns.is_up(table, table.creatures[id]):
-                    FollowOrders(id, rest.target, how).play(table)
+                    orders = Orders(target=rest.target, weapon=how.weapon, distance=how.distance)
+                    FollowOrders(id, orders).play(table)
             elif target and not table.rules.is_down(target):
                 Strike(Actors((id,), done=rest.done), target.id, how, rest.times - made).play(table)
                 continue
