@@ -169,3 +169,8 @@ FOG = AutoSwitch(
     "auto",
     "Players see on the map only what the party has seen. Auto: in imported dungeons.",
 )
+PLAYERS_LEAD = Switch(
+    "players_lead",
+    False,
+    "Players can agree to begin or end a fight, rest, explore or travel, without the GM.",
+)
