@@ -138,6 +138,26 @@ class Ask(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Proposal(Record):
+    """An action that waits for the players to agree. Undo never brings one back."""
+
+    table = tables.proposals
+    channel_id: int
+    parent_id: int | None = None
+    kind: str
+    options: Mapping[str, bool | int | str | tuple[str, ...] | None]
+    """The fields of the `PartyAction` of that kind."""
+    summary: str
+    scene: str
+    waiting: tuple[str, ...]
+    """The members who have not agreed."""
+    deadline_at: int
+
+    def lookups(self) -> dict[str, object]:
+        return {"channel_id": self.channel_id}
+
+
+@dataclass(frozen=True, kw_only=True)
 class Timer:
     """The reminder and deadline of an ask, or of a fight's wait. `deadlines` owns its changes."""
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from turnkeeper.events import asks, campaign, rolls, speech
+from turnkeeper.events import asks, campaign, proposals, rolls, speech
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.model.events import Event, events_in
 from turnkeeper_rules.core.shared_events import SHARED_EVENTS
@@ -17,7 +17,7 @@ def event_kinds() -> dict[str, type[Event]]:
     """Return every kind of event that can be stored, by name."""
     of_games = (each for rules in RULESETS.values() for each in rules.events)
     kinds: dict[str, type[Event]] = {}
-    for each in (*events_in(asks, campaign, rolls, speech), *SHARED_EVENTS, *of_games):
+    for each in (*events_in(asks, campaign, proposals, rolls, speech), *SHARED_EVENTS, *of_games):
         if kinds.setdefault(each.kind, each) is not each:
             raise TypeError(f"two events are called {each.kind}")
     return kinds

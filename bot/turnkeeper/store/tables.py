@@ -94,6 +94,14 @@ asks = _record_table(
     Column("wake_at", BigInteger, index=True),
 )
 
+proposals = _record_table(
+    "proposals",
+    _campaign_id(),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("wake_at", BigInteger, index=True),
+    UniqueConstraint("campaign_id", "channel_id"),
+)
+
 characters = _record_table(
     "characters",
     _campaign_id(),

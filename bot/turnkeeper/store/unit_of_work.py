@@ -16,7 +16,7 @@ from turnkeeper_rules.refusal import Refused
 
 from . import documents, tables
 from .connection import direct
-from .records import Ask, Campaign, Encounter, Member, Record, Timer, new_id
+from .records import Ask, Campaign, Encounter, Member, Proposal, Record, Timer, new_id
 
 RecordT = TypeVar("RecordT", bound=Record)
 
@@ -104,6 +104,11 @@ class UnitOfWork:
         self.timers[record.id] = timer
         self._pending[record.id] = record.table
         self._timers_set.add(record.id)
+
+    def put_to_sleep(self, proposal: Proposal) -> None:
+        """Have the scheduler, which has looked at a proposal early, leave it until its deadline."""
+        self._pending[proposal.id] = proposal.table
+        self._timers_set.add(proposal.id)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -194,7 +199,7 @@ class UnitOfWork:
         for id, table in self._pending.items():
             old, record = self._saved.pop(id, None), self._records[table.name].get(id)
             new = record and self._saving(record, old, fresh)
-            if new is not old:
+            if new is not old and table is not tables.proposals:
                 _, revision, document = old or (None, None, None)
                 snapshots.append(Snapshot(table.name, id, document, revision, new and new.revision))
             if new:
@@ -227,6 +232,8 @@ class UnitOfWork:
         if isinstance(record, Encounter | Ask):
             timer = self.timers.get(record.id) if record.channel_id else None
             row |= {"clock": timer and TIMER.write(timer), "wake_at": timer and timer.wake_at}
+        elif isinstance(record, Proposal):
+            row["wake_at"] = record.deadline_at
         if old is None:
             owner = {} if isinstance(record, Campaign) else {"campaign_id": self.campaign_id}
             return "insert", {**row, **lookups, **owner, "id": record.id}

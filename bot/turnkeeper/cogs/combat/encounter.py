@@ -14,6 +14,7 @@ from turnkeeper.play.campaign import bestiary, campaign_options
 from turnkeeper.play.combat import encounters, order
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.map.placing import Spot
+from turnkeeper.play.proposals import fights
 from turnkeeper.ui.autocomplete.suggest import (
     Actor,
     Fighter,
@@ -45,7 +46,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
         Args:
             name: What to call it.
         """
-        return await play(interaction, encounters.start, name)
+        return await play(interaction, fights.start, name)
 
     @command()
     async def join(
@@ -111,7 +112,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
         Args:
             surprised: A side that is caught by surprise.
         """
-        return await play(interaction, encounters.begin, surprised)
+        return await play(interaction, fights.begin, surprised)
 
     @command("show")
     async def show_tracker(self, interaction: Interaction) -> Reply:
@@ -204,7 +205,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
     @command()
     async def end(self, interaction: Interaction) -> Reply:
         """GM: end the fight, with a summary. Wounds, gear and a map's unseen monsters stay."""
-        return await play(interaction, encounters.end)
+        return await play(interaction, fights.end)
 
 
 def _monster_form(context: PlayContext, name: str, known: list[str], side: str | None) -> Form:
@@ -240,7 +241,7 @@ async def monster_form_submitted(
 
 @control("open_fight")
 async def start_pressed(interaction: Interaction) -> Reply:
-    return await play(interaction, encounters.start, None)
+    return await play(interaction, fights.start, None)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -14,6 +14,7 @@ from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper.play.history import log
 from turnkeeper.play.moves import catalog
 from turnkeeper.play.moves.move import Move, Verdict
+from turnkeeper.play.proposals import fights
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.reply import Field, Form, Menu, Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
@@ -41,8 +42,8 @@ def _button(action: str, guard: Guard, use_case: Callable[[PlayContext], Outcome
         return await play(interaction, guarded, argument)
 
 
-_button("begin", buttons.require_fight, encounters.begin)
-_button("end", buttons.require_fight, encounters.end)
+_button("begin", buttons.require_fight, fights.begin)
+_button("end", buttons.require_fight, fights.end)
 _button("end_turn", buttons.require_turn, actions.end_turn)
 _button("pass", buttons.require_overdue, autoplay.pass_for_players)
 _button("extend", buttons.require_overdue, deadlines.extend)

@@ -8,17 +8,19 @@ from turnkeeper.play.engine import sight
 from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.pipeline import NoCampaign, Pipeline
+from turnkeeper.play.proposals import pending as proposals
 from turnkeeper.store.queries import campaigns
-from turnkeeper.store.records import Ask
+from turnkeeper.store.records import Ask, Proposal
 
 from . import waiting
 
 
 class Due(NamedTuple):
-    """An ask or, without one, the fight in the context's channel."""
+    """An ask, a proposal or, with neither, the fight in the context's channel."""
 
     context: PlayContext
     ask: Ask | None = None
+    proposal: Proposal | None = None
 
 
 async def waiting_on(pipeline: Pipeline, caller: Caller) -> list[Due]:
@@ -36,6 +38,9 @@ async def waiting_on(pipeline: Pipeline, caller: Caller) -> list[Due]:
             for ask in pending.here(context).values():
                 if caller.user_id in pending.users(context, ask):
                     due.append(Due(context, ask))
+            proposal = proposals.here(context)
+            if proposal and caller.user_id in proposals.awaited(context, proposal):
+                due.append(Due(context, proposal=proposal))
     # A GM may know of all of a campaign. The others are asked about together, to run only twice.
     as_player = {each.context.caller.channel_id for each in due if not each.context.is_gm}
     unseen = as_player - sight.seen_by_all(caller.audiences, as_player, [caller.user_id or 0])
@@ -44,7 +49,9 @@ async def waiting_on(pipeline: Pipeline, caller: Caller) -> list[Due]:
 
 
 def _deadline(due: Due) -> float:
-    context, ask = due
+    context, ask, proposal = due
+    if proposal:
+        return proposal.deadline_at
     timer = context.records.timers.get(ask.id) if ask else context.timer
     return (timer and timer.deadline_at) or float("inf")
 

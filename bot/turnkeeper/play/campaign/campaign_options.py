@@ -11,6 +11,7 @@ from turnkeeper_rules.core.model.options import (
     FOG,
     HIDE_MONSTERS,
     OFF,
+    PLAYERS_LEAD,
     Option,
     RandomTableName,
     Value,
@@ -27,6 +28,7 @@ def options_of(rules: AnyRuleset) -> tuple[Option[Any], ...]:
         deadlines.DEADLINE,
         deadlines.REMINDER,
         deadlines.ON_DEADLINE,
+        PLAYERS_LEAD,
     )
 
 

@@ -15,7 +15,7 @@ from turnkeeper.play.map import relocating
 from turnkeeper.store.connection.database import Unavailable
 from turnkeeper.store.queries import campaigns, schedule, unfinished
 from turnkeeper.store.queries.schedule import ChannelRef
-from turnkeeper.store.records import Ask, Campaign, Encounter, Link
+from turnkeeper.store.records import Ask, Campaign, Encounter, Link, Proposal
 from turnkeeper.store.unit_of_work import UnitOfWork
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.parsing.names import clean, pick
@@ -118,7 +118,7 @@ async def unlink(
 ) -> Outcome:
     """Free a channel: by default this one, or the one that this thread is under.
 
-    Fights there and in its threads wait for another channel, and asks are called off.
+    Fights there and in its threads wait for another channel, and the rest is called off.
     `parents` has each thread's parent.
     """
     require_gm_or_manager(context, "unlink a channel")
@@ -151,6 +151,11 @@ async def unlink(
             records.delete(ask)
             await schedule.cancel_notices(records.connection, ChannelRef(records.campaign_id, at))
             tell("A check that was asked for there is called off.", at)
+    for proposal in list((await records.read(Proposal)).values()):
+        at = proposal.channel_id
+        if at not in links and freed in (at, proposal.parent_id):
+            records.delete(proposal)
+            tell("What the players proposed there is called off.", at)
     if not links:
         context.announce("Nothing is deleted. A GM carries on in any channel with /campaign link.")
     return Outcome(privileged=True)

@@ -1,6 +1,7 @@
 """The `PlayContext` that every use case and view is given."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import filterfalse
 
 from turnkeeper.events.campaign import Announced
@@ -44,6 +45,7 @@ class PlayContext:
         self.macros: Mapping[str, str] = {}
         """The caller's, if their narration may name one."""
         self._die = die
+        self._stands_in = False
         self._other_fights: Mapping[str, Encounter] = {}
         self.start_step()
 
@@ -113,8 +115,17 @@ class PlayContext:
 
     def require_gm(self, action: str) -> None:
         """Refuse anyone but a GM. `action` finishes the sentence “Only a GM can …”."""
-        if not self.is_gm:
+        if not (self.is_gm or self._stands_in):
             raise Refused(f"Only a GM can {action}. /campaign show says who to ask.")
+
+    @contextmanager
+    def in_the_gms_stead(self) -> Iterator[None]:
+        """Let a block pass `require_gm`. The caller still sees and names only what they could."""
+        before, self._stands_in = self._stands_in, True
+        try:
+            yield
+        finally:
+            self._stands_in = before
 
     def require_rules(self, *kinds: type[AnyRuleset]) -> None:
         """Refuse a command that belongs to other games."""

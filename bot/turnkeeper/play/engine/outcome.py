@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from turnkeeper.events.campaign import Announced, Called
+from turnkeeper.events.proposals import ProposalClosed, ProposalWaits
 from turnkeeper.events.rolls import Rolled
 from turnkeeper.events.speech import Said
 from turnkeeper.store.queries.steps import Kind, Step
 from turnkeeper_rules.core.model.events import Event
 from turnkeeper_rules.core.random_tables.events import RandomTableRolled
 
-_TABLE_TALK = (Said, Rolled, RandomTableRolled, Announced, Called)
+_TABLE_TALK = (Said, Rolled, RandomTableRolled, Announced, Called, ProposalWaits, ProposalClosed)
 """Undo passes over a step that has only these, and changed nothing. Any other event is a deed."""
 
 

@@ -15,7 +15,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from turnkeeper.play.asks import rolling
 from turnkeeper.play.by_post import autoplay, deadlines, waiting
 from turnkeeper.play.people import newcomers
-from turnkeeper.play.random_tables.rolling import roll_for_gm
+from turnkeeper.play.proposals import pending as proposals
+from turnkeeper.play.random_tables import wandering
 from turnkeeper.store import tables
 from turnkeeper.store.connection.database import Database, Unavailable
 from turnkeeper.store.connection.writer import Ticket, Writer
@@ -217,13 +218,14 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
     """Roll any random table that is due, update the turn, the fog and the deadline, and save."""
     await context.load_arrivals()
     for name in [each.calls_for for each in context.table.events if each.calls_for]:
-        await roll_for_gm(context, name)
+        await wandering.meet(context, name)
     if not outcome.rewound:  # An undo must leave the fight exactly as it was.
         newcomers.settle(context)
         choices.play(context.table, deeds.Advance())
         fog.update(context.table)
         if outcome.kind != "notice":  # The log leaves notices out.
             rolling.close_finished(context)
+    proposals.review(context)
     deadlines.after_step(context, before, outcome)
     deadlines.time_asks(context)
     snapshots = await _save(context.records)

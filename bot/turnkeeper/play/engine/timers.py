@@ -5,8 +5,9 @@ from functools import partial
 
 from turnkeeper.play.asks import asking
 from turnkeeper.play.by_post import autoplay
+from turnkeeper.play.proposals import proposing
 from turnkeeper.store.queries import schedule
-from turnkeeper.store.queries.schedule import AskRef, ChannelRef
+from turnkeeper.store.queries.schedule import AskRef, ChannelRef, ProposalRef
 from turnkeeper.store.shards import Shards
 
 from .caller import Caller
@@ -20,15 +21,16 @@ class Timers:
         self._shards = shards
 
     async def due(self, now: int) -> list[ChannelRef]:
-        """Return a batch of the channels whose fights need a look, and then one of asks.
+        """Return a batch of the channels whose fights need a look, then of asks and proposals.
 
         A channel with a long command under way is left for next time, so that none waits for it.
         """
         async with self._database.reading() as connection:
             fights = await schedule.due_encounters(connection, self._shards, now)
             asks = await schedule.due_asks(connection, self._shards, now)
+            proposals = await schedule.due_proposals(connection, self._shards, now)
         is_held = self._pipeline.writer.is_held
-        return [each for each in (*fights, *asks) if not is_held(each.channel_id)]
+        return [each for each in (*fights, *asks, *proposals) if not is_held(each.channel_id)]
 
     async def next_due(self) -> int | None:
         """Return the earliest time at which a timer or a notice is due."""
@@ -40,6 +42,8 @@ class Timers:
         with suppress(NoCampaign):
             if isinstance(channel, AskRef):
                 await self._pipeline.run(caller, asking.run_timer, channel.ask_id)
+            elif isinstance(channel, ProposalRef):
+                await self._pipeline.run_long(caller, proposing.run_timer)
             else:
                 await self._pipeline.run(caller, autoplay.run_timer)
 

@@ -1,8 +1,11 @@
 """The use case behind Start fight, which may be pressed twice, or months late."""
 
+from collections.abc import Callable
+
 from turnkeeper.play.campaign import bestiary
 from turnkeeper.play.combat import encounters
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.map.placing import Spot
 from turnkeeper.store.queries import steps
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.random_tables.events import RandomTableRolled, RolledMonstersAdded
@@ -13,7 +16,13 @@ from turnkeeper_rules.refusal import Refused
 async def start(context: PlayContext, roll_id: str) -> None:
     """Add a roll's monsters to the fight here, opening one if need be."""
     context.require_gm("start a fight")
-    rolled = await _unused_roll(context, roll_id)
+    await add_monsters(context, await _unused_roll(context, roll_id))
+
+
+async def add_monsters(
+    context: PlayContext, rolled: RandomTableRolled, spot: Callable[[], Spot | None] = lambda: None
+) -> None:
+    """Add each group of a roll, at the `spot` that is then free."""
     known = {fold(name): stats for name, stats in (await bestiary.entries(context)).items()}
     if gone := [each.name for each in rolled.monsters if fold(each.name) not in known]:
         raise Refused(f"The bestiary no longer has {listing(gone, 'or')}. Use /bestiary save.")
@@ -21,8 +30,8 @@ async def start(context: PlayContext, roll_id: str) -> None:
         encounters.start(context, None)  # The table's name could give something away.
     for each in rolled.monsters:
         stats = known[fold(each.name)]
-        encounters.add(context, each.name, stats, each.count, side=None, hidden=False)
-    context.record(RolledMonstersAdded(roll_id))
+        encounters.add(context, each.name, stats, each.count, side=None, hidden=False, spot=spot())
+    context.record(RolledMonstersAdded(rolled.id))
 
 
 async def _unused_roll(context: PlayContext, roll_id: str) -> RandomTableRolled:

@@ -33,6 +33,7 @@ from turnkeeper.store.tables import (
     maps,
     members,
     piles,
+    proposals,
     steps,
 )
 from turnkeeper.store.unit_of_work import UnitOfWork
@@ -73,7 +74,10 @@ def _channel_rows(finder: Select[str]) -> direct.Query:
     return union_all(
         rows(campaigns),
         rows(members),
-        *(rows(each, each.c.channel_id == _CHANNEL) for each in (encounters, asks, piles, maps)),
+        *(
+            rows(each, each.c.channel_id == _CHANNEL)
+            for each in (encounters, asks, proposals, piles, maps)
+        ),
         rows(boards, boards.c.map_id == id_here(maps)),
         rows(
             characters,
@@ -155,12 +159,12 @@ async def without_channels(connection: AsyncConnection, guild_id: int) -> list[s
 
 
 async def in_play(connection: AsyncConnection, user_id: int) -> list[tuple[str, int]]:
-    """Each campaign and channel with a fight or an ask, of the campaigns that someone is in."""
+    """Each channel with a fight, an ask or a proposal, in the campaigns that someone is in."""
     queries = (
         select(table.c.campaign_id, table.c.channel_id)
         .join(members, members.c.campaign_id == table.c.campaign_id)
         .where(members.c.user_id == user_id, table.c.channel_id.is_not(None))
-        for table in (encounters, asks)
+        for table in (encounters, asks, proposals)
     )
     return [(campaign, channel) for campaign, channel in await connection.execute(union(*queries))]
 

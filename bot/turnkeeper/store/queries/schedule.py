@@ -8,13 +8,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.store.connection import direct
 from turnkeeper.store.shards import Shards
-from turnkeeper.store.tables import asks, campaigns, encounters, steps
+from turnkeeper.store.tables import asks, campaigns, encounters, proposals, steps
 
 from .steps import Step
 
 BATCH = 200
 
-_TIMED = (encounters, asks)
+_TIMED = (encounters, asks, proposals)
 _DUE_AT = (*((table, table.c.wake_at) for table in _TIMED), (steps, steps.c.tell_at))
 
 
@@ -31,6 +31,11 @@ class AskRef(ChannelRef):
     """One ask in one channel."""
 
     ask_id: str
+
+
+@dataclass(frozen=True)
+class ProposalRef(ChannelRef):
+    """The proposal in one channel."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,12 @@ async def due_asks(connection: AsyncConnection, shards: Shards, now: int) -> lis
     return [AskRef(*row) for row in await connection.execute(query.limit(BATCH))]
 
 
+async def due_proposals(connection: AsyncConnection, shards: Shards, now: int) -> list[ProposalRef]:
+    query = select(proposals.c.campaign_id, proposals.c.channel_id).join(campaigns)
+    query = query.where(proposals.c.wake_at <= now, shards.filter).order_by(proposals.c.wake_at)
+    return [ProposalRef(*row) for row in await connection.execute(query.limit(BATCH))]
+
+
 async def due_notices(connection: AsyncConnection, shards: Shards, now: int) -> list[Notice]:
     first = func.coalesce(steps.c.tell_from, steps.c.id)
     query = (
@@ -88,17 +99,15 @@ async def next_due(connection: AsyncConnection, shards: Shards) -> int | None:
 
 
 async def wake(connection: AsyncConnection, channel: ChannelRef, at: int | None) -> None:
-    """Set when the scheduler next looks at an ask, or else at a channel's fight."""
+    """Set when the scheduler next looks at an ask or a proposal, or else at a channel's fight."""
     if isinstance(channel, AskRef):
         await connection.execute(
             asks.update().where(asks.c.id == channel.ask_id).values(wake_at=at)
         )
         return
-    here = (
-        encounters.c.campaign_id == channel.campaign_id,
-        encounters.c.channel_id == channel.channel_id,
-    )
-    await connection.execute(encounters.update().where(*here).values(wake_at=at))
+    table = proposals if isinstance(channel, ProposalRef) else encounters
+    here = table.c.campaign_id == channel.campaign_id, table.c.channel_id == channel.channel_id
+    await connection.execute(table.update().where(*here).values(wake_at=at))
 
 
 async def wake_others(connection: AsyncConnection, channel: ChannelRef, now: int) -> None:

@@ -19,7 +19,7 @@ _LABEL_LENGTH = 60
 
 
 def turns_due(due: list[Due], channel_id: int) -> Reply:
-    """List what is due, with a Roll button for each ask in the caller's own channel."""
+    """List what is due, with the buttons of each ask and proposal in the caller's own channel."""
     if not due:
         return Reply("No fight is waiting on you, and no check.", private=True)
     rows = [_row(each) for each in due]
@@ -29,15 +29,21 @@ def turns_due(due: list[Due], channel_id: int) -> Reply:
         Button(
             shorten(f"Roll {ask.tested}", _LABEL_LENGTH), "ask_roll", (ask.id,), ButtonStyle.primary
         )
-        for _, ask in due
+        for _, ask, _ in due
         if ask and ask.channel_id == channel_id
     ]
+    for _, _, proposal in due:
+        if proposal and proposal.channel_id == channel_id:
+            buttons += [Button(label, label.lower(), (proposal.id,)) for label in ("Agree", "Wait")]
     return Reply(lines((md("**Waiting on you**"), *shown, more)), rows=[buttons], private=True)
 
 
 def _row(due: Due) -> Markup:
-    context, ask = due
+    context, ask, proposal = due
     where = md("{} **{}**", channel_link(context.caller.channel_id), context.campaign.name)
+    if proposal:
+        ahead = timestamp(proposal.deadline_at)
+        return md("{} · a proposal to {} · ⏳ Goes ahead {}", where, proposal.summary, ahead)
     return join(" · ", (where, *(_check(context, ask) if ask else _fight(context))))
 
 

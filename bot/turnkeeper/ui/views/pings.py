@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from turnkeeper.events.asks import AskEnded, AskWaits
 from turnkeeper.events.campaign import Called, FightOpened, Idled, MissedAgain, Overdue, Reminded
+from turnkeeper.events.proposals import ProposalWaits
 from turnkeeper.play.asks import pending
 from turnkeeper.play.by_post import deadlines, waiting
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.proposals import pending as proposals
 from turnkeeper.ui.reply import Reply, mention, timestamp
 from turnkeeper_rules.core.combat.turns import Decided
 from turnkeeper_rules.core.model.events import PLAYERS, Event
@@ -65,6 +67,9 @@ def _for_other_reasons(context: PlayContext, events: Sequence[Event]) -> Iterato
                 at = pending.deadline_at(context, ask)
                 then = md(" The bot rolls for you {}.", timestamp(at)) if at else ""
                 yield pending.users(context, ask), md("{}.{}", words, then)
+            case ProposalWaits(is_new=True) if proposal := proposals.here(context):
+                words = md("do you agree? It goes ahead {}.", timestamp(proposal.deadline_at))
+                yield list(proposals.awaited(context, proposal)), words
             case AskEnded() if not context.is_gm:
                 yield context.gm_ids, "the rolls are in."
             case MissedAgain(deadlines=2):

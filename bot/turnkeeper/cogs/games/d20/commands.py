@@ -1,5 +1,6 @@
 """The commands that only d20 games have."""
 
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from discord import Interaction
@@ -10,6 +11,8 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.cogs.parameters import as_option
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.proposals import proposing
+from turnkeeper.play.proposals.actions import GroupAction, ids
 from turnkeeper.ui.autocomplete.suggest import Actor, Suggest, Targets, actor_of
 from turnkeeper.ui.flow import play, play_once, show
 from turnkeeper.ui.reply import BLUE, Card, Reply, Response
@@ -23,6 +26,17 @@ from turnkeeper_rules.games.d20.rest import Kind
 from turnkeeper_rules.games.d20.ruleset import D20
 from turnkeeper_rules.games.d20.sheet import D20Creature
 from turnkeeper_rules.markup import lines, md
+
+
+@dataclass(frozen=True)
+class Rest(GroupAction, kind="d20.rest"):
+    length: Kind
+
+    def summary(self, context: PlayContext) -> str:
+        return f"take a {self.length} rest ({self.names(context)})"
+
+    def play(self, context: PlayContext) -> None:
+        rest.take(context.table, self.group(context), self.length)
 
 
 def _actions(context: PlayContext, options: Any) -> list[str]:
@@ -199,14 +213,13 @@ class D20Commands(commands.Cog):
             who: By default, all of the party.
         """
 
-        def use_case(context: PlayContext) -> None:
+        def choose(context: PlayContext) -> Rest:
             context.require_rules(D20)
-            context.require_gm("call a rest")
             party = [each for each in lookup.present(context) if each.side == PARTY]
             resting = context.onlookers(party) if who is None else groups.targets(context, who)
-            rest.take(context.table, resting, kind)
+            return Rest(ids(resting), kind)
 
-        return await play(interaction, use_case)
+        return await play(interaction, proposing.lead, "call a rest", choose)
 
     @command()
     async def morale(self, interaction: Interaction, target: Targets) -> Reply:

@@ -1,6 +1,7 @@
 """`/explore`, `/travel` and `/party release`, and the buttons under their replies."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from discord import Interaction
 from discord.app_commands import Range
@@ -10,14 +11,14 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.play.combat.acting import ActionOptions, perform
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.proposals import proposing
 from turnkeeper.store.queries import steps
-from turnkeeper.store.records import new_id
 from turnkeeper.ui.flow import play, play_long
 from turnkeeper.ui.reply import Reply
 from turnkeeper.ui.transport.controls import control
 from turnkeeper_rules.core.gear import pile, verbs
 from turnkeeper_rules.core.gear.item_lists import ItemRequest
-from turnkeeper_rules.games.dummies.expedition import captives, exploring, travel
+from turnkeeper_rules.games.dummies.expedition import captives
 from turnkeeper_rules.games.dummies.expedition.events import CaptivesTaken
 from turnkeeper_rules.games.dummies.expedition.exploring import MOST_TURNS, Pace
 from turnkeeper_rules.games.dummies.gear import light
@@ -27,6 +28,7 @@ from turnkeeper_rules.games.dummies.time import clock
 from turnkeeper_rules.games.dummies.time.events import TURN
 from turnkeeper_rules.refusal import Refused
 
+from .party_actions import CarryOn, Explore, Travel
 from .targets import Captives, Group, Place, group
 from .time import who_option
 
@@ -48,10 +50,10 @@ class Expedition(commands.Cog):
             pace: Careful, the default, covers 120 ft. Careless covers 360.
         """
 
-        def use_case(context: PlayContext) -> None:
-            exploring.explore(context.table, group(context, who, "move the party on"), pace, turns)
+        def choose(context: PlayContext) -> Explore:
+            return Explore(group(context, who), turns, pace)
 
-        return await play(interaction, use_case)
+        return await play(interaction, proposing.lead, "move the party on", choose)
 
     @command()
     @who_option
@@ -69,10 +71,10 @@ class Expedition(commands.Cog):
             to: Where it ends. What is left at a place waits there.
         """
 
-        def use_case(context: PlayContext) -> Iterator[None]:
-            travellers = group(context, who, "send the party travelling")
-            return travel.travel(context.table, travellers, days, to, new_id())
+        def choose(context: PlayContext) -> Travel:
+            return Travel(group(context, who), days, to)
 
+        use_case = partial(proposing.lead_long, what="send the party travelling", choose=choose)
         return await play_long(interaction, use_case)
 
 
@@ -93,8 +95,7 @@ class Party(commands.GroupCog, name="party"):
 async def carry_on(interaction: Interaction, stop: str) -> Reply:
     def use_case(context: PlayContext) -> Iterator[None]:
         context.require_rules(Dummies)
-        context.require_gm("carry on with the journey")
-        return travel.carry_on(context.table, stop, new_id())
+        return proposing.lead_long(context, "carry on with the journey", lambda _: CarryOn(stop))
 
     return await play_long(interaction, use_case)
 

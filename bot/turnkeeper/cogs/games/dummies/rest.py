@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.store.records import new_id
+from turnkeeper.play.proposals import proposing
 from turnkeeper.ui.flow import play, show
 from turnkeeper.ui.reply import Field, Form, Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
@@ -22,6 +22,7 @@ from turnkeeper_rules.games.dummies.time import rest
 from turnkeeper_rules.games.dummies.time.rest import Resters
 from turnkeeper_rules.refusal import Refused
 
+from .party_actions import CallRest, TakeRest
 from .targets import Group, group
 from .time import who_option
 
@@ -38,18 +39,17 @@ class Rest(commands.Cog):
             kind: A night, a whole day, or a day at a workshop.
         """
 
-        def use_case(context: PlayContext) -> None:
-            rest.begin(context.table, group(context, who, "call a rest"), kind, new_id())
+        def choose(context: PlayContext) -> CallRest:
+            return CallRest(group(context, who), kind)
 
-        return await play(interaction, use_case)
+        return await play(interaction, proposing.lead, "call a rest", choose)
 
 
 @control("rest")
 async def take_rest(interaction: Interaction, token: str) -> Reply:
     def use_case(context: PlayContext) -> None:
         context.require_rules(Dummies)
-        context.require_gm("start the rest")
-        rest.take(context.table, token)
+        proposing.lead(context, "start the rest", lambda _: TakeRest(token))
 
     return await play(interaction, use_case)
 

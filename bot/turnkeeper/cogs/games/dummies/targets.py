@@ -6,6 +6,7 @@ from discord.app_commands import Transform
 
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.proposals.actions import ids
 from turnkeeper.ui.autocomplete.suggest import Suggest, actor_of
 from turnkeeper_rules.core.combat.naming import is_one_family
 from turnkeeper_rules.core.gear import pile
@@ -19,14 +20,12 @@ from turnkeeper_rules.games.dummies.time import clock
 from turnkeeper_rules.refusal import Refused
 
 
-def group(context: PlayContext, who: str | None, action: str) -> list[DummiesCreature]:
-    """Find those for whom the GM is moving time on."""
+def group(context: PlayContext, who: str | None) -> tuple[str, ...]:
+    """Find the ids of those for whom time is to move on."""
     context.require_rules(Dummies)
-    context.require_gm(action)
     free = clock.in_no_fight(context.table)
-    return clock.gather(
-        context.table, context.onlookers(free) if who is None else _listed(context, who)
-    )
+    named = context.onlookers(free) if who is None else _listed(context, who)
+    return ids(clock.gather(context.table, named))
 
 
 def tested(context: PlayContext, typed: str) -> list[DummiesCreature]:

@@ -1,21 +1,22 @@
 """`/time`."""
 
-from collections.abc import Iterator
+from functools import partial
 
 from discord import Interaction, app_commands
 from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.proposals import proposing
 from turnkeeper.ui.flow import play_long, show
 from turnkeeper.ui.reply import BLUE, Card, Reply, Response
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.parsing import durations
 from turnkeeper_rules.games.dummies import display
 from turnkeeper_rules.games.dummies.ruleset import Dummies
-from turnkeeper_rules.games.dummies.time import clock
 from turnkeeper_rules.markup import lines, md
 
+from .party_actions import PassTime
 from .targets import Group, group
 
 who_option = app_commands.describe(who="Names, or a place; by default, all who are in no fight.")
@@ -35,11 +36,10 @@ class Time(commands.GroupCog, name="time"):
             duration: Such as 10 min, 3 days or 1 month.
         """
 
-        def use_case(context: PlayContext) -> Iterator[None]:
-            waiting = group(context, who, "let time pass")
-            minutes = durations.parse(duration) // durations.MINUTE
-            return clock.pass_time(context.table, waiting, minutes)
+        def choose(context: PlayContext) -> PassTime:
+            return PassTime(group(context, who), durations.parse(duration))
 
+        use_case = partial(proposing.lead_long, what="let time pass", choose=choose)
         return await play_long(interaction, use_case)
 
     @command()

@@ -49,10 +49,14 @@ def begin(
     table: DummiesTable, group: Sequence[DummiesCreature], kind: RestKind, token: str
 ) -> None:
     """Plan a rest, or take it at once if nobody has armor or items that wear out."""
-    if any(armor.suit(each) or maintenance.wearing_out(each) for each in group):
+    if needs_plan(group):
         plan(table, group, kind, token)
     else:
         _take_now(table, [(creature, RestPlan(token, kind)) for creature in group])
+
+
+def needs_plan(group: Sequence[DummiesCreature]) -> bool:
+    return any(armor.suit(member) or maintenance.wearing_out(member) for member in group)
 
 
 def resters(table: DummiesTable, token: str) -> Resters:

@@ -1,0 +1,1 @@
+"""Proposals: what the players do without the GM, once they agree."""
