@@ -172,5 +172,6 @@ FOG = AutoSwitch(
 PLAYERS_LEAD = Switch(
     "players_lead",
     False,
-    "Players can agree to begin or end a fight, rest, explore or travel, without the GM.",
+    "Players can agree to begin or end a fight, rest, explore or travel. "
+    "To play with no GM online, also set monsters to auto.",
 )
