@@ -15,9 +15,9 @@ async def proposals(server):
 async def party(server):
     await server.gm("campaign start", ruleset="dummies")
     await server.gm("campaign set", option="players_lead", value="on")
-    await server.gm("campaign set", option="rations", value="off")
     await server.ann("character create", name="Ada", stats=FIGHTER)
     await server.ben("character create", name="Bo", stats=FIGHTER)
+    await server.gm("item add", name="8 rations", kind="bundle of 8", as_="party")
     return server
 
 
@@ -170,6 +170,7 @@ async def test_players_begin_a_fight_and_end_it_only_when_no_foe_stands(server):
 @pytest.mark.parametrize("scene", ["no map", "map", "fog", "fog, party off the map"])
 async def test_a_wandering_monster_starts_its_own_fight(party, scene):
     gm = party.gm
+    party.env.bot.services.pipeline.die = lambda sides: sides
     await gm("table save", name="Dread", rows="d4; 1-4 2 Bandits gnawing")
     await gm("campaign set", option="wandering", value="Dread")
     await gm("campaign set", option="wandering_chance", value="6 in 6")
