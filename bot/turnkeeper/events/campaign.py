@@ -1,6 +1,7 @@
 """Events of the campaign, its people and its deadlines."""
 
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
+from turnkeeper_rules.core.model.options import MONSTERS
 from turnkeeper_rules.core.parsing import durations
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.markup import Markup, lines, md
@@ -132,6 +133,43 @@ class PlayedFor(Event):
 
     def describe(self, viewer: Viewer) -> Markup:
         return md("🤖 **{}** {} ({}).", self.who, self.how, self.why)
+
+
+@event("ran_fight")
+class RanFight(Event):
+    """Labels the beginning, the end or a retreat that follows as the bot's doing."""
+
+    what: str
+    why: str
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("🤖 {} ({}).", self.what, self.why)
+
+
+@event("stalled")
+class Stalled(Event):
+    rounds_alone: int | None
+    """How long only the bot has played, or None if nobody can reach a foe."""
+
+    def describe(self, viewer: Viewer) -> Markup:
+        alone = f"Only the bot has played for {self.rounds_alone} rounds"
+        why = alone if self.rounds_alone else "Nobody can reach a foe"
+        return md("⏸️ {}, so the fight is paused.", why)
+
+
+@event("monsters_offered")
+class MonstersOffered(Event):
+    fight: str = ""
+    """The id of the one fight that the choice is for."""
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md("-# {}", MONSTERS.summary)
+
+    def offers(self) -> tuple[Offer, ...]:
+        return tuple(
+            Offer(f"Monsters: {value}", "monsters", (self.fight, value))
+            for value in MONSTERS.choices
+        )
 
 
 @event("extended")

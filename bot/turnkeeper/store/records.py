@@ -82,7 +82,9 @@ class Encounter(Record, Generic[PauseT]):
     name: Name
     fight: Fight = field(default_factory=Fight)
     options: Options = field(default_factory=dict)
-    paused: Literal["gm", "idle", "unreachable"] | None = None
+    paused: Literal["gm", "idle", "unreachable", "stalled"] | None = None
+    stalled_in: int = 0
+    """The round in which the bot last paused it for going nowhere."""
     missed: tuple[str, ...] = ()
     """Creatures whose turns were played for them since any player last acted."""
     extended_to: int | None = None
@@ -174,11 +176,18 @@ class Timer:
     """By member id, the deadlines missed since they last acted. Each new wait takes it over."""
     missed_at: Mapping[str, tuple[tuple[int, int], ...]] = field(default_factory=dict)
     """The turn and the extension of each of those, so that none counts twice after an undo."""
+    handed_over: Literal["asked", "late"] | None = None
+    """Why the bot stands in for the GM, until a player is up or the fight begins."""
+    alone_since: int | None = None
+    """The round since which only the bot has played."""
+    begin_at: int | None = None
+    """When a fight that everyone has joined begins. It would tell of hidden monsters if shown."""
 
     @property
     def wake_at(self) -> int | None:
         """When the scheduler should next look at it."""
-        return self.remind_at or (None if self.overdue else self.deadline_at)
+        due = self.remind_at or (None if self.overdue else self.deadline_at)
+        return min(filter(None, (due, self.begin_at)), default=None)
 
 
 @dataclass(frozen=True, kw_only=True)

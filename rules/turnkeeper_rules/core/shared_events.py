@@ -7,6 +7,7 @@ from turnkeeper_rules.core.combat import (
     fights,
     naming,
     order,
+    retreat,
     saves,
     turns,
 )
@@ -31,6 +32,7 @@ SHARED_EVENTS = events_in(
     pile,
     random_tables,
     recurring,
+    retreat,
     saves,
     shares,
     sheets,

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from discord import Interaction
 
-from turnkeeper.play.by_post import autoplay, deadlines
-from turnkeeper.play.campaign import first_fight
+from turnkeeper.play.by_post import autoplay, begin_and_end, deadlines, stalls
+from turnkeeper.play.campaign import campaign_options, first_fight
 from turnkeeper.play.combat import actions, buttons, conditions, encounters, nerve
 from turnkeeper.play.combat.acting import ActionOptions
 from turnkeeper.play.engine.context import PlayContext
@@ -23,6 +23,7 @@ from turnkeeper.ui.views.controls import moves, welcome
 from turnkeeper.ui.views.controls import nerve as nerve_controls
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.model.options import MONSTERS
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
@@ -48,6 +49,21 @@ _button("end_turn", buttons.require_turn, actions.end_turn)
 _button("pass", buttons.require_overdue, autoplay.pass_for_players)
 _button("extend", buttons.require_overdue, deadlines.extend)
 _button("take_over", buttons.require_overdue, deadlines.take_over)
+_button("play_for_me", buttons.require_turn, autoplay.play_for_gm)
+_button("retreat", buttons.require_fight, begin_and_end.press_retreat)
+_button("unstall", buttons.require_fight, stalls.carry_on)
+
+
+@control("monsters")
+async def monsters_chosen(interaction: Interaction, encounter: str, value: str) -> Reply:
+    async def use_case(context: PlayContext) -> None:
+        if encounter:
+            buttons.require_fight(context, encounter)
+            await campaign_options.set_for_fight(context, MONSTERS.name, value)
+        else:
+            await campaign_options.set_for_campaign(context, MONSTERS.name, value)
+
+    return await play(interaction, use_case)
 
 
 @control("join")

@@ -8,21 +8,23 @@ from turnkeeper_rules.core.parsing import durations
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
-from . import deadlines
+from . import deadlines, waiting
 
 _MARKED_AWAY_FOR = "7 days"
 
 
 def go_away(context: PlayContext, duration: str, user_id: int | None) -> None:
     member, seconds = _player(context, user_id), durations.parse(duration)
-    if member.gm:
-        raise Refused("A GM's turns are never played for them. Use /encounter pause.")
     context.records.update(member, away_until=context.caller.now + seconds)
     deadlines.release_hold(context, [each for each in context.roster if each.player == member.id])
-    context.announce(
-        f"🧳 The player of {_played_by(context, member)} is away for {durations.show(seconds)}. "
-        "Their turns follow standing orders, or pass, until /back."
-    )
+    if not member.gm:
+        meanwhile = "Their turns follow standing orders, or pass, until /back."
+    elif waiting.present_gms(context):
+        meanwhile = "Another GM is still here."
+    else:
+        meanwhile = "The bot plays the monsters, and begins and ends fights, until /back."
+    who = _called(context, member)
+    context.announce(f"🧳 {who} is away for {durations.show(seconds)}. {meanwhile}")
     deadlines.forget_missed_deadlines(context, member)
     rolling.roll_for_departed(context)
 
@@ -46,7 +48,7 @@ def come_back(context: PlayContext, user_id: int | None) -> None:
     if not member.is_away(context.caller.now):
         raise Refused("That player is not marked as away. /away does that.")
     context.records.update(member, away_until=None)
-    context.announce(f"👋 The player of {_played_by(context, member)} is back.")
+    context.announce(f"👋 {_called(context, member)} is back.")
 
 
 def _player(context: PlayContext, user_id: int | None) -> Member:
@@ -56,6 +58,10 @@ def _player(context: PlayContext, user_id: int | None) -> Member:
     if member is None or not (member.gm or _played_by(context, member)):
         raise Refused("That takes a character in this campaign. Make one with /character create.")
     return member
+
+
+def _called(context: PlayContext, member: Member) -> str:
+    return "The GM" if member.gm else f"The player of {_played_by(context, member)}"
 
 
 def _played_by(context: PlayContext, member: Member) -> str:

@@ -1,44 +1,51 @@
-"""Playing for those who are not there: by standing orders, or by passing."""
+"""Playing for those who are not there: by standing orders, by tactics, or by passing."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from turnkeeper.events.campaign import PlayedFor
+from turnkeeper.events.campaign import PlayedFor, RanFight
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import AUTOMATIC, Outcome
 from turnkeeper_rules.core.combat import actions, choices, deeds, turns
-from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.state import AnyCreature, Orders
 from turnkeeper_rules.refusal import Refused
 
-from . import deadlines, waiting
+from . import begin_and_end, deadlines, stalls, stand_in, waiting
+from .stand_in import AWAY, GMS_CALL, LATE
 
-_AWAY, _LATE, _GMS_CALL = "away", "the deadline passed", "the GM's call"
 
-
-def next_automatic(context: PlayContext) -> AnyCreature | None:
-    """Find an awaited creature whose player is away, or that has orders to act at once."""
-    encounter, timer = context.encounter, context.timer
-    if not encounter or encounter.paused or not timer or timer.held or encounter.taken_over:
+def next_automatic(context: PlayContext) -> Callable[[], None] | None:
+    """Return the next step that needs no person, if there is one."""
+    encounter, table = context.encounter, context.table
+    if not encounter or encounter.paused in ("gm", "unreachable") or stand_in.is_held(context):
         return None
-    asked = context.table.pause is not None
-    for creature in waiting.awaited(context):
-        if _is_away(context, creature) or (not asked and _has_turn_orders(creature)):
-            return creature
-    return None
+    if why := begin_and_end.why_begin(context):
+        return partial(begin_and_end.begin, context, why)
+    if begin_and_end.should_end(context):
+        return partial(begin_and_end.end, context, "one side is left")
+    if side := begin_and_end.side_that_has_left(context):
+        return partial(begin_and_end.withdraw, context, side)
+    if not stand_in.may_play(context):
+        return None
+    play = _next_turn(context)
+    if play and not table.pause and stalls.has_run_too_long(context):
+        return partial(stalls.pause, context, stuck=False)
+    return play
 
 
-def play_turn(context: PlayContext, creature: AnyCreature) -> None:
-    """Play the turn, or give the answer, of the creature that `next_automatic` gave."""
-    if context.table.pause:
-        away = (asked.id for asked in waiting.awaited(context) if _is_away(context, asked))
-        choices.answer_for(context.table, set(away), _AWAY)
-        return
-    if _has_turn_orders(creature):
-        _follow_orders(context, creature, "its turn came")
-        context.table.put(replace(context.table.current(creature), orders=None))
-        return
-    if not _follow_orders(context, creature, _AWAY):
-        _pass(context, creature, _AWAY)
-    deadlines.note_missed(context, [creature])
+def play_for_gm(context: PlayContext) -> None:
+    """Have the bot play the GM's creatures, from those who are up until a player is."""
+    context.require_gm("have the monsters played")
+    encounter = context.require_encounter()
+    if encounter.paused:
+        raise Refused("The fight is paused. Carry on with /encounter resume.")
+    if waiting.is_over(context) or not stand_in.up_for_gm(context):
+        raise Refused("No monster is waiting for its turn. See /encounter show.")
+    if encounter.taken_over:
+        raise Refused("You have taken over this turn. End it with /encounter next.")
+    deadlines.hand_over(context, "asked")
 
 
 def run_timer(context: PlayContext) -> Outcome:
@@ -46,9 +53,11 @@ def run_timer(context: PlayContext) -> Outcome:
     due = deadlines.take_due(context)
     if due and not next_automatic(context):
         if due == "deadline" and context.table.pause:
-            _answer_for_all(context, _LATE)
+            _answer_for_all(context, LATE)
             return AUTOMATIC
         if due == "deadline":
+            if waiting.is_gm_timed(context) or not waiting.awaited_players(context):
+                deadlines.hand_over(context, "late")
             late = waiting.awaited_players(context)
             _meet_deadline(context)
             deadlines.count_missed_deadline(context, late)
@@ -61,23 +70,64 @@ def pass_for_players(context: PlayContext) -> None:
     """End the turn of the players who are late, at the GM's word."""
     context.require_gm("pass a player's turn")
     if context.table.pause:
-        _answer_for_all(context, _GMS_CALL)
+        _answer_for_all(context, GMS_CALL)
         return
     for creature in waiting.awaited_players(context):
         if not context.table.pause:
-            _pass(context, creature, _GMS_CALL)
+            _pass(context, creature, GMS_CALL)
+
+
+def _next_turn(context: PlayContext) -> Callable[[], None] | None:
+    table = context.table
+    for creature in waiting.awaited(context):
+        if why := stand_in.why_now(context, creature):
+            return partial(_answer if table.pause else _play_turn, context, creature, why)
+    if stand_in.runs_fights(context) and not table.pause and not turns.up(table):
+        fight = context.require_encounter().fight
+        if fight.round and any(table.rules.is_dying(table, c) for c in table.fighters):
+            return partial(_pass_round, context)
+    return None
+
+
+def _answer(context: PlayContext, creature: AnyCreature, why: str) -> None:
+    alike = (asked for asked in waiting.awaited(context) if stand_in.why_now(context, asked) == why)
+    said = "the bot plays it" if why == stand_in.ITS_TURN else why
+    choices.answer_for(context.table, deeds.ids([creature, *alike]), said)
+
+
+def _play_turn(context: PlayContext, creature: AnyCreature, why: str) -> None:
+    table, orders = context.table, creature.orders
+    is_once = orders is not None and orders.when == "turn"
+    is_players = context.player_of(creature) is not None
+    if orders or is_players:
+        has_played = _follow_orders(context, creature, why)
+    else:
+        has_played = _follow_tactics(context, creature, why)
+    # A player gets back a turn for which a single order has failed.
+    if not has_played and not (is_once and is_players):
+        _pass(context, creature, why)
+    if is_once and (left := table.creatures.get(creature.id)):
+        table.put(replace(left, orders=None))
+    if is_players and why == AWAY:
+        deadlines.note_missed(context, [creature])
+
+
+def _pass_round(context: PlayContext) -> None:
+    """Let the dying roll, although nobody can act."""
+    context.record(RanFight("A round passes", "nobody can act"))
+    choices.play(context.table, deeds.Skip())
 
 
 def _meet_deadline(context: PlayContext) -> None:
     """Follow orders or pass for each late player, and tell the GM of any who are left."""
     table, late = context.table, waiting.awaited_players(context)
-    held = context.timer is not None and context.timer.held
+    held = stand_in.is_held(context)
     for creature in late:
         if table.pause:
             break  # The rest get the fresh deadline that follows the answer.
-        ordered = not held and _follow_orders(context, creature, _LATE)
+        ordered = not held and _follow_orders(context, creature, LATE)
         if not ordered and table.option(deadlines.ON_DEADLINE) == "pass":
-            _pass(context, creature, _LATE)
+            _pass(context, creature, LATE)
     still_up = [creature for creature in late if turns.is_up(table, creature)]
     deadlines.note_missed(context, [each for each in late if not turns.is_up(table, each)])
     if still_up and not table.pause:
@@ -104,15 +154,16 @@ def _follow_orders(context: PlayContext, creature: AnyCreature, why: str) -> boo
     return True
 
 
+def _follow_tactics(context: PlayContext, creature: AnyCreature, why: str) -> bool:
+    """Play and end the turn of one without orders, or return False if it can do nothing."""
+    table = context.table
+    with suppress(Refused), table.attempt():
+        table.record(PlayedFor(table.ref(creature), "is played by the bot", why))
+        choices.play(table, deeds.FollowOrders(creature.id, Orders()))
+        return True
+    return False
+
+
 def _pass(context: PlayContext, creature: AnyCreature, why: str) -> None:
     context.record(PlayedFor(context.table.ref(creature), "passes", why))
     choices.play(context.table, deeds.Finish((creature.id,), declared=False))
-
-
-def _is_away(context: PlayContext, creature: AnyCreature) -> bool:
-    player = context.player_of(creature)
-    return player is not None and player.is_away(context.caller.now)
-
-
-def _has_turn_orders(creature: AnyCreature) -> bool:
-    return creature.orders is not None and creature.orders.when == "turn"

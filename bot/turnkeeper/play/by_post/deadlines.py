@@ -9,11 +9,12 @@ A *wait* lasts while a fight is on the same turn or question. `after_step` gives
     overdue      overdue                      `extend`, a lone player acting, `take_over` or Pass
     paused       paused == "gm"               `resume`
     idle         paused == "idle"             `note_presence` or `resume`
+    stalled      paused == "stalled"          `note_presence` or `resume`
     unreachable  paused == "unreachable"      `resume`
 
-A GM gets a reminder, but no deadline for a turn. A question always has one, whoever is asked. After
-an undo of a turn that the bot played, the timer is `held`: no turn is played for anyone until the
-turn passes, or `release_hold`.
+A GM gets a reminder, but a deadline only where the bot would then stand in. A question always has
+one, whoever is asked. After an undo of what the bot did, the timer is `held`: the bot plays, begins
+and ends nothing until the turn passes, or `release_hold`.
 """
 
 from collections.abc import Sequence
@@ -27,6 +28,7 @@ from turnkeeper.play.engine.outcome import AUTOMATIC, Outcome
 from turnkeeper.store.queries import schedule
 from turnkeeper.store.records import Ask, Encounter, Member, Timer
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.combat.fights import Joined
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.options import Choice, Duration
 from turnkeeper_rules.core.model.state import AnyCreature
@@ -34,7 +36,7 @@ from turnkeeper_rules.core.parsing import durations
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
-from . import waiting
+from . import stand_in, waiting
 
 DEADLINE = Duration("deadline", "off", "How long a player has for a turn.", ("off",))
 REMINDER = Duration(
@@ -49,8 +51,12 @@ CLOCK_SLACK = 60
 """Seconds by which the clock may be put back before timers are set afresh."""
 
 _SECONDS_TO_ANSWER = 6 * 3600  # Where turns have no deadline.
+_SECONDS_FOR_GM = 24 * 3600  # Likewise.
+_SECONDS_TO_ADD_MORE = 5 * 60
 _SHORTEST_LEAD = 2 * LEAST_WARNING  # The scheduler may look at a timer half a minute late.
 _STOPPED = "stopped"
+_FOR_PLAYERS = ("idle", "stalled")
+"""The pauses that end when a player acts."""
 
 
 def seconds_allowed(context: PlayContext) -> int | None:
@@ -81,14 +87,21 @@ def after_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> 
     if is_new:
         still_held = timer.held and rewound and after.turn == before.turn
         held = outcome.holds_autoplay or still_held
-        timer = Timer(held=held, missed_in_a_row=timer.missed_in_a_row, missed_at=timer.missed_at)
+        timer = Timer(
+            held=held,
+            missed_in_a_row=timer.missed_in_a_row,
+            missed_at=timer.missed_at,
+            handed_over=timer.handed_over if before.turn else None,
+            alone_since=timer.alone_since,
+        )
         if after.turn:
             context.record(Called(timer.token))
     elif gained:
         newcomers = (c.id for c in waiting.awaited(context) if waiting.mover(context, c) in gained)
         context.record(Called(timer.token, tuple(newcomers)))
+    timer = _follow_autoplay(context, timer, outcome)
     # Without a word, the table's last tracker would still show someone as up.
-    went_unseen = before.people and not after.people and waiting.awaited(context)
+    went_unseen = before.people and not after.people and waiting.awaited_in_person(context)
     if went_unseen and not PLAYERS.is_told_of_any(context.table.events):
         context.announce("The GM takes the turn.")
     # Acting buys a lone player time to finish the turn, but cannot buy it for a whole side.
@@ -125,8 +138,8 @@ async def recheck_other_fights(context: PlayContext) -> None:
 def note_presence(context: PlayContext) -> None:
     """A player has acted in person: forget the missed turns, and end a pause that they caused."""
     encounter = context.encounter
-    if encounter and not context.is_gm and (encounter.missed or encounter.paused == "idle"):
-        paused = None if encounter.paused == "idle" else encounter.paused
+    if encounter and not context.is_gm and (encounter.missed or encounter.paused in _FOR_PLAYERS):
+        paused = None if encounter.paused in _FOR_PLAYERS else encounter.paused
         context.records.update(encounter, missed=(), paused=paused)
     if context.me:
         forget_missed_deadlines(context, context.me)
@@ -229,6 +242,19 @@ def mark_overdue(context: PlayContext, late: Sequence[AnyCreature]) -> None:
     context.record(Overdue(timer.token, tuple(map(context.table.ref, late))))
 
 
+def hand_over(context: PlayContext, why: Literal["asked", "late"]) -> None:
+    """Have the bot stand in for the GM, until a player is up or the fight begins."""
+    if waiting.awaited_players(context):  # They keep their deadline.
+        _change(context, handed_over=why, held=False)
+    else:
+        _change(context, handed_over=why, held=False, remind_at=None, deadline_at=None)
+
+
+def pause_stalled(context: PlayContext) -> None:
+    encounter = context.require_encounter()
+    context.records.update(encounter, paused="stalled", stalled_in=encounter.fight.round)
+
+
 def pause_unreachable(context: PlayContext) -> Outcome:
     """Pause a fight whose channel the bot can no longer post in."""
     encounter = context.encounter
@@ -250,7 +276,7 @@ def extend(context: PlayContext, duration: str | None = None) -> None:
     if timer is None or timer.deadline_at is None:
         raise Refused("No deadline is running. Set one with /encounter set option:deadline.")
     seconds = durations.parse(duration) if duration else seconds_allowed(context)
-    seconds = seconds or _SECONDS_TO_ANSWER
+    seconds = seconds or (_SECONDS_TO_ANSWER if context.table.pause else _SECONDS_FOR_GM)
     until = max(now, timer.deadline_at) + seconds
     context.records.update(encounter, extended_to=until)
     _start(context, timer, until - now)
@@ -288,13 +314,52 @@ def _change(context: PlayContext, **changes: Any) -> Timer:
     return timer
 
 
+def _follow_autoplay(context: PlayContext, timer: Timer, outcome: Outcome) -> Timer:
+    """Save a step's timer, with what it keeps for the bot's own play brought up to date."""
+    encounter = context.require_encounter()
+    if timer != context.timer:
+        context.records.set_timer(encounter, timer)
+    alone_since = timer.alone_since if outcome.kind == "notice" else None
+    if outcome.kind == "automatic":
+        alone_since = timer.alone_since or encounter.fight.round or None
+    stands_in = timer.handed_over and not outcome.rewound and _has_more_for_gm(context)
+    updated = replace(
+        timer,
+        handed_over=timer.handed_over if stands_in else None,
+        alone_since=alone_since,
+        begin_at=_begin_at(context, timer, outcome),
+    )
+    if updated != timer:
+        context.records.set_timer(encounter, updated)
+    return updated
+
+
+def _has_more_for_gm(context: PlayContext) -> bool:
+    up = stand_in.up_for_gm(context)
+    return waiting.is_gathering(context) or any(stand_in.why_now(context, c) for c in up)
+
+
+def _begin_at(context: PlayContext, timer: Timer, outcome: Outcome) -> int | None:
+    """Return when to begin a fight that all have joined. A GM gets time to add more to it."""
+    if not (waiting.can_begin(context) and waiting.have_all_joined(context)):
+        return None
+    table, now = context.table, context.caller.now
+    later = now + _SECONDS_TO_ADD_MORE
+    if timer.begin_at:
+        return later if outcome.privileged else min(timer.begin_at, later)
+    joined = (table.creatures.get(e.who.id) for e in table.events if isinstance(e, Joined))
+    by_a_player = outcome.kind == "play" and not outcome.privileged
+    return now if by_a_player or any(creature and creature.player for creature in joined) else later
+
+
 def _start(context: PlayContext, timer: Timer, seconds: int | None) -> None:
     """Set a timer to run for this long from now, or stop it if there is nothing to time."""
     remind_at = deadline_at = None
     if seconds is not None and not _is_stopped(context):
         end, warning = context.caller.now + seconds, _warning(context, seconds)
         remind_at = end - warning if warning else None
-        deadline_at = end if context.table.pause or waiting.awaited_players(context) else None
+        is_timed = context.table.pause or waiting.awaited_players(context)
+        deadline_at = end if is_timed or waiting.is_gm_timed(context) else None
     started = replace(timer, remind_at=remind_at, deadline_at=deadline_at, overdue=False)
     context.records.set_timer(context.require_encounter(), started)
 
@@ -316,6 +381,8 @@ def _time_left(context: PlayContext) -> int | None:
     seconds, extended_to = seconds_allowed(context), context.require_encounter().extended_to or 0
     if context.table.pause:
         seconds = seconds // 4 if seconds else _SECONDS_TO_ANSWER
+    elif not seconds and not waiting.awaited_players(context) and waiting.is_gm_timed(context):
+        seconds = _SECONDS_FOR_GM
     return seconds and max(seconds, extended_to - context.caller.now)
 
 
@@ -335,10 +402,12 @@ def _terms(context: PlayContext) -> str:
     if _is_stopped(context):
         return _STOPPED
     if not context.require_encounter().fight.round:
-        return _terms_for(context, "joining")
+        return _terms_for(context, "beginning" if waiting.is_gathering(context) else "joining")
     if context.table.pause:
         return _terms_for(context, "answers")
-    return _terms_for(context, "players" if waiting.awaited_players(context) else "gm")
+    if waiting.awaited_players(context):
+        return _terms_for(context, "players")
+    return _terms_for(context, "monsters" if waiting.is_gm_timed(context) else "gm")
 
 
 def _terms_of_asks(context: PlayContext) -> str:

@@ -7,6 +7,8 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import choices, turns
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 
+from . import stand_in
+
 
 @dataclass(frozen=True)
 class Wait:
@@ -44,16 +46,69 @@ def awaited(context: PlayContext) -> list[AnyCreature]:
 def is_over(context: PlayContext) -> bool:
     """Check whether a fight waits only to be ended. Whoever is up may act, but need not.
 
-    A party that takes turns without ever having had a foe is not done.
+    A party that takes turns without ever having had a foe is not done. Nor is a fight that will
+    end by itself, while anyone is dying.
     """
     fight = context.table.fight
     if fight is None or not fight.decided or context.table.pause:
         return False
-    return fight.contested or len({each.side for each in context.table.fighters}) > 1
+    fighters = context.table.fighters
+    if stand_in.runs_fights(context):
+        fighters = [creature for creature in fighters if not creature.hidden]
+        if any(context.rules.is_dying(context.table, creature) for creature in fighters):
+            return False
+    return fight.contested or len({creature.side for creature in fighters}) > 1
+
+
+def is_gathering(context: PlayContext) -> bool:
+    """Check for a fight that will begin by itself, and has foes that players know of."""
+    fight = context.table.fight
+    if fight is None or fight.round or not stand_in.runs_fights(context):
+        return False
+    sides = turns.sides_standing(context.table, seen_only=True)
+    return not stand_in.is_held(context) and any(side != PARTY for side in sides)
+
+
+def can_begin(context: PlayContext) -> bool:
+    """Check that such a fight is not paused, and that someone's character has joined."""
+    if not is_gathering(context) or context.require_encounter().paused:
+        return False
+    return any(map(context.user_of, context.table.fighters))
+
+
+def have_all_joined(context: PlayContext) -> bool:
+    return not any(is_attended(context, creature) for creature in yet_to_join(context))
+
+
+def is_attended(context: PlayContext, creature: AnyCreature) -> bool:
+    """Check whether a creature belongs to someone, player or GM, who is not away."""
+    member = context.members.get(creature.player or "")
+    return bool(member and context.user_of(creature) and not member.is_away(context.caller.now))
+
+
+def present_gms(context: PlayContext) -> list[int]:
+    """List the Discord ids of the GMs who are not away."""
+    members, now = context.members, context.caller.now
+    users = context.records.user_ids.items()
+    return [u for id, u in users if u and members[id].gm and not members[id].is_away(now)]
+
+
+def is_gm_timed(context: PlayContext) -> bool:
+    """Check whether the bot does something in the GM's place at the end of this wait."""
+    if is_gathering(context):
+        return True
+    return any(stand_in.has_deadline(context, creature) for creature in awaited(context))
+
+
+def awaited_in_person(context: PlayContext) -> list[AnyCreature]:
+    """List the awaited creatures, apart from those that the bot is about to play."""
+    if not stand_in.may_play(context):
+        return awaited(context)
+    return [creature for creature in awaited(context) if not stand_in.why_now(context, creature)]
 
 
 def awaited_players(context: PlayContext) -> list[AnyCreature]:
-    """List the awaited creatures that players run. Deadlines are for these alone."""
+    """List the awaited creatures that players run."""
     if context.taken_over:
         return []
     return [creature for creature in awaited(context) if context.player_of(creature)]
@@ -62,12 +117,12 @@ def awaited_players(context: PlayContext) -> list[AnyCreature]:
 def awaited_users(context: PlayContext, among: Collection[str] = ()) -> list[int]:
     """List the Discord ids to ping, for all the awaited creatures or just for some."""
     users: list[int] = []
-    for creature in awaited(context):
+    for creature in awaited_in_person(context):
         if not among or creature.id in among:
             player, user = context.player_of(creature), context.user_of(creature)
             # An absent player is awaited only while autoplay is held, and then it is the GM's job.
             present = player and not player.is_away(context.caller.now) and not context.taken_over
-            users += [user] if present and user else context.gm_ids
+            users += [user] if present and user else present_gms(context) or context.gm_ids
     return list(dict.fromkeys(users))
 
 

@@ -3,6 +3,7 @@
 from operator import attrgetter
 from typing import Any
 
+from turnkeeper.events.campaign import MonstersOffered
 from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.random_tables import library
@@ -10,6 +11,7 @@ from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.options import (
     FOG,
     HIDE_MONSTERS,
+    MONSTERS,
     OFF,
     PLAYERS_LEAD,
     Option,
@@ -29,6 +31,7 @@ def options_of(rules: AnyRuleset) -> tuple[Option[Any], ...]:
         deadlines.REMINDER,
         deadlines.ON_DEADLINE,
         PLAYERS_LEAD,
+        MONSTERS,
     )
 
 
@@ -44,7 +47,7 @@ async def examples(context: PlayContext, name: str) -> list[str]:
 
 def shown(context: PlayContext, option: Option[Any]) -> str:
     """Return an option's value here, as the caller may see it."""
-    value = context.table.option(option)
+    value = _setting(context, option)
     return show(value) if context.is_gm else option.show_to_players(value)
 
 
@@ -54,16 +57,25 @@ async def set_for_campaign(context: PlayContext, name: str, text: str) -> None:
     old, new = campaign.options.get(option.name, option.default), await _read(context, option, text)
     context.records.update(campaign, options={**campaign.options, option.name: new})
     _announce(context, option, option.name, old, new)
-    if context.table.option(option) != new:
+    if option is deadlines.DEADLINE and new != OFF:
+        context.record(MonstersOffered())
+    if _setting(context, option) != new:
         context.announce("The fight here keeps its own setting; change that with /encounter set.")
 
 
 async def set_for_fight(context: PlayContext, name: str, text: str) -> None:
     context.require_gm("change a fight's options")
     option, encounter = find(context.rules, name), context.require_encounter()
-    old, new = context.table.option(option), await _read(context, option, text)
+    old, new = _setting(context, option), await _read(context, option, text)
     context.records.update(encounter, options={**encounter.options, option.name: new})
     _announce(context, option, f"{option.name}, for this fight", old, new)
+    if option is deadlines.DEADLINE and new != OFF:
+        context.record(MonstersOffered(encounter.id))
+
+
+def _setting(context: PlayContext, option: Option[Any]) -> Value:
+    value: Value = context.table.settings.get(option.name, option.default)
+    return value
 
 
 async def _read(context: PlayContext, option: Option[Any], text: str) -> Value:

@@ -25,6 +25,7 @@ from turnkeeper.store.queries.receipts import Receipts
 from turnkeeper.store.queries.steps import Step
 from turnkeeper.store.unit_of_work import Snapshot, UnitOfWork
 from turnkeeper_rules.core.combat import choices, deeds
+from turnkeeper_rules.core.combat.turns import Revealed
 from turnkeeper_rules.core.map import fog
 from turnkeeper_rules.core.model.dice_source import Die
 from turnkeeper_rules.core.model.events import Event
@@ -202,16 +203,16 @@ async def _play_automatic_turns(
 ) -> Report:
     """Play each turn that needs no person while there is time. Log them after those `made`."""
     ends_at = time.perf_counter() + _AUTOMATIC_SECONDS
-    while creature := autoplay.next_automatic(context):
+    while play := autoplay.next_automatic(context):
         if made and time.perf_counter() > ends_at:
             await schedule.wake(context.records.connection, context.channel, context.caller.now)
             break
         context.start_step()
         before = waiting.Wait.of(context)
-        autoplay.play_turn(context, creature)
+        play()
         made.append(await _finish_step(context, before, AUTOMATIC))
     logged = await _log(context, [each for each in made if each.events or each.snapshots], earlier)
-    return Report(context, logged, is_unfinished=creature is not None)
+    return Report(context, logged, is_unfinished=play is not None)
 
 
 async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> Step:
@@ -222,7 +223,10 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
     if not outcome.rewound:  # An undo must leave the fight exactly as it was.
         newcomers.settle(context)
         choices.play(context.table, deeds.Advance())
+        told = len(context.table.events)
         fog.update(context.table)
+        if any(isinstance(event, Revealed) for event in context.table.events[told:]):
+            choices.play(context.table, deeds.Advance())  # The fight may not be decided after all.
         if outcome.kind != "notice":  # The log leaves notices out.
             rolling.close_finished(context)
     proposals.review(context)

@@ -8,6 +8,7 @@ from turnkeeper.store.records import (
     AnyCharacter,
     Character,
     Encounter,
+    Member,
     Pile,
     SavedBoard,
     SavedMap,
@@ -17,7 +18,7 @@ from turnkeeper.store.unit_of_work import UnitOfWork
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import EMPTY_BOARD, BattleMap, Board
-from turnkeeper_rules.core.model.options import Options
+from turnkeeper_rules.core.model.options import MONSTERS, Options
 from turnkeeper_rules.core.model.pauses import AnyPause
 from turnkeeper_rules.core.model.state import AnyCreature, Fight
 from turnkeeper_rules.core.model.table import Controller, Table
@@ -41,6 +42,7 @@ class StoredTable(Table[Any, Any]):
         self.rules, self.dice, self.controller, self.events = records.rules, dice, controller, []
         self.creatures = self._creatures = _Creatures(records, caller)
         self._records, self._channel_id = records, caller.channel_id
+        self._members, self._now = records.all(Member), caller.now
         self._encounters = records.all(Encounter)
         self._maps, self._boards = records.all(SavedMap), records.all(SavedBoard)
 
@@ -54,7 +56,21 @@ class StoredTable(Table[Any, Any]):
 
     @property
     def options(self) -> Options:  # type: ignore[override]
-        """The campaign's, with the fight's own laid over them."""
+        """What the rules go by: the settings, except that monsters never wait for absent GMs."""
+        return {**self.settings, MONSTERS.name: "auto"} if self._are_gms_away() else self.settings
+
+    def _are_gms_away(self) -> bool:
+        has_gm = False
+        for member in self._members.values():
+            if member.gm and self._records.user_ids.get(member.id):
+                if not member.is_away(self._now):
+                    return False
+                has_gm = True
+        return has_gm
+
+    @property
+    def settings(self) -> Options:
+        """The campaign's options, with the fight's own laid over them."""
         shared, encounter = self._records.campaign.options, self.encounter
         return {**shared, **encounter.options} if encounter and encounter.options else shared
 

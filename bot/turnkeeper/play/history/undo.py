@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from turnkeeper.events.campaign import PlayedFor, Rewound
+from turnkeeper.events.campaign import PlayedFor, RanFight, Rewound, Stalled
 from turnkeeper.play.asks import rolling
 from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.engine.context import PlayContext
@@ -83,7 +83,8 @@ async def _last_undo(context: PlayContext) -> Step | None:
 
 
 def _any_played_by_bot(among: Sequence[Step]) -> bool:
-    return any(isinstance(event, PlayedFor) for step in among for event in step.events)
+    events = (event for step in among for event in step.events)
+    return any(isinstance(event, PlayedFor | RanFight | Stalled) for event in events)
 
 
 async def _rewind(

@@ -4,7 +4,15 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from turnkeeper.events.asks import AskEnded, AskWaits
-from turnkeeper.events.campaign import Called, FightOpened, Idled, MissedAgain, Overdue, Reminded
+from turnkeeper.events.campaign import (
+    Called,
+    FightOpened,
+    Idled,
+    MissedAgain,
+    Overdue,
+    Reminded,
+    Stalled,
+)
 from turnkeeper.events.proposals import ProposalWaits
 from turnkeeper.play.asks import pending
 from turnkeeper.play.by_post import deadlines, waiting
@@ -78,7 +86,10 @@ def _for_other_reasons(context: PlayContext, events: Sequence[Event]) -> Iterato
 
 def _for_fight(context: PlayContext, events: Sequence[Event]) -> _Ping:
     if is_current(context, events, Overdue) or any(isinstance(event, Idled) for event in events):
-        return context.gm_ids, "it is your call."
+        return waiting.present_gms(context), "it is your call."
+    if context.encounter and any(isinstance(event, Stalled) for event in events):
+        players = waiting.present_users(context, context.table.fighters)
+        return players or waiting.present_gms(context), "the fight is paused until you carry on."
     if waiting.is_over(context) and any(isinstance(event, Decided) for event in events):
         return context.gm_ids, "the fight is yours to end."
     invited = waiting.invited_users(context)

@@ -21,6 +21,7 @@ _MOST_ROWS = 30
 _PAUSED = {
     "gm": "⏸️ Paused by the GM.",
     "idle": "⏸️ Paused until a player acts.",
+    "stalled": "⏸️ Paused until a player acts, or someone presses Carry on.",
     "unreachable": "⏸️ Deadlines are off: the bot could not post here. See `/encounter resume`.",
 }
 
@@ -64,6 +65,8 @@ def pause(context: PlayContext) -> Markup | None:
 
 def deadline(context: PlayContext) -> Markup | None:
     timer = context.timer
+    if timer and timer.begin_at:
+        return md("⏳ Everyone is in. The fight begins five minutes after the GM's last change.")
     if timer is None or timer.deadline_at is None:
         return None
     due = timer.deadline_at

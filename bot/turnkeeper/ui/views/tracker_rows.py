@@ -107,6 +107,8 @@ class Rows:
         notes += table.rules.notes(table, creature, self._viewer)
         if creature.hidden:
             notes.append("hidden")
+        if table.fight and creature.id in table.fight.retreating:
+            notes.append("retreating")
         player = creature.player and context.player_of(creature)
         if player and player.is_away(context.caller.now):
             notes.append("away")

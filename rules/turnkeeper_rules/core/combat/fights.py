@@ -237,6 +237,7 @@ def _take_out(table: AnyTable, creature: AnyCreature, *, kept: bool = False) -> 
         fight,
         readied=others(fight.readied),
         delayed=without(fight.delayed),
+        retreating=without(fight.retreating),
         moves={id: after for id, after in others(fight.moves).items() if after != creature.id},
         leaders=others(fight.leaders),
         uncounted=others(fight.uncounted),

@@ -11,7 +11,7 @@ from turnkeeper_rules.core.effects import borne, recurring
 from turnkeeper_rules.core.interface.command_options import not_in_this_game
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.core.model.options import BLOCK_TURNS
+from turnkeeper_rules.core.model.options import BLOCK_TURNS, MONSTERS
 from turnkeeper_rules.core.model.state import AnyCreature, Fight, InitiativeSlot, Readied
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.core.wording import counted, listing
@@ -76,11 +76,12 @@ class Reacted(Event):
 @event("decided")
 class Decided(Event):
     side: str | None
+    ends_itself: bool = False
 
     def describe(self, viewer: Viewer) -> Markup:
-        if self.side is None:
-            return md("Nobody is left standing. The GM can end the fight.")
-        return md("One side is left standing. The GM can end the fight.")
+        who = "Nobody" if self.side is None else "One side"
+        then = "" if self.ends_itself else " The GM can end the fight."
+        return md("{} is left standing.{}", who, then)
 
 
 def begun_fight(table: AnyTable) -> Fight:
@@ -165,10 +166,12 @@ def is_standing(table: AnyTable, creature: AnyCreature) -> bool:
     return not creature.has(conditions.SURRENDERED, conditions.DEMORALIZED)
 
 
-def sides_standing(table: AnyTable) -> list[str]:
+def sides_standing(table: AnyTable, *, seen_only: bool = False) -> list[str]:
     sides: list[str] = []
     for creature in table.fighters:
-        if creature.side not in sides and is_standing(table, creature):
+        if creature.side in sides or (seen_only and creature.hidden):
+            continue
+        if is_standing(table, creature):
             sides.append(creature.side)
     return sides
 
@@ -512,10 +515,12 @@ def _shared_turn(table: AnyTable, waiting: tuple[InitiativeSlot, ...]) -> tuple[
 def _update_decided(table: AnyTable) -> None:
     """Update `Fight.decided`, and record an event when at most one side is left standing."""
     fight = begun_fight(table)
-    sides = sides_standing(table)
+    # A fight that did not end by itself would give a hidden monster away.
+    ends_itself = table.option(MONSTERS) != "gm"
+    sides = sides_standing(table, seen_only=ends_itself)
     if len(sides) > 1 and not fight.contested:
         fight = table.fight = replace(fight, contested=True)
     if fight.decided != (len(sides) <= 1):
         table.fight = replace(fight, decided=not fight.decided)
         if not fight.decided:
-            table.record(Decided(next(iter(sides), None)))
+            table.record(Decided(next(iter(sides), None), ends_itself))

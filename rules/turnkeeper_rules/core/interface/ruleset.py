@@ -234,6 +234,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Called for each creature of a surprised side, which goes last in the first round."""
         return
 
+    def is_dying(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> bool:
+        """Check whether a fallen creature's turns have yet to settle if it lives."""
+        return False
+
     def before_turn(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
         """Called when a creature's place in the order comes, whether or not it can then act."""
         return

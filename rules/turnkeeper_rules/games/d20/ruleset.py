@@ -76,6 +76,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     join_fight = staticmethod(turn_order.join)
     roll_initiative = staticmethod(turn_order.roll)
     surprise = staticmethod(turn_order.surprise)
+    is_dying = staticmethod(health.rolls_death_saves)
     before_turn = staticmethod(turn_order.before_turn)
     settle = staticmethod(zone_rules.settle)
     permit = staticmethod(turn_order.permit)

@@ -8,6 +8,7 @@ from functools import partial
 
 from discord import ButtonStyle
 
+from turnkeeper.play.by_post import begin_and_end, stand_in, waiting
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.moves import catalog
 from turnkeeper.play.moves.move import Verdict, key_of, scratch
@@ -43,8 +44,14 @@ def rows(context: PlayContext, more: Sequence[Button] = ()) -> list[list[Button]
         return [[Button("Join", "join", (encounter.id,), ButtonStyle.primary), begin, *more]]
     if encounter.fight.decided:
         more = [Button("End fight", "end", (encounter.id,), ButtonStyle.danger), *more]
+    if encounter.paused == "stalled":
+        more = [Button("Carry on", "unstall", (encounter.id,), ButtonStyle.success), *more]
     if not timer or not encounter.fight.spent or context.table.pause:
         return [[*more]]
+    if begin_and_end.offers_retreat(context):
+        more = [*more, Button("Retreat", "retreat", (encounter.id,))]
+    if _waits_for_gm(context):
+        more = [Button("Play for me", "play_for_me", (timer.token,), ButtonStyle.success), *more]
     return _turn_rows(context, timer.token, more)
 
 
@@ -61,6 +68,14 @@ def status(context: PlayContext, events: Sequence[Event]) -> Markup | None:
     due = context.timer and context.timer.deadline_at
     clock = md("⏳ {}", timestamp(due)) if due else None
     return md("-# {}", join(" · ", (*left[:_MOST_NAMED], more, clock)))
+
+
+def _waits_for_gm(context: PlayContext) -> bool:
+    """Check for a turn of the GM's that the tracker shows to be one."""
+    if context.require_encounter().paused or context.taken_over or waiting.is_over(context):
+        return False
+    own = stand_in.up_for_gm(context)
+    return any(map(PLAYERS.sees, own)) or len(own) == len(turns.up(context.table))
 
 
 def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list[list[Button]]:

@@ -168,8 +168,12 @@ def fall(table: D20Table, creature: D20Creature) -> None:
         _die(table, creature)
 
 
+def rolls_death_saves(table: D20Table, creature: D20Creature) -> bool:
+    return is_dying(creature) and _can_be_dying(table, creature)
+
+
 def before_turn(table: D20Table, creature: D20Creature) -> None:
-    if is_dying(creature) and _can_be_dying(table, creature):
+    if rolls_death_saves(table, creature):
         roll_death_save(table, creature)
 
 

@@ -1,0 +1,254 @@
+"""Monsters that play themselves, in fights that begin and end by themselves."""
+
+import random
+
+import pytest
+
+from tests.support.server import GOBLIN
+from turnkeeper.play.by_post.stalls import MOST_ROUNDS_ALONE
+from turnkeeper_rules.catalog import RULESETS
+
+HARMLESS = "hp 500, ac 30; action Jab: +0, 1 piercing"
+KILLER = "hp 500, ac 1; action Maul: +30, 12 bludgeoning"
+
+
+def roll(server, die):
+    server.env.bot.services.pipeline.die = die
+
+
+def always_miss(server):
+    roll(server, lambda sides: min(sides, 2))
+
+
+async def fight_of(server):
+    return (await server.context()).table.fight
+
+
+async def d20(server, monsters="auto", **options):
+    """An open fight, in which Ada and then Bo will go before any monster."""
+    always_miss(server)
+    await server.gm("campaign start", ruleset="d20")
+    for option, value in {"monsters": monsters, **options}.items():
+        await server.gm("campaign set", option=option, value=value)
+    await server.ann("character create", name="Ada", stats="hp 10, ac 15, dex 20")
+    await server.ben("character create", name="Bo", stats="hp 10, ac 15, dex 16")
+    await server.gm("encounter start")
+
+
+async def begun(server, monsters="auto", stats=HARMLESS, count=1, **options):
+    await d20(server, monsters, **options)
+    await server.gm("encounter add", name="Orc", stats=stats, count=count)
+    await server.ann("encounter join")
+    post = await server.ben("encounter join")
+    return await server.gm("encounter begin") if monsters == "gm" else post
+
+
+async def to_monsters(server):
+    await server.ann("done")
+    return await server.ben("done")
+
+
+@pytest.mark.parametrize("on_map", [False, True])
+@pytest.mark.parametrize("ruleset", RULESETS)
+async def test_a_whole_fight_needs_no_gm_once_the_monsters_are_added(server, ruleset, on_map):
+    rules, chance = RULESETS[ruleset], random.Random(3)
+    roll(server, lambda sides: chance.randint(1, sides))
+    await server.gm("campaign start", ruleset=ruleset)
+    await server.gm("campaign set", option="monsters", value="auto")
+    await server.ann("character create", name="Hero", stats=next(iter(rules.examples.values())))
+    if on_map:
+        await server.gm("map new", size="8x8")
+    await server.gm("encounter start")
+    await server.gm("encounter add", name="Foe", stats=next(iter(rules.samples.values())), count=2)
+    seen = server.posts()[-1].record.id
+
+    await server.ann("encounter join")
+    for _ in range(60):
+        if await fight_of(server) is None:
+            break
+        if "Carry on" in server.posts()[-1].buttons:
+            await server.ann.click(server.posts()[-1], "Carry on")
+        elif (await server.context()).table.pause:
+            await server.wait(hours=7)
+        else:
+            await server.ann("orders set", target="next foe standing", when="turn")
+    posts = server.posts(after=seen)
+    assert await fight_of(server) is None
+    assert any("The fight is over" in post for post in posts)
+    assert not any(server.gm.id in post.pings for post in posts)
+
+
+async def test_the_last_to_join_begins_the_fight_and_hirelings_come_along(server):
+    await d20(server)
+    await server.gm("encounter add", name="Mule", stats=HARMLESS, side="party")
+    await server.gm("encounter remove", name="Mule")
+    await server.gm("encounter add", name="Orc", stats=HARMLESS)
+    assert "Round 1" not in await server.ann("encounter join")
+    post = await server.ben("encounter join")
+    assert ("Round 1" in post, "Mule joins" in post, post.pings) == (True, True, [server.ann.id])
+    assert (await to_monsters(server)).pings == [server.ann.id]
+    assert "No fight is waiting" in await server.gm("turns")
+
+
+async def test_a_fight_that_all_have_joined_begins_five_minutes_after_the_last_change(server):
+    await d20(server)
+    await server.ann("encounter join")
+    await server.ben("encounter join")
+    await server.gm("encounter add", name="Orc", stats=HARMLESS)
+    await server.wait(minutes=4)
+    await server.gm("encounter add", name="Rat", stats=HARMLESS)
+    await server.restart(after=60)
+    always_miss(server)
+    await server.wait(minutes=3)
+    assert not (await fight_of(server)).round
+    await server.wait(minutes=2)
+    assert (await fight_of(server)).round == 1
+
+
+@pytest.mark.parametrize(("deadline", "hours"), [("off", 24), ("2h", 2)])
+async def test_a_fight_begins_at_the_deadline_with_those_who_have_joined(server, deadline, hours):
+    await d20(server, "deadline", deadline=deadline)
+    await server.gm("encounter add", name="Orc", stats=HARMLESS)
+    await server.ann("encounter join")
+    await server.wait(hours=hours - 1, minutes=58)
+    assert not (await fight_of(server)).round
+    await server.wait(minutes=3)
+    assert list(await server.up()) == ["Ada"]
+
+
+async def test_after_the_deadline_the_first_to_join_begins_the_fight(server):
+    await d20(server, deadline="1h")
+    await server.gm("encounter add", name="Orc", stats=HARMLESS)
+    await server.wait(hours=3)
+    assert "Round 1" in await server.ann("encounter join")
+
+
+async def test_hidden_monsters_neither_begin_a_fight_nor_keep_it_going(server):
+    await d20(server)
+    await server.gm("encounter add", name="Lurker", stats=HARMLESS, hidden=True)
+    await server.ann("encounter join")
+    await server.ben("encounter join")
+    await server.wait(hours=25)
+    assert not (await fight_of(server)).round
+    await server.gm("encounter add", name="Orc", stats=HARMLESS)
+    await server.wait(minutes=6)
+    post = await server.gm("condition add", target="Orc", name="dead")
+    assert "One side is left standing." in post
+    assert "The fight is over" in post
+    assert not any("Lurker" in post for post in server.posts())
+
+
+async def test_one_undo_takes_back_a_beginning_a_turn_or_an_end_and_holds_it(server):
+    await begun(server)
+    await server.gm("undo")
+    await server.wait(hours=25)
+    assert not (await fight_of(server)).round
+
+    await server.gm("encounter begin")
+    await to_monsters(server)
+    held = await server.gm("undo")
+    await server.wait(hours=25)
+    assert list(await server.up()) == ["Orc"]
+    await server.gm.click(held, "Play for me")
+
+    await server.gm("condition add", target="Orc", name="dead")
+    held = await server.gm("undo")
+    await server.wait(hours=25)
+    assert "ends in round 2" in await server.gm.click(held, "End fight")
+
+
+async def test_play_for_me_is_one_press_for_all_the_monsters_in_a_row(server):
+    await begun(server, "gm", count=3)
+    post = await to_monsters(server)
+    await server.refusal(server.ann.click(post, "Play for me"), "Only a GM")
+    assert (await server.gm.click(post, "Play for me")).pings == [server.ann.id]
+    await server.refusal(server.gm.click(post, "Play for me"), "That turn is over")
+    assert (await to_monsters(server)).pings == [server.gm.id]
+
+
+async def test_at_the_gms_deadline_all_the_monsters_in_a_row_are_played(server):
+    await begun(server, "deadline", count=3, deadline="1h")
+    assert (await to_monsters(server)).pings == [server.gm.id]
+    await server.wait(minutes=58)
+    assert list(await server.up()) == ["Orc 1"]
+    await server.wait(minutes=3)
+    assert list(await server.up()) == ["Ada"]
+    assert (await to_monsters(server)).pings == [server.gm.id]
+
+
+async def test_setting_a_deadline_offers_the_values_of_monsters(server):
+    await server.dance()
+    post = await server.gm("campaign set", option="deadline", value="24h")
+    await server.refusal(server.ann.click(post, "Monsters: auto"), "Only a GM")
+    assert "monsters: gm → auto" in await server.gm.click(post, "Monsters: auto")
+
+
+async def test_the_bot_stands_in_while_the_gm_is_away(server):
+    await begun(server, "gm")
+    await to_monsters(server)
+    assert (await server.gm("away", duration="2 days")).pings == [server.ann.id]
+    assert (await to_monsters(server)).pings == [server.ann.id]
+    assert "gm → deadline" in await server.gm("encounter set", option="monsters", value="deadline")
+    await server.gm("back")
+    assert (await to_monsters(server)).pings == [server.gm.id]
+
+
+async def test_a_monsters_own_orders_run_whatever_the_option(server):
+    await begun(server, "gm")
+    await server.gm("orders set", as_="Orc", target="Ada", when="turn")
+    assert (await to_monsters(server)).pings == [server.ann.id]
+    assert (await to_monsters(server)).pings == [server.gm.id]
+    await server.gm("orders set", as_="Orc", target="Ada")
+    await server.wait(hours=24, minutes=1)
+    assert list(await server.up()) == ["Ada"]
+
+
+async def test_the_dying_roll_on_until_they_are_stable_or_dead(server):
+    await begun(server, stats=KILLER)
+    await to_monsters(server)
+    await server.ben.attempt("done")
+    await server.ann.attempt("done")
+    assert await fight_of(server) is None
+    assert all([(await server.creature(name)).has("dead") for name in ("Ada", "Bo")])
+
+
+async def test_a_player_who_is_up_can_still_help_the_dying(server):
+    await begun(server)
+    await server.gm("damage", target="Bo", amount="10")
+    await server.gm("condition add", target="Orc", name="dead")
+    assert "Ada" in await server.ann("turns")
+    assert "The fight is over" in await server.gm("heal", target="Bo", amount="1")
+
+
+async def test_two_sides_of_monsters_do_not_fight_for_ever(server):
+    await d20(server)
+    await server.gm("encounter add", name="Orc", stats=HARMLESS)
+    await server.gm("encounter add", name="Elf", stats=HARMLESS, side="elves")
+    post = await server.gm("encounter begin")
+    assert (await fight_of(server)).round == 1 + MOST_ROUNDS_ALONE
+    assert "Carry on" in post.buttons
+    await server.refusal(server.ann.click(post, "Carry on"), "Only a GM")
+    await server.gm.click(post, "Carry on")
+    assert (await fight_of(server)).round == 1 + 2 * MOST_ROUNDS_ALONE
+
+
+async def test_the_party_leaves_once_all_have_pressed_retreat(server):
+    post = await begun(server)
+    await server.refusal(server.gm.click(post, "Retreat"), "with a character in the fight")
+    await server.ann.click(post, "Retreat")
+    assert "no longer retreats" in await server.ann.click(post, "Retreat")
+    await server.ben.click(post, "Retreat")
+    assert "retreating" in await server.ann("encounter show")
+    assert "The retreat succeeds" in await server.ann.click(post, "Retreat")
+    assert await fight_of(server) is None
+    await server.gm("undo")
+    assert len((await fight_of(server)).members) == 3
+
+
+async def test_retreat_is_not_offered_while_the_gm_ends_fights(server):
+    await server.dance()
+    assert "Retreat" not in (await server.fight()).buttons
+    await server.gm("encounter set", option="monsters", value="auto")
+    assert (
+        "Retreat" in (await server.gm("encounter add", name="Rat", stats=GOBLIN, faces=[1])).buttons
+    )
