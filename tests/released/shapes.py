@@ -31,6 +31,8 @@ def _differences(old, new, path, *, may_grow=False):
     key = path.rpartition(".")[2]
     if key == "autocomplete" and not old:
         return  # Suggestions take nothing away from an option.
+    if key == "required" and old is True:
+        return  # An option that has become optional can still be given.
     if isinstance(new, dict) and old in new.get("anyOf", ()):
         return  # What was stored is still one of the types that the field takes.
     if type(old) is not type(new):

@@ -164,8 +164,10 @@ class RandomCampaign:
             lambda: items.stow(context, held, {}, as_one),
             lambda: items.equip(context, held, {}, as_one),
             lambda: items.give(context, held, None, other.name, as_one),
-            lambda: orders.give(context, one.name, other.name, None, None, "turn"),
-            lambda: orders.give(context, other.name, one.name, None, None, "deadline"),
+            lambda: orders.give(
+                context, one.name, orders.Request(target=other.name, when="turn"), False
+            ),
+            lambda: orders.give(context, other.name, orders.Request(target=one.name), False),
             lambda: campaign_options.set_for_campaign(context, option.name, pick(option.examples)),
             lambda: campaign_options.set_for_fight(context, option.name, pick(option.examples)),
             lambda: characters.assign(context, other.name, pick([ANN, BEN, None])),

@@ -1,19 +1,18 @@
 """Playing by post: standing orders, being away, and the turns that wait on someone."""
 
-from typing import Literal
-
 import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
 from turnkeeper.play.by_post import absence, orders, turns_due
-from turnkeeper.ui.autocomplete.suggest import Actor, OrderedFoe, Weapon
+from turnkeeper.ui.autocomplete.suggest import Ordered, OrderedFoe, OrderedStyle, Weapon
 from turnkeeper.ui.flow import play
 from turnkeeper.ui.reply import Reply
 from turnkeeper.ui.transport.controls import control
 from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.transport.services import caller_of, services_of
 from turnkeeper.ui.views import by_post as views
+from turnkeeper_rules.core.model.state import Flight, Moment
 
 from .declare import command
 from .parameters import Feet, as_option
@@ -56,34 +55,57 @@ async def mark_away_pressed(interaction: Interaction, creature_id: str) -> Reply
 
 
 class Orders(commands.GroupCog, name="orders"):
-    """Say what your character does when you are not there."""
+    """Say what a character or a monster does when you are not there."""
 
     @command("set")
     @as_option
     async def set_orders(
         self,
         interaction: Interaction,
-        target: OrderedFoe,
+        target: OrderedFoe | None = None,
         weapon: Weapon | None = None,
         distance: Feet | None = None,
-        when: Literal["deadline", "turn"] = "deadline",
-        as_: Actor | None = None,
+        when: Moment | None = None,
+        style: OrderedStyle | None = None,
+        flee: Flight | None = None,
+        spend: bool | None = None,
+        as_: Ordered | None = None,
+        bestiary: bool = False,
     ) -> Reply:
-        """Leave orders to attack, until the fight ends.
+        """Say how the bot plays a turn. What you leave out stays as it was.
 
         Args:
-            target: A foe. If it has fallen, the next one standing is attacked.
+            target: A foe, or a kind such as weakest. It resets the weapon and the distance.
             weapon: By default, the one in hand.
             distance: Feet to the target, for a shot.
-            when: deadline: whenever you miss one. turn: as soon as your turn comes, once.
+            when: deadline: when you miss one. turn: your next turn, at once. always: every turn.
+            style: smart, charge, keep away, hold (never move), or guard and an ally's name.
+            flee: How badly hurt it is when it runs. By default, never.
+            spend: Use slots and limited actions. By default, only monsters do.
+            bestiary: GM: also keep these orders with the monster in the bestiary.
         """
-        return await play(interaction, orders.give, as_, target, weapon, distance, when)
+        request = orders.Request(
+            target=target,
+            weapon=weapon,
+            distance=distance,
+            when=when,
+            style=style,
+            flee=flee,
+            spend=spend,
+        )
+        return await play(interaction, orders.give, as_, request, bestiary)
 
     @command()
     @as_option
-    async def clear(self, interaction: Interaction, as_: Actor | None = None) -> Reply:
-        """Withdraw your standing orders."""
-        return await play(interaction, orders.withdraw, as_)
+    async def clear(
+        self, interaction: Interaction, as_: Ordered | None = None, bestiary: bool = False
+    ) -> Reply:
+        """Withdraw your standing orders.
+
+        Args:
+            bestiary: GM: also withdraw those kept with the monster in the bestiary.
+        """
+        return await play(interaction, orders.withdraw, as_, bestiary)
 
 
 async def setup(bot: commands.Bot) -> None:

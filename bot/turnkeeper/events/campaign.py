@@ -130,8 +130,12 @@ class PlayedFor(Event):
     who: CreatureRef
     how: str
     why: str
+    secret: bool = False
+    """Players are not told whether it has orders."""
 
     def describe(self, viewer: Viewer) -> Markup:
+        if self.secret and not viewer.gm:
+            return md("🤖 **{}** is played by the bot.", self.who)
         return md("🤖 **{}** {} ({}).", self.who, self.how, self.why)
 
 

@@ -12,7 +12,7 @@ from turnkeeper_rules.core.interface.values import Check
 from turnkeeper_rules.core.model.maps import EMPTY_BOARD, BattleMap, Board
 from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.model.pauses import AnyPause
-from turnkeeper_rules.core.model.state import Creature, Fight, ItemT, Name, SheetT
+from turnkeeper_rules.core.model.state import Creature, Fight, ItemT, Name, Orders, SheetT
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.random_tables.model import RandomTable
@@ -277,6 +277,7 @@ class Monster(Record):
     table = tables.bestiary
     name: Name
     stats: Stats
+    orders: Orders | None = None
 
     def lookups(self) -> dict[str, object]:
         return {"folded_name": fold(self.name)}

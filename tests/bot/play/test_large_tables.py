@@ -112,7 +112,7 @@ async def test_automatic_turns_in_several_transactions_are_one_reply(server, mon
 
     done = await server.ann("done", faces=[2, 2])
 
-    assert (done.text.count("follows standing orders"), done.pings) == (2, [server.ann.id])
+    assert (done.text.count(" attacks "), done.pings) == (2, [server.ann.id])
     await server.wait(minutes=2)
     assert len(server.posts()) == posts + 1
 
@@ -131,7 +131,7 @@ async def test_they_are_one_notice_too_and_no_command_comes_between(server, monk
     assert (len(done.steps), len(later.steps)) == (3, 1)
     await server.wait(minutes=1)
     the_round, after_it = server.posts()[posts:]
-    assert (the_round.text.count("follows standing orders"), "Later." in after_it) == (2, True)
+    assert (the_round.text.count(" attacks "), "Later." in after_it) == (2, True)
 
 
 async def test_the_scheduler_plays_the_automatic_turns_that_are_left(server, monkeypatch):

@@ -33,7 +33,7 @@ from turnkeeper.ui.transport.controls import control, filled_in
 from turnkeeper.ui.transport.deferral import defer_privately
 from turnkeeper.ui.views import reports, sheets
 from turnkeeper_rules.core import limits
-from turnkeeper_rules.core.parsing.names import clean, nearest, pick
+from turnkeeper_rules.core.parsing.names import clean, fold, nearest, pick
 
 
 class EncounterCommands(commands.GroupCog, name="encounter"):
@@ -90,9 +90,11 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
         async with reading(interaction) as context:
             encounters.check_add(context, spot)
             known = await bestiary.entries(context) if stats is None or like else {}
+            kept = await bestiary.all_orders(context) if known else {}
         parse, options = context.rules.stats.parse_typed, context.table.options
         if like:
-            given = known[pick(like, known, "monster in the bestiary")]
+            like = pick(like, known, "monster in the bestiary")
+            given = known[like]
             given = {**given, **parse(stats, options, given)} if stats else given
         elif stats is not None:
             given = parse(stats, options)
@@ -102,7 +104,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
             form = _monster_form(context, name, list(known), side)
             more = (int(together), spot.at, size or "") if spot else (1,) if together else ()
             return replace(form, arguments=(count, int(hidden), *more))
-        how = side, hidden, together, spot
+        how = side, hidden, together, spot, kept.get(fold(like or name))
         return await play(interaction, encounters.add, name, given, count, *how)
 
     @command()

@@ -172,7 +172,6 @@ async def other_course_submitted(interaction: Interaction, creature: str) -> Rep
 @control("details")
 async def details(interaction: Interaction, first: str, last: str) -> Response:
     async def view(context: PlayContext) -> Reply:
-        context.require_gm("see the details")
         return reports.details(context, await log.steps_between(context, int(first), int(last)))
 
     return await show(interaction, view)

@@ -14,6 +14,7 @@ from turnkeeper.ui.reply import Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
 from turnkeeper.ui.views import sheets
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.parsing.names import fold
 
 
 class PartyCommands(commands.GroupCog, name="party"):
@@ -37,10 +38,12 @@ class PartyCommands(commands.GroupCog, name="party"):
         async with reading(interaction) as context:
             party.check_hire(context)
             known = await bestiary.entries(context) if stats is None else {}
+            kept = await bestiary.all_orders(context) if known else {}
         if stats is not None:
             return await play(interaction, _hire_as_typed, name, stats, count)
         if listed := bestiary.meant(name, known):
-            return await play(interaction, party.hire, listed, known[listed], count)
+            orders = kept.get(fold(listed))
+            return await play(interaction, party.hire, listed, known[listed], count, orders)
         return sheets.hire_form(context, name, count)
 
     @command("show")

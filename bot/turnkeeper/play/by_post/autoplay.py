@@ -107,7 +107,7 @@ def _play_turn(context: PlayContext, creature: AnyCreature, why: str) -> None:
     if not has_played and not (is_once and is_players):
         _pass(context, creature, why)
     if is_once and (left := table.creatures.get(creature.id)):
-        table.put(replace(left, orders=None))
+        table.put(replace(left, orders=orders and orders.lasting))
     if is_players and why == AWAY:
         deadlines.note_missed(context, [creature])
 
@@ -145,10 +145,10 @@ def _follow_orders(context: PlayContext, creature: AnyCreature, why: str) -> boo
         return False
     try:
         with table.attempt():
-            table.record(PlayedFor(table.ref(creature), "follows standing orders", why))
+            table.record(_played(context, creature, "follows standing orders", why))
             choices.play(table, deeds.FollowOrders(creature.id, orders))
     except Refused as refusal:
-        table.record(PlayedFor(table.ref(creature), "cannot follow standing orders", why))
+        table.record(_played(context, creature, "cannot follow standing orders", why))
         table.record(actions.HeldBack.of(table, creature, refusal))
         return False
     return True
@@ -158,12 +158,16 @@ def _follow_tactics(context: PlayContext, creature: AnyCreature, why: str) -> bo
     """Play and end the turn of one without orders, or return False if it can do nothing."""
     table = context.table
     with suppress(Refused), table.attempt():
-        table.record(PlayedFor(table.ref(creature), "is played by the bot", why))
+        table.record(_played(context, creature, "is played by the bot", why))
         choices.play(table, deeds.FollowOrders(creature.id, Orders()))
         return True
     return False
 
 
+def _played(context: PlayContext, creature: AnyCreature, how: str, why: str) -> PlayedFor:
+    return PlayedFor(context.table.ref(creature), how, why, secret=creature.is_monster)
+
+
 def _pass(context: PlayContext, creature: AnyCreature, why: str) -> None:
-    context.record(PlayedFor(context.table.ref(creature), "passes", why))
+    context.record(_played(context, creature, "passes", why))
     choices.play(context.table, deeds.Finish((creature.id,), declared=False))

@@ -1,6 +1,7 @@
 """Use cases: the GM's monsters. Players are told nothing of any of this."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 from turnkeeper.play.engine.context import PlayContext
@@ -8,6 +9,7 @@ from turnkeeper.play.files import dry_run, validation
 from turnkeeper.play.files.statblocks import StatBlocks
 from turnkeeper.store.records import Monster
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.model.state import AnyCreature, Orders
 from turnkeeper_rules.core.parsing.names import clean, fold, matches, pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import listing
@@ -53,6 +55,36 @@ async def save(context: PlayContext, name: str, text: str) -> None:
     context.announce(f"{words} /encounter add brings it into a fight.", gm_only=True)
 
 
+async def all_orders(context: PlayContext) -> dict[str, Orders]:
+    """Return the orders that are kept with monsters, by folded name."""
+    monsters = (await context.records.read(Monster)).values()
+    return {fold(monster.name): monster.orders for monster in monsters if monster.orders}
+
+
+async def orders_of(context: PlayContext, name: str) -> Orders | None:
+    return (await all_orders(context)).get(fold(name))
+
+
+async def keep_orders(context: PlayContext, name: str, orders: Orders | None) -> None:
+    """Keep orders with an entry. A sample becomes one of the campaign's own."""
+    records = await _records(context)
+    if fold(name) not in records:
+        _put(context, records, name, _samples(context.rules)[name])
+    context.records.update(records[fold(name)], orders=orders)
+
+
+def hand_down(context: PlayContext, creature: AnyCreature, orders: Orders | None) -> AnyCreature:
+    """Give a new creature its entry's orders, without a weapon that it does not have."""
+    if orders is None:
+        return creature
+    try:
+        weapon = orders.weapon and context.rules.find_weapon(creature, orders.weapon)
+    except Refused:
+        weapon = None
+    context.table.put(replace(creature, orders=replace(orders, weapon=weapon)))
+    return context.table.current(creature)
+
+
 async def delete(context: PlayContext, name: str) -> None:
     records = await _records(context)
     listed = pick(name, await entries(context), "monster in the bestiary")
@@ -76,6 +108,8 @@ async def import_monsters(context: PlayContext, ruleset: str, found: StatBlocks)
     for each in found.blocks:
         verb = "Replaced" if _put(context, records, each.name, each.stats) else "Added"
         names[verb].append(each.name)
+        if orders := found.orders.get(each.name):
+            context.records.update(records[fold(each.name)], orders=orders)
     summary = [
         f"📖 {verb} {len(n)}: {listing(n, most=_NAMES_SHOWN)}." for verb, n in names.items() if n
     ]

@@ -4,6 +4,7 @@ from operator import attrgetter
 
 from turnkeeper.events.campaign import Announced, FightEnded, FightOpened
 from turnkeeper.play.by_post import deadlines
+from turnkeeper.play.campaign import bestiary
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import Outcome
@@ -17,7 +18,7 @@ from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.map import fog, positions, squares
 from turnkeeper_rules.core.model import sheets
-from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature
+from turnkeeper_rules.core.model.state import FOES, PARTY, AnyCreature, Orders
 from turnkeeper_rules.core.parsing.names import clean, fold, label, matches, pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.refusal import Refused
@@ -65,6 +66,7 @@ def add(
     hidden: bool,
     together: bool = False,
     spot: Spot | None = None,
+    orders: Orders | None = None,
 ) -> None:
     check_add(context)
     table, side = context.table, _side(context, side)
@@ -87,6 +89,7 @@ def add(
         )
         for id, each in zip(alike, names, strict=True):
             creature = sheets.create(table, id, each, stats, side=side, hidden=is_hidden)
+            creature = bestiary.hand_down(context, creature, orders)
             if id in tokens:
                 positions.put(table, creature, tokens[id])
             fights.join(table, creature)

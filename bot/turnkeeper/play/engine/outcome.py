@@ -11,7 +11,7 @@ from turnkeeper.store.queries.steps import Kind, Step
 from turnkeeper_rules.core.model.events import Event
 from turnkeeper_rules.core.random_tables.events import RandomTableRolled
 
-_TABLE_TALK = (Said, Rolled, RandomTableRolled, Announced, Called, ProposalWaits, ProposalClosed)
+TABLE_TALK = (Said, Rolled, RandomTableRolled, Announced, Called, ProposalWaits, ProposalClosed)
 """Undo passes over a step that has only these, and changed nothing. Any other event is a deed."""
 
 
@@ -33,7 +33,7 @@ class Outcome:
     def is_undoable(self, events: Iterable[Event], *, changed: bool) -> bool:
         """Check whether undo stops at the step. A miss changes nothing, and is still a deed."""
         by_a_person = self.kind in ("play", "undo")
-        is_deed = by_a_person and not all(isinstance(event, _TABLE_TALK) for event in events)
+        is_deed = by_a_person and not all(isinstance(event, TABLE_TALK) for event in events)
         return self.undoable and (changed or is_deed)
 
 

@@ -20,13 +20,15 @@ def read(rules: AnyRuleset, data: bytes) -> StatBlocks:
     if not json_files.is_export(parsed):
         return statblocks.read_json(rules, parsed, guess)
     document = json_files.export_for(rules, parsed)
+    monsters = monsters_in(rules, document) if "bestiary" in document else ()
     if "bestiary" in document:
-        found = {each.name: each.stats for each in monsters_in(rules, document)}
+        found = {monster.name: monster.stats for monster in monsters}
     else:
         found = {c.name: rules.stats_of(c) for c in character_files.creatures_in(rules, document)}
     if not found:
         raise Refused("The bestiary in that file is empty, so there is nothing to import.")
-    return StatBlocks([StatBlock(name, dry_run.in_order(rules, s)) for name, s in found.items()])
+    blocks = [StatBlock(name, dry_run.in_order(rules, stats)) for name, stats in found.items()]
+    return StatBlocks(blocks, orders={m.name: m.orders for m in monsters if m.orders})
 
 
 def monsters_in(rules: AnyRuleset, document: json_files.Document) -> tuple[MonsterEntry, ...]:

@@ -175,6 +175,7 @@ class MapEntry(BaseModel):
 class MonsterEntry(BaseModel):
     name: Name
     stats: Stats
+    orders: Orders | None = None
 
 
 class EventEntry(BaseModel):

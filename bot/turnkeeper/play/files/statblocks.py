@@ -1,9 +1,10 @@
 """Read and write tables that have a name and stats on each row."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
+from turnkeeper_rules.core.model.state import Orders
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused
@@ -24,6 +25,8 @@ class StatBlocks:
     blocks: Sequence[StatBlock]
     remarks: Sequence[str] = ()
     """Sentences that tell the user what was assumed, and which parts of the file were left out."""
+    orders: Mapping[str, Orders] = field(default_factory=dict)
+    """By name. Only the export of a campaign has any."""
 
 
 class BadCells(Refused):

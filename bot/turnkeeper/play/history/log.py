@@ -4,13 +4,16 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import nullcontext
 
 from turnkeeper.events.asks import Asked, AskEnded, AskRolled
+from turnkeeper.events.campaign import PlayedFor
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.play.engine.outcome import TABLE_TALK
 from turnkeeper.play.engine.pipeline import Pipeline
 from turnkeeper.store.queries import steps
 from turnkeeper.store.queries.steps import Step, StoredStep
 from turnkeeper_rules.core.combat.turns import TurnEnded
 
 RECAP_STEPS = 200
+DIGEST_STEPS = 2000
 
 
 async def walk(
@@ -48,6 +51,21 @@ async def since_my_turn(context: PlayContext) -> list[Step]:
         if len(found) == RECAP_STEPS or _ends_my_turn(context, step):
             break
         found.append(step)
+    return found[::-1]
+
+
+async def since_i_acted(context: PlayContext) -> list[Step]:
+    """Return the steps that stand since the caller last did more than talk, oldest first."""
+    found: list[Step] = []
+    async for step in walk(context, backwards=True):
+        is_mine = context.me is not None and step.member_id == context.me.id
+        has_acted = is_mine and not all(isinstance(event, TABLE_TALK) for event in step.events)
+        if step.undone:
+            continue
+        if not has_acted or any(isinstance(event, PlayedFor) for event in step.events):
+            found.append(step)
+        if has_acted or len(found) == DIGEST_STEPS:
+            break
     return found[::-1]
 
 

@@ -30,7 +30,10 @@ async def add_monsters(
         encounters.start(context, None)  # The table's name could give something away.
     for each in rolled.monsters:
         stats = known[fold(each.name)]
-        encounters.add(context, each.name, stats, each.count, side=None, hidden=False, spot=spot())
+        orders = await bestiary.orders_of(context, each.name)
+        encounters.add(
+            context, each.name, stats, each.count, None, False, spot=spot(), orders=orders
+        )
     context.record(RolledMonstersAdded(rolled.id))
 
 

@@ -168,6 +168,18 @@ def actors(context: PlayContext, options: Any) -> list[str]:
     ]
 
 
+async def _ordered(context: PlayContext, options: Any) -> list[str]:
+    return [*actors(context, options), *(await bestiary.entries(context) if context.is_gm else ())]
+
+
+def _styles(context: PlayContext, options: Any) -> list[str]:
+    allies: list[AnyCreature] = []
+    with suppress(Refused):
+        actor = actor_of(context, options)
+        allies = [c for c in lookup.present(context) if c.side == actor.side and c.id != actor.id]
+    return [*orders.STYLES, *(f"guard {ally.name}" for ally in allies)]
+
+
 def _readable(context: PlayContext, options: Any) -> list[str]:
     known = (*lookup.known(context), *context.offstage)
     return _names(each for each in known if context.viewer.sees_stats(context.table.ref(each)))
@@ -235,7 +247,11 @@ OptionValue = Transform[str, Suggest(lambda ctx, o: campaign_options.examples(ct
 
 Targets = Transform[str, Suggest(_targets, listed=True)]
 Foe = Transform[str, Suggest(_foes_first)]
-OrderedFoe = Transform[str, Suggest(lambda ctx, o: [orders.NEXT_FOE, *_foes_first(ctx, o)])]
+OrderedFoe = Transform[
+    str, Suggest(lambda ctx, o: [orders.NEXT_FOE, *orders.PREFERENCES, *_foes_first(ctx, o)])
+]
+OrderedStyle = Transform[str, Suggest(_styles)]
+Ordered = Transform[str, Suggest(_ordered, listed=True)]
 Actor = Transform[str, Suggest(actors, listed=True)]
 Readable = Transform[str, Suggest(_readable)]
 Fighter = Transform[

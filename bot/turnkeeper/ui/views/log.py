@@ -1,24 +1,28 @@
 """The log as pages, and a recap."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from turnkeeper.events.campaign import FightEnded
+from turnkeeper.events.speech import Said
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.history import log
 from turnkeeper.store.queries.steps import Step
-from turnkeeper.ui.reply import Button, Card, Reply, timestamp
+from turnkeeper.ui.reply import Button, Card, File, Reply, timestamp
 from turnkeeper.ui.transport.fitting import fit, length, pages
-from turnkeeper_rules.core.combat.turns import RoundBegan, TurnEnded
-from turnkeeper_rules.core.model.events import Viewer
+from turnkeeper_rules.core.combat.turns import Decided, RoundBegan, TurnEnded
+from turnkeeper_rules.core.model.events import Event, Viewer
 from turnkeeper_rules.core.wording import listing
-from turnkeeper_rules.markup import Markup, join, lines, md
+from turnkeeper_rules.markup import Markup, join, lines, md, plain
 
-from . import sheets, tracker
+from . import abridged, sheets, tracker
 from .controls import turn
 from .reports import step_lines
 
 _ROOM = 3900
+_DIGEST_ROOM = 1800
 _STEPS_ON_A_PAGE = 15
 
 
@@ -47,6 +51,9 @@ async def page(
 
 
 async def recap(context: PlayContext) -> Reply:
+    missed = await log.since_i_acted(context) if context.is_gm else []
+    if any(abridged.applies_to(context, step) or _left_to_gm(step) for step in missed):
+        return _digest(context, missed)
     steps = await log.since_my_turn(context)
     entries = dict(_folded(context, steps))
     newest = pages([*entries.values()][::-1], _ROOM)[0][::-1]
@@ -65,6 +72,36 @@ async def recap(context: PlayContext) -> Reply:
         for each in mine
     )
     return Reply(fit(lines(where), 1000), cards=cards, rows=rows, private=True)
+
+
+def _digest(context: PlayContext, steps: Sequence[Step]) -> Reply:
+    """Show a GM what is theirs to rule on, and in short what was played, fight by fight."""
+    viewer = context.viewer
+    notes = Counter(viewer.describe(event for step in steps for event in _left_to_gm(step)))
+    to_rule = [md("{} (×{})", note, count) if count > 1 else note for note, count in notes.items()]
+    fights: list[list[Event]] = [[]]
+    for event in (event for step in steps for event in step.events):
+        if not event.is_for_gm and not isinstance(event, Said):
+            fights[-1].append(event)
+        if isinstance(event, FightEnded | Decided):
+            fights.append([])
+    played = [line for events in fights for line in abridged.account(events, viewer)]
+    sections = {"For you to rule": lines(to_rule), "Played since you last acted": lines(played)}
+    cards = [Card(title, fit(body, _DIGEST_ROOM)) for title, body in sections.items() if body]
+    files = []
+    if any(length(body) > _DIGEST_ROOM for body in sections.values()):
+        whole = "\n\n".join(f"{title}\n{plain(body)}" for title, body in sections.items() if body)
+        files = [File("recap.txt", whole.encode("utf-8-sig"))]
+    is_cut = len(steps) == log.DIGEST_STEPS
+    more = [Button("Older", "log", (0, steps[0].id, 1))] if is_cut else []
+    shown = tracker.render(context, viewer) if context.encounter else None
+    cards += [shown.card] if shown else []
+    rows = turn.rows(context, [*(shown.more if shown else ()), *more])
+    return Reply(md("-# `/log` has the rolls."), cards=cards, files=files, rows=rows, private=True)
+
+
+def _left_to_gm(step: Step) -> list[Event]:
+    return [event for event in step.events if event.is_for_gm]
 
 
 def _folded(context: PlayContext, steps: Iterable[Step]) -> Iterator[tuple[int, Markup]]:

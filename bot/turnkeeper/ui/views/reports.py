@@ -14,7 +14,8 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.pipeline import Report
 from turnkeeper.store.queries.steps import Step
 from turnkeeper.ui.map import cards as map_cards
-from turnkeeper.ui.reply import BLUE, Button, Card, Reply
+from turnkeeper.ui.reply import BLUE, Button, Card, File, Reply
+from turnkeeper.ui.transport.fitting import length
 from turnkeeper.ui.transport.payload import packed
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.fights import Joined, Left
@@ -23,13 +24,14 @@ from turnkeeper_rules.core.map.events import MapEvent
 from turnkeeper_rules.core.model.events import GM, PLAYERS, Event, Viewer
 from turnkeeper_rules.core.random_tables.events import RandomTableRolled
 from turnkeeper_rules.core.wording import shorten
-from turnkeeper_rules.markup import Markup, lines, md
+from turnkeeper_rules.markup import Markup, lines, md, plain
 
-from . import crowds, questions, rewinds, tracker
+from . import abridged, questions, rewinds, tracker
 from .controls import moves, nerve, turn
 from .pings import is_current, with_pings
 
 _MAY_BE_A_REPEAT = md("-# The reply to this may not have arrived. It counts once.")
+_LONGEST_IN_FULL = 2000
 _MOST_OFFERS = 14
 _MOST_SECRET_OFFERS = 5
 _LINE_START = re.compile(r"(> |-# )?(.*)")
@@ -84,7 +86,10 @@ def overview(context: PlayContext) -> Reply:
 
 
 def details(context: PlayContext, steps: Sequence[Step]) -> Reply:
-    """Show the GM what a public reply left out."""
+    """Show the GM what a public reply left out, or a player the rolls of a short account."""
+    if not context.is_gm and is_any_abridged(context, steps, context.viewer):
+        return _in_full(steps, context.viewer)
+    context.require_gm("see the details")
     shown = tracker.render(context, GM) if context.encounter else None
     cards, rows = ([shown.card], turn.rows(context, shown.more)) if shown else ([], [])
     rows[:0] = nerve.buttons(context, GM), moves.between_turns(context)
@@ -92,11 +97,24 @@ def details(context: PlayContext, steps: Sequence[Step]) -> Reply:
         whole = map_cards.view(context, GM, whole=True)
         cards = [replace(cards[0], map=whole) if cards else map_cards.card(context, GM)]
         cards += map_cards.notes(context)
-    text = lines(line for step in steps for line in step_lines(step, GM))
-    if not text and not cards:
-        text = md("That fight is over. `/log` has all of it.")
+    told = _in_full(steps, GM)
+    if not told.text and not cards:
+        told = replace(told, text=md("That fight is over. `/log` has all of it."))
     offers = secret_offers([each for step in steps if not step.undone for each in step.events], GM)
-    return Reply(text, cards=cards, rows=packed([offers, *rows]), private=True)
+    return replace(told, cards=cards, rows=packed([offers, *rows]))
+
+
+def is_any_abridged(context: PlayContext, steps: Sequence[Step], viewer: Viewer) -> bool:
+    short = (step for step in steps if abridged.applies_to(context, step))
+    return any(viewer.is_told_of_any(step.events) for step in short)
+
+
+def _in_full(steps: Sequence[Step], viewer: Viewer) -> Reply:
+    """Return every line of the steps, with a file of them if they are too many for a message."""
+    text = lines(line for step in steps for line in step_lines(step, viewer))
+    is_long = length(text) > _LONGEST_IN_FULL
+    files = [File("details.txt", plain(text).encode("utf-8-sig"))] if is_long else []
+    return Reply(text, files=files, private=True)
 
 
 def secret_offers(events: Sequence[Event], viewer: Viewer) -> list[Button]:
@@ -134,14 +152,15 @@ def struck(described: Iterable[Markup]) -> Iterable[Markup]:
 def _compose(report: Report, viewer: Viewer, *, private: bool) -> Reply:
     context, events = report.context, report.events
     described = [
-        *crowds.describe(viewer, (e for e in events if not isinstance(e, Said))),
+        *abridged.describe(context, report.steps, viewer),
         *rewound_lines(report, viewer),
     ]
     cards = [_speech(context, each, viewer) for each in events if isinstance(each, Said)]
     shows_map = _shows_map(report, viewer)
     tracked = _needs_tracker(context, events) or (shows_map and context.encounter is not None)
     first = _decisions(context) if tracked else []
-    more = [] if private else _details_button(report, tracked)
+    is_abridged = is_any_abridged(context, report.steps, viewer)
+    more = _details_button(report, tracked or is_abridged) if is_abridged or not private else []
     if tracked:
         shown = tracker.render(context, viewer)
         cards.append(shown.card)
@@ -259,10 +278,10 @@ def _offers(events: Sequence[Event], viewer: Viewer) -> list[Button]:
     ]
 
 
-def _details_button(report: Report, with_tracker: bool) -> list[Button]:
+def _details_button(report: Report, is_needed: bool) -> list[Button]:
     """Return the Details button if it is needed, judging only by what players can see."""
     seen = list(filter(PLAYERS.sees, report.events))
     has_more = any(who.stats_hidden for each in seen for who in each.creatures)
-    if report.steps and (with_tracker or has_more or any(each.calls_for for each in seen)):
+    if report.steps and (is_needed or has_more or any(each.calls_for for each in seen)):
         return [Button("Details", "details", (report.steps[0].id, report.steps[-1].id))]
     return []

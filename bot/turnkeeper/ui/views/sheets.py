@@ -1,5 +1,6 @@
 """Sheets, the roster and the party's card, and the forms that make a character."""
 
+from turnkeeper.play.by_post import order_words
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.people import party
 from turnkeeper.ui import bars
@@ -30,7 +31,7 @@ def sheet(context: PlayContext, creature: AnyCreature) -> Reply:
         health_line(context, creature, context.viewer),
         *context.rules.describe(table, creature),
         *_gear(context, creature),
-        "Has standing orders." if creature.orders else None,
+        _orders(context, creature),
         creature.notes and lines((md("**Notes**"), quoted(formatted(creature.notes)))),
     )
     shown = Card(creature.name, lines(body), colour=BLUE, thumbnail=creature.portrait)
@@ -39,6 +40,12 @@ def sheet(context: PlayContext, creature: AnyCreature) -> Reply:
         files = [File("sheet.txt", plain(Markup(shown.body)).encode("utf-8-sig"))]
         player = md("{} · The file has what does not fit here.", player)
     return Reply(player, cards=[shown], files=files, private=True)
+
+
+def _orders(context: PlayContext, creature: AnyCreature) -> str | None:
+    if not creature.orders or (creature.is_monster and not context.is_gm):
+        return None
+    return f"Has standing orders, {order_words.describe(creature.orders, context.table, creature)}"
 
 
 def health_line(context: PlayContext, creature: AnyCreature, viewer: Viewer) -> Markup:

@@ -112,7 +112,8 @@ class Rows:
         player = creature.player and context.player_of(creature)
         if player and player.is_away(context.caller.now):
             notes.append("away")
-        if creature.orders is not None and deadlines.seconds_allowed(context) is not None:
+        shows_orders = creature.orders and (self._viewer.gm or not creature.is_monster)
+        if shows_orders and deadlines.seconds_allowed(context) is not None:
             notes.append("has orders")
         return notes
 

@@ -48,6 +48,10 @@ class HeldBack(Event):
             return escape(self.reason)
         return md("**{}** holds back.", self.who)
 
+    @property
+    def is_for_gm(self) -> bool:
+        return True
+
 
 class NothingToHeal(Refused):
     """A healer would spend an action or a use on those who gain nothing by it."""

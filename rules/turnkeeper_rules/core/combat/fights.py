@@ -257,4 +257,5 @@ def _take_out(table: AnyTable, creature: AnyCreature, *, kept: bool = False) -> 
         del table.creatures[creature.id]
     else:
         side = creature.side if kept else PARTY
-        table.put(replace(table.current(creature), side=side, orders=None))
+        orders = creature.orders and creature.orders.lasting
+        table.put(replace(table.current(creature), side=side, orders=orders))

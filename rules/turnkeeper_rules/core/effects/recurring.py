@@ -28,6 +28,10 @@ class ConditionActed(Event):
         end = f". {self.fault}" if self.fault else ":"
         return md("⏱️ **{}** {}{}", self.who, having([self.name]), end)
 
+    @property
+    def is_for_gm(self) -> bool:
+        return self.fault is not None
+
 
 @event("turn_lost")
 class TurnLost(Event):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
+from turnkeeper_rules.core.model.events import CreatureRef, Event, Gist, Offer, Viewer, Went, event
 from turnkeeper_rules.core.model.maps import Square
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.markup import Markup, md
@@ -91,6 +91,12 @@ class Walked(MapEvent):
         if self.stopped:
             return md("👣 **{}** is stopped at {}, after {} ft{}.", self.who, end, self.feet, cost)
         return md("👣 **{}** moves {} ft, from {} to {}{}.", self.who, self.feet, start, end, cost)
+
+    def gist(self, viewer: Viewer) -> Gist:
+        if self.pushed or (self.stopped and not self.feet):
+            return self.describe(viewer)
+        is_seen = viewer.gm or self.seen in ("all", "end")
+        return Went(self.who, f"to {self.path[-1]}" if is_seen else "out of sight")
 
 
 @event("door_used")

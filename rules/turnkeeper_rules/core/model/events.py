@@ -1,6 +1,6 @@
 """Events: what happened, as data. Each is put into words for a viewer when it is shown."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import ClassVar, Protocol, TypeVar, dataclass_transform
@@ -68,6 +68,36 @@ class Offer:
     arguments: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Went:
+    """The gist of a move."""
+
+    who: CreatureRef
+    where: str
+
+
+@dataclass(frozen=True)
+class Tried:
+    """The gist of an attack or another action. The verb takes an “s”, and the outcome is a noun."""
+
+    who: CreatureRef
+    verb: str
+    target: CreatureRef | None = None
+    means: str | None = None
+    outcome: str = ""
+
+
+@dataclass(frozen=True)
+class Suffered:
+    """The gist of harm: how much of each unit, such as `damage`."""
+
+    who: CreatureRef
+    amounts: Mapping[str, int]
+
+
+Gist = Went | Tried | Suffered | Markup | None
+
+
 class Event:
     """Something that happened.
 
@@ -80,6 +110,15 @@ class Event:
     def describe(self, viewer: Viewer) -> Markup | None:
         """Return the event's text, or None if this viewer is shown nothing."""
         raise NotImplementedError
+
+    def gist(self, viewer: Viewer) -> Gist:
+        """Return what a short account keeps of the event. It says no more than `describe`."""
+        return self.describe(viewer)
+
+    @property
+    def is_for_gm(self) -> bool:
+        """It tells of something that the bot could not apply, and leaves to the GM."""
+        return False
 
     def offers(self) -> tuple[Offer, ...]:
         return ()

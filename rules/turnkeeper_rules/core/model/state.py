@@ -1,7 +1,7 @@
 """Creatures, items and the fight. These are stored as they are, so a new field needs a default."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from annotated_types import Ge, Interval, Len, MaxLen
@@ -135,6 +135,8 @@ class Item:
 
 Preference = Literal["nearest", "weakest", "strongest", "casters", "whoever hit me"]
 Style = Literal["smart", "charge", "keep away", "hold", "guard"]
+Flight = Literal["never", "bloodied", "reeling"]
+Moment = Literal["deadline", "turn", "always"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,10 +152,17 @@ class Orders:
     """By default one without a player is smart, and a character just attacks."""
     ward: str | None = None
     """The id of whom it guards."""
-    flee: Literal["never", "bloodied", "reeling"] = "never"
+    flee: Flight = "never"
     spend: bool | None = None
     """It may use what is limited. By default a monster may, and a character may not."""
-    when: Literal["deadline", "turn", "always"] = "deadline"
+    when: Moment = "deadline"
+
+    @property
+    def lasting(self) -> "Orders | None":
+        """What outlasts a fight, or the one turn that was ordered. A plain attack does not."""
+        when: Moment = "always" if self.when == "always" else "deadline"
+        manner = replace(self, target=None, weapon=None, distance=None, when=when)
+        return None if manner == Orders(prefers=self.prefers) else manner
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,16 @@ from typing import Literal
 from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.effects.borne import Bonus
-from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
+from turnkeeper_rules.core.model.events import (
+    CreatureRef,
+    Event,
+    Gist,
+    Offer,
+    Suffered,
+    Tried,
+    Viewer,
+    event,
+)
 from turnkeeper_rules.core.wording import counted, listing, signed
 from turnkeeper_rules.markup import Markup, join, md
 
@@ -110,6 +119,10 @@ class Attacked(Event):
             f" ({self.why})" if self.why else "",
         )
 
+    def gist(self, viewer: Viewer) -> Gist:
+        outcome = "critical hit" if self.verdict == "critical" else self.verdict
+        return Tried(self.attacker, "attack", self.target, self.action, outcome)
+
 
 @event("d20.turned")
 class Turned(Event):
@@ -150,6 +163,9 @@ class Used(Event):
         aimed = md(": a {}, aimed at **{}**", self.aimed, self.at) if self.at else ""
         return md("✨ **{}** uses **{}**{}.", self.who, self.action, aimed)
 
+    def gist(self, viewer: Viewer) -> Gist:
+        return Tried(self.who, "use", means=self.action)
+
 
 @event("d20.tested")
 class Tested(Event):
@@ -175,6 +191,11 @@ class Tested(Event):
             f"({self.why})" if self.why and (shows_dc or not self.roll) else None,
         )
         return join(" ", parts)
+
+    def gist(self, viewer: Viewer) -> Gist:
+        if self.passed is None:
+            return self.describe(viewer)
+        return md("**{}**, {}: {}.", self.who, self.what, "success" if self.passed else "failure")
 
 
 @event("d20.hurt")
@@ -206,6 +227,10 @@ class Hurt(Event):
         changes = ", ".join(_DEFENCES.get(each, each) for each in part.changes)
         how = "; ".join(filter(None, (dice, changes and f"{part.rolled.total}, {changes}")))
         return md("**{}** {}{}", part.taken, part.type or "damage", f" ({how})" if how else "")
+
+    def gist(self, viewer: Viewer) -> Gist:
+        taken = sum(part.taken for part in self.parts) - self.prevented
+        return Suffered(self.who, {"damage": max(0, taken)})
 
 
 @event("d20.healed")
@@ -264,6 +289,9 @@ class Counted(Event):
         line = md("-# {} has {} of {} left: {}.", self.who, self.left, self.most, self.name)
         return line if viewer.sees_stats(self.who) else None
 
+    def gist(self, viewer: Viewer) -> Gist:
+        return None
+
 
 @event("d20.recharged")
 class Recharged(Event):
@@ -277,6 +305,9 @@ class Recharged(Event):
         line = md("🔄 {}'s **{}** {}: d6 [{}].", self.who, self.name, verdict, self.face)
         return line if viewer.sees_stats(self.who) else None
 
+    def gist(self, viewer: Viewer) -> Gist:
+        return None
+
 
 @event("d20.morale")
 class MoraleChecked(Event):
@@ -289,6 +320,10 @@ class MoraleChecked(Event):
         roll = f"2d6 {list(self.faces)} = {sum(self.faces)} against {self.morale} — "
         shown = roll if viewer.sees_stats(self.who) else ""
         return md("🏳️ **{}**, morale: {}**{}**", self.who, shown, verdict)
+
+    def gist(self, viewer: Viewer) -> Gist:
+        verdict = "breaks" if sum(self.faces) > self.morale else "holds"
+        return md("🏳️ **{}**, morale: **{}**", self.who, verdict)
 
 
 @event("d20.morale_due")
@@ -305,6 +340,10 @@ class MoraleDue(Event):
     def offers(self) -> tuple[Offer, ...]:
         return (Offer("Roll morale", "d20_morale", (self.who.id,)),)
 
+    @property
+    def is_for_gm(self) -> bool:
+        return True
+
 
 @event("d20.remark")
 class Remark(Event):
@@ -314,11 +353,17 @@ class Remark(Event):
     text: str
     for_players: str | None = None
     """What those who may not see its stats are told instead. An empty one tells them nothing."""
+    to_rule: bool = False
+    """The bot could not apply what it tells of."""
 
     def describe(self, viewer: Viewer) -> Markup | None:
         is_open = self.for_players is None or viewer.sees_stats(self.who)
         text = self.text if is_open else self.for_players
         return md("**{}** {}", self.who, text) if text else None
+
+    @property
+    def is_for_gm(self) -> bool:
+        return self.to_rule
 
 
 def _against(target: CreatureRef, ac: int, reasons: tuple[str, ...], viewer: Viewer) -> str:

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.effects.borne import Bonus, total
-from turnkeeper_rules.core.model.events import CreatureRef, Event, Offer, Viewer, event
+from turnkeeper_rules.core.model.events import (
+    CreatureRef,
+    Event,
+    Gist,
+    Offer,
+    Suffered,
+    Tried,
+    Viewer,
+    event,
+)
 from turnkeeper_rules.core.wording import counted, signed
 from turnkeeper_rules.markup import Markup, md
 
@@ -69,6 +78,11 @@ class Attacked(Event):
             natural if self.natural else plain,
         )
 
+    def gist(self, viewer: Viewer) -> Gist:
+        plain, natural = ("hit", "critical hit") if self.hit else ("miss", "fumble")
+        outcome = natural if self.natural else plain
+        return Tried(self.attacker, "attack", self.target, self.weapon, outcome)
+
 
 @event("dance.hurt")
 class Hurt(Event):
@@ -90,6 +104,10 @@ class Hurt(Event):
         left = f": {self.hp}/{self.max_hp} HP" if with_stats else looks
         working = self.working if is_told else ""
         return md("💥 **{}** takes{} damage{}{}.", self.who, amount, working, left)
+
+    def gist(self, viewer: Viewer) -> Gist:
+        is_told = viewer.gm or not self.from_secret or viewer.sees_stats(self.who)
+        return Suffered(self.who, {"damage": self.damage}) if is_told else self.describe(viewer)
 
 
 @event("dance.fumble")
@@ -231,6 +249,10 @@ class Taunted(Event):
             return md("{} — **hit**", roll)
         in_all = f", {self.pooled} in all" if viewer.gm or not self.is_pool_secret else ""
         return md("{} — **hit** for **{}** Emotional Damage{}", roll, self.damage, in_all)
+
+    def gist(self, viewer: Viewer) -> Gist:
+        outcome = "miss" if self.damage is None else "hit"
+        return Tried(self.attacker, "taunt", self.target, outcome=outcome)
 
 
 @event("dance.words")

@@ -74,7 +74,7 @@ def head(context: PlayContext, backgrounds: Mapping[str, bytes], public: Set[int
         encounters=tuple(_encounter(context, each) for each in encounters),
         asks=tuple(map(_ask, asks)),
         piles=tuple(_pile(context, each, encounters) for each in piles if each.items),
-        bestiary=tuple(MonsterEntry(name=each.name, stats=each.stats) for each in monsters),
+        bestiary=tuple(MonsterEntry(name=m.name, stats=m.stats, orders=m.orders) for m in monsters),
         random_tables=tuple(sorted(random_tables, key=lambda each: fold(each.name))),
         maps=maps,
     )

@@ -134,7 +134,7 @@ async def _add_records(context: PlayContext, checked: CheckedExport) -> None:
         fields = {name: value for name, value in ask if name != "channel"}
         records.add(Ask(channel_id=context.caller.channel_id, **fields))
     for monster in export.bestiary:
-        records.add(Monster(name=monster.name, stats=monster.stats))
+        records.add(Monster(name=monster.name, stats=monster.stats, orders=monster.orders))
     for random_table in export.random_tables:
         records.add(SavedTable(random_table=random_table))
     _add_piles(context, checked, fights)

@@ -1,5 +1,6 @@
 """The bestiary as a list, a form and a spreadsheet."""
 
+from turnkeeper.play.by_post import order_words
 from turnkeeper.play.campaign import bestiary
 from turnkeeper.play.engine import background
 from turnkeeper.play.engine.context import PlayContext
@@ -9,6 +10,7 @@ from turnkeeper.ui.paging import Page
 from turnkeeper.ui.reply import BLUE, Button, Card, File, Form, Reply
 from turnkeeper.ui.transport.payload import FILE_BYTES
 from turnkeeper.ui.views import sheets
+from turnkeeper_rules.core.model.state import Orders
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import shorten
@@ -19,7 +21,12 @@ _STATS_LENGTH = 600
 
 async def page(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:
     own, every = await bestiary.own(context), await bestiary.entries(context)
-    listed = Page([_line(context, *each, each[0] not in own) for each in every.items()], number)
+    kept = await bestiary.all_orders(context)
+    rows = [
+        _line(context, name, stats, name not in own, kept.get(fold(name)))
+        for name, stats in every.items()
+    ]
+    listed = Page(rows, number)
     row = listed.buttons("bestiary", lambda to: (to,))
     footer = (
         f"{len(own):,} of your own, out of {bestiary.MOST_MONSTERS:,} · Players cannot see this."
@@ -52,6 +59,9 @@ async def spreadsheet(context: PlayContext, number: int = 0) -> Reply:
     return Reply(words, files=[File(name, parts[number][1])], rows=[more], private=True)
 
 
-def _line(context: PlayContext, name: str, stats: Stats, sample: bool) -> Markup:
+def _line(
+    context: PlayContext, name: str, stats: Stats, sample: bool, orders: Orders | None
+) -> Markup:
     written = shorten(context.rules.stats.summary(stats), _STATS_LENGTH) or "no stats"
-    return md("**{}**{} · {}", name, " (sample)" if sample else "", written)
+    ordered = f" · Orders, {order_words.describe(orders, context.table)}" if orders else ""
+    return md("**{}**{} · {}{}", name, " (sample)" if sample else "", written, ordered)

@@ -166,7 +166,9 @@ class Run:
             if positions.are_on_map(self.table, self.user, target):
                 movement.push(self.table, self.user, target, step.feet)
             else:
-                self.table.record(Remark(self.table.ref(target), f"is pushed {step.feet} ft."))
+                self.table.record(
+                    Remark(self.table.ref(target), f"is pushed {step.feet} ft.", to_rule=True)
+                )
 
     def _escape(self, step: model.Escape, targets: Targets) -> None:
         for target in targets:

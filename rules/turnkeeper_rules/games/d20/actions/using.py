@@ -294,4 +294,4 @@ def _tell_note(table: D20Table, user: D20Creature, name: str) -> None:
     if text := user.sheet.stats.get(f"{NOTE} {name}"):
         start = f"has more to its {name}, for the GM to rule"
         shown = f"{start}: {shorten(str(text), _NOTE_SHOWN)}"
-        table.record_once(Remark(table.ref(user), shown, f"{start}, under Details."))
+        table.record_once(Remark(table.ref(user), shown, f"{start}, under Details.", to_rule=True))

@@ -61,7 +61,11 @@ def after_gaining(table: D20Table, creature: D20Creature, name: str) -> None:
     if gained.cause:
         return
     if needs_giver:
-        table.record(Remark(who, "has it from nobody that the bot knows, so the GM rules on it."))
+        table.record(
+            Remark(
+                who, "has it from nobody that the bot knows, so the GM rules on it.", to_rule=True
+            )
+        )
     elif name not in _WITH_RULES and len(name) > 3 and (meant := next(alike, None)):
         table.record(Remark(who, f"does not have the condition {meant}. For that, give that name."))
 

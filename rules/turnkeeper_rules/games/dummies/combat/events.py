@@ -1,6 +1,15 @@
 """The events of combat and gear, and their text."""
 
-from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
+from turnkeeper_rules.core.model.events import (
+    CreatureRef,
+    Event,
+    Gist,
+    Suffered,
+    Tried,
+    Viewer,
+    Went,
+    event,
+)
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.markup import Markup, lines, md
 
@@ -42,6 +51,10 @@ class Attacked(Event):
         return lines(
             (attack, md("-# {}{}{}", itemise(self.terms, with_stats=with_stats), ranks, shots))
         )
+
+    def gist(self, viewer: Viewer) -> Gist:
+        outcome = "hit" if self.roll.passed else "miss"
+        return Tried(self.attacker, "attack", self.target, self.weapon, outcome)
 
 
 def counts_as_movement(skill: str | None) -> str:
@@ -96,6 +109,12 @@ class Hurt(Event):
         working = self.working + (f", which makes {tipped}" if tipped else "")
         return md("💥 **{}** takes **{}**{}{}.", self.who, self.harm, working, left)
 
+    def gist(self, viewer: Viewer) -> Gist:
+        amounts = {"Injury": self.harm.injuries, "Affliction": self.harm.afflictions}
+        if self.harm.fills or self.tipped or not any(amounts.values()):
+            return self.describe(viewer)
+        return Suffered(self.who, {unit: count for unit, count in amounts.items() if count})
+
 
 @event("dummies.unharmed")
 class Unharmed(Event):
@@ -104,6 +123,9 @@ class Unharmed(Event):
 
     def describe(self, viewer: Viewer) -> Markup:
         return md("**{}** is unharmed{}.", self.who, self.working)
+
+    def gist(self, viewer: Viewer) -> Gist:
+        return md("**{}** is unharmed.", self.who)
 
 
 @event("dummies.save")
@@ -118,6 +140,9 @@ class Saved(Event):
         return md(
             "🎲 **{}** makes a Strength save{}: {} — {}", self.who, burden, roll, self.roll.verdict
         )
+
+    def gist(self, viewer: Viewer) -> Gist:
+        return md("**{}** makes a Strength save: {}.", self.who, self.roll.verdict)
 
 
 @event("dummies.heal")
@@ -176,6 +201,9 @@ class WearChecked(Event):
             fate,
         )
 
+    def gist(self, viewer: Viewer) -> Gist:
+        return None if self.roll.passed else md("🔧 **{}**'s {} **breaks**.", self.owner, self.item)
+
 
 @event("dummies.explosion")
 class Exploded(Event):
@@ -192,6 +220,10 @@ class Gunshot(Event):
 
     def describe(self, viewer: Viewer) -> Markup:
         return md("-# The shot echoes. GM: roll for a random encounter.")
+
+    @property
+    def is_for_gm(self) -> bool:
+        return True
 
 
 @event("dummies.morale")
@@ -212,6 +244,9 @@ class MoraleChecked(Event):
             fate,
         )
 
+    def gist(self, viewer: Viewer) -> Gist:
+        return md("🏳️ **{}**, Morale: **{}**", self.who, "holds" if self.roll.passed else "breaks")
+
 
 @event("dummies.move")
 class Moved(Event):
@@ -223,6 +258,9 @@ class Moved(Event):
         return md(
             "👣 **{}** moves {} ft{}.", self.who, self.feet, ", dragging" if self.dragging else ""
         )
+
+    def gist(self, viewer: Viewer) -> Gist:
+        return Went(self.who, f"{self.feet} ft")
 
 
 @event("dummies.drag")
@@ -254,6 +292,9 @@ class Reloaded(Event):
         left = f": {counted(self.shots, 'shot')} in all" if viewer.sees_stats(self.who) else ""
         return md("**{}** reloads {}{}.", self.who, self.weapon, left)
 
+    def gist(self, viewer: Viewer) -> Gist:
+        return Tried(self.who, "reload", means=self.weapon)
+
 
 @event("dummies.equip")
 class Equipped(Event):
@@ -265,6 +306,9 @@ class Equipped(Event):
     def describe(self, viewer: Viewer) -> Markup:
         away = f", putting away {listing(self.put_away)}" if self.put_away else ""
         return md("**{}** {} {}{}.", self.who, "wears" if self.worn else "readies", self.item, away)
+
+    def gist(self, viewer: Viewer) -> Gist:
+        return Tried(self.who, "draw", means=self.item) if not self.worn else self.describe(viewer)
 
 
 @event("dummies.load")
