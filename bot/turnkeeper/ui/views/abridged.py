@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from turnkeeper.events.campaign import PlayedFor
+from turnkeeper.events.campaign import FightEnded, PlayedFor
 from turnkeeper.events.speech import Said
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.store.queries.steps import Step
@@ -35,9 +35,21 @@ def applies_to(context: PlayContext, step: Step) -> bool:
     return not step.opens and any(not c or c.creature.player is None for c in played)
 
 
-def describe(context: PlayContext, steps: Iterable[Step], viewer: Viewer) -> Iterator[Markup]:
+def is_any_told(context: PlayContext, steps: Sequence[Step], viewer: Viewer) -> bool:
+    """Check whether a viewer is told of any such turn, and so needs the Details button."""
+    return any(viewer.is_told_of_any(step.events) for step in steps if applies_to(context, step))
+
+
+def describe(context: PlayContext, steps: Sequence[Step], viewer: Viewer) -> Iterator[Markup]:
     """Describe all but speech, with the monsters' turns in short."""
-    for is_short, run in groupby(steps, lambda step: applies_to(context, step)):
+    has_turns = is_any_told(context, steps, viewer)
+
+    def is_abridged(step: Step) -> bool:
+        # A crowd's rolls for the order, or its summary, would push the turns out of the message.
+        begins_or_ends = any(isinstance(e, FightEnded) or e == RoundBegan(1) for e in step.events)
+        return applies_to(context, step) or (has_turns and begins_or_ends and not step.opens)
+
+    for is_short, run in groupby(steps, is_abridged):
         events = [event for step in run for event in step.events if not isinstance(event, Said)]
         yield from account(events, viewer) if is_short else crowds.describe(viewer, events)
 
@@ -175,5 +187,6 @@ def _shared(same: Sequence[_Kept]) -> Markup:
 
 def _tally(counts: Counter[str]) -> str:
     return ", ".join(
-        counted(count, noun, _PLURALS.get(noun, f"{noun}s")) for noun, count in counts.items()
+        counted(count, noun, _PLURALS.get(noun, f"{noun}s"))
+        for noun, count in sorted(counts.items())
     )

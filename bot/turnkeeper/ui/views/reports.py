@@ -87,7 +87,7 @@ def overview(context: PlayContext) -> Reply:
 
 def details(context: PlayContext, steps: Sequence[Step]) -> Reply:
     """Show the GM what a public reply left out, or a player the rolls of a short account."""
-    if not context.is_gm and is_any_abridged(context, steps, context.viewer):
+    if not context.is_gm and abridged.is_any_told(context, steps, context.viewer):
         return _in_full(steps, context.viewer)
     context.require_gm("see the details")
     shown = tracker.render(context, GM) if context.encounter else None
@@ -102,11 +102,6 @@ def details(context: PlayContext, steps: Sequence[Step]) -> Reply:
         told = replace(told, text=md("That fight is over. `/log` has all of it."))
     offers = secret_offers([each for step in steps if not step.undone for each in step.events], GM)
     return replace(told, cards=cards, rows=packed([offers, *rows]))
-
-
-def is_any_abridged(context: PlayContext, steps: Sequence[Step], viewer: Viewer) -> bool:
-    short = (step for step in steps if abridged.applies_to(context, step))
-    return any(viewer.is_told_of_any(step.events) for step in short)
 
 
 def _in_full(steps: Sequence[Step], viewer: Viewer) -> Reply:
@@ -159,7 +154,7 @@ def _compose(report: Report, viewer: Viewer, *, private: bool) -> Reply:
     shows_map = _shows_map(report, viewer)
     tracked = _needs_tracker(context, events) or (shows_map and context.encounter is not None)
     first = _decisions(context) if tracked else []
-    is_abridged = is_any_abridged(context, report.steps, viewer)
+    is_abridged = abridged.is_any_told(context, report.steps, viewer)
     more = _details_button(report, tracked or is_abridged) if is_abridged or not private else []
     if tracked:
         shown = tracker.render(context, viewer)

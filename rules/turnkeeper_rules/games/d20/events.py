@@ -83,6 +83,9 @@ class InitiativeRolled(Event):
         roll = self.roll.show(in_full=viewer.sees_stats(self.who))
         return md("🎲 {} rolls initiative: {}", self.who, roll)
 
+    def gist(self, viewer: Viewer) -> Gist:
+        return None
+
 
 @event("d20.side_initiative")
 class SideRolled(Event):
@@ -92,6 +95,9 @@ class SideRolled(Event):
 
     def describe(self, viewer: Viewer) -> Markup:
         return md("🎲 Initiative for {}: d6 [**{}**]", self.side, self.face)
+
+    def gist(self, viewer: Viewer) -> Gist:
+        return None
 
 
 @event("d20.attack")

@@ -47,6 +47,9 @@ class InitiativeRolled(Event):
         roll = _own_roll(viewer, self.who, self.face, self.bonus)
         return md("🎲 {} rolls for the order: {}", self.who, roll)
 
+    def gist(self, viewer: Viewer) -> Gist:
+        return None
+
 
 @event("dance.attack")
 class Attacked(Event):

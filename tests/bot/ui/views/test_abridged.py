@@ -52,6 +52,15 @@ async def test_a_long_account_comes_as_a_file(server):
     assert (await details.file()).decode().count("attacks Ada") == 60
 
 
+async def test_a_hidden_monster_that_does_not_act_is_in_neither_account(server):
+    await orcs(server, 1)
+    await server.gm("encounter add", name="Lurker", stats=ORC, hidden=True)
+    await server.gm("condition add", target="Lurker", name="stunned")
+    post = await server.ann("done")
+    assert "Orc attacks Ada" in post
+    assert "Lurker" not in post.text + (await server.ann.click(post, "Details")).text
+
+
 async def test_a_fall_is_kept(server):
     await orcs(server, 3, hp=7)
     assert "Ada is unconscious" in await server.ann("done")
@@ -84,8 +93,5 @@ async def test_twenty_monsters_fit_on_a_phone(server, game):
     for player, hero in ((server.ann, "Ada"), (server.ben, "Bo")) * 2:
         if hero in await server.up():
             posts.append(await player("done"))
-    for post in posts:
-        print(post.text, "\n=======")
-    print((await server.gm("recap")).text)
     told = [line for post in posts for line in post.text.splitlines() if " attack" in line]
     assert 0 < len(told) <= 12

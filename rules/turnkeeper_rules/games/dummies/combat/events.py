@@ -26,6 +26,9 @@ class SideRolled(Event):
     def describe(self, viewer: Viewer) -> Markup:
         return md("🎲 Side **{}** rolls for the order: d20 (**{}**)", self.side, self.face)
 
+    def gist(self, viewer: Viewer) -> Gist:
+        return None
+
 
 @event("dummies.attack")
 class Attacked(Event):
