@@ -23,6 +23,7 @@ async def measure(url: str, kills: int, seed: int) -> None:
     print(f"Saved but not answered, and told at the next start: {toll.saved_unanswered:,}")
     print(f"Answered just before a kill, and told again: {toll.told_twice:,}")
     print(f"Questions answered at two further tables, with no die rolled again: {toll.answers:,}")
+    print(f"Turns where monsters play themselves, with none skipped or repeated: {toll.turns:,}")
 
 
 def main() -> None:

@@ -206,6 +206,16 @@ async def orders(venue: Venue, scale: int) -> Prepared:
     return title, lambda: gm(table, "encounter begin", "Round")
 
 
+async def monsters(venue: Venue, scale: int) -> Prepared:
+    table = await venue.battle(5 * scale)
+    await gm(table, "map new", size="40x30")
+    for who, at in (("Orcs", "J15"), ("Elves", "Z15")):
+        await gm(table, "map place", who=who, at=at)
+    await gm(table, "campaign set", option="monsters", value="auto")
+    title = f"A whole fight of {10 * scale} that play themselves, on a map"
+    return title, lambda: gm(table, "encounter begin")
+
+
 async def undo(venue: Venue, scale: int) -> Prepared:
     table, count = await venue.party(300, 30), 20 * scale
     for _ in range(count):
@@ -242,6 +252,6 @@ JOBS: dict[str, Job] = {
     for each in (
         *(logs, export, import_, delete),
         *(year, long_step, travel, expedition, undo),
-        *(map_file, march, orders, bestiary, odds),
+        *(map_file, march, orders, monsters, bestiary, odds),
     )
 }

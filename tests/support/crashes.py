@@ -4,6 +4,7 @@ import asyncio
 import random
 from dataclasses import dataclass
 
+from tests.support.auto_game import AutoTable
 from tests.support.counted_game import audited, laid
 from tests.support.paused_game import PausedTable, ShieldedTable
 from tests.support.process_patches import fast_scheduler
@@ -24,6 +25,8 @@ class Toll:
     told_twice: int
     answers: int
     """The questions that were answered, at two further tables whose attacks pause."""
+    turns: int
+    """The turns taken at one more, whose monsters play themselves."""
 
 
 async def crash_repeatedly(discord, url, kills, seed):
@@ -34,17 +37,19 @@ async def crash_repeatedly(discord, url, kills, seed):
         tables = await laid(discord, TABLES)
         await asyncio.gather(*(table.begin_fight() for table in tables))
         paused = [await kind(discord).lay() for kind in (PausedTable, ShieldedTable)]
+        auto = await AutoTable(discord).lay()
         for _ in range(kills):
-            await _play_until_killed(bot, tables, paused, chance.uniform(0, LONGEST_LIFE))
+            await _play_until_killed(bot, tables, paused, auto, chance.uniform(0, LONGEST_LIFE))
             # The bot goes first, so that it is the one to recover the database.
             await bot.start()
             await _check(url, tables)
             async with Database(url) as database:
-                for table in paused:
+                for table in (*paused, auto):
                     await table.audit(database)
         saved = await _check(url, tables)
         marks = {each.mark for each in saved}
         await discord.until(lambda: _told(tables).keys() == marks, patience=90)
+        turns = await _played_out(url, auto)
         assert await bot.terminate() == 0
     assert "ERROR" not in bot.output, bot.output
     async with Database(url) as database:
@@ -56,16 +61,28 @@ async def crash_repeatedly(discord, url, kills, seed):
         saved_unanswered=sum(each.mark not in each.text for each in saved),
         told_twice=sum(len(messages) > 1 for messages in _told(tables).values()),
         answers=answers,
+        turns=turns,
     )
 
 
-async def _play_until_killed(bot, tables, paused, seconds):
+async def _played_out(url, auto):
+    """Wait for the scheduler to play the monsters' turns that a kill cut off."""
+    async with Database(url) as database, asyncio.timeout(90):
+        while True:
+            turns, up = await auto.audit(database)
+            if up == "Ada":
+                return turns
+            await asyncio.sleep(0.1)
+
+
+async def _play_until_killed(bot, tables, paused, auto, seconds):
     async def keep_playing(act):
         while True:
             await act()
 
     acts = [act for table in tables for act in (table.give, table.end_turn)]
     acts += [table.attack_or_answer for table in paused]
+    acts.append(auto.pass_turn)
     async with asyncio.TaskGroup() as group:
         players = [group.create_task(keep_playing(act)) for act in acts]
         await asyncio.sleep(seconds)

@@ -45,7 +45,7 @@ UseCase = Callable[Concatenate[PlayContext, P], Awaitable[Outcome | None] | Outc
 REPLY_GRACE = 60
 """Seconds that a command's own reply has to arrive, before the scheduler posts the report."""
 
-_AUTOMATIC_SECONDS = 0.3
+_AUTOMATIC_SECONDS = 0.1
 _READ_BY_EVERY_FIGHT = (tables.campaigns.name, tables.members.name)
 
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.support.paused_game import PausedTable
 from tests.support.server import GOBLIN
 from turnkeeper.play.by_post.stalls import MOST_ROUNDS_ALONE
 from turnkeeper_rules.catalog import RULESETS
@@ -252,3 +253,48 @@ async def test_retreat_is_not_offered_while_the_gm_ends_fights(server):
     assert (
         "Retreat" in (await server.gm("encounter add", name="Rat", stats=GOBLIN, faces=[1])).buttons
     )
+
+
+async def test_orders_for_every_turn_miss_none_but_do_not_run_for_ever(server):
+    await begun(server)
+    await server.ben("orders set", target="Orc", when="always")
+    post = await server.ann("orders set", target="Orc", when="always")
+    assert (await fight_of(server)).round == 1 + MOST_ROUNDS_ALONE
+    assert "Only the bot has played" in post
+    await server.ann("orders clear")
+    assert (await server.ben.click(post, "Carry on")).pings == [server.ann.id]
+
+
+async def test_a_hidden_monster_is_played_from_under_who_is_up(server):
+    await begun(server, "gm")
+    await server.gm("encounter add", name="Lurker", stats=HARMLESS + "; dex 14", hidden=True)
+    details = await server.gm.click(await to_monsters(server), "Who is up?")
+    await server.gm.click(details, "Play for me")
+    assert list(await server.up()) == ["Ada"]
+
+
+async def test_a_monster_that_the_bot_plays_gives_its_default_answer_at_once(server):
+    roll(server, lambda sides: (sides + 1) // 2)
+    await server.gm("campaign start", ruleset="dummies")
+    await server.gm("campaign set", option="monsters", value="auto")
+    await server.ann("character create", name="Ada", stats=PausedTable.thug)
+    await server.gm("encounter start")
+    await server.gm("encounter add", name="Orc", stats=PausedTable.ada)
+    await server.ann("encounter join")
+    await server.ann("attack", target="Orc", modifier=10)
+    assert (await server.context()).table.pause is None
+    assert "default answer" in await server.gm("log")
+
+
+async def test_a_retreat_and_a_pause_go_through_an_export(server):
+    post = await begun(server)
+    await server.ann.click(post, "Retreat")
+    for player in (server.ben, server.ann):
+        await player("orders set", target="Orc", when="always")
+    file = "all.json", await server.export()
+    server.channel = server.guild.create_text_channel("new")
+    await server.gm("campaign import", file=file)
+    await server.gm("encounter resume")
+    context = await server.context()
+    assert context.table.settings["monsters"] == "auto"
+    assert [context.table.creatures[id].name for id in context.table.fight.retreating] == ["Ada"]
