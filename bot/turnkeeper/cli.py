@@ -116,10 +116,13 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--or-demo", action="store_true", help="start the demo if there is no token")
 
     demo = command("demo", "play in a browser, on a simulator of Discord")
-    demo.add_argument("--ruleset", choices=RULESETS, default=next(iter(RULESETS)), help="the game")
+    demo.add_argument(
+        "--ruleset", "--game", choices=RULESETS, default=next(iter(RULESETS)), help="the game"
+    )
     demo.set_defaults(opening="fight")
     openings = demo.add_mutually_exclusive_group()
     for name, purpose in (
+        ("solo", "play one character, against monsters that play themselves"),
         ("welcome", "start as the bot joins a new server"),
         ("map", "start with a fight on a battle map, under fog"),
         ("expedition", "start with a party about to set out, in the game that has travel"),

@@ -109,7 +109,7 @@ class TestRunAndDemo:
 
     def test_or_demo(self, turnkeeper, demos):
         assert "Reset Token" in turnkeeper("run", "--or-demo")
-        assert demos == [("dance", None, True, "fight")]
+        assert demos == [("dance", None, True, "solo")]
 
     def test_the_demo_takes_options(self, turnkeeper, demos):
         with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -119,6 +119,8 @@ class TestRunAndDemo:
         assert demos == [("dummies", port, False, "fight")]
         turnkeeper("demo", "--expedition")
         assert demos[1:] == [("dance", None, True, "expedition")]
+        turnkeeper("demo", "--solo", "--game", "d20")
+        assert demos[2:] == [("d20", None, True, "solo")]
 
     def test_the_demo_without_its_extra(self, turnkeeper, monkeypatch):
         monkeypatch.setattr(serving, "find_spec", lambda name: None)

@@ -1,4 +1,4 @@
-"""The small dungeon of `--map`, drawn with the commands that a GM would use."""
+"""The small dungeon of `--map` and `--solo`, drawn with the commands that a GM would use."""
 
 import simcord
 
@@ -13,12 +13,16 @@ _DRAWN = {
 _PILLARS = "J6"
 
 
-async def lay_out(gm: simcord.MemberActor, channel: simcord.ChannelHandle, foe: str) -> None:
-    """The party has just come through a door. Two foes are in sight, and a third is not."""
+async def draw(gm: simcord.MemberActor, channel: simcord.ChannelHandle) -> None:
     await gm.slash(channel, "campaign set", option="fog", value="on")
     await gm.slash(channel, "map new", size="18x13")
     for what, at in (*_DRAWN.items(), ("wall", _PILLARS)):
         await gm.slash(channel, "map draw", what=what, at=at)
+
+
+async def lay_out(gm: simcord.MemberActor, channel: simcord.ChannelHandle, foe: str) -> None:
+    """The party has just come through a door. Two foes are in sight, and a third is not."""
+    await draw(gm, channel)
     await gm.slash(channel, "map place", who="party", at="D10")
     await gm.slash(channel, "map door", at="F9")
     await gm.slash(channel, "move", to="H9")

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime
 
@@ -25,8 +25,10 @@ class Session:
         people: Sequence[simcord.MemberActor],
         port: int | None = None,
         real_time: Callable[[], float] = time.time,
+        after_posts: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         self._env, self._channel, self._real_time = env, channel, real_time
+        self._after_posts = after_posts
         self._lock = asyncio.Lock()
         self._skipped = 0
         self._shown = self._messages()
@@ -58,6 +60,8 @@ class Session:
                 return  # Redrawing for nothing would disturb a list that someone is picking from.
             if self._is_asked_to_wait():
                 await self._skip_to_next_post()
+            if self._after_posts:
+                await self._after_posts()
             await self.preview.refresh()
             self._shown = self._messages()
 

@@ -37,7 +37,7 @@ async def run(*, or_demo: bool) -> None:
     token, url = given.discord_token.get_secret_value(), given.database_url.get_secret_value()
     if not token and or_demo:
         print(f"{_NO_TOKEN}\n\nUntil then, here is the demo.\n", flush=True)
-        await demo(next(iter(RULESETS)), None, open_browser=True)
+        await demo(next(iter(RULESETS)), None, open_browser=True, opening="solo")
         return
     if not token:
         raise Refused(f"{_NO_TOKEN}\nTo try the bot without one, run: turnkeeper demo")
