@@ -1,4 +1,5 @@
 import asyncio
+import random
 import re
 from contextlib import asynccontextmanager
 from itertools import count
@@ -11,6 +12,7 @@ from turnkeeper.demo import guide
 from turnkeeper.demo.fight import set_up
 from turnkeeper.demo.games import expedition
 from turnkeeper.demo.session import Session
+from turnkeeper.demo.solo import Solo
 from turnkeeper_rules.catalog import RULESETS
 
 
@@ -225,3 +227,20 @@ async def test_the_page_is_served_on_loopback(capsys):
     serving.cancel()
     with pytest.raises(asyncio.CancelledError):
         await serving
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+async def test_the_solo_demo_waits_only_for_the_visitor_and_offers_another_fight(server, ruleset):
+    dice = random.Random(1)
+    server.env.bot.services.pipeline.die = lambda sides: dice.randint(1, sides)
+    solo = await Solo.set_up(server.env, RULESETS[ruleset])
+    assert server.posts(solo.channel)[-1].pings == [solo.player.id]
+    hero = next(iter(RULESETS[ruleset].examples))
+    await solo.gm.slash(solo.channel, "condition add", target=hero, name="muddy")
+    await solo.gm.slash(solo.channel, "encounter end")
+
+    await solo.keep_going()
+    assert (await server.context(solo.channel)).roster == solo.fresh_party
+    await solo.player.click(server.posts(solo.channel)[-1].handle, label="Join")
+    table = (await server.context(solo.channel)).table
+    assert (bool(table.fight.round), len(table.fighters)) == (True, 4)

@@ -17,7 +17,7 @@ from . import dungeon, guide
 
 _TOPIC = "The bot plays everyone but you."
 _OPENING = """\
-**You are {hero}.** The bot plays {friend} and your foes. Press the buttons under the newest message.
+**You are {hero}.** The bot plays {friend} and your foes. Use the newest buttons.
 To type a command such as `/help`, pick it from the list that opens."""
 _AGAIN = (
     "**The demo has healed you both, and more foes are coming.** Press **Join** to fight again."

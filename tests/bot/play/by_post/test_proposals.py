@@ -190,3 +190,18 @@ async def test_a_wandering_monster_starts_its_own_fight(party, scene):
     assert not [post for post in party.posts() if "gnawing" in post or "Dread" in post]
     await gm("undo")
     assert await party.rows() == before
+
+
+async def test_players_can_start_a_fight_with_a_waiting_monster_once_they_see_it(party):
+    gm = party.gm
+    party.env.bot.services.pipeline.die = lambda sides: sides
+    await gm("map new", size="12x12")
+    await gm("map place", who="party", at="B2")
+    await gm("encounter start")
+    await gm("encounter add", name="Bandit", hidden=True, at="H8")
+    await gm("encounter end")
+    await party.ann.refused("encounter start", "No foe is in sight")
+    await gm("encounter reveal", name="Bandit")
+    await party.ben.click(await party.ann("encounter start"), "Agree")
+    table = (await party.context()).table
+    assert (table.fight.round, {c.name for c in table.fighters}) == (1, {"Ada", "Bo", "Bandit"})
