@@ -234,13 +234,16 @@ async def test_the_solo_demo_waits_only_for_the_visitor_and_offers_another_fight
     dice = random.Random(1)
     server.env.bot.services.pipeline.die = lambda sides: dice.randint(1, sides)
     solo = await Solo.set_up(server.env, RULESETS[ruleset])
-    assert server.posts(solo.channel)[-1].pings == [solo.player.id]
+    assert f"{solo.player.mention}, your" in server.posts(solo.channel)[-1].raw
     hero = next(iter(RULESETS[ruleset].examples))
     await solo.gm.slash(solo.channel, "condition add", target=hero, name="muddy")
     await solo.gm.slash(solo.channel, "encounter end")
 
     await solo.keep_going()
-    assert (await server.context(solo.channel)).roster == solo.fresh_party
-    await solo.player.click(server.posts(solo.channel)[-1].handle, label="Join")
+    await solo.keep_going()
+    assert (await server.context(solo.channel)).encounter is None
+    await solo.player.click(server.posts(solo.channel)[-1].handle, label="Fight again")
+    await solo.keep_going()
+    assert not (await server.creature(hero, solo.channel)).has("muddy")
     table = (await server.context(solo.channel)).table
     assert (bool(table.fight.round), len(table.fighters)) == (True, 4)

@@ -4,24 +4,42 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, cast
 
+import discord
 import simcord
 
 from turnkeeper.client import Turnkeeper
 from turnkeeper.play.engine.caller import Caller
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.pipeline import Pipeline
+from turnkeeper.ui.flow import reading
+from turnkeeper.ui.reply import Button, Reply
+from turnkeeper.ui.transport import posting
+from turnkeeper.ui.transport.controls import control
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.markup import md
+from turnkeeper_rules.refusal import Refused
 
 from . import dungeon, guide
 
-_TOPIC = "The bot plays everyone but you."
+_TOPIC = "You are {hero}. The bot plays the rest."
 _OPENING = """\
 **You are {hero}.** The bot plays {friend} and your foes. Use the newest buttons.
 To type a command such as `/help`, pick it from the list that opens."""
-_AGAIN = (
-    "**The demo has healed you both, and more foes are coming.** Press **Join** to fight again."
+_AFTERWARDS = Reply(
+    md("Another fight starts with you both healed. To be the GM as well, run `make demo`."),
+    rows=[[Button("Fight again", "demo_again", style=discord.ButtonStyle.primary)]],
 )
+_ASKED_AGAIN = "More foes are coming."
+
+
+@control("demo_again")
+async def _again_pressed(interaction: discord.Interaction) -> Reply:
+    """Only say so: the simulator takes one action at a time, so `keep_going` does the rest."""
+    async with reading(interaction) as context:
+        if context.encounter:
+            raise Refused("Finish this fight first. /encounter show has its buttons.")
+    return Reply(_ASKED_AGAIN)
 
 
 @dataclass
@@ -34,13 +52,15 @@ class Solo:
     gm: simcord.MemberActor
     player: simcord.MemberActor
     fresh_party: Sequence[AnyCreature] = ()
+    _has_offered: bool = False
 
     @classmethod
     async def set_up(cls, env: simcord.Env, rules: AnyRuleset) -> Self:
+        hero, friend, *_ = rules.examples
         guild = env.create_guild("Turnkeeper demo")
-        channel = guild.create_text_channel("the-dungeon", topic=_TOPIC)
+        channel = guild.create_text_channel("the-dungeon", topic=_TOPIC.format(hero=hero))
         gm, player = (guild.add_member(env.create_user(name)) for name in ("GM", "You"))
-        solo, (hero, friend, *_) = cls(env, rules, channel, gm, player), rules.examples
+        solo = cls(env, rules, channel, gm, player)
         await gm.slash(channel, "campaign start", ruleset=rules.key)
         await gm.slash(channel, "campaign set", option="monsters", value="auto")
         await gm.slash(channel, "campaign set", option="players_lead", value="on")
@@ -54,11 +74,18 @@ class Solo:
         return solo
 
     async def keep_going(self) -> None:
-        """Once a fight has ended, put the party back as it was and open another."""
-        if (await self._look()).encounter is None:
+        """Offer another fight once one has ended, and open it once the visitor has asked."""
+        if (await self._look()).encounter:
+            return
+        newest = self.channel.last_message
+        if not self._has_offered:
+            self._has_offered = True
+            await posting.post(self.env.bot, self.channel.id, _AFTERWARDS)
+        elif newest and newest.content == _ASKED_AGAIN:
+            self._has_offered = False
             await self._pipeline.run(self._caller, self._restore_party)
-            await guide.post(self.channel, _AGAIN)
             await self._open_fight()
+            await self.player.slash(self.channel, "encounter join")
 
     async def _open_fight(self) -> None:
         await self.gm.slash(self.channel, "map place", who="party", at="H9")
