@@ -70,7 +70,7 @@ class Solo:
         solo.fresh_party = (await solo._look()).roster
         await solo._open_fight()
         await guide.post(channel, _OPENING.format(hero=hero, friend=friend))
-        await player.slash(channel, "encounter join")
+        await solo._join()
         return solo
 
     async def keep_going(self) -> None:
@@ -85,7 +85,11 @@ class Solo:
             self._has_offered = False
             await self._pipeline.run(self._caller, self._restore_party)
             await self._open_fight()
-            await self.player.slash(self.channel, "encounter join")
+            await self._join()
+
+    async def _join(self) -> None:
+        await self.player.slash(self.channel, "encounter join")
+        await self.keep_going()  # The dice may settle a fight before the visitor's first turn.
 
     async def _open_fight(self) -> None:
         await self.gm.slash(self.channel, "map place", who="party", at="H9")

@@ -1,5 +1,7 @@
 """`players_lead`: proposals, and wandering monsters that start their own fight."""
 
+import random
+
 import pytest
 
 from turnkeeper.store.records import Proposal
@@ -205,3 +207,22 @@ async def test_players_can_start_a_fight_with_a_waiting_monster_once_they_see_it
     await party.ben.click(await party.ann("encounter start"), "Agree")
     table = (await party.context()).table
     assert (table.fight.round, {c.name for c in table.fighters}) == (1, {"Ada", "Bo", "Bandit"})
+
+
+async def test_one_player_explores_fights_and_rests_with_no_gm(server):
+    gm, ann, dice = server.gm, server.ann, random.Random(3)
+    server.env.bot.services.pipeline.die = lambda sides: dice.randint(1, sides)
+    await gm("campaign start", ruleset="dummies")
+    await gm("bestiary save", name="Rat", stats="str 3")
+    await gm("table save", name="Dread", rows="d4; 1-4 1 Rat")
+    options = {"players_lead": "on", "monsters": "auto", "wandering": "Dread"}
+    for option, value in options.items():
+        await gm("campaign set", option=option, value=value)
+    await ann("character create", name="Ada", stats="str 16, fighting 3, weapon sword")
+
+    assert "Round 1" in await ann("explore", turns=100)
+    while (await server.context()).encounter:
+        await ann("attack", target="Rat")
+    start = await clock(server)
+    await ann.click(await ann("rest", kind="night"), "Rest")
+    assert await clock(server) > start
