@@ -47,7 +47,7 @@ async def play(server):
 
 def test_every_page_with_examples_is_played_here():
     pages = {page.stem for page in MANUAL.glob("*.md") if examples(page)}
-    played = "playing characters running fights by-post map preparing d20 effects dummies"
+    played = "playing characters running fights by-post map preparing d20 effects dummies tactics"
     assert pages == set(played.split())
 
 
@@ -155,7 +155,17 @@ async def test_by_post(server, play):
     assert "Roll" in (await play(asks)).buttons
     await server.fight(faces=(6, 12, 1))
     await play(absence)
-    assert "Brak follows standing orders" in await server.ben("done")
+    assert "Brak passes (away)" in await server.ben("done")
+
+
+async def test_tactics(server, play):
+    [orders] = examples("tactics.md")
+    await server.dance()
+    await server.fight(faces=(6, 12, 1))
+    await play(orders)
+    played = await server.ben("done")
+    assert "Brak follows standing orders" in played
+    assert "Goblin attacks" in played
 
 
 async def test_dummies(server, play):

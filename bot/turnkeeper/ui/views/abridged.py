@@ -17,6 +17,7 @@ from turnkeeper_rules.core.combat.turns import Reacted, RoundBegan, TurnEnded
 from turnkeeper_rules.core.effects.recurring import ConditionActed
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Suffered, Tried, Viewer, Went
 from turnkeeper_rules.core.parsing.names import family, listed
+from turnkeeper_rules.core.parsing.plurals import all_of
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.markup import Markup, escape, join, md
 
@@ -26,7 +27,6 @@ _MOST_LINES = 12
 """Past this, creatures that are not alike share a line too, and so do rounds."""
 _BOUNDARIES = (PlayedFor, TurnEnded, Reacted, ConditionActed)
 """What follows one of these is no result of the deed before it."""
-_PLURALS = {"miss": "misses", "Injury": "Injuries", "damage": "damage"}
 
 
 def applies_to(context: PlayContext, step: Step) -> bool:
@@ -186,7 +186,5 @@ def _shared(same: Sequence[_Kept]) -> Markup:
 
 
 def _tally(counts: Counter[str]) -> str:
-    return ", ".join(
-        counted(count, noun, _PLURALS.get(noun, f"{noun}s"))
-        for noun, count in sorted(counts.items())
-    )
+    plurals = {noun: noun if noun == "damage" else all_of(noun) for noun in sorted(counts)}
+    return ", ".join(counted(counts[noun], noun, plural) for noun, plural in plurals.items())

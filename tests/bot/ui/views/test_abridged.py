@@ -95,3 +95,18 @@ async def test_twenty_monsters_fit_on_a_phone(server, game):
             posts.append(await player("done"))
     told = [line for post in posts for line in post.text.splitlines() if " attack" in line]
     assert 0 < len(told) <= 12
+
+
+async def test_play_for_me_on_a_map_says_where_a_monster_went(server):
+    always(server, 10)
+    await server.gm("campaign start", ruleset="d20")
+    await server.ann("character create", name="Ada", stats="hp 50, ac 15, dex 20")
+    await server.gm("map new", size="8x3")
+    await server.gm("encounter start")
+    await server.ann("encounter join")
+    await server.gm("map place", who="Ada", at="A1")
+    await server.gm("encounter add", name="Orc", stats=ORC, at="F1")
+    await server.gm("encounter begin")
+    played = await server.gm.click(await server.ann("done"), "Play for me")
+    assert "Orc moves to B1, attacks Ada with Axe: hit. Ada takes 3 damage." in played
+    assert "Orc moves to B1, attacks Ada" in await server.gm("recap")
