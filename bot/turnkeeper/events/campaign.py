@@ -163,16 +163,15 @@ class Stalled(Event):
 
 @event("monsters_offered")
 class MonstersOffered(Event):
-    fight: str = ""
-    """The id of the one fight that the choice is for."""
+    id: str = ""
+    """Of the fight that the choice is for, unless it is for the campaign."""
 
     def describe(self, viewer: Viewer) -> Markup:
         return md("-# {}", MONSTERS.summary)
 
     def offers(self) -> tuple[Offer, ...]:
         return tuple(
-            Offer(f"Monsters: {value}", "monsters", (self.fight, value))
-            for value in MONSTERS.choices
+            Offer(f"Monsters: {value}", "monsters", (self.id, value)) for value in MONSTERS.choices
         )
 
 
