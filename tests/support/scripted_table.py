@@ -1,6 +1,6 @@
 """A table to try rules on, with dice that show what a test says they will."""
 
-from turnkeeper_rules.core.combat import fights, turns
+from turnkeeper_rules.core.combat import deeds, fights, turns
 from turnkeeper_rules.core.model import sheets
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.events import GM
@@ -59,7 +59,7 @@ class ScriptedTable:
         return result
 
     def done(self, *faces):
-        self.do(fights.move_on, faces=faces)
+        self.do(deeds.move_on, faces=faces)
 
     @property
     def up(self):

@@ -46,7 +46,7 @@ class Request:
 
 async def give(context: PlayContext, as_: str | None, request: Request, keep: bool) -> None:
     """Change the orders of creatures, and with `keep` those of their entries in the bestiary."""
-    context.rules.require_autoplay()
+    context.rules.require_tactics()
     context.table.accept_options("orders set", distance=request.distance)
     group, entries = await _addressed(context, as_, keep)
     told = defaultdict[tuple[bool, str], list[AnyCreature]](list)

@@ -115,7 +115,7 @@ def begin(context: PlayContext, surprised: str | None = None) -> None:
 
 def next_turn(context: PlayContext) -> None:
     context.require_gm("move the fight on")
-    fights.move_on(context.table)
+    deeds.move_on(context.table)
 
 
 def hand_turn(context: PlayContext, name: str, actions: int | None) -> None:

@@ -45,7 +45,7 @@ def checker(context: PlayContext, as_: str | None, check: Check) -> tuple[AnyTab
 def fight(context: PlayContext) -> tuple[AnyTable, list[str]]:
     """Set up the fight. Return it with the names of those left out, as cut off from every foe."""
     context.require_gm("try a fight out")
-    context.rules.require_autoplay()
+    context.rules.require_tactics()
     context.require_encounter()
     table = _detached(context)
     if len(sides_standing(table)) < 2:

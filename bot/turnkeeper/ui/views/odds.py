@@ -103,10 +103,9 @@ def of_fight(table: AnyTable, tally: Tally, left_out: Sequence[str] = ()) -> Rep
     absent = f"Left out, with no way to a foe: {listed(left_out)}." if left_out else None
     body = lines((*_outcomes(table, tally), _length(tally), *risks, absent))
     title = f"This fight, played out {counted(tally.fights, 'time')}"
-    on_map = "Everyone goes for the nearest foe, and opens no door."
-    tactics = on_map if table.board.tokens else table.rules.require_autoplay().summary
     footer = (
-        f"{tactics} Nobody heals, flees or finishes off the fallen. Margins are for 95% confidence."
+        "Everyone follows their standing orders or, with none, fights smart and spends freely. "
+        "Margins are for 95% confidence."
     )
     return Reply(cards=[Card(title, body, colour=BLUE, footer=footer)], private=True)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from turnkeeper_rules.core.interface.values import Attack, AttackResult
 from turnkeeper_rules.core.map import positions, reach
+from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
@@ -41,7 +42,11 @@ def attack_once(
     table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack
 ) -> AttackResult:
     attacker, target = table.current(attacker), table.current(target)
-    return table.rules.resolve_attack(table, attacker, target, aim(table, attacker, target, attack))
+    aimed = aim(table, attacker, target, attack)
+    result = table.rules.resolve_attack(table, attacker, target, aimed)
+    if result.hit:
+        _note_hit(table, attacker, [target])
+    return result
 
 
 def aim(table: AnyTable, attacker: AnyCreature, target: AnyCreature, attack: Attack) -> Attack:
@@ -64,7 +69,12 @@ def attack_group(
         return
     for target in () if table.rules.area(attacker, attack) else others:
         reach.measured(table, attacker, target, attack)
+    before, health = table.fighters, table.rules.health
     table.rules.resolve_on_group(table, table.current(attacker), targets, attack)
+    changed = (c for c in before if table.creatures.get(c.id, c) is not c)
+    _note_hit(
+        table, attacker, [c for c in changed if health(table.current(c)).left < health(c).left]
+    )
 
 
 def accept_options(
@@ -87,6 +97,13 @@ def require_valid_target(table: AnyTable, attacker: AnyCreature, target: AnyCrea
         # Outside a fight there are no turns, so it could be killed before it had one.
         raise Refused(f"{target.name} is in no fight yet. The GM opens one with /encounter start.")
     turns.require_same_fight(table, attacker, target)
+
+
+def _note_hit(table: AnyTable, attacker: AnyCreature, targets: Sequence[AnyCreature]) -> None:
+    fight = table.fight
+    new = [target.id for target in targets if fight and fight.hit_by.get(target.id) != attacker.id]
+    if fight and new and table.in_combat(attacker):
+        table.fight = replace(fight, hit_by={**fight.hit_by, **dict.fromkeys(new, attacker.id)})
 
 
 def _require_will(attacker: AnyCreature) -> None:

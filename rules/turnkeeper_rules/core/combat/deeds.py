@@ -13,8 +13,9 @@ from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import Square
 from turnkeeper_rules.core.model.state import AnyCreature, Effect, Label, Orders
 from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.tactics.turn import take_turn
 
-from . import actions, attacks, automatic, choices, conditions, order, saves, turns
+from . import actions, attacks, choices, conditions, order, saves, turns
 from .choices import Deed, deed
 
 Ids = tuple[str, ...]
@@ -169,14 +170,13 @@ class GiveCondition(Deed):
 
 @deed("orders")
 class FollowOrders(Deed):
-    """Play and end a creature's turn. It is refused as `automatic.take_turn` is."""
+    """Play and end a creature's turn. It is refused as `take_turn` is."""
 
     actor: str
     orders: Orders
 
     def play(self, table: AnyTable) -> None:
-        attack = Attack(weapon=self.orders.weapon, distance=self.orders.distance)
-        automatic.take_turn(table, table.creatures[self.actor], self.orders.target, attack)
+        take_turn(table, table.creatures[self.actor], self.orders)
         Finish((self.actor,), declared=False).play(table)
 
 
@@ -211,6 +211,13 @@ class Finish(Deed):
         for id in self.actors:
             if (creature := table.creatures.get(id)) and turns.is_up(table, creature):
                 turns.end_turn(table, creature, declared=self.declared)
+
+
+def move_on(table: AnyTable) -> None:
+    """Settle any open question, and end the turn of every creature that is up."""
+    turns.begun_fight(table)
+    choices.settle(table)
+    choices.play(table, Skip())
 
 
 @deed("skip")

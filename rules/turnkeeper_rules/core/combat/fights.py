@@ -16,7 +16,7 @@ from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
-from . import choices, conditions, deeds, naming, slots, turns
+from . import choices, conditions, naming, slots, turns
 
 T = TypeVar("T")
 
@@ -134,13 +134,6 @@ def begin(table: AnyTable, surprised: str | None = None) -> None:
     table.record(turns.RoundBegan(1))
 
 
-def move_on(table: AnyTable) -> None:
-    """Settle any open question, and end the turn of every creature that is up."""
-    turns.begun_fight(table)
-    choices.settle(table)
-    choices.play(table, deeds.Skip())
-
-
 def leave(table: AnyTable, creature: AnyCreature, *, fled: bool = False) -> None:
     if table.pause:
         choices.settle(table)
@@ -249,6 +242,8 @@ def _take_out(table: AnyTable, creature: AnyCreature, *, kept: bool = False) -> 
         spent=others(fight.spent),
         moved=others(fight.moved),
         used=others(fight.used),
+        hit_by={id: by for id, by in others(fight.hit_by).items() if by != creature.id},
+        nerve_checks=others(fight.nerve_checks),
         # Mark it as done, so that leaving and rejoining does not give it a second turn.
         done=(*fight.done, creature.id) if creature.id in fight.spent else fight.done,
     )

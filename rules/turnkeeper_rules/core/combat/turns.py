@@ -176,6 +176,10 @@ def sides_standing(table: AnyTable, *, seen_only: bool = False) -> list[str]:
     return sides
 
 
+def each_standing(table: AnyTable) -> Iterator[AnyCreature]:
+    return (creature for creature in table.fighters if is_standing(table, creature))
+
+
 def foes_standing(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
     return list(each_foe_standing(table, creature))
 

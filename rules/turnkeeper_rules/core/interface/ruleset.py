@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Generic
 
 from turnkeeper_rules.core.combat.choices import Deed
@@ -24,6 +23,7 @@ from turnkeeper_rules.refusal import Refused
 
 from .cells import CellReader
 from .command_options import CommandOption, Extras, SharedOption
+from .tactics import Tactics
 from .values import (
     UNARMED,
     Attack,
@@ -36,20 +36,6 @@ from .values import (
     Placed,
     Speeds,
 )
-
-
-@dataclass(frozen=True)
-class Autoplay(Generic[SheetT, ItemT]):
-    """How a creature fights automatically: under standing orders, and in simulation."""
-
-    summary: str
-    """One sentence on what it does, shown with the odds of a fight."""
-    take_action: Callable[
-        [Table[SheetT, ItemT], Creature[SheetT, ItemT], Creature[SheetT, ItemT], Attack], object
-    ]
-    """Takes a creature's one obvious next action against a foe."""
-    fewest_actions: int = 1
-    """With fewer actions left than this, the turn is over."""
 
 
 class Ruleset(ABC, Generic[SheetT, ItemT]):
@@ -75,7 +61,7 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     """Its own kinds of deed, so that one that is paused can be stored."""
     item_type: type[Item] = Item
     gear: Gear[SheetT, ItemT] | None = None
-    autoplay: Autoplay[SheetT, ItemT] | None = None
+    tactics: Tactics[SheetT, ItemT] | None = None
     cell_reader: type[CellReader] = CellReader
     """How it reads the cells of an imported table of creatures."""
     abilities: tuple[str, ...] = ()
@@ -488,10 +474,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
             raise Refused(f"{self.title} keeps no gear. Describe what you do with /act.")
         return self.gear
 
-    def require_autoplay(self) -> Autoplay[SheetT, ItemT]:
-        if self.autoplay is None:
+    def require_tactics(self) -> Tactics[SheetT, ItemT]:
+        if self.tactics is None:
             raise Refused(f"The bot cannot play a turn of {self.title} by itself.")
-        return self.autoplay
+        return self.tactics
 
 
 AnyRuleset = Ruleset[Any, Any]

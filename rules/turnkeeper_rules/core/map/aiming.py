@@ -4,7 +4,7 @@ It is placed on what its user knows, and then catches whoever is truly there. So
 choice of a point depends on a secret.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from math import atan2, floor, tau
 
@@ -120,6 +120,21 @@ class Aiming:
             return None
         found = self._first(fit, [-foes, self._offsets(self.here)])
         return self.over(self.foreseen(found), sparing=True)
+
+    def best_by(self, worths: Mapping[str, float], spared: Iterable[str]) -> Square | None:
+        """Return the aim that catches the most worth and none of the spared, by their ids."""
+        holds = {id: self._holding(self._known[id][0]) for id in worths if id in self._known}
+        scores = sum((worths[id] * held for id, held in holds.items()), np.zeros(len(self.aims)))
+        fit = scores > 0
+        for id in spared:
+            if id in self._known and fit.any():
+                fit &= ~self._holding(self._known[id][0])
+        if not fit.any():
+            return None
+        best = np.where(fit, scores, 0).argmax()
+        caught = (self._known[id][1] for id, held in holds.items() if held[best])
+        around = Block.around(corner for block in caught for corner in block.corners)
+        return self._first(fit, [-scores, self._offsets(around)])
 
     def footprint(self, aim: Square) -> Mask:
         return shapes.footprint(self.terrain, self.area, self.here, aim)

@@ -1,22 +1,24 @@
 """Doors, whether they fill a square or are thin: finding, opening and closing them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.model.events import PLAYERS, Viewer
-from turnkeeper_rules.core.model.maps import SQUARE_FEET, Ground, Square, Terrain
+from turnkeeper_rules.core.model.maps import SQUARE_FEET, Ground, Square, Terrain, Token
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused, Unclear
 
-from . import fog, positions, sight, thin_walls
+from . import fog, paths, positions, sight, thin_walls
 from .events import DoorUsed, Seen
-from .squares import Block, filled_with, read_square
+from .squares import Block, filled_with, mask_of, read_square
 
 _OPENS_TO = {
     Ground.DOOR: Ground.OPEN_DOOR,
@@ -65,6 +67,25 @@ def all_open(terrain: Terrain) -> Terrain:
     opening = {ord(closed): opened for closed, opened in _OPENS_TO.items()}
     rows = tuple(row.translate(opening) for row in terrain.rows)
     return replace(terrain, rows=rows, opened=tuple(range(len(terrain.doors))))
+
+
+def in_the_way(
+    terrain: Terrain, token: Token, ends: Iterable[Square]
+) -> tuple[Door, Square] | None:
+    """If only closed doors bar the way to some squares, return the first and the step before it."""
+    goal = mask_of(terrain, map(Block.at, ends))
+    if paths.routes(terrain, token.size, token.at).nearest(goal) is not None:
+        return None
+    with_doors_open = paths.routes(all_open(terrain), token.size, token.at)
+    end = with_doors_open.nearest(goal)
+    crossed = (
+        (door, step[0])
+        for step in pairwise(with_doors_open.path_to(end) if end else ())
+        if not paths.can_step(terrain, token.size, *step)
+        for door in listed(terrain)
+        if not door.is_open and door.squares & set(step)
+    )
+    return next(crossed, None)
 
 
 def beside(table: AnyTable, viewer: Viewer, creature: AnyCreature) -> list[Door]:

@@ -5,7 +5,6 @@ path depends on a secret, and a mover learns of one only by being stopped.
 """
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import turns
@@ -19,7 +18,6 @@ from . import doors, fog, paths, positions, shapes, steps
 from .events import Walked
 from .hazards import Hazards
 from .paths import Path
-from .squares import Block, mask_of
 from .survey import Survey
 from .walking import Walk
 
@@ -58,13 +56,14 @@ def position_for(survey: Survey, other: AnyCreature, reach: int | None) -> Squar
     return end
 
 
-def head_for(survey: Survey, end: Square) -> None:
-    """Go as far along the way to a position as this turn allows."""
-    stops = [each for each in survey.path_to(end) if survey.in_reach[each.y, each.x]]
-    if not stops:
+def head_for(survey: Survey, end: Square) -> bool:
+    """Go as far along the way to a position as this turn allows. Return False if that is none."""
+    stops = [step for step in survey.path_to(end) if survey.in_reach[step.y, step.x]]
+    if stops:
+        walk(survey, stops[-1])
+    elif end != survey.token.at:
         turns.require_speed(survey.table, survey.creature)
-        raise Refused(f"{survey.creature.name} can get no nearer to a foe.")
-    walk(survey, stops[-1])
+    return bool(stops)
 
 
 def require_in_reach(survey: Survey, end: Square) -> None:
@@ -133,19 +132,7 @@ def _require_room(survey: Survey, at: Square) -> None:
 
 def _no_way(survey: Survey, where: str, ends: Iterable[Square]) -> Refused:
     """Say that there is no way, and name the door if one is to blame."""
-    terrain, token, why = survey.terrain, survey.token, "Walls or creatures are in the way."
-    with_doors_open = paths.routes(doors.all_open(terrain), token.size, token.at)
-    goal = mask_of(terrain, map(Block.at, ends))
-    if paths.routes(terrain, token.size, token.at).nearest(goal) is None:
-        end = with_doors_open.nearest(goal)
-        closed = [door for door in doors.listed(terrain) if not door.is_open]
-        crossed = (
-            door
-            for step in pairwise(with_doors_open.path_to(end) if end else ())
-            if not paths.can_step(terrain, token.size, *step)
-            for door in closed
-            if door.squares & set(step)
-        )
-        if door := next(crossed, None):
-            why = f"The door at {door} is closed. Go next to it, and use /map door."
+    why = "Walls or creatures are in the way."
+    if found := doors.in_the_way(survey.terrain, survey.token, ends):
+        why = f"The door at {found[0]} is closed. Go next to it, and use /map door."
     return Refused(f"{survey.creature.name} has no way to {where}. {why}")

@@ -12,7 +12,7 @@ from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
 
-from . import fog, movement, paths, positions, sight, steps
+from . import doors, fog, movement, paths, positions, sight, steps
 from .events import DistanceMeasured
 from .positions import OutOfReach
 from .squares import Mask
@@ -105,39 +105,26 @@ def nearest_first(
     return [*placed, *(each for each in foes if not positions.is_on_map(table, each))]
 
 
-def close_in(
-    table: AnyTable, creature: AnyCreature, foes: Sequence[AnyCreature], reach: int | None
-) -> AnyCreature:
-    """Head for the first of these foes to which there is a way, and return that one.
-
-    With a way to none, get as near to the first as others allow.
-    """
-    survey = Survey(table, creature)
-    for foe in (each for each in foes if each.id in survey.others):
-        if end := survey.within(foe, reach):
-            if end != survey.token.at:
-                movement.head_for(survey, end)
-            return foe
-    behind = survey.nearest_to(survey.block_of(foes[0]).corners[0])
-    movement.head_for(survey, behind or movement.position_for(survey, foes[0], reach))
-    return foes[0]
-
-
 def cut_off(table: AnyTable) -> list[AnyCreature]:
-    """List the standing fighters who can neither see nor walk to any foe, as the doors stand."""
-    standing = [each for each in table.fighters if turns.is_standing(table, each)]
-    blocks = {each.id: block for each in standing if (block := positions.block_of(table, each))}
-    regions: list[Mask] = []
+    """List the standing fighters who can neither see nor walk to any foe.
+
+    The hidden wait where they are, so for them the doors stay as they stand.
+    """
+    standing = list(turns.each_standing(table))
+    blocks = {c.id: block for c in standing if (block := positions.block_of(table, c))}
+    regions: dict[bool, list[Mask]] = {False: [], True: []}
 
     def is_cut_off(creature: AnyCreature) -> bool:
         terrain, here = positions.require_map(table).terrain, blocks[creature.id]
-        region = next((each for each in regions if each[here.top, here.left]), None)
+        known = regions[creature.hidden]
+        region = next((region for region in known if region[here.top, here.left]), None)
         if region is None:
-            regions.append(region := paths.routes(terrain, 1, here.corners[0]).within(inf))
-        foes = [blocks.get(each.id) for each in standing if each.side != creature.side]
+            ground = terrain if creature.hidden else doors.all_open(terrain)
+            known.append(region := paths.routes(ground, 1, here.corners[0]).within(inf))
+        foes = [blocks.get(foe.id) for foe in standing if foe.side != creature.side]
         return not any(
             not there or region[there.top, there.left] or sight.sees(terrain, here, there)
             for there in foes
         )
 
-    return [each for each in standing if each.id in blocks and is_cut_off(each)]
+    return [creature for creature in standing if creature.id in blocks and is_cut_off(creature)]

@@ -145,13 +145,19 @@ class Survey:
             raise Refused(f"{other.name} is out of sight. /move to a square, and look.")
         return self.others[other.id][1]
 
-    def within(self, other: AnyCreature, reach: int | None) -> Square | None:
-        """Return the nearest position that has another in sight and within reach, if any."""
+    def facing(self, other: AnyCreature, reach: int | None) -> Mask:
+        """Return the free positions that have another in sight and within reach."""
         block = self.block_of(other)
         near = sight.seen_from(self.terrain, block.squares)
         if reach is not None:
             near &= mask_of(self.terrain, [block.grown(reach // SQUARE_FEET)])
-        ends = paths.covering(self.terrain, self.token.size, near) & self.free
+        return paths.covering(self.terrain, self.token.size, near) & self.free
+
+    def within(
+        self, other: AnyCreature, reach: int | None, among: Mask | None = None
+    ) -> Square | None:
+        """Return the nearest position that is `facing` another, if any."""
+        ends = self.facing(other, reach) if among is None else self.facing(other, reach) & among
         end = self.routes.nearest(ends)
         if end is None or self.is_safe(self.routes.path_to(end)):
             return end

@@ -286,7 +286,7 @@ class Fight:
     """The names of monsters that have left, so that their numbers are not used again."""
     hit_by: Mapping[str, str] = field(default_factory=dict)
     """Who last hit each creature."""
-    morale_checks: Mapping[str, int] = field(default_factory=dict)
-    """How many of its side's losses each has checked morale for, in turns that the bot played."""
+    nerve_checks: Mapping[str, int] = field(default_factory=dict)
+    """How many of its side's losses each has checked its nerve for, in turns that the bot played."""
     retreating: tuple[str, ...] = ()
     """Who has called for a retreat."""

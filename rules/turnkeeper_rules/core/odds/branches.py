@@ -16,14 +16,7 @@ T = TypeVar("T")
 Fork = Sequence[tuple[int, Fraction]]
 """The branches of one roll: each possible value, with its chance."""
 
-
-def every_outcome(rule: Callable[["BranchingDice"], T]) -> Iterator[tuple[T, Fraction]]:
-    """Yield the rule's result and its chance for each way that the dice fall. Chances sum to 1."""
-    paths: list[tuple[int, ...]] = [()]
-    while paths:
-        dice = BranchingDice(paths.pop())
-        yield rule(dice), dice.chance
-        paths += dice.untaken
+_EITHER_WAY: Fork = ((0, Fraction(1, 2)), (1, Fraction(1, 2)))
 
 
 class BranchingDice(DiceSource):
@@ -40,8 +33,7 @@ class BranchingDice(DiceSource):
         self.untaken: list[tuple[int, ...]] = []
 
     def pool(self, count: int, sides: int) -> tuple[int, ...]:
-        share, remainder = divmod(self.take_branch(_sum_chances(count, sides)), max(1, count))
-        return (share + 1,) * remainder + (share,) * (count - remainder)
+        return _faces_of(self.take_branch(_sum_chances(count, sides)), count)
 
     def test(
         self, count: int, sides: int, keep: Keep, passes: Callable[[int], Verdict]
@@ -62,6 +54,34 @@ class BranchingDice(DiceSource):
         value, chance = fork[self._taken[-1]]
         self.chance *= chance
         return value
+
+
+class AveragingDice(BranchingDice):
+    """As `BranchingDice`, but a pool comes to its mean, which is rounded each way in turn."""
+
+    _half: int | None = None
+
+    def pool(self, count: int, sides: int) -> tuple[int, ...]:
+        total, is_odd = divmod(count * (sides + 1), 2)
+        if is_odd and self._half is None:
+            self._half = self.take_branch(_EITHER_WAY)
+        return _faces_of(total + ((is_odd and self._half) or 0), count)
+
+
+def every_outcome(
+    rule: Callable[[BranchingDice], T], kind: type[BranchingDice] = BranchingDice
+) -> Iterator[tuple[T, Fraction]]:
+    """Yield the rule's result and its chance for each way that the dice fall. Chances sum to 1."""
+    paths: list[tuple[int, ...]] = [()]
+    while paths:
+        dice = kind(paths.pop())
+        yield rule(dice), dice.chance
+        paths += dice.untaken
+
+
+def _faces_of(total: int, count: int) -> tuple[int, ...]:
+    share, remainder = divmod(total, max(1, count))
+    return (share + 1,) * remainder + (share,) * (count - remainder)
 
 
 @lru_cache(maxsize=64)

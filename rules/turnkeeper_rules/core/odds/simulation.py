@@ -5,20 +5,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import sqrt
 
-from turnkeeper_rules.core.combat import automatic, choices, fights, turns
+from turnkeeper_rules.core.combat import choices, fights, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
-from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.map import fog
 from turnkeeper_rules.core.model.dice_source import DiceSource, Die
-from turnkeeper_rules.core.model.options import FOG, OFF
-from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.options import FOG, MONSTERS, OFF
+from turnkeeper_rules.core.model.state import AnyCreature, Orders
 from turnkeeper_rules.core.model.table import AnyTable, Controller
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.refusal import Refused
 
 MOST_ROUNDS = 100
 """A fight that is still undecided after this many more rounds counts as a stalemate."""
 
 _Z = 1.96  # For 95% confidence.
-_AS_EQUIPPED = Attack()
+_AT_THEIR_BEST = Orders(style="smart", spend=True)
 
 
 @dataclass
@@ -66,7 +67,8 @@ def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool], enough: 
     """
     tally, start = Tally(), table.copy(table.dice)
     # Under fog, sides that cannot find each other never fight.
-    start.options = {**table.options, FOG.name: OFF}
+    start.options = {**table.options, FOG.name: OFF, MONSTERS.name: "auto"}
+    fog.update(start)
     while last_round := _play_out(scratch := start.copy(DiceSource(die)), keep_going):
         _count(tally, scratch, last_round)
         if tally.widest_margin <= enough:
@@ -94,7 +96,7 @@ def _play_out(table: AnyTable, keep_going: Callable[[], bool]) -> int | None:
 
 def _take_turn(table: AnyTable, creature: AnyCreature) -> None:
     try:
-        automatic.take_turn(table, creature, None, _AS_EQUIPPED)
+        take_turn(table, creature, creature.orders or _AT_THEIR_BEST)
     except Refused:
         # Otherwise two hidden sides would wait for each other forever.
         turns.reveal(table, table.current(creature))

@@ -25,7 +25,7 @@ from .combat import (
     odds,
     turn_order,
 )
-from .combat.autoplay import AUTOPLAY
+from .combat.tactics import D20Tactics
 from .effects import bearing, reactions
 from .effects import zones as zone_rules
 from .effects.vocabulary import Vocabulary
@@ -50,7 +50,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     deeds = deeds_in(deeds)
     gear = GEAR
     cell_reader = D20Cells
-    autoplay = AUTOPLAY
+    tactics = D20Tactics()
     options = (STYLE, BLOCK_TURNS)
     shared_options = ("skill", "surprised")
     command_options = COMMAND_OPTIONS

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from turnkeeper_rules.core.combat.amounts import roll_amount
-from turnkeeper_rules.core.combat.attacks import attack_once
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.effects.modifiers import Modifier
-from turnkeeper_rules.core.interface.ruleset import Autoplay, Ruleset
+from turnkeeper_rules.core.interface.ruleset import Ruleset
 from turnkeeper_rules.core.interface.values import Check, CheckResult, Health
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.events import Viewer, events_in
@@ -33,6 +32,7 @@ from .sheet import (
     DanceTable,
     Sheet,
 )
+from .tactics import DanceTactics
 
 _LIKELY_ARMORS = range(6, 15)
 
@@ -47,11 +47,7 @@ class Dance(Ruleset[Sheet, Item]):
     events = events_in(events)
     gear = GEAR
     cell_reader = DanceCells
-    autoplay = Autoplay(
-        "Everyone attacks the first foe standing, with the weapon in hand.",
-        attack_once,
-        fewest_actions=combat.ATTACK_COST,
-    )
+    tactics = DanceTactics()
     options = (
         options.DAMAGE_PERCENT,
         options.DICE_ADDICT,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS
-from turnkeeper_rules.core.interface.ruleset import Autoplay, Ruleset
+from turnkeeper_rules.core.interface.ruleset import Ruleset
 from turnkeeper_rules.core.interface.values import Health
 from turnkeeper_rules.core.model.events import Viewer, events_in
 from turnkeeper_rules.core.model.state import PARTY
@@ -21,6 +21,7 @@ from turnkeeper_rules.games.dummies.combat import (
 )
 from turnkeeper_rules.games.dummies.combat import events as combat_events
 from turnkeeper_rules.games.dummies.combat.events import SideRolled
+from turnkeeper_rules.games.dummies.combat.tactics import DummiesTactics
 from turnkeeper_rules.games.dummies.expedition import captives, places, summary, travel
 from turnkeeper_rules.games.dummies.expedition import events as expedition_events
 from turnkeeper_rules.games.dummies.gear import armor, bodies, hands, load
@@ -32,10 +33,8 @@ from turnkeeper_rules.games.dummies.time import events as time_events
 from . import display, help
 from .cells.reader import DummiesCells
 from .options import COMMAND_OPTIONS, OUTNUMBERING, RATIONS, SHOOTING, WANDERING, WANDERING_CHANCE
-from .sheet import ABILITIES, UNAWARE, DummiesCreature, DummiesTable, Sheet
+from .sheet import ABILITIES, QUARTERS, UNAWARE, DummiesCreature, DummiesTable, Sheet
 from .stats import STATS, apply_stats, read_stats
-
-_QUARTERS = 4
 
 
 class Dummies(Ruleset[Sheet, DummiesItem]):
@@ -49,10 +48,7 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     item_type = DummiesItem
     gear = GEAR
     cell_reader = DummiesCells
-    autoplay = Autoplay(
-        "Everyone attacks the first foe standing, shooting from one band away while shots last.",
-        attacks.auto_action,
-    )
+    tactics = DummiesTactics()
     options = (
         SHOOTING,
         OUTNUMBERING,
@@ -105,8 +101,8 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     def health(self, creature: DummiesCreature) -> Health:
         """Return health in quarters of an Injury slot, so that Afflictions show on the bar."""
         sheet = creature.sheet
-        left = max(0, _QUARTERS * sheet.free_slots - min(_QUARTERS - 1, sheet.afflictions))
-        return Health(left, _QUARTERS * sheet.max_injuries, house_rules.tally(sheet))
+        left = max(0, QUARTERS * sheet.free_slots - min(QUARTERS - 1, sheet.afflictions))
+        return Health(left, QUARTERS * sheet.max_injuries, house_rules.tally(sheet))
 
     def figures(self, creature: DummiesCreature) -> Mapping[str, int]:
         sheet, weight = creature.sheet, load.of(creature)

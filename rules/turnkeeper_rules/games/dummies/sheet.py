@@ -15,6 +15,8 @@ ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", 
 HIGHEST_SCORE = HIGHEST_SKILL = 20
 MOST_SKILLS = 40
 MOST_INJURIES = MOST_AFFLICTIONS = 100
+QUARTERS = 4
+"""Health is measured in quarters of an Injury slot."""
 MOST_STRAIN = 1000
 SPEED, FASTEST = 30, 1000
 MAX_LOAD, HIGHEST_MAX_LOAD = 12, 200

@@ -3,12 +3,13 @@
 import pytest
 
 from tests.support.mapped_table import MappedTable, floor
-from turnkeeper_rules.core.combat import actions, attacks, automatic, conditions, saves, turns
+from turnkeeper_rules.core.combat import actions, attacks, conditions, saves, turns
 from turnkeeper_rules.core.interface.values import Attack, Heal
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.options import FOG, HIDE_MONSTERS
-from turnkeeper_rules.core.model.state import Effect
+from turnkeeper_rules.core.model.state import Effect, Orders
 from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.refusal import Refused
 
 GAMES = ["d20", "dance", "dummies"]
@@ -83,7 +84,7 @@ def test_one_with_no_speed_is_told_why_however_it_tries_to_move(ruleset, stats, 
         lambda: game.move("Zed", "B1"),
         lambda: game.move("Zed", "Orc"),
         lambda: game.do(attacks.attack_repeatedly, game["Zed"], game["Orc"], Attack(approach=True)),
-        lambda: game.do(automatic.take_turn, game["Zed"], None, Attack()),
+        lambda: game.do(take_turn, game["Zed"], Orders()),
     ):
         with pytest.raises(Refused, match=f"^Zed {why}, and cannot move"):
             move()

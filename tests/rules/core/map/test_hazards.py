@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.mapped_table import floor
 from tests.support.reacting_table import ReactingTable
-from turnkeeper_rules.core.combat import attacks, automatic, conditions, turns
+from turnkeeper_rules.core.combat import attacks, conditions, turns
 from turnkeeper_rules.core.interface.values import Attack, Speeds
 from turnkeeper_rules.core.map import movement, reach
 from turnkeeper_rules.core.map.hazards import Hazards
@@ -15,6 +15,8 @@ from turnkeeper_rules.core.map.squares import as_square
 from turnkeeper_rules.core.map.survey import Survey
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.maps import Square
+from turnkeeper_rules.core.model.state import Orders
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.refusal import Refused
 
 
@@ -152,7 +154,7 @@ def test_standing_orders_end_with_a_mover_who_drops():
     game.lay("Orc", "spikes", "D1")
     game.start("Ada")
     game.rules.react = dropping
-    game.do(automatic.take_turn, game["Ada"], None, Attack())
+    game.do(take_turn, game["Ada"], Orders())
     assert (game.at("Ada"), game["Ada"].sheet.hp, game["Orc"].sheet.hp) == ("D1", 0, 20)
 
 

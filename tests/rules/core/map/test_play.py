@@ -5,16 +5,17 @@ import random
 import pytest
 
 from tests.support.mapped_table import MappedTable, floor, terrain
-from turnkeeper_rules.core.combat import attacks, automatic, conditions, turns
+from turnkeeper_rules.core.combat import attacks, conditions, turns
 from turnkeeper_rules.core.gear import loot, verbs
 from turnkeeper_rules.core.gear.item_lists import ItemRequest, Traits
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import areas, doors, editing, fog, positions, thin_walls
 from turnkeeper_rules.core.map.squares import as_block, as_square
 from turnkeeper_rules.core.model.events import GM, PLAYERS
-from turnkeeper_rules.core.model.state import Item
+from turnkeeper_rules.core.model.state import Item, Orders
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.odds.simulation import simulate
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.games.dance import combat, gear, taunts
 from turnkeeper_rules.games.dummies.combat import engagement, movement
 from turnkeeper_rules.refusal import Refused, Unclear
@@ -341,34 +342,34 @@ class TestAutomaticTurns:
     def test_they_go_for_the_nearest_foe(self):
         game = duel(floor(12, 3), "A1", "L1")
         game.put_foe("Imp", "F3")
-        game.do(automatic.take_turn, game["Ada"], None, Attack())
+        game.do(take_turn, game["Ada"], Orders())
         assert "Ada attacks Imp" in game.told()
         assert positions.distance(game.table, game["Ada"], game["Imp"]) == 5
 
     def test_they_spend_a_whole_turn_on_the_way_to_a_far_one(self):
         game = duel(floor(40, 1), "A1", "AN1")
-        game.do(automatic.take_turn, game["Ada"], None, Attack())
+        game.do(take_turn, game["Ada"], Orders())
         assert game.at("Ada") == "S1"
 
     def test_they_queue_behind_an_ally_in_a_corridor(self):
         game = duel(CORRIDOR, "A1", "L1")
         game.put("Bo", "K1")
-        game.do(automatic.take_turn, game["Ada"], None, Attack())
+        game.do(take_turn, game["Ada"], Orders())
         assert game.at("Ada") == "J1"
 
     def test_an_archer_moves_only_to_get_a_shot(self):
         game = duel("....... .#..... .......", "A2", "G2", "dummies", "weapon bow")
-        game.do(automatic.take_turn, game["Ada"], None, Attack())
+        game.do(take_turn, game["Ada"], Orders())
         assert "moves 5 ft" in game.told()
         assert "range 30 ft" in game.told()
 
     def test_they_do_not_go_for_a_foe_that_the_party_cannot_see(self):
         game = duel("... ##. ...", "A1", "A3", fog="on")
         with pytest.raises(Refused, match="no foe in sight"):
-            game.do(automatic.take_turn, game["Ada"], None, Attack())
+            game.do(take_turn, game["Ada"], Orders())
 
     @pytest.mark.parametrize("ruleset", ["dance", "dummies"])
-    @pytest.mark.parametrize(("drawn", "meet"), [("... ##. ...", True), ("... ##+ ...", False)])
+    @pytest.mark.parametrize(("drawn", "meet"), [("... ##+ ...", True), ("... ### ...", False)])
     def test_a_simulated_fight_is_decided_only_if_the_sides_can_meet(self, ruleset, drawn, meet):
         chance, rounds = random.Random(1), iter(range(600))
         table = duel(drawn, "A1", "A3", ruleset, fog="on").table

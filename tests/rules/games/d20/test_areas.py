@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 from tests.support.mapped_table import MappedTable, floor, terrain
-from turnkeeper_rules.core.combat import attacks, automatic
+from turnkeeper_rules.core.combat import attacks
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import positions, shapes
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.map.squares import Block, as_square
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.maps import Square
-from turnkeeper_rules.core.model.state import PARTY
+from turnkeeper_rules.core.model.state import PARTY, Orders
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.refusal import Refused
 
@@ -192,7 +193,7 @@ def test_a_shape_that_holds_its_targets_catches_all_within_it():
 @pytest.mark.parametrize("area", ["cone 20", "line 30 by 15", "radius 5", "cube 15"])
 def test_orders_place_an_area_so_that_it_spares_allies(area):
     game = arena(area, "A5", Ogre="D5", Pal="D6")
-    game.do(automatic.take_turn, game["Ada"], "Ogre", Attack(weapon="Zap"))
+    game.do(take_turn, game["Ada"], Orders(target="Ogre", weapon="Zap"))
     assert hurt(game) == "Ogre"
 
 
@@ -201,7 +202,7 @@ def test_neither_orders_nor_a_default_go_through_an_ally():
     with pytest.raises(Refused, match="would catch Pal"):
         game.do(attacks.attack_group, game["Ada"], [game["Ogre"]], Attack())
     with pytest.raises(Refused, match="would catch Pal"):
-        game.do(automatic.take_turn, game["Ada"], "Ogre", Attack(weapon="Zap"))
+        game.do(take_turn, game["Ada"], Orders(target="Ogre", weapon="Zap"))
 
 
 def test_an_area_in_a_multiattack_catches_all_within_it_and_never_an_ally():

@@ -3,8 +3,10 @@
 import pytest
 
 from tests.support.scripted_table import ScriptedTable
-from turnkeeper_rules.core.combat import attacks, automatic, turns
+from turnkeeper_rules.core.combat import attacks, turns
 from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.model.state import Orders
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.games.d20 import editing
 from turnkeeper_rules.games.d20.actions import choosing
 from turnkeeper_rules.games.d20.ruleset import RULESET
@@ -55,7 +57,7 @@ def test_it_is_the_best_free_one_by_command_and_by_orders(names, default):
     game.do(attacks.attack_once, game["Ada"], game["Ogre"], Attack())
     assert default in game.told()
     game.do(turns.hand_to, game["Ada"])
-    game.do(automatic.take_turn, game["Ada"], None, Attack())
+    game.do(take_turn, game["Ada"], Orders())
     assert default in game.told()
     assert game["Ada"].sheet.used == {}
 

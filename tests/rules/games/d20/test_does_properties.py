@@ -7,7 +7,7 @@ import pytest
 
 from tests.rules.games.d20.test_effects import PLAIN, sheet
 from tests.support.mapped_table import MappedTable, floor
-from turnkeeper_rules.core.combat import attacks, fights, turns
+from turnkeeper_rules.core.combat import attacks, deeds, turns
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map.squares import as_square
 from turnkeeper_rules.core.model.state import FOES, PARTY
@@ -112,7 +112,7 @@ def play(game, is_mapped):
         use("Ogre", weapon, "Ada")
         tried(turns.hand_to, game["Ogre"])
     for _ in range(4):
-        tried(fights.move_on)
+        tried(deeds.move_on)
     assert list(RULESET.describe(game.table, game["Ada"]))
     return any(uses)
 

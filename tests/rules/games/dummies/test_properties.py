@@ -9,11 +9,13 @@ from pydantic import TypeAdapter
 
 from tests.support import dice_faces
 from tests.support.scripted_dummies import RULES, ScriptedDummies
-from turnkeeper_rules.core.combat import actions, automatic, fights, turns
+from turnkeeper_rules.core.combat import actions, fights, turns
 from turnkeeper_rules.core.gear import item_lists, loot, shares
 from turnkeeper_rules.core.interface.values import Attack, Heal
 from turnkeeper_rules.core.model.events import GM, PLAYERS
+from turnkeeper_rules.core.model.state import Orders
 from turnkeeper_rules.core.parsing.plurals import singular
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.games.dummies.combat import movement
 from turnkeeper_rules.games.dummies.expedition import travel
 from turnkeeper_rules.games.dummies.gear import ammunition, hands, load
@@ -59,9 +61,7 @@ ANYTHING = HANDLING | {
     ),
     "stop": lambda d, who, other, what: d.do(movement.stop_dragging, d[who]),
     "attack": lambda d, who, other, what: d.attack(who, other, weapon=what, distance=5),
-    "fight": lambda d, who, other, what: d.do(
-        RULES.autoplay.take_action, d[who], d[other], Attack()
-    ),
+    "fight": lambda d, who, other, what: d.do(RULES.tactics.use, d[who], [d[other]], Attack()),
     "reload": lambda d, who, other, what: d.do(ammunition.reload, d[who]),
     "hurt": lambda d, who, other, what: d.damage(who, "2 injuries"),
     "heal": lambda d, who, other, what: d.do(actions.heal, None, d[who], Heal()),
@@ -142,7 +142,7 @@ def test_simple_fights_come_to_an_end(seed, foes):
         game.foe(f"{foe} {number}", RULES.samples[foe])
     game.begin()
     while not game.table.fight.decided and game.table.fight.round < 300:
-        game.do(automatic.take_turn, turns.up(game.table)[0], None, Attack())
+        game.do(take_turn, turns.up(game.table)[0], Orders())
     assert game.table.fight.decided
     game.do(fights.end)
     assert not any(each.sheet.engaged for each in game.table.creatures.values())

@@ -30,9 +30,15 @@ OLD_SCHOOL_STRIKE = UNARMED_STRIKE._replace(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Repertoire:
+    """The actions of every sheet that has the same stats."""
+
     actions: Mapping[str, Action]
+    texts: str
+
+    def mentions(self, words: str) -> bool:
+        return words in self.texts
 
     @cached_property
     def passives(self) -> tuple[Condition, ...]:
@@ -52,21 +58,26 @@ class Repertoire:
 @lru_cache(maxsize=1024)
 def repertoire(stats: tuple[tuple[str, int | str], ...]) -> Repertoire:
     texts = named(dict(stats), ACTION).items()
-    return Repertoire({name: does.read_named(name, text) for name, text in texts})
+    actions = {name: does.read_named(name, text) for name, text in texts}
+    return Repertoire(actions, " ".join(text for _, text in texts))
+
+
+def of(creature: D20Creature) -> Repertoire:
+    return repertoire(tuple(creature.sheet.stats.items()))
 
 
 def actions(creature: D20Creature) -> Mapping[str, Action]:
     """Return the actions on a creature's sheet."""
-    return repertoire(tuple(creature.sheet.stats.items())).actions
+    return of(creature).actions
 
 
 def passives(creature: D20Creature) -> tuple[Condition, ...]:
     """Return what its passive actions give, as conditions that it always bears."""
-    return repertoire(tuple(creature.sheet.stats.items())).passives
+    return of(creature).passives
 
 
 def triggered(creature: D20Creature, moment: When) -> list[Named]:
-    return repertoire(tuple(creature.sheet.stats.items())).triggered.get(moment, [])
+    return of(creature).triggered.get(moment, [])
 
 
 @cache

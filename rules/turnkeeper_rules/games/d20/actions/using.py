@@ -7,7 +7,6 @@ from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD, has_dropped
 from turnkeeper_rules.core.interface.values import Attack, AttackResult
 from turnkeeper_rules.core.map import positions
-from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.wording import counted, listing, shorten
 from turnkeeper_rules.games.d20.combat import areas, economy
@@ -161,13 +160,11 @@ def _multiattack(
         if made and (
             has_dropped(table, target) or _is_out_of_reach(table, user, target, part, attack)
         ):
-            if (other := _next_target(table, user, part.action)) is None:
+            if table.controller is not Controller.ORDERS:
                 unmade = listing([rest.name for rest in parts[made:]])
-                table.record(
-                    Remark(table.ref(user), f"has {unmade} left for another target.", "stops.")
-                )
-                break
-            target, attack = other, replace(attack, distance=None)
+                said = f"has {unmade} left for another target."
+                table.record(Remark(table.ref(user), said, "stops."))
+            break
         if chosen.action.cost == part.action.cost:
             economy.note_made(table, user, part)
         if areas.spares_allies(table, user, target, part.action):
@@ -279,14 +276,6 @@ def _is_out_of_reach(
     feet = positions.distance(table, user, target)
     is_moved = feet is not None and attack.distance is not None and feet > attack.distance
     return is_moved and not positions.is_within(table, user, target, part.action.farthest)
-
-
-def _next_target(table: D20Table, user: D20Creature, action: Action) -> D20Creature | None:
-    """Find whom the rest of a multiattack is for, when no person is there to say."""
-    if table.controller is not Controller.ORDERS:
-        return None
-    foes = turns.each_foe_standing(table, user)
-    return next((c for c in foes if positions.is_within(table, user, c, action.farthest)), None)
 
 
 def _tell_note(table: D20Table, user: D20Creature, name: str) -> None:

@@ -34,6 +34,8 @@ from turnkeeper_rules.refusal import Fixable
 
 USUAL_LEGENDARY = 3
 DASH, EXTRA_ACTION = "extra dash", "extra action"
+PLAYED = "played"
+"""The bot played its last turn, and so takes its legendary actions too."""
 
 _DASHED = "dashed"
 """The action went on a dash."""
@@ -151,6 +153,14 @@ def gain(table: D20Table, creature: D20Creature, what: str, cost: str) -> None:
 
 def this_turn(table: D20Table, what: str) -> str:
     return f"{what} in turn {table.fight.turn if table.fight else 0}"
+
+
+def has_used(table: D20Table, creature: D20Creature, what: str) -> bool:
+    return what in _used(table, creature)
+
+
+def has_attacked(table: D20Table, creature: D20Creature) -> bool:
+    return bool(_made(table, creature))
 
 
 def use_once(table: D20Table, creature: D20Creature, what: str) -> bool:

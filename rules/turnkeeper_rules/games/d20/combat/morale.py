@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from turnkeeper_rules.core.combat import conditions, turns
 from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.options import MONSTERS
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20.events import MoraleChecked, MoraleDue, Remark
 from turnkeeper_rules.games.d20.options import is_old_school
@@ -44,6 +45,8 @@ def note_loss(table: D20Table, fallen: D20Creature) -> None:
     """Remind the GM of morale at a side's first death, and when half of it has fallen."""
     if not is_old_school(table) or not fallen.is_monster or fallen.hidden:
         return
+    if table.option(MONSTERS) == "auto":
+        return  # Each checks for itself, as its turn comes.
     side = [each for each in table.fighters if each.side == fallen.side and not each.hidden]
     losses = sum(map(table.rules.is_down, side))
     standing = next((each for each in side if turns.is_standing(table, each)), None)

@@ -5,9 +5,11 @@ from turnkeeper_rules.core.combat.conditions import DEAD, add, lift
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.map.events import Walked
 from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.options import MONSTERS
 from turnkeeper_rules.core.model.state import PARTY
-from turnkeeper_rules.games.d20.actions import uses
-from turnkeeper_rules.games.d20.actions.model import ACTION, When
+from turnkeeper_rules.core.tactics.turn import act_between_turns
+from turnkeeper_rules.games.d20.actions import library, uses
+from turnkeeper_rules.games.d20.actions.model import ACTION, LEGENDARY, When
 from turnkeeper_rules.games.d20.effects import lasting, moments, zones
 from turnkeeper_rules.games.d20.effects.moments import Moment
 from turnkeeper_rules.games.d20.events import InitiativeRolled, Remark, SideRolled
@@ -72,12 +74,26 @@ def end(table: D20Table, creature: D20Creature) -> None:
     _moment_of(table, creature, "its turn ends")
     conditions.repeat_saves(table, table.current(creature))
     lasting.end_turn(table, creature)
+    if not creature.has(DEAD):
+        _take_legendary_actions(table, after=creature)
 
 
 def skip(table: D20Table, creature: D20Creature) -> None:
     if not creature.has(DEAD):
         start(table, creature)
     end(table, table.current(creature))
+
+
+def _take_legendary_actions(table: D20Table, after: D20Creature) -> None:
+    """After a foe's turn, have each monster that plays itself take one, if it has any."""
+    for monster in table.fighters:
+        is_foe = monster.is_monster and monster.side != after.side and not monster.hidden
+        if is_foe and library.of(monster).mentions(LEGENDARY):
+            is_always = monster.orders is not None and monster.orders.when == "always"
+            was_played = economy.has_used(table, monster, economy.PLAYED)
+            is_automatic = table.option(MONSTERS) == "auto" or is_always or was_played
+            if is_automatic and not turns.is_out(table, table.current(monster)):
+                act_between_turns(table, table.current(monster))
 
 
 def permit(table: D20Table, creature: D20Creature, action: str) -> None:

@@ -3,7 +3,6 @@
 from operator import attrgetter
 
 from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.combat.attacks import attack_once
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.gear.stacks import carried, find
 from turnkeeper_rules.core.interface.values import UNARMED, Attack, AttackResult
@@ -77,28 +76,6 @@ def choose_weapon(creature: DummiesCreature, attack: Attack) -> DummiesItem | No
     if weapon.broken:
         raise Refused(f"{creature.name}'s {weapon.name} is broken. Use another weapon, or unarmed.")
     return weapon
-
-
-def auto_action(
-    table: DummiesTable, creature: DummiesCreature, foe: DummiesCreature, attack: Attack
-) -> None:
-    """Draw, reload or attack. With nothing usable in hand, draw a weapon that spends no shots."""
-    weapon = choose_weapon(creature, attack)
-    if not (weapon and _is_usable(creature, weapon)) and fold(attack.weapon or "") != UNARMED:
-        spares = [t for t in carried(creature.items) if t.is_weapon and _is_usable(creature, t)]
-        free = (item for item in spares if item.equipped or not item.is_ranged)
-        weapon = min(free, key=lambda item: not item.equipped, default=None)
-    if weapon and not weapon.equipped and weapon.kind != "small":
-        turns.spend(table, creature, 1, "equip")
-        draw(table, creature, weapon)
-    elif weapon and weapon.needs_loading:
-        ammunition.reload(table, creature)
-    else:
-        shooting = weapon is not None and weapon.is_ranged
-        feet = weapons.band(table) if attack.distance is None else attack.distance
-        name = _name_for(creature, weapon)
-        how = replace(attack, weapon=name, distance=feet if shooting else None)
-        attack_once(table, creature, foe, how)
 
 
 def draw(
@@ -177,15 +154,3 @@ def _difficulty(
 
 def _unsuited(creature: DummiesCreature, weapon: DummiesItem, far: bool) -> tuple[bool, bool]:
     return weapon.is_ranged != far, not ammunition.is_ready(creature, weapon)
-
-
-def _is_usable(creature: DummiesCreature, weapon: DummiesItem) -> bool:
-    loadable = weapon.kind == "advanced" and bool(ammunition.quiver(creature, weapon))
-    return not weapon.broken and (loadable or ammunition.is_ready(creature, weapon))
-
-
-def _name_for(creature: DummiesCreature, weapon: DummiesItem | None) -> str | None:
-    """Return the `Attack.weapon` value for a weapon. None skips the lookup for a lone held one."""
-    if weapon is None:
-        return UNARMED
-    return None if hands.weapons(creature) == [weapon] else weapon.name

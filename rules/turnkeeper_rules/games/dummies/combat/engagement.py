@@ -57,13 +57,16 @@ def is_outnumbered(
     """
     if creature.sheet.monstrous:
         return False
-    opponents = {each.id for each in _engaged_with(table, {creature.id})}
-    opponents |= {closing.id} if closing else set()
+    opponents = opponents_of(table, creature) | ({closing.id} if closing else set())
     to_spare = len(opponents) - outnumbered_at(table, creature)
     return to_spare >= 0 and to_spare >= sum(
         each.side == creature.side and each.id != creature.id and each.id not in opponents
         for each in _engaged_with(table, opponents)
     )
+
+
+def opponents_of(table: DummiesTable, creature: DummiesCreature) -> set[str]:
+    return {opponent.id for opponent in _engaged_with(table, {creature.id})}
 
 
 def outnumbered_at(table: DummiesTable, creature: DummiesCreature) -> int:

@@ -4,6 +4,8 @@ from tests.support.scripted_dummies import FAIL, PASS, RULES, ScriptedDummies, a
 from turnkeeper_rules.core.combat import attacks, turns
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.events import PLAYERS
+from turnkeeper_rules.core.model.state import Orders
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.games.dummies.combat import movement
 from turnkeeper_rules.games.dummies.combat.events import Attacked
 from turnkeeper_rules.games.dummies.gear import ammunition
@@ -294,8 +296,8 @@ def test_fighting_simply_shoots_reloads_and_falls_back_on_steel():
     game.item("use", "Ada", "3 bolts")
     deeds = []
     for _ in range(5):
-        game.do(turns.hand_to, game["Ada"])
-        game.do(RULES.autoplay.take_action, game["Ada"], game["Bandit"], Attack())
+        game.do(turns.hand_to, game["Ada"], 1)
+        game.do(take_turn, game["Ada"], Orders())
         deeds.append(game.told().split("Ada ")[1].split(":")[0].split(",")[0])
     shot = "attacks Bandit with crossbow"
     assert deeds == [shot, "reloads crossbow", shot, "readies sword", "attacks Bandit with sword"]
@@ -317,9 +319,9 @@ def test_the_difficulty_is_itemised_again_only_when_something_changes():
 
 
 def test_standing_orders_draw_no_gun_that_they_do_not_name():
-    game = duel("weapon pistol", "max_injuries 9", always(1))
+    game = fight("weapon pistol", "max_injuries 9", always(1))
     game.item("stow", "Ada", "pistol")
-    game.do(RULES.autoplay.take_action, game["Ada"], game["Bo"], Attack())
+    game.do(take_turn, game["Ada"], Orders())
     assert "unarmed" in game.told()
     assert game.thing("Ada", "pistol").loaded
 

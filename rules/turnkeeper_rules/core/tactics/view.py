@@ -1,0 +1,177 @@
+"""The fight as one creature knows it, and what each result would be worth to its side."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from turnkeeper_rules.core.combat import fights, turns
+from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.interface.tactics import LONGEST, Circumstances, Ploy
+from turnkeeper_rules.core.map import doors, fog, paths, positions, sight
+from turnkeeper_rules.core.map.squares import Block, mask_of
+from turnkeeper_rules.core.model.events import PLAYERS
+from turnkeeper_rules.core.model.maps import SQUARE_FEET
+from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Orders
+from turnkeeper_rules.core.model.table import AnyTable
+
+from . import duels
+from .duels import Outlook, Profile
+
+EARSHOT = 60
+"""The feet of walking over which a fight is heard."""
+
+_HEALTH = {"unhurt": 1, "hurt": 0.75, "bloodied": 0.375, "reeling": 0.125, "down": 0}
+"""The share of its health that each word is taken to mean."""
+_RANGE_STEP = 30
+_HEALING = 0.7
+"""Health that is given back counts for less than harm, since a fight is won by ending it."""
+_LAST_RESORT = 1e-6
+
+
+class Known(NamedTuple):
+    """A creature, as the side that is choosing believes it to be."""
+
+    creature: AnyCreature
+    """With a stand-in's sheet, if its own is a secret."""
+    profile: Profile
+    health: tuple[int, int]
+    """What it has left, and the most."""
+    threat: float
+    block: Block | None
+
+
+class View:
+    """What one creature knows at one moment. Of health, that is only the word that players see."""
+
+    def __init__(self, table: AnyTable, creature: AnyCreature, orders: Orders) -> None:
+        self.table, self.orders, self.tactics = table, orders, table.rules.require_tactics()
+        self.creature = table.current(creature)
+        self._settings = tuple(table.options.items())
+        self.me = self._known(self.creature)
+
+    @cached_property
+    def foes(self) -> list[Known]:
+        """Those whom it knows of and may attack, in the order of joining."""
+        return list(map(self._known, known_foes(self.table, self.creature, self.orders)))
+
+    @cached_property
+    def allies(self) -> list[Known]:
+        """The living of its side, itself included."""
+        me = self.creature
+        return [
+            self.me if ally is me else self._known(ally)
+            for ally in self.table.fighters
+            if ally.side == me.side and not ally.has(DEAD)
+            if me.is_monster or ally is me or not ally.hidden
+        ]
+
+    @cached_property
+    def horizon(self) -> float:
+        """The turns for which the fight looks set to last."""
+        me, table = self.creature, self.table
+        side = sum(c.side == me.side and turns.is_standing(table, c) for c in table.fighters)
+        pace = self.me.threat * max(1, side)
+        return max(1, min(LONGEST, sum(foe.health[0] for foe in self.foes) / pace))
+
+    def feet_to(self, other: Known) -> int | None:
+        return self.me.block.feet_to(other.block) if self.me.block and other.block else None
+
+    def worth(self, ploy: Ploy, target: Known, feet: int | None, *, is_pressed: bool) -> float:
+        """Return the harm to its side that one use of a ploy on one target would prevent."""
+        if ploy.worth:
+            return ploy.worth * self.me.threat
+        mine, theirs, at = self.me.profile, target.profile, _rounded(ploy, feet)
+
+        def weighed(has_opening: bool) -> Outlook:
+            circumstances = Circumstances(at, has_opening, is_pressed)
+            return duels.outlook(mine, ploy.parts, theirs, target.health, circumstances)
+
+        if ploy.meant_for != "foes":
+            return self._of_helping(target, weighed(has_opening=False))
+        opening = self.tactics.opening(self.table, self.creature, ploy, target.creature)
+        plain = self._of_harming(target, weighed(has_opening=False)) if opening < 1 else 0
+        gain = self._of_harming(target, weighed(has_opening=True)) - plain if opening else 0
+        return plain + opening * gain
+
+    def _of_harming(self, foe: Known, outlook: Outlook) -> float:
+        progress = outlook.harm / (foe.health[0] or 1)
+        hindrance = outlook.hindrance * min(outlook.turns, self.horizon) * (1 - progress)
+        worth = foe.threat * (self.horizon * progress + hindrance)
+        # A sleeper is better left asleep, but not when it is the only foe.
+        return max(worth, _LAST_RESORT * (progress + _LAST_RESORT))
+
+    def _of_helping(self, ally: Known, outlook: Outlook) -> float:
+        (left, most), danger = ally.health, max((foe.threat for foe in self.foes), default=0)
+        is_about_to_fall = 4 * left <= most or (2 * left <= most and left <= danger)
+        saved = min(1, -outlook.harm / max(left, danger, 1)) if is_about_to_fall else 0
+        helped = -outlook.hindrance * min(outlook.turns, self.horizon)
+        return ally.threat * (self.horizon * _HEALING * saved + helped)
+
+    def _known(self, creature: AnyCreature) -> Known:
+        table, rules, me = self.table, self.table.rules, self.creature
+        share = _HEALTH[fights.health_word(table, creature)]
+        is_secret = me.side == PARTY and table.hides_stats(creature)
+        if is_secret and (guesses := list(rules.stand_ins(table, creature).values())):
+            creature = guesses[(len(guesses) - 1) // 2]
+        profile = duels.profile(rules, self._settings, creature)
+        most = max(rules.health(creature).most, self.me.health[1] if is_secret else 0)
+        left = share and max(1, round(share * most + self.tactics.hidden_reserve(creature)))
+        threat = self.me.threat if is_secret else profile.threat
+        health = int(left), max(int(left), most)
+        return Known(creature, profile, health, threat, positions.block_of(table, creature))
+
+
+def known_foes(table: AnyTable, creature: AnyCreature, orders: Orders) -> list[AnyCreature]:
+    """List the standing foes that a creature knows of, and a fallen one that its GM has named."""
+    notices = table.rules.require_tactics().notices
+    foes = [foe for foe in turns.each_foe_standing(table, creature) if notices(creature, foe)]
+    named = table.creatures.get(orders.target or "") if creature.is_monster else None
+    if named and table.has_joined(named) and table.rules.is_down(named) and not named.has(DEAD):
+        foes += [named] if named.side != creature.side and not named.hidden else []
+    if not positions.is_on_map(table, creature):
+        return foes
+    if not creature.is_monster:
+        unlocated = fog.out_of_sight(table, PLAYERS)
+        return [foe for foe in foes if foe.id not in unlocated]
+    if in_sight := _seen_by_side(table, creature, foes):
+        return in_sight
+    if table.board.is_unseen(creature.id):
+        return []
+    return _within_earshot(table, creature, foes) if fog.is_on(table) else foes
+
+
+def _seen_by_side(
+    table: AnyTable, monster: AnyCreature, foes: list[AnyCreature]
+) -> list[AnyCreature]:
+    """One that lies unseen learns only from allies who are fighting within earshot."""
+    terrain = positions.require_map(table).terrain
+    allies = [c for c in turns.each_standing(table) if c.side == monster.side and not c.hidden]
+    if table.board.is_unseen(monster.id):
+        allies = _within_earshot(table, monster, allies)
+    eyes = mask_of(
+        terrain, filter(None, (positions.block_of(table, c) for c in (monster, *allies)))
+    )
+    return [
+        foe
+        for foe in foes
+        if not (block := positions.block_of(table, foe))
+        or (sight.seen_from(terrain, block.squares) & eyes).any()
+    ]
+
+
+def _within_earshot(
+    table: AnyTable, listener: AnyCreature, others: list[AnyCreature]
+) -> list[AnyCreature]:
+    near = [c for c in others if (positions.distance(table, listener, c) or EARSHOT + 1) <= EARSHOT]
+    if not near:
+        return []
+    terrain, tokens = doors.all_open(positions.require_map(table).terrain), table.board.tokens
+    heard = paths.routes(terrain, 1, tokens[listener.id].at).within(EARSHOT)
+    return [other for other in near if heard[tokens[other.id].at.y, tokens[other.id].at.x]]
+
+
+def _rounded(ploy: Ploy, feet: int | None) -> int | None:
+    """Round a distance up to one that is as good, so that few duels are needed."""
+    if feet is None or feet <= SQUARE_FEET:
+        return feet and SQUARE_FEET
+    limits = (limit for limit in (ploy.best_within, ploy.reach) if limit and limit >= feet)
+    return min((-(-feet // _RANGE_STEP) * _RANGE_STEP, *limits))
