@@ -29,6 +29,8 @@ def next_automatic(context: PlayContext) -> Callable[[], None] | None:
         return partial(begin_and_end.withdraw, context, side)
     if not stand_in.may_play(context):
         return None
+    if stalls.is_stuck(context):
+        return partial(stalls.pause, context, stuck=True)
     play = _next_turn(context)
     if play and not table.pause and stalls.has_run_too_long(context):
         return partial(stalls.pause, context, stuck=False)

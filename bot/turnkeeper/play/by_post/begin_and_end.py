@@ -1,5 +1,7 @@
 """Fights that begin and end by themselves. No hidden monster has a say in either."""
 
+from turnkeeper_rules.core.tactics import nerve
+
 from turnkeeper.events.campaign import FightEnded, RanFight
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core import limits
@@ -43,6 +45,7 @@ def end(context: PlayContext, why: str) -> None:
     table = context.table
     table.controller = Controller.GM
     choices.settle(table)
+    nerve.settle(table)
     encounter = context.require_encounter()
     context.record(RanFight("The fight is over", why))
     context.record(FightEnded(encounter.name, encounter.fight.round))

@@ -6,6 +6,7 @@ from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.core.tactics import nerve
 from turnkeeper_rules.markup import Markup, md
 
 from . import fights, turns
@@ -34,11 +35,11 @@ def call_or_take_back(table: AnyTable, creatures: Sequence[AnyCreature]) -> None
 
 def side_away(table: AnyTable, deciding: Sequence[AnyCreature]) -> str | None:
     """Find a side that has got away. Of those `deciding`, only the ones who can act count."""
-    called, seen = turns.begun_fight(table).retreating, without_hidden(table)
+    called = turns.begun_fight(table).retreating
     able = [creature for creature in deciding if not turns.is_out(table, creature)]
     for side in dict.fromkeys(creature.side for creature in able):
         own = [creature for creature in able if creature.side == side]
-        if all(c.id in called for c in own) and seen.map is None:
+        if all(c.id in called for c in own) and all(nerve.is_out_of_reach(table, c) for c in own):
             return side
     return None
 
@@ -48,11 +49,3 @@ def leave(table: AnyTable, side: str) -> None:
     for creature in table.fighters:
         if creature.side == side and not creature.hidden:
             fights.leave(table, table.current(creature), fled=not turns.is_out(table, creature))
-
-
-def without_hidden(table: AnyTable) -> AnyTable:
-    """Copy the table without its hidden fighters, to judge what must not give them away."""
-    seen = table.copy(table.dice)
-    members = tuple(creature.id for creature in table.fighters if not creature.hidden)
-    seen.fight = replace(turns.begun_fight(table), members=members)
-    return seen

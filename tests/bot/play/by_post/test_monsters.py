@@ -76,7 +76,7 @@ async def test_a_whole_fight_needs_no_gm_once_the_monsters_are_added(server, rul
     posts = server.posts(after=seen)
     assert await fight_of(server) is None
     assert any("The fight is over" in post for post in posts)
-    assert not any(server.gm.id in post.pings for post in posts)
+    assert not any(f"<@{server.gm.id}>" in post for post in posts)
 
 
 async def test_the_last_to_join_begins_the_fight_and_hirelings_come_along(server):
@@ -298,3 +298,42 @@ async def test_a_retreat_and_a_pause_go_through_an_export(server):
     context = await server.context()
     assert context.table.settings["monsters"] == "auto"
     assert [context.table.creatures[id].name for id in context.table.fight.retreating] == ["Ada"]
+
+
+async def on_a_map(server, orc_at, wall=None):
+    await d20(server)
+    await server.gm("map new", size="12x3")
+    await server.ann("encounter join")
+    await server.ben("encounter join")
+    await server.gm("encounter add", name="Orc", stats=HARMLESS)
+    for who, at in (("Ada", "B2"), ("Bo", "A1"), ("Orc", orc_at)):
+        await server.gm("map place", who=who, at=at)
+    if wall:
+        await server.gm("map draw", what="wall", at=wall)
+    return await server.gm("encounter begin")
+
+
+async def test_a_retreat_waits_until_all_are_out_of_reach(server):
+    post = await on_a_map(server, "C2")
+    await server.ann.click(post, "Retreat")
+    assert "The retreat succeeds" not in await server.ben.click(post, "Retreat")
+    assert "The retreat succeeds" in await server.ann("move", to="A3")
+
+
+@pytest.mark.parametrize(("way_out", "goes_on"), [("Carry on", True), ("Retreat", False)])
+async def test_a_fight_in_which_nobody_can_reach_a_foe_pauses(server, way_out, goes_on):
+    await on_a_map(server, "K2", wall="H1:H3")
+    post = await to_monsters(server)
+    assert "Nobody can reach a foe" in post
+    assert f"<@{server.ann.id}> <@{server.ben.id}>, the fight is paused" in post
+    await server.ann.click(post, way_out)
+    if goes_on:
+        assert f"<@{server.ann.id}>, your turn" in await to_monsters(server)
+    else:
+        assert "The fight is over" in await server.ben.click(post, way_out)
+
+
+async def test_the_broken_flee_before_the_fight_ends_by_itself(server):
+    await begun(server)
+    post = await server.gm("condition add", target="Orc", name="demoralized")
+    assert ("Orc flees" in post, "The fight is over" in post) == (True, True)
