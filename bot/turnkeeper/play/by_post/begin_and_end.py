@@ -1,7 +1,5 @@
 """Fights that begin and end by themselves. No hidden monster has a say in either."""
 
-from turnkeeper_rules.core.tactics import nerve
-
 from turnkeeper.events.campaign import FightEnded, RanFight
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core import limits
@@ -10,6 +8,7 @@ from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.options import PLAYERS_LEAD
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
+from turnkeeper_rules.core.tactics import nerve
 from turnkeeper_rules.refusal import Refused
 
 from . import stand_in, waiting

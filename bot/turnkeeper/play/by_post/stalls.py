@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from turnkeeper_rules.core.tactics import turn
-
 from turnkeeper.events.campaign import Stalled
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import Outcome
 from turnkeeper_rules.core.combat import deeds, turns
 from turnkeeper_rules.core.model.events import PLAYERS
+from turnkeeper_rules.core.tactics import turn
 from turnkeeper_rules.refusal import Refused
 
 from . import deadlines, stand_in
