@@ -66,7 +66,7 @@ class Table:
         await self.gm("encounter join", character="party")
         await self.gm("encounter add", name="Orc", stats=STATS, count=CREATURES - PARTY)
         if size:
-            await self._draw(*size)
+            await self.draw(*size)
             for who, at in (("Brak", "H6"), ("Orc 1", "I6"), ("Allies", "C3"), ("Orc 2-15", "R14")):
                 await self.gm("map place", who=who, at=at)
             await self.gm("campaign set", option="fog", value="on" if foggy else "off")
@@ -118,7 +118,7 @@ class Table:
         del pipeline.run
         return committed[0] - self.rig.started, replied
 
-    async def _draw(self, width: int, height: int) -> None:
+    async def draw(self, width: int, height: int) -> None:
         await self.gm("map new", size=f"{width}x{height}")
         corners = [Square(*each) for each in product(range(0, width, ROOM), range(0, height, ROOM))]
 

@@ -43,6 +43,8 @@ class Ploy(NamedTuple):
     """The actions that come before its first use."""
     once: bool = False
     """It cannot be used again in this fight."""
+    appeal: float = 1
+    """Less for what would look odd unless it is clearly best, as a punch does from an archer."""
     worth: float = 0
     """In turns of its user's own fighting, if a duel cannot show what it does."""
 

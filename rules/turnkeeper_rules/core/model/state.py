@@ -287,6 +287,6 @@ class Fight:
     hit_by: Mapping[str, str] = field(default_factory=dict)
     """Who last hit each creature."""
     nerve_checks: Mapping[str, int] = field(default_factory=dict)
-    """How many of its side's losses each has checked its nerve for, in turns that the bot played."""
+    """How many of its side's losses each has checked its nerve for, when the bot played it."""
     retreating: tuple[str, ...] = ()
     """Who has called for a retreat."""

@@ -1,6 +1,6 @@
 """The `Table`: all that a rule can see and change."""
 
-from collections.abc import Iterable, Iterator, MutableMapping
+from collections.abc import Hashable, Iterable, Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
@@ -55,6 +55,8 @@ class Table(Generic[SheetT, ItemT]):
     can_pause: bool = False
     """There are people to ask. A copy has none."""
     is_in_deed: bool = False
+    judged: dict[Hashable, Any] = field(default_factory=dict)
+    """What tactics have made of each creature, kept until it changes. A copy starts afresh."""
 
     def option(self, option: Option[ValueT]) -> ValueT:
         return cast(ValueT, self.options.get(option.name, option.default))

@@ -19,7 +19,7 @@ from .view import Known, View
 GUARDS_WITHIN = 10
 _SQUARE_WALKED = 0.98
 """Each square on the way takes this much off a ploy's worth, so that the nearest foe is liked."""
-_HAZARD = 0.4
+_HAZARD = 0.25
 """And this much, if the way provokes an attack or enters a zone."""
 
 
@@ -53,8 +53,8 @@ class Footwork:
     @cached_property
     def ward(self) -> Known | None:
         orders = self.view.orders
-        wards = (ally for ally in self.view.allies if ally.creature.id == orders.ward)
-        return next(wards, None) if orders.style == "guard" else None
+        allies = self.view.allies if orders.style == "guard" else ()
+        return next((ally for ally in allies if ally.creature.id == orders.ward), None)
 
     def spots(self, ploy: Ploy, target: Known) -> Iterator[Spot]:
         """Yield where it stands, if that will do, and where it could go to do better."""
@@ -63,10 +63,10 @@ class Footwork:
             yield self.here
             if feet is None or feet <= (ploy.best_within or feet):
                 return
-        if (spot := self.spot_within(target, ploy.best_within)) or (
-            feet > (ploy.reach or 0) and (spot := self.spot_within(target, ploy.reach))
-        ):
-            yield spot
+            yield from filter(None, [self.spot_within(target, ploy.best_within)])
+        else:
+            nearer = dict.fromkeys((ploy.best_within, ploy.reach))
+            yield from filter(None, (self.spot_within(target, within) for within in nearer))
 
     def spot_within(self, target: Known, feet: int | None) -> Spot | None:
         key = target.creature.id, feet

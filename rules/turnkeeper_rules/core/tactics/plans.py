@@ -60,7 +60,7 @@ class Planner:
 
         def liking(ploy: Ploy) -> tuple[bool, bool, float]:
             # Of two that are about as good, the safer is better.
-            harm = harms.get(ploy, 0) * (1.2 if ploy.is_ranged else 1)
+            harm = harms.get(ploy, 0) * ploy.appeal * (1.2 if ploy.is_ranged else 1)
             return not ploy.is_limited, not _is_against(style, ploy), harm
 
         return max(ploys, key=liking, default=None)
@@ -77,9 +77,10 @@ class Planner:
         view, table, creature = self.view, self.table, self.creature
         if 0 < turns.actions_left(table, creature) < view.tactics.fewest_actions:
             return None
-        usable = (
-            p for p in self.ploys if not barred(p) and view.tactics.can_use(table, creature, p)
-        )
+        can_use = view.tactics.can_use
+        usable = [p for p in self.ploys if not barred(p) and can_use(table, creature, p)]
+        if not (usable and view.foes):
+            return None
         attacks: list[Plan] = []
         others: list[Plan] = []
         for ploy in usable:
@@ -159,7 +160,7 @@ class Planner:
     def _pace(self, ploy: Ploy, spot: Spot) -> float:
         """Return the share of a use's worth that each action gains, in this turn and the next."""
         table, creature = self.table, self.creature
-        scale = spot.appeal * (_THRIFT if ploy.is_limited else 1)
+        scale = spot.appeal * ploy.appeal * (_THRIFT if ploy.is_limited else 1)
         if (a_turn := table.rules.actions_per_turn(creature)) is None:
             return scale / ploy.pace
         left = turns.actions_left(table, creature)

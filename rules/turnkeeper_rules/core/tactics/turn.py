@@ -17,7 +17,7 @@ from turnkeeper_rules.refusal import Refused
 
 from . import nerve
 from .plans import Plan, Planner
-from .view import View
+from .view import View, known_foes
 
 MOST_CHOICES = 60
 """In one turn, whatever its ploys give it."""
@@ -47,7 +47,7 @@ def act_between_turns(table: AnyTable, creature: AnyCreature) -> None:
     try:
         with suppress(Refused), table.attempt():
             planner = Planner(View(table, creature, orders))
-            if planner.view.foes and (plan := planner.best(lambda ploy: False)):
+            if plan := planner.best(lambda ploy: False):
                 _carry_out(planner, plan)
     finally:
         table.controller = controller
@@ -69,16 +69,16 @@ class _Turn:
     def play(self) -> None:
         table, creature = self.table, self.creature
         planner = Planner(View(table, creature, self.orders))
-        if planner.view.foes:
-            self.tactics.get_ready(table, creature)
+        self.tactics.get_ready(table, creature)
         for _ in range(MOST_CHOICES):
             if not self._can_go_on():
                 return
             if table.current(creature) is not planner.creature or self.has_acted:
                 planner = Planner(View(table, creature, self.orders))
-            if not (planner.view.foes and self._choose(planner)):
+            if not self._choose(planner):
                 break
-        if self.orders.style and planner.view.foes and not creature.hidden and self._can_go_on():
+        is_free = self.orders.style is not None and not planner.creature.hidden
+        if is_free and self._can_go_on() and known_foes(table, planner.creature, self.orders):
             self._try("bide", lambda: self.tactics.bide(table, table.current(creature)))
         if not self.has_acted:
             raise next(iter(self.refusals.values()), None) or _why_not(planner)
@@ -121,9 +121,11 @@ class _Turn:
 
     def _reposition(self, planner: Planner) -> bool:
         """With nothing to use from here, go where the next turn will start best."""
-        table, footwork, ploy = self.table, planner.footwork, planner.favourite
+        table, footwork = self.table, planner.footwork
         is_ambusher = planner.creature.hidden and not table.board.is_unseen(self.creature.id)
-        if planner.view.me.block is None or ploy is None or is_ambusher:
+        if planner.view.me.block is None or is_ambusher or not planner.foes:
+            return False
+        if (ploy := planner.favourite) is None:
             return False
         may_dash = self.tactics.can_dash(table, planner.creature)
         goals, feet = planner.foes, ploy.best_within if self.orders.style else ploy.reach
@@ -136,6 +138,11 @@ class _Turn:
             return self._likes_distance(planner) and self._back_off(planner)
         if not may_dash and self.orders.style is None:
             return False
+        if self.orders.style == "smart" and not ploy.is_ranged and _can_await(planner):
+            feet = table.rules.speed(planner.creature)
+            if self.has_acted and footwork.reaches(footwork.here, goals[0], feet):
+                return False
+            feet = SQUARE_FEET if footwork.reaches(footwork.here, goals[0], feet) else feet
         return self._try("close in", lambda: footwork.close_in(goals, feet, may_dash=may_dash))
 
     def _try(self, what: Ploy | str, action: Callable[[], bool]) -> bool:
@@ -150,6 +157,12 @@ class _Turn:
             return False
         self.has_acted |= is_done
         return is_done
+
+
+def _can_await(planner: Planner) -> bool:
+    """Check that no foe can shoot. To run right up to such foes would give them a free turn."""
+    foes = planner.foes
+    return not any(f.is_secret or any(ploy.is_ranged for ploy in f.profile.ploys) for f in foes)
 
 
 def _why_not(planner: Planner) -> Refused:

@@ -9,6 +9,7 @@ from turnkeeper_rules.core.interface.tactics import LONGEST, Circumstances, Ploy
 from turnkeeper_rules.core.map import doors, fog, paths, positions, sight
 from turnkeeper_rules.core.map.squares import Block, mask_of
 from turnkeeper_rules.core.model.events import PLAYERS
+from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Orders
 from turnkeeper_rules.core.model.table import AnyTable
@@ -31,12 +32,13 @@ class Known(NamedTuple):
     """A creature, as the side that is choosing believes it to be."""
 
     creature: AnyCreature
-    """With a stand-in's sheet, if its own is a secret."""
+    """With the usual foe's sheet, if its own is a secret."""
     profile: Profile
     health: tuple[int, int]
     """What it has left, and the most."""
     threat: float
     block: Block | None
+    is_secret: bool
 
 
 class View:
@@ -45,7 +47,6 @@ class View:
     def __init__(self, table: AnyTable, creature: AnyCreature, orders: Orders) -> None:
         self.table, self.orders, self.tactics = table, orders, table.rules.require_tactics()
         self.creature = table.current(creature)
-        self._settings = tuple(table.options.items())
         self.me = self._known(self.creature)
 
     @cached_property
@@ -107,17 +108,31 @@ class View:
         return ally.threat * (self.horizon * _HEALING * saved + helped)
 
     def _known(self, creature: AnyCreature) -> Known:
-        table, rules, me = self.table, self.table.rules, self.creature
-        share = _HEALTH[fights.health_word(table, creature)]
-        is_secret = me.side == PARTY and table.hides_stats(creature)
-        if is_secret and (guesses := list(rules.stand_ins(table, creature).values())):
-            creature = guesses[(len(guesses) - 1) // 2]
-        profile = duels.profile(rules, self._settings, creature)
-        most = max(rules.health(creature).most, self.me.health[1] if is_secret else 0)
-        left = share and max(1, round(share * most + self.tactics.hidden_reserve(creature)))
-        threat = self.me.threat if is_secret else profile.threat
-        health = int(left), max(int(left), most)
-        return Known(creature, profile, health, threat, positions.block_of(table, creature))
+        table = self.table
+        is_secret = self.creature.side == PARTY and table.hides_stats(creature)
+        key = creature.id, is_secret
+        if key not in table.judged or table.judged[key][0] is not creature:
+            table.judged[key] = creature, _judge(table, creature, is_secret)
+        known: Known = table.judged[key][1]
+        if table.map:
+            known = known._replace(block=positions.block_of(table, creature))
+        if is_secret:  # It is taken for a match for oneself.
+            scale = max(1, self.me.health[1] // known.health[1])
+            health = scale * known.health[0], scale * known.health[1]
+            known = known._replace(health=health, threat=self.me.threat)
+        return known
+
+
+def _judge(table: AnyTable, creature: AnyCreature, is_secret: bool) -> Known:
+    rules, settings = table.rules, tuple(table.options.items())
+    share = _HEALTH[fights.health_word(table, creature)]
+    reserve = rules.require_tactics().hidden_reserve(creature)
+    if is_secret:
+        creature = replace(creature, sheet=duels.usual_foe(rules, settings).creature.sheet)
+        reserve = min(0, reserve)
+    profile, most = duels.profile(rules, settings, creature), rules.health(creature).most
+    left = max(1, round(share * most + reserve)) if share else 0
+    return Known(creature, profile, (left, max(left, most)), profile.threat, None, is_secret)
 
 
 def known_foes(table: AnyTable, creature: AnyCreature, orders: Orders) -> list[AnyCreature]:

@@ -234,6 +234,7 @@ def _ploy(chosen: Named) -> Ploy:
         is_limited=not action.is_free,
         goes_first=action.cost not in (ACTION, ONE_ATTACK, LEGENDARY) and not action.has(Deal),
         pace=action.legendary,
+        appeal=0.3 if name == UNARMED else 1,
         worth=float(is_extra),
     )
 

@@ -16,7 +16,8 @@ from turnkeeper_rules.games.dummies.sheet import QUARTERS, DummiesCreature, Dumm
 
 from . import attacks, engagement, morale, weapons
 
-_BARE_HANDS = Ploy(UNARMED, (UNARMED,))
+_BARE_HANDS = Ploy(UNARMED, (UNARMED,), appeal=0.2)
+_CHANGE_OF_WEAPON = 0.8
 _GATHERING = 0.3
 """How much of an opening it is to be among the first of enough attackers to outnumber a foe."""
 
@@ -119,8 +120,9 @@ class DummiesTactics(Tactics[Sheet, DummiesItem]):
 
 def _with(table: DummiesTable, weapon: DummiesItem) -> Ploy:
     draws = int(not weapon.equipped and weapon.kind != "small")
+    appeal = _CHANGE_OF_WEAPON if draws else 1
     if not weapon.is_ranged:
-        return Ploy(weapon.name, (weapon.name,), setup=draws)
+        return Ploy(weapon.name, (weapon.name,), setup=draws, appeal=appeal)
     reloads = weapon.kind == "advanced"
     return Ploy(
         weapon.name,
@@ -132,6 +134,7 @@ def _with(table: DummiesTable, weapon: DummiesItem) -> Ploy:
         pace=1 + reloads,
         setup=draws - (reloads and weapon.loaded),
         once=weapon.kind == "firearm",
+        appeal=appeal,
     )
 
 
