@@ -13,7 +13,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle, product
+from itertools import product
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -34,7 +34,11 @@ from turnkeeper_rules.refusal import Refused
 WITH_A_CHOICE, WITH_NONE = 0.65, 0.48
 MONSTERS, ROUNDS = 20, 3
 PARTY = {"Brak": "G8", "Mira": "M13", "Pip": "W14", "Zed": "O23"}
-LAIRS = ("C3", "R17", "AB17", "S27")
+LAIRS = [
+    f"{column}{top + row}"
+    for column, top in (("C", 2), ("S", 12), ("AC", 12), ("S", 22))
+    for row in range(5)
+]
 """Each is in the room of one of the party, so that every monster has something to do."""
 STURDY = {
     "dance": "max_hp 9999, hp 9999",
@@ -110,7 +114,7 @@ async def cost_of_turns(rig: Rig, game: str, chance: random.Random) -> float:
         await table.gm("character set", name=name, stats=STURDY[game])
         await table.gm("encounter join", character=name)
         await table.gm("map place", who=name, at=at)
-    for letter, at in zip(ascii_uppercase[:MONSTERS], cycle(LAIRS)):
+    for letter, at in zip(ascii_uppercase[:MONSTERS], LAIRS, strict=True):
         stats, _ = random_fights.creature(game, chance)
         await table.gm("encounter add", name=f"Foe {letter}x", stats=stats, at=at)
     await table.gm("encounter add", name="Post", stats=stats, at="H9")

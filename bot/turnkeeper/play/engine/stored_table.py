@@ -40,6 +40,7 @@ class StoredTable(Table[Any, Any]):
         self, records: UnitOfWork, caller: Caller, dice: DiceSource, controller: Controller
     ) -> None:
         self.rules, self.dice, self.controller, self.events = records.rules, dice, controller, []
+        self.judged = {}
         self.creatures = self._creatures = _Creatures(records, caller)
         self._records, self._channel_id = records, caller.channel_id
         self._members, self._now = records.all(Member), caller.now
