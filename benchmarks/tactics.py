@@ -117,8 +117,7 @@ async def cost_of_turns(rig: Rig, game: str, chance: random.Random) -> float:
     for letter, at in zip(ascii_uppercase[:MONSTERS], LAIRS, strict=True):
         stats, _ = random_fights.creature(game, chance)
         await table.gm("encounter add", name=f"Foe {letter}x", stats=stats, at=at)
-    await table.gm("encounter add", name="Post", stats=stats, at="H9")
-    await table.gm("character set", name="Post", stats=STURDY[game])
+    await table.gm("encounter add", name="Post", stats=RULESETS[game].tactics.usual_foe, at="H9")
     await table.gm("condition add", target="Post", name="stunned")
     await table.gm("campaign set", option="fog", value="on")
     await table.gm("encounter begin")
@@ -126,7 +125,7 @@ async def cost_of_turns(rig: Rig, game: str, chance: random.Random) -> float:
     for square in ("H8", "G8") * 5:
         await table.gm("encounter turn", name="Brak")
         players.append(await play("move", to=square) + await play("attack", target="Post"))
-        await table.gm("heal", target="Post", amount=RULESETS[game].example_amount)
+        await table.gm("undo")
     await table.gm("encounter turn", name="Brak")
     await table.gm("campaign set", option="monsters", value="auto")
     seconds, pipeline = 0.0, rig.bot.services.pipeline

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import sqrt
 
@@ -66,9 +67,10 @@ def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool], enough: 
     A fight that is interrupted is not counted.
     """
     tally, start = Tally(), table.copy(table.dice)
-    # Under fog, sides that cannot find each other never fight.
+    # Sides that are hidden from each other would never fight.
     start.options = {**table.options, FOG.name: OFF, MONSTERS.name: "auto"}
     fog.update(start)
+    turns.reveal(start, *start.fighters)
     while last_round := _play_out(scratch := start.copy(DiceSource(die)), keep_going):
         _count(tally, scratch, last_round)
         if tally.widest_margin <= enough:
@@ -95,11 +97,8 @@ def _play_out(table: AnyTable, keep_going: Callable[[], bool]) -> int | None:
 
 
 def _take_turn(table: AnyTable, creature: AnyCreature) -> None:
-    try:
+    with suppress(Refused):
         take_turn(table, creature, creature.orders or _AT_THEIR_BEST)
-    except Refused:
-        # Otherwise two hidden sides would wait for each other forever.
-        turns.reveal(table, table.current(creature))
     if turns.is_up(table, creature):
         turns.end_turn(table, creature, declared=False)
 

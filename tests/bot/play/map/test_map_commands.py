@@ -180,7 +180,7 @@ async def test_standing_orders_move_and_attack_at_a_deadline(server):
 async def test_odds_use_the_map(server):
     await mapped_fight(server)
     await server.ann.refused("odds attack", "30 ft from Brak", target="Goblin")
-    assert "nearest foe" in await server.gm("odds encounter")
+    assert "fights smart" in await server.gm("odds encounter")
 
 
 async def test_odds_leave_out_a_monster_that_is_shut_in(server):
