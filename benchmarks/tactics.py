@@ -124,16 +124,21 @@ async def cost_of_turns(rig: Rig, game: str, chance: random.Random) -> float:
     players = []
     for square in ("H8", "G8") * 5:
         await table.gm("encounter turn", name="Brak")
-        players.append(await play("move", to=square) + await play("attack", target="Post"))
+        brak = {"as": "Brak"}
+        moving = await play("move", to=square, **brak)
+        players.append(moving + await play("attack", target="Post", **brak))
         await table.gm("undo")
     await table.gm("encounter turn", name="Brak")
     await table.gm("campaign set", option="monsters", value="auto")
-    seconds, pipeline = 0.0, rig.bot.services.pipeline
-    for _ in PARTY:  # A whole round. The players' own /done is counted against the monsters.
-        async with pipeline.reading(Caller(channel_id=table.channel.id, now=0)) as context:
-            up = turns.up(context.table)[0]
-        seconds += await play("done", **{"as": up.name})
-    return seconds / statistics.median(players)
+    seconds, finished = 0.0, set()
+    while True:  # A whole round. The players' own /done is counted against the monsters.
+        caller = Caller(channel_id=table.channel.id, now=0)
+        async with rig.bot.services.pipeline.reading(caller) as context:
+            name = turns.up(context.table)[0].name
+        if name in finished:
+            return seconds / statistics.median(players)
+        seconds += await play("done", **{"as": name})
+        finished.add(name)
 
 
 async def is_quick_enough(seed: int) -> bool:
