@@ -24,6 +24,8 @@ TICK = 30
 
 _LONGEST_SLEEP = 600  # `turnkeeper purge` changes games from another process.
 _AFTER_A_FAULT = 600
+_PATIENCE = 2
+"""Seconds after which a timer, such as one that plays many monsters, is left to run on its own."""
 
 
 class Scheduler:
@@ -34,6 +36,7 @@ class Scheduler:
         self._timers = Timers(services.pipeline, shards)
         self._outbox = services.outbox
         self._sender = NoticeSender(client, services.outbox)
+        self._running: dict[int, asyncio.Task[None]] = {}
         self._commits_seen = -1
         self._sleep_until = 0
         self._has_run = False
@@ -47,6 +50,9 @@ class Scheduler:
         while self._loop.is_running() and (task := self._loop.get_task()):  # It may be restarting.
             self._loop.cancel()
             await asyncio.wait([task])
+        for timer in self._running.values():
+            timer.cancel()
+        await asyncio.gather(*self._running.values(), return_exceptions=True)
 
     async def give_up_on(self, guild_id: int, channel_id: int | None = None) -> None:
         """Pause the fight in a channel that is gone, or those of a whole server."""
@@ -82,16 +88,36 @@ class Scheduler:
         horizon = self._clock.now() if self._has_run else self._clock.now() + REPLY_GRACE
         self._has_run = True
         await self._outbox.flush()
-        channels = await self._timers.due(self._clock.now())
-        for channel in channels:
-            await self._run_timer(channel)
-        notices = await self._outbox.due(self._shards, max(horizon, self._clock.now()))
+        started = await self._start_timers()
+        # A run of turns that is still going on is told when it is whole, in one message.
+        unfinished = set(self._running)
+        waiting = await self._outbox.due(self._shards, max(horizon, self._clock.now()))
+        notices = [notice for notice in waiting if notice.channel_id not in unfinished]
         faultless = await self._sender.deliver_all(notices)
         self._commits_seen = self._pipeline.database.commits
         due, latest = await self._timers.next_due(), self._clock.now() + _LONGEST_SLEEP
         self._sleep_until = min(due or latest, latest)
         # Notices that could not be claimed are still due, and would be tried without a pause.
-        return faultless and max(len(channels), len(notices)) >= schedule.BATCH
+        return faultless and max(started, len(notices)) >= schedule.BATCH
+
+    async def _start_timers(self) -> int:
+        """Run the timers that are due, without waiting long for any. Return how many there were."""
+        started = 0
+        for channel in await self._timers.due(self._clock.now()):
+            if channel.channel_id not in self._running:
+                timer = asyncio.create_task(self._run_alone(channel))
+                self._running[channel.channel_id] = timer
+                await asyncio.wait([timer], timeout=_PATIENCE)
+                started += 1
+        return started
+
+    async def _run_alone(self, channel: ChannelRef) -> None:
+        try:
+            await self._run_timer(channel)
+        except Exception as error:
+            explain(error)
+        finally:
+            del self._running[channel.channel_id]
 
     async def _run_timer(self, channel: ChannelRef) -> None:
         try:
