@@ -4,16 +4,19 @@ Alike creatures that did the same in a round share a line. An event that has no 
 full, so nothing new is dropped by default.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from turnkeeper.events.campaign import FightEnded, PlayedFor
+from turnkeeper.events.campaign import FightEnded, PlayedFor, RanFight
 from turnkeeper.events.speech import Said
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.store.queries.steps import Step
-from turnkeeper_rules.core.combat.turns import Reacted, RoundBegan, TurnEnded
+from turnkeeper.ui.transport.fitting import length
+from turnkeeper_rules.core.combat.conditions import ConditionGained
+from turnkeeper_rules.core.combat.turns import Decided, Reacted, RoundBegan, TurnEnded
 from turnkeeper_rules.core.effects.recurring import ConditionActed
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Suffered, Tried, Viewer, Went
 from turnkeeper_rules.core.parsing.names import family, listed
@@ -25,6 +28,9 @@ from . import crowds
 
 _MOST_LINES = 12
 """Past this, creatures that are not alike share a line too, and so do rounds."""
+_ROOM = 1300
+"""The part of a message that an account may take, beside a player's own turn and the pings."""
+_VITAL = (ConditionGained, Decided, RanFight, FightEnded)
 _BOUNDARIES = (PlayedFor, TurnEnded, Reacted, ConditionActed)
 """What follows one of these is no result of the deed before it."""
 
@@ -51,13 +57,18 @@ def describe(context: PlayContext, steps: Sequence[Step], viewer: Viewer) -> Ite
 
     for is_short, run in groupby(steps, is_abridged):
         events = [event for step in run for event in step.events if not isinstance(event, Said)]
-        yield from account(events, viewer) if is_short else crowds.describe(viewer, events)
+        yield from account(events, viewer, _ROOM) if is_short else crowds.describe(viewer, events)
 
 
-def account(events: Sequence[Event], viewer: Viewer) -> list[Markup]:
+def account(events: Sequence[Event], viewer: Viewer, room: int | None = None) -> list[Markup]:
     told = list(_told(events, viewer))
-    in_detail = _folded(told, coarse=False)
-    return in_detail if len(in_detail) <= _MOST_LINES else _folded(told, coarse=True)
+    rows = _folded(told, coarse=False)
+    if len(rows) > _MOST_LINES:
+        rows = _folded(told, coarse=True)
+    kept = rows if room is None else _within(rows, room)
+    left_out = counted(len(rows) - len(kept), "more line")
+    note = [md("-# {} under **Details**.", left_out)] if len(kept) < len(rows) else []
+    return [*(row.text for row in kept), *note]
 
 
 @dataclass
@@ -117,6 +128,19 @@ class _Kept:
     text: Markup
     subject: str = ""
     starts_round: bool = False
+    is_vital: bool = False
+    """It tells of a fall, another condition or the fight's end, and so is never left out."""
+
+
+def _within(rows: Sequence[_Kept], room: int) -> list[_Kept]:
+    """Keep the vital lines, and the others for as long as there is room."""
+    room -= sum(length(row.text) + 1 for row in rows if row.is_vital)
+    kept = []
+    for row in rows:
+        room -= 0 if row.is_vital else length(row.text) + 1
+        if row.is_vital or room >= 0:
+            kept.append(row)
+    return kept
 
 
 def _told(events: Sequence[Event], viewer: Viewer) -> Iterator[_Deeds | _Kept]:
@@ -152,10 +176,11 @@ def _told(events: Sequence[Event], viewer: Viewer) -> Iterator[_Deeds | _Kept]:
                 yield from map(_Kept, viewer.describe([event]))
             case Markup():
                 subject = next((who.name for who in event.creatures), "")
-                yield _Kept(gist, subject, isinstance(event, RoundBegan))
+                is_vital = isinstance(event, _VITAL)
+                yield _Kept(gist, subject, isinstance(event, RoundBegan), is_vital)
 
 
-def _folded(told: Iterable[_Deeds | _Kept], *, coarse: bool) -> list[Markup]:
+def _folded(told: Iterable[_Deeds | _Kept], *, coarse: bool) -> list[_Kept]:
     """Put alike deeds where the first was. A repeated line goes where the last was, as it holds."""
     rows: dict[Hashable, _Deeds | list[_Kept]] = {}
     round_number = 0
@@ -176,13 +201,19 @@ def _folded(told: Iterable[_Deeds | _Kept], *, coarse: bool) -> list[Markup]:
         assert isinstance(same, list)
         same.append(part)
         rows[key] = same[-1:] if part.starts_round else same
-    return [row.line() if isinstance(row, _Deeds) else _shared(row) for row in rows.values()]
+    return [_Kept(row.line()) if isinstance(row, _Deeds) else _shared(row) for row in rows.values()]
 
 
-def _shared(same: Sequence[_Kept]) -> Markup:
+def _shared(same: Sequence[_Kept]) -> _Kept:
     first, subjects = same[0], list(dict.fromkeys(kept.subject for kept in same))
-    text = Markup(first.text.replace(escape(first.subject), escape(listed(subjects)), 1))
-    return md("{} (×{})", text, len(same)) if len(same) > len(subjects) else text
+    name = escape(listed(subjects))
+    text = first.text.replace(escape(first.subject), name, 1)
+    if len(subjects) > 1:
+        # The sentence was written for one creature, and “Each of” keeps its verbs right.
+        text = re.sub(rf"^([^\w*]*)(?=\**{re.escape(name)}\** [a-z*])", r"\1Each of ", text)
+    shared = Markup(text)
+    is_repeated = len(same) > len(subjects)
+    return replace(first, text=md("{} (×{})", shared, len(same)) if is_repeated else shared)
 
 
 def _tally(counts: Counter[str]) -> str:

@@ -110,3 +110,49 @@ async def test_play_for_me_on_a_map_says_where_a_monster_went(server):
     played = await server.gm.click(await server.ann("done"), "Play for me")
     assert "Orc moves to B1, attacks Ada with Axe: hit. Ada takes 3 damage." in played
     assert "Orc moves to B1, attacks Ada" in await server.gm("recap")
+
+
+async def test_a_line_that_several_share_keeps_its_grammar(server):
+    await orcs(server, 3, "hp 50, ac 12; action Axe: +30, 3 slashing")
+    await server.gm("condition add", target="Orcs", name="poisoned", rounds=1)
+    told = (await server.ann("done")).text + (await server.ann("done")).text
+    assert "Each of Orc 1-3 is no longer poisoned" in told
+
+
+async def test_an_account_that_is_too_long_keeps_a_fall_in_its_middle(server):
+    await orcs(server, 1, hp=5000)
+    for letter in "ABCDEFGHIJKLMNOPQRSTUVWX":
+        name, bite = f"{letter * 24}", f"action {letter * 24}: +30, 1 piercing"
+        hp = 1 if letter == "Q" else 50
+        await server.gm(
+            "encounter add", name=f"Hireling {name}", stats=f"hp {hp}, ac 9", side="party"
+        )
+        await server.gm("encounter add", name=name, stats=f"hp 500, ac 40; {bite}")
+        await server.gm("orders set", as_=name, target=f"Hireling {name}")
+    post = await server.ann("done")
+    assert f"Hireling {'Q' * 24} is " in post
+    assert "more lines under Details" in post
+    assert "more than fits" not in post
+
+
+async def test_the_scheduler_tells_turns_in_short_and_nothing_of_what_fog_hides(server):
+    always(server, 10)
+    await server.gm("campaign start", ruleset="d20")
+    for option, value in {"monsters": "deadline", "deadline": "1h", "fog": "on"}.items():
+        await server.gm("campaign set", option=option, value=value)
+    await server.ann("character create", name="Ada", stats="hp 50, ac 15, dex 20")
+    await server.gm("map new", size="12x3")
+    await server.gm("map draw", what="wall", at="H1:H3")
+    await server.gm("map place", who="Ada", at="A1")
+    await server.gm("encounter start")
+    await server.gm("encounter add", name="Orc", stats=ORC, at="F1")
+    await server.gm("encounter add", name="Lurker", stats=ORC, at="K2")
+    await server.ann("encounter join")
+    await server.ann("done")
+    await server.wait(minutes=62)
+    notice = server.posts()[-1]
+    assert "Orc moves to B1, attacks Ada with Axe: hit. Ada takes 3 damage." in notice
+    private = await server.ann.click(notice, "Details"), await server.ann("recap")
+    ended = await server.gm("damage", target="Orc", amount="99")
+    assert "The fight is over" in ended
+    assert [post for post in (*server.posts(), *private) if "Lurker" in post] == []
