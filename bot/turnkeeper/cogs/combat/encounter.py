@@ -41,7 +41,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
 
     @command()
     async def start(self, interaction: Interaction, name: str | None = None) -> Reply:
-        """GM: open a fight in this channel, for players to join.
+        """GM or party: open a fight in this channel, for players to join.
 
         Args:
             name: What to call it.
@@ -109,7 +109,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
 
     @command()
     async def begin(self, interaction: Interaction, surprised: Side | None = None) -> Reply:
-        """GM: roll for the order and begin.
+        """GM or party: roll for the order and begin.
 
         Args:
             surprised: A side that is caught by surprise.
@@ -206,7 +206,7 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
 
     @command()
     async def end(self, interaction: Interaction) -> Reply:
-        """GM: end the fight, with a summary. Wounds, gear and a map's unseen monsters stay."""
+        """GM or party: end the fight. Wounds, gear and a map's unseen monsters stay."""
         return await play(interaction, fights.end)
 
 

@@ -19,6 +19,8 @@ Tree = app_commands.CommandTree[Any]
 
 DESCRIPTION_LENGTH = 100
 FOR_GMS = "GM: "
+_FOR_LEADERS = "GM or party: "
+"""Starts the description of a command that players can propose, with `players_lead`."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ def build(
 
 def titled(description: str, games: Sequence[AnyRuleset]) -> str:
     """Start a description with the games that it is for, unless that is all of them or too long."""
-    who, rest = "GM, " if description.startswith(FOR_GMS) else "", description.removeprefix(FOR_GMS)
+    prefix = next(filter(description.startswith, (FOR_GMS, _FOR_LEADERS)), "")
+    who, rest = prefix.replace(":", ","), description.removeprefix(prefix)
     text = f"{who}{', '.join(each.title for each in games)}: {rest[0].lower()}{rest[1:]}"
     return text if len(games) < len(RULESETS) and len(text) <= DESCRIPTION_LENGTH else description
 

@@ -34,7 +34,7 @@ async def test_a_dismissed_gm_can_change_nothing_and_learns_nothing(server, rule
             answer = await server.gm.attempt(name, **options)
             assert await server.rows() == before, (name, options)
             assert "Lurker" not in getattr(answer, "text", ""), name
-            if command["description"].startswith(("GM:", "GM,")):
+            if command["description"].startswith(("GM:", "GM,", "GM or party")):
                 assert server.refusals, name
             if not options:
                 break

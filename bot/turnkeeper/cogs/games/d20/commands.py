@@ -206,7 +206,7 @@ class D20Commands(commands.Cog):
 
     @command()
     async def rest(self, interaction: Interaction, kind: Kind, who: Targets | None = None) -> Reply:
-        """GM: rest, to heal and to get back what is used up.
+        """GM or party: rest, to heal and to get back what is used up.
 
         Args:
             kind: Short or long.

@@ -43,7 +43,7 @@ class Expedition(commands.Cog):
         pace: Pace = "careful",
         who: Group | None = None,
     ) -> Reply:
-        """GM: spend turns of 10 minutes on a stretch of dungeon, a lock or a trap.
+        """GM or party: spend 10-minute turns on a dungeon, a lock or a trap.
 
         Args:
             turns: How many. It stops early at an encounter, or in the dark.
@@ -64,7 +64,7 @@ class Expedition(commands.Cog):
         to: Place | None = None,
         who: Group | None = None,
     ) -> Reply:
-        """GM: make a journey, with its wandering checks, rations, rest and Wear.
+        """GM or party: travel, with wandering checks, rations, rest and Wear.
 
         Args:
             days: How long it takes.

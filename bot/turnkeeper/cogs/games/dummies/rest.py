@@ -33,7 +33,7 @@ class Rest(commands.Cog):
     async def rest(
         self, interaction: Interaction, kind: RestKind, who: Group | None = None
     ) -> Reply:
-        """GM: call a rest, to heal and to recover.
+        """GM or party: call a rest, to heal and to recover.
 
         Args:
             kind: A night, a whole day, or a day at a workshop.

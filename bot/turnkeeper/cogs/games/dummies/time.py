@@ -30,7 +30,7 @@ class Time(commands.GroupCog, name="time"):
     async def pass_(
         self, interaction: Interaction, duration: str, who: Group | None = None
     ) -> Reply:
-        """GM: let time pass, for chores and Wear. It is no rest.
+        """GM or party: let time pass, for chores and Wear. It is no rest.
 
         Args:
             duration: Such as 10 min, 3 days or 1 month.
