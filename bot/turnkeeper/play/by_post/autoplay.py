@@ -9,6 +9,7 @@ from turnkeeper.events.campaign import PlayedFor, RanFight
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import AUTOMATIC, Outcome
 from turnkeeper_rules.core.combat import actions, choices, deeds, turns
+from turnkeeper_rules.core.model.options import PLAYERS_LEAD
 from turnkeeper_rules.core.model.state import AnyCreature, Orders
 from turnkeeper_rules.refusal import Refused
 
@@ -39,7 +40,11 @@ def next_automatic(context: PlayContext) -> Callable[[], None] | None:
 
 def play_for_gm(context: PlayContext) -> None:
     """Have the bot play the GM's creatures, from those who are up until a player is."""
-    context.require_gm("have the monsters played")
+    is_leading = context.table.option(PLAYERS_LEAD) and any(
+        map(context.owns, context.table.fighters)
+    )
+    if not is_leading or context.taken_over or stand_in.is_held(context):
+        context.require_gm("have the monsters played")
     encounter = context.require_encounter()
     if encounter.paused:
         raise Refused("The fight is paused. Carry on with /encounter resume.")

@@ -29,10 +29,15 @@ def begin(context: PlayContext, why: str) -> None:
     table = context.table
     table.controller = Controller.GM
     context.record(RanFight("The fight begins", why))
+    bring_hirelings(table)
+    fights.begin(table)
+
+
+def bring_hirelings(table: AnyTable) -> None:
+    """Have the hirelings who are with the party join, since no player would do it for them."""
     room = limits.CREATURES_IN_A_FIGHT - len(table.fighters)
     for hireling in _hirelings_at_hand(table)[:room]:
         fights.join(table, hireling)
-    fights.begin(table)
 
 
 def should_end(context: PlayContext) -> bool:

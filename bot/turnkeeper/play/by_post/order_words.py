@@ -31,11 +31,13 @@ def describe(orders: Orders, table: AnyTable, creature: AnyCreature | None = Non
     names = {other.id: other.name for other in table.everyone}
     if foe := names.get(orders.target or ""):
         whom = f"{foe}, or else {whom}"
+    is_merciless = foe and creature and creature.is_monster
     weapon = f", with {orders.weapon}" if orders.weapon else ""
     measured = ". The map gives the distance" if is_on_map else f", at {orders.distance} ft"
     ward = names.get(orders.ward or "")
     sentences = (
         f"{moment}: attack {whom}{weapon}{measured if orders.distance else ''}.",
+        f"Go on attacking once {foe} has fallen, to the death." if is_merciless else None,
         f"Stay by {ward}, and go for whoever threatens them." if ward else None,
         _STYLES.get(orders.style or ""),
         None if orders.flee == "never" else f"Flee when {orders.flee}.",

@@ -36,6 +36,9 @@ class PartyAction:
     def needs_agreement(self, context: PlayContext) -> bool:
         return True
 
+    def take_part(self, context: PlayContext) -> None:
+        """Do what follows for the caller from proposing this, or from agreeing to it."""
+
     def play(self, context: PlayContext) -> Iterable[None] | None:
         """Do it, as a GM's command would. One that takes long yields as it goes."""
         raise NotImplementedError

@@ -1,7 +1,9 @@
 """Opening, beginning and ending a fight, as players may propose them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from turnkeeper.play.by_post import begin_and_end, stand_in, waiting
 from turnkeeper.play.combat import encounters
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import fights, turns
@@ -62,7 +64,14 @@ class Begin(PartyAction, kind="begin"):
         if not any(map(context.player_of, context.table.fighters)):
             raise Refused("No player has joined yet. Press Join first.")
 
+    def take_part(self, context: PlayContext) -> None:
+        if any(map(context.owns, waiting.yet_to_join(context))):
+            with suppress(Refused), context.table.attempt():  # One who cannot join may still agree.
+                encounters.join(context)
+
     def play(self, context: PlayContext) -> None:
+        if stand_in.runs_fights(context):
+            begin_and_end.bring_hirelings(context.table)
         encounters.begin(context, self.surprised)
 
 

@@ -67,6 +67,7 @@ def agree(context: PlayContext, proposal_id: str) -> Iterator[None]:
     speaker = _speaker(context)
     if speaker.player not in proposal.waiting:
         raise Refused("This does not wait for you. Press Wait if you want to call it off.")
+    actions.proposed(proposal).take_part(context)
     others = tuple(member for member in proposal.waiting if member != speaker.player)
     proposal = context.records.update(proposal, waiting=others)
     if pending.awaited(context, proposal):
@@ -106,6 +107,7 @@ def _propose(context: PlayContext, speaker: AnyCreature, action: PartyAction) ->
         waiting=tuple(player for player in players if player and player != speaker.player),
         deadline_at=context.caller.now + (deadlines.seconds_allowed(context) or _USUAL_WAIT),
     )
+    action.take_part(context)
     if not (pending.awaited(context, proposal) and action.needs_agreement(context)):
         yield from _play(context, action)
         return

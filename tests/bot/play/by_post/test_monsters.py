@@ -337,3 +337,50 @@ async def test_the_broken_flee_before_the_fight_ends_by_itself(server):
     await begun(server)
     post = await server.gm("condition add", target="Orc", name="demoralized")
     assert ("Orc flees" in post, "The fight is over" in post) == (True, True)
+
+
+@pytest.mark.parametrize(("monsters", "joins"), [("deadline", True), ("gm", False)])
+async def test_hirelings_come_along_when_the_gm_begins_and_the_bot_plays(server, monsters, joins):
+    await d20(server, monsters)
+    await server.gm("encounter add", name="Mule", stats=HARMLESS, side="party")
+    await server.gm("encounter remove", name="Mule")
+    await server.gm("encounter add", name="Orc", stats=HARMLESS)
+    await server.ann("encounter join")
+    assert ("Mule joins" in await server.gm("encounter begin")) == joins
+
+
+async def test_agreeing_to_begin_joins_the_fight(server):
+    await d20(server, players_lead="on")
+    await server.gm("encounter add", name="Orc", stats=HARMLESS)
+    await server.ann("encounter join")
+    post = await server.ben.click(await server.ann("encounter begin"), "Agree")
+    assert ("Bo joins" in post, "Round 1" in post) == (True, True)
+
+
+async def test_players_who_lead_can_have_monsters_played_unless_the_gm_holds_the_turn(server):
+    await begun(server, "gm", players_lead="on")
+    post = await to_monsters(server)
+    await server.refusal(server.person("cy").click(post, "Play for me"), "Only a GM")
+    assert "Orc attacks" in await server.ann.click(post, "Play for me")
+    held = await server.gm("undo")
+    await server.refusal(server.ann.click(held, "Play for me"), "Only a GM")
+
+
+async def test_only_a_monsters_order_says_that_it_attacks_the_fallen(server):
+    await begun(server)
+    assert "once Ada has fallen" in await server.gm("orders set", as_="Orc", target="Ada")
+    assert "fallen" not in await server.ben("orders set", target="Orc")
+
+
+async def test_a_wandering_monster_has_its_bestiary_orders(server):
+    await server.gm("campaign start", ruleset="dummies")
+    await server.ann("character create", name="Ada", stats="str 12")
+    await server.gm("bestiary save", name="Rat", stats="str 3")
+    await server.gm("orders set", as_="Rat", style="hold")
+    await server.gm("table save", name="Dread", rows="d4; 1-4 1 Rat")
+    options = {"players_lead": "on", "wandering": "Dread", "wandering_chance": "6 in 6"}
+    for option, value in options.items():
+        await server.gm("campaign set", option=option, value=value)
+    always_miss(server)
+    await server.ann("explore")
+    assert (await server.creature("Rat")).orders.style == "hold"

@@ -161,7 +161,7 @@ async def test_players_begin_a_fight_and_end_it_only_when_no_foe_stands(server):
     await ann.refused("encounter end", "has not begun")
     await ann("encounter join")
     await ann.refused("encounter begin", "GM", surprised="foes")
-    await ben.click(await ann.click(opened, "Begin"), "Agree", faces=[12, 1])
+    await ben.click(await ann.click(opened, "Begin"), "Agree", faces=[12, 1, 6])
     await gm("condition add", target="Bandit", name="stunned")
     await ann.refused("encounter end", "while a foe stands: Bandit")
     await gm("damage", target="Bandit", amount="99")
