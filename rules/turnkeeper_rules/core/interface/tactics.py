@@ -14,6 +14,8 @@ from .values import Attack
 
 LONGEST = 5.0
 """Tactics look no more turns ahead than this."""
+SHOT_FEET = 30
+"""What works well from this far away is a shot."""
 
 
 class Ploy(NamedTuple):
@@ -44,7 +46,9 @@ class Ploy(NamedTuple):
     once: bool = False
     """It cannot be used again in this fight."""
     appeal: float = 1
-    """Less for what would look odd unless it is clearly best, as a punch does from an archer."""
+    """Less for what would look odd unless it is clearly best, such as a change of weapon."""
+    is_last_resort: bool = False
+    """It is used only when no other attack can be."""
     worth: float = 0
     """In turns of its user's own fighting, if a duel cannot show what it does."""
 

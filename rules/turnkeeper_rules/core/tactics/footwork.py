@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.interface.tactics import Ploy
+from turnkeeper_rules.core.interface.tactics import SHOT_FEET, Ploy
 from turnkeeper_rules.core.map import doors, movement, paths, positions, shapes, sight
 from turnkeeper_rules.core.map.squares import Block, Mask, mask_of
 from turnkeeper_rules.core.map.survey import Survey
@@ -21,6 +22,7 @@ _SQUARE_WALKED = 0.98
 """Each square on the way takes this much off a ploy's worth, so that the nearest foe is liked."""
 _HAZARD = 0.25
 """And this much, if the way provokes an attack or enters a zone."""
+_SHOTS_COMPARED = 4
 
 
 class Spot(NamedTuple):
@@ -31,6 +33,7 @@ class Spot(NamedTuple):
     block: Block | None = None
     actions: int = 0
     appeal: float = 1
+    is_safe: bool = True
 
 
 class Footwork:
@@ -89,14 +92,20 @@ class Footwork:
         return [foe for foe in near if not turns.is_out(self.table, foe.creature)]
 
     def close_in(self, others: Sequence[Known], feet: int | None, *, may_dash: bool) -> bool:
-        """Head for the first of these to which there is a way, or open a door that is in it."""
+        """Head for the first of these to which there is a way, or open a door that is in it.
+
+        One who shoots goes only as far as the first shot at any of them.
+        """
         placed = [other for other in others if other.block]
         if not (placed and self.view.me.block) or self.view.orders.style == "hold":
             return False
         survey = Survey(self.table, self.creature) if may_dash else self.survey
-        for other in placed:
-            if end := survey.within(other.creature, feet):
-                return movement.head_for(survey, end)
+        squares = (self._square_within(survey, other, feet) for other in placed)
+        ends: Iterator[Square] = filter(None, squares)
+        if _is_a_shot(feet) and placed[0].creature.id != self.view.orders.target:
+            ends = iter(sorted(islice(ends, _SHOTS_COMPARED), key=survey.routes.feet_to))
+        if end := next(ends, None):
+            return movement.head_for(survey, end)
         goal = placed[0].block.corners[0] if placed[0].block else survey.token.at
         found = doors.in_the_way(survey.terrain, survey.token, [goal])
         if found is None:
@@ -156,6 +165,21 @@ class Footwork:
         best = int(np.lexsort((walked, -room))[0])
         return Square(*squares[best].tolist()) if room[best] > room[0] else None
 
+    def _square_within(
+        self, survey: Survey, target: Known, feet: int | None, among: Mask | None = None
+    ) -> Square | None:
+        """Return the nearest square in range. For a shot, one next to no foe, if that is safe."""
+        end = survey.within(target.creature, feet, among)
+        if end is None or not _is_a_shot(feet):
+            return end
+        blocks = (foe.block.grown(1) for foe in self.view.foes if foe.block)
+        clear = ~mask_of(survey.terrain, blocks)
+        if clear[end.y, end.x]:
+            return end
+        clear &= survey.in_reach if among is None else survey.in_reach & among
+        better = survey.within(target.creature, feet, clear)
+        return better if better and survey.is_safe(survey.path_to(better)) else end
+
     def _find_spot(self, target: Known, feet: int | None) -> Spot | None:
         if not self.may_move:
             return None
@@ -165,12 +189,16 @@ class Footwork:
         ward, among = self.ward and self.ward.block, None
         if ward:
             among = mask_of(survey.terrain, [ward.grown(GUARDS_WITHIN // SQUARE_FEET)])
-        end = survey.within(target.creature, feet, among)
+        end = self._square_within(survey, target, feet, among)
         if end is None or not survey.in_reach[end.y, end.x]:
             return None
         walked = survey.routes.feet_to(end)
-        appeal = _SQUARE_WALKED ** (walked / SQUARE_FEET)
-        appeal *= 1 if survey.is_safe(survey.path_to(end)) else _HAZARD
+        is_safe = survey.is_safe(survey.path_to(end))
+        appeal = _SQUARE_WALKED ** (walked / SQUARE_FEET) * (1 if is_safe else _HAZARD)
         counts = turns.counts_actions(self.table, self.creature)
         block = paths.filled(survey.terrain, survey.token.size, end)
-        return Spot(end, block, survey.actions_for(walked) if counts else 0, appeal)
+        return Spot(end, block, survey.actions_for(walked) if counts else 0, appeal, is_safe)
+
+
+def _is_a_shot(feet: int | None) -> bool:
+    return feet is None or feet >= SHOT_FEET

@@ -95,16 +95,43 @@ class Planner:
         choices = [*others, attack] if attack else others
         return max(choices, key=attrgetter("ploy.goes_first", "worth"), default=None)
 
-    def _order(self, plan: Plan) -> tuple[float, bool, float]:
+    def _order(self, plan: Plan) -> tuple[bool, int, bool, bool, float]:
+        """Rank an attack: by the style and target ordered, by how it looks, then by its worth."""
+        is_in_style = not _is_against(self.view.orders.style, plan.ploy)
         rank = min(map(self._rank, plan.targets)) if self._ranks else 0
-        return -rank, not _is_against(self.view.orders.style, plan.ploy), plan.worth
+        return (
+            is_in_style,
+            -rank,
+            not plan.ploy.is_last_resort,
+            not self._turns_away(plan),
+            plan.worth,
+        )
+
+    def _turns_away(self, plan: Plan) -> bool:
+        """Check for a throw past the foe at hand, or a walk that gives that foe a free attack."""
+        if not self._at_hand or plan.ploy.area or (plan.spot.to and plan.spot.is_safe):
+            return False
+        return self._at_hand.isdisjoint(target.creature.id for target in plan.targets)
+
+    @cached_property
+    def _at_hand(self) -> set[str]:
+        """The foes next to it, if it does the most harm hand to hand."""
+        if not (near := self.footwork.next_to(self.footwork.here)):
+            return set()
+        harms = self.view.me.profile.unhindered.harms
+        usual = (ploy for ploy in self.ploys if not ploy.is_limited)
+        hardest = max(usual, key=lambda ploy: harms.get(ploy, 0) * ploy.appeal, default=None)
+        return {foe.creature.id for foe in near} if hardest and not hardest.is_ranged else set()
 
     def _would_rather_close_in(self, plan: Plan) -> bool:
-        """Check for a foe that it was told to go for, or a shot that is not worth stopping for."""
+        """Check for orders to go for a foe, or a shot that is not worth stopping for."""
         footwork, favourite, first = self.footwork, self.favourite, self.foes[0]
         if favourite is None or first.block is None or not footwork.may_move or footwork.ward:
             return False
-        if first.creature.id == self.view.orders.target and first not in plan.targets:
+        orders = self.view.orders
+        is_off_target = first.creature.id == orders.target and first not in plan.targets
+        is_charging = orders.style == "charge" and not (favourite.is_ranged or self._at_hand)
+        if is_off_target or (is_charging and plan.ploy.is_ranged):
             return footwork.survey.within(first.creature, favourite.reach) is not None
         is_potshot = plan.ploy.reach != favourite.reach and not favourite.is_ranged
         if not is_potshot or footwork.next_to(plan.spot) or any(footwork.spots(favourite, first)):
@@ -230,7 +257,7 @@ class Planner:
                 case "weakest":
                     return (foe.health[0],)
                 case "strongest":
-                    return -foe.threat, -foe.health[0]
+                    return -foe.threat, -foe.health[1]
                 case "casters":
                     return (not view.tactics.is_caster(foe.creature),)
                 case "whoever hit me":

@@ -32,7 +32,7 @@ class Known(NamedTuple):
     """A creature, as the side that is choosing believes it to be."""
 
     creature: AnyCreature
-    """With the usual foe's sheet, if its own is a secret."""
+    """With the usual foe's sheet and gear, if its own are a secret."""
     profile: Profile
     health: tuple[int, int]
     """What it has left, and the most."""
@@ -128,7 +128,8 @@ def _judge(table: AnyTable, creature: AnyCreature, is_secret: bool) -> Known:
     share = _HEALTH[fights.health_word(table, creature)]
     reserve = rules.require_tactics().hidden_reserve(creature)
     if is_secret:
-        creature = replace(creature, sheet=duels.usual_foe(rules, settings).creature.sheet)
+        usual = duels.usual_foe(rules, settings).creature
+        creature = replace(creature, sheet=usual.sheet, items=usual.items)
         reserve = min(0, reserve)
     profile, most = duels.profile(rules, settings, creature), rules.health(creature).most
     left = max(1, round(share * most + reserve)) if share else 0

@@ -133,6 +133,12 @@ class TestWeighing:
         game = unmapped("dummies", {"Ada": "max_injuries 9"}, {"Orc": "weapon crossbow"})
         assert "reloads crossbow" in play(game)
 
+    def test_a_crossbow_is_not_put_by_to_punch_past_a_shield(self):
+        guard = {"Ada": "str 11, weapon spear, armor medium, shield wood"}
+        told = play(unmapped("dummies", guard, {"Orc": "dex 12, fighting 1, weapon crossbow"}))
+        assert "with crossbow" in told
+        assert "unarmed" not in told
+
     def test_legendary_actions_follow_a_characters_turn(self):
         tail = "; action Tail: 1 legendary action, +5, 1d8 bludgeoning"
         for monsters, lashes in (("auto", True), ("gm", False)):
@@ -156,6 +162,13 @@ class TestKnowledge:
         game = unmapped("d20", {"Ada": HERO + torch}, {"Orc": f"{ORC}; {secret}"})
         game.do(turns.hand_to, game["Ada"])
         assert "with Torch" in play(game, "Ada", style="smart")
+
+    @pytest.mark.parametrize("armor", ["none", "heavy"])
+    def test_nor_does_it_give_away_secret_gear(self, armor):
+        monsters = {"Orc": f"weapon sword, armor {armor}", "Imp": "weapon sword, armor light"}
+        game = unmapped("dummies", {"Ada": PLAIN["dummies"]}, monsters)
+        game.do(turns.hand_to, game["Ada"])
+        assert "attacks Orc" in play(game, "Ada", style="smart").splitlines()[0]
 
     def test_one_who_is_hiding_is_not_attacked(self):
         game = unmapped("d20", {"Ada": HERO}, {"Orc": ORC})
@@ -205,6 +218,29 @@ class TestTheMap:
         game = mapped(floor(20, 3), {"Ada": "N2"}, {"Orc": "J2"}, ORC + BOW)
         assert "with Axe" in play(game, style="charge")
 
+    def test_a_charge_does_not_stop_to_shoot(self):
+        game = mapped(floor(12, 1), {"Ada": "L1"}, {"Orc": "A1"}, ORC + BOW)
+        assert "Bow" not in play(game, style="charge")
+        assert feet(game, "Orc", "Ada") == 5
+
+    def test_it_does_not_turn_from_the_foe_at_hand_to_throw(self):
+        javelin = "; action Javelin: +5, 1d12+2 piercing, reach 5, range 30/120"
+        game = mapped(floor(8, 1), {"Ada": "B1"}, {"Orc": "A1"}, ORC + javelin)
+        game.put("Bo", "F1", stats=HERO.replace("hp 40", "hp 15"))
+        assert "attacks Ada" in play(game)
+
+    def test_an_archer_does_not_stop_next_to_a_foe_to_shoot(self):
+        drawn = "....... ....... .#####. ......."
+        game = mapped(drawn, {"Ada": "B1", "Bo": "G1"}, {"Orc": "B4"}, "hp 40, ac 12" + BOW)
+        told = play(game, target="Bo")
+        assert "attacks Bo with Bow" in told
+        assert "disadvantage" not in told
+
+    def test_nor_does_it_provoke_an_attack_for_a_clearer_shot(self):
+        drawn = "###... ...... ###... ###..."
+        game = mapped(drawn, {"Ada": "D3"}, {"Orc": "A2"}, "hp 40, ac 12" + BOW)
+        assert "opportunity" not in play(game)
+
     def test_told_to_hold_it_never_moves(self):
         game = mapped(floor(20, 3), {"Ada": "N2"}, {"Orc": "J2"})
         assert "uses Dodge" in play(game, style="hold")
@@ -247,6 +283,11 @@ class TestTargets:
         set_hp(game, "Bo", 4)
         game.do(attacks.attack_once, game["Ed"], game["Orc"], Attack())
         assert f"attacks {name}" in play(game, prefers=prefers)
+
+    def test_the_strongest_is_still_so_when_wounded(self):
+        game = unmapped("d20", {"Ada": HERO, "Bo": HERO.replace("hp 40", "hp 35")}, {"Orc": ORC})
+        set_hp(game, "Ada", 15)
+        assert "attacks Ada" in play(game, prefers="strongest")
 
 
 class TestNerve:

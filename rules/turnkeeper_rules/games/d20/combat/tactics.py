@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 
 from turnkeeper_rules.core.combat import attacks, turns
-from turnkeeper_rules.core.interface.tactics import Circumstances, Ploy, Tactics
+from turnkeeper_rules.core.interface.tactics import SHOT_FEET, Circumstances, Ploy, Tactics
 from turnkeeper_rules.core.interface.values import UNARMED, Attack
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
@@ -226,7 +226,7 @@ def _ploy(chosen: Named) -> Ploy:
         "foes" if is_for_foes else "self" if action.on_self or is_extra else "allies",
         reach=action.farthest,
         best_within=best_within,
-        is_ranged=(best_within or 30) >= 30 and not (area and not area.has_point),
+        is_ranged=(best_within or SHOT_FEET) >= SHOT_FEET and not (area and not area.has_point),
         area=area,
         spares=action.side is not None,
         targets=action.most_targets

@@ -16,7 +16,7 @@ from turnkeeper_rules.games.dummies.sheet import QUARTERS, DummiesCreature, Dumm
 
 from . import attacks, engagement, morale, weapons
 
-_BARE_HANDS = Ploy(UNARMED, (UNARMED,), appeal=0.2)
+_BARE_HANDS = Ploy(UNARMED, (UNARMED,), appeal=0.2, is_last_resort=True)
 _CHANGE_OF_WEAPON = 0.8
 _GATHERING = 0.3
 """How much of an opening it is to be among the first of enough attackers to outnumber a foe."""
