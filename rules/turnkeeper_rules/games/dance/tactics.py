@@ -38,7 +38,8 @@ class DanceTactics(Tactics[Sheet, Item]):
     def ploys(self, table: DanceTable, creature: DanceCreature) -> list[Ploy]:
         weapons = sorted(GEAR.weapons(creature), key=lambda weapon: not weapon.equipped)
         ranged = {weapon.name: is_ranged(weapon) for weapon in weapons} | {UNARMED: False}
-        ranged |= {_TAUNT: True} if table.option(PSYCHOLOGICAL_WARFARE) else {}
+        can_taunt = table.option(PSYCHOLOGICAL_WARFARE) and creature.sheet.smart_ass > 0
+        ranged |= {_TAUNT: True} if can_taunt else {}
         return [
             Ploy(name, (name,), reach=None, best_within=None, is_ranged=True)
             if is_shot

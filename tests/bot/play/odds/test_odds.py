@@ -133,5 +133,5 @@ async def test_the_gm_tries_a_fight_out_without_touching_it_or_its_dice(server):
     assert post.private
     assert re.match(r"This fight, played out [\d,]+ times\nWon by party: 0% ± ", post.text)
     assert "Won by foes: 100% ± " in post
-    assert "Likely to end in round 1.\n• Brak drops 100% · dies 0%\nEveryone attacks" in post
+    assert "Likely to end in round 1.\n• Brak drops 100% · dies 0%\nEveryone follows" in post
     assert (await server.rows(), server.die.sides) == (before, [])
