@@ -94,6 +94,8 @@ class Cause:
     """The ability and the difficulty of a save at the end of each of the bearer's turns."""
     escape: int | None = None
     """The difficulty of breaking free."""
+    tied_to: Label | None = None
+    """Another condition from the same action, with which it ends."""
     zone: Zone | None = None
     """The area that the action left. Its giver bears this condition for as long as that lasts."""
 

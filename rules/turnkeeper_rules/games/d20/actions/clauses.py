@@ -178,6 +178,8 @@ def _trigger(line: Line, found: Match) -> Line:
 def _facts(line: Line, found: Match) -> Line:
     _, clauses = modifiers.with_facts(f" {found[0].lower()}")
     facts.require_known(clauses)
+    if not line.trigger and all(map(facts.are_of_the_target, clauses)):
+        return replace(line, only=(*line.only, *clauses))
     return replace(line, facts=(*line.facts, *clauses))
 
 
@@ -406,6 +408,9 @@ def _damage(line: Line, found: Match) -> Line:
 
 def _with_condition(line: Line, found: Match, **condition: Any) -> Line:
     harm, rounds = _last_harm(line), _rounds(found) if found["count"] else None
+    if harm.condition and not (condition.get("is_gift") or harm.is_gift or harm.rounds):
+        both = harm.with_condition(condition["condition"])
+        return _with_last_harm(line, replace(both, rounds=rounds))
     if harm.condition:
         raise Refused(
             f"{quote(found[0])} is a second condition. Put “also” before it, and its roll."

@@ -26,7 +26,18 @@ _ALSO = re.compile(r"[,;.] ?(?:and )?also,? (?![^()]*\))", re.I)
 _MOST_ALSO = 3
 _BODY = {
     name: getattr(Line(), name)
-    for name in ("on_self", "bonus", "contest", "harm", "save", "heals", "others", "rounds", "also")
+    for name in (
+        "on_self",
+        "bonus",
+        "contest",
+        "harm",
+        "save",
+        "heals",
+        "others",
+        "rounds",
+        "also",
+        "only",
+    )
 }
 _LEAD = re.compile(
     r"(?:(?:bonus action|reaction|no action|one attack|(?:[1-9] )?legendary(?: actions?)?)"

@@ -104,6 +104,8 @@ class Give(Step):
     once: bool = False
     save: tuple[str, int] | None = None
     escape: int | None = None
+    tied_to: str | None = None
+    """It is given only with this other condition, and ends with it."""
 
 
 @dataclass(frozen=True)
@@ -145,6 +147,14 @@ class Alter(Step):
 
     how: Literal["adds", "reduces by", "halves", "succeeds", "rerolls", "counters"]
     amount: Damage | None = None
+
+
+@dataclass(frozen=True)
+class Only(Step):
+    """Steps for those of the targets of whom some facts hold."""
+
+    facts: tuple[str, ...]
+    steps: Steps
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 
 from turnkeeper_rules.core.model.state import Effect, End
 from turnkeeper_rules.core.wording import counted
-from turnkeeper_rules.games.d20.terms import HOLDS
+from turnkeeper_rules.games.d20.terms import HOLDS, PRONE
 
 from .formulas import Formula
 from .model import (
@@ -25,6 +25,7 @@ from .model import (
     Header,
     LayZone,
     Lift,
+    Only,
     OnSelf,
     Push,
     Restore,
@@ -63,6 +64,13 @@ class Harm:
     once: bool = False
     escape: int | None = None
     push: int | None = None
+    more: tuple[str, ...] = ()
+    """Further conditions, which last as long as the first. Being prone never does."""
+
+    def with_condition(self, name: str) -> "Harm":
+        names = dict.fromkeys(filter(None, (self.condition, *self.more, name)))
+        first, *more = sorted(names, key=lambda name: name == PRONE)
+        return replace(self, condition=first, more=tuple(more))
 
     @property
     def hurts(self) -> bool:
@@ -73,6 +81,7 @@ class Harm:
             self.is_gift and "gives",
             self.condition,
             self.effect and f"({self.effect})",
+            *(f"and {name}" for name in self.more),
             self.rounds and _lasting(self.rounds),
             self.until and UNTIL[self.until],
         )
@@ -118,6 +127,8 @@ class Line(Header):
     zone: LayZone | None = None
     rounds: int | None = None
     """Of the zone, or else of any condition that has none of its own."""
+    only: tuple[str, ...] = ()
+    """Facts of a target. One that does not fit takes an attack's damage, and nothing else."""
     also: "Line | None" = None
 
     @property
@@ -142,7 +153,7 @@ class Line(Header):
         yield self.bonus and self.bonus.signed
         yield self.contest and _contest_in_words(self.contest)
         yield self.harm.hurts and not (self.bonus or self.contest) and "always hits"
-        yield from (str(self.harm), self.save)
+        yield from (str(self.harm), self.save, *self.only)
         if healing := self.heals:
             yield f"heals {healing.formula or 'amount'}{' temp' if healing.temporary else ''}"
         yield from map(_in_words, self.others)
@@ -176,6 +187,8 @@ class Line(Header):
             halved = (Deal(save.harm.damage, halved=True),) if save.half else ()
             failure = Deal(save.harm.damage), *self._outcome(save.harm, save)
             steps += (SavingThrow(save.ability, save.dc, failure, halved),)
+        if self.only and self.bonus:
+            steps = (Only(self.only, steps),)
         if self.bonus:
             steps = (AttackRoll(self.bonus, Deal(self.harm.damage), steps),)
         elif self.harm.hurts and (self.harm.damage or not self.contest):
@@ -183,6 +196,8 @@ class Line(Header):
         if self.contest:
             steps = (replace(self.contest, on_winning=steps),)
         steps = *filter(None, [self.heals]), *steps, *self.others
+        if self.only and not self.bonus:
+            steps = (Only(self.only, steps),)
         if self.zone:
             steps = (replace(self.zone, steps=steps, rounds=self.rounds),)
         if also := self.also:
@@ -199,6 +214,9 @@ class Line(Header):
             escape = harm.escape or (dc if harm.condition in HOLDS and not again else None)
             steps += [
                 Give(harm.condition, harm.effect, rounds, harm.until, harm.once, again, escape)
+            ]
+            steps += [
+                Give(name, tied_to=None if name == PRONE else harm.condition) for name in harm.more
             ]
         return *steps, *([Push(harm.push)] if harm.push else [])
 

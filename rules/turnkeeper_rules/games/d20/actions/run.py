@@ -25,7 +25,7 @@ from turnkeeper_rules.games.d20.combat import (
 from turnkeeper_rules.games.d20.combat.damage import Rolled
 from turnkeeper_rules.games.d20.combat.health import Blow
 from turnkeeper_rules.games.d20.defences import Source
-from turnkeeper_rules.games.d20.effects import bearing, lasting, moments
+from turnkeeper_rules.games.d20.effects import bearing, facts, lasting, moments
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import Attacked, Remark, Turned
@@ -150,7 +150,10 @@ class Run:
 
     def _give(self, step: model.Give, targets: Targets) -> None:
         until = step.until or self.until
-        cause = self._cause(until=until, once=step.once, save=step.save, escape=step.escape)
+        cause = self._cause(
+            until=until, once=step.once, save=step.save, escape=step.escape, tied_to=step.tied_to
+        )
+        targets = [target for target in targets if not step.tied_to or target.has(step.tied_to)]
         effect = step.effect or effect_text.read(self.table.rules, step.condition, None)
         for target in targets:
             conditions.afflict(
@@ -213,6 +216,9 @@ class Run:
                 changes = replace(changes, countered=works)
         moment.changes = changes
 
+    def _only(self, step: model.Only, targets: Targets) -> None:
+        self.play(step.steps, [t for t in targets if facts.hold(step.facts, self._facing(t))])
+
     def _on_self(self, step: model.OnSelf, targets: Targets) -> None:
         self.play(step.steps, [self.user])
 
@@ -229,6 +235,7 @@ class Run:
         model.Gain: _gain,
         model.LayZone: _lay_zone,
         model.Alter: _alter,
+        model.Only: _only,
         model.OnSelf: _on_self,
     }
 

@@ -124,7 +124,9 @@ def repeat_saves(table: D20Table, creature: D20Creature) -> None:
 
 def escape(table: D20Table, creature: D20Creature) -> None:
     """Roll to break the first hold that an action has put on a creature."""
-    holds = [held for held in creature.conditions if held.name in HOLDS]
+    holds = [
+        c for c in creature.conditions if c.name in HOLDS and not (c.cause and c.cause.tied_to)
+    ]
     for hold in holds:
         cause, skills = hold.cause, _SKILLS_OF_ESCAPE[hold.name]
         holder = table.creatures.get(cause.giver) if cause else None

@@ -1,6 +1,8 @@
 """Facts: the named things that a modifier or an action can depend on, as in `if close`."""
 
+import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import turns
@@ -64,6 +66,12 @@ def _size(creature: D20Creature) -> int:
     return list(SIZES).index(str(creature.sheet.stats.get("size", "medium")))
 
 
+def _is_no_larger(size: int, now: Situation) -> bool:
+    return now.other is not None and _size(now.other) <= size
+
+
+OF_THE_TARGET = {f"{name} or smaller": partial(_is_no_larger, n) for n, name in enumerate(SIZES)}
+"""These pick out whom an action affects, and do not stop it from being used."""
 FOR_THE_GM = ("by ear", "by eye")
 """The bot cannot know these. It takes them to be false, and says so."""
 _FACTS: dict[str, Callable[[Situation], object]] = {
@@ -84,6 +92,7 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "ally next to target": _is_ally_by_target,
     "target is hurt": lambda now: now.other and now.other.sheet.hp < now.other.sheet.max_hp,
     "target is too big": lambda now: now.other and _size(now.other) > _size(now.me) + 1,
+    **OF_THE_TARGET,
     **dict.fromkeys(FOR_THE_GM, lambda now: False),
 }
 
@@ -103,5 +112,9 @@ def require_known(facts: Iterable[str]) -> None:
         raise Refused(f"The bot cannot tell whether {quote(name)}. {advice}")
 
 
+def are_of_the_target(clause: str) -> bool:
+    return all(name in OF_THE_TARGET for name in _names(clause))
+
+
 def _names(clause: str) -> list[str]:
-    return clause.partition(" ")[2].split(" or ")
+    return re.split(r" or (?!smaller)", clause.partition(" ")[2])

@@ -135,6 +135,7 @@ def _lapsed(table: D20Table) -> Iterator[tuple[D20Creature, Condition]]:
         other_half = condition.name != CONCENTRATING, cause.giver, cause.action
         if (
             (cause.held and (other_half not in held or bearer.has(DEAD)))
+            or (cause.tied_to and not _bears(bearer, cause.tied_to, cause.giver))
             or (cause.zone and _is_off_its_map(table, bearer, cause))
             or (cause.until == "bearer leaves" and not _is_inside(table, bearer, cause))
             or (flags(condition, "ends out of reach") and _has_let_go(table, bearer, cause))
@@ -149,6 +150,11 @@ def _was_caught_unseen(table: D20Table, bearer: D20Creature, cause: Cause) -> bo
         return False
     action = library.actions(giver).get(cause.action)
     return action is not None and action.area is not None
+
+
+def _bears(creature: D20Creature, name: str, giver: str) -> bool:
+    causes = (held.cause for held in creature.conditions if held.name == name)
+    return any(cause is None or cause.giver == giver for cause in causes)
 
 
 def _is_off_its_map(table: D20Table, owner: D20Creature, cause: Cause) -> bool:

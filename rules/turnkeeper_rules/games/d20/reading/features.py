@@ -32,7 +32,7 @@ TWO_HANDS = "(two hands)"
 _LEGENDARY = "legendary actions"
 _COSTS = {ACTIONS: ACTION, "bonus actions": BONUS_ACTION, _LEGENDARY: LEGENDARY}
 """The sections whose attacks, saves and healing are read."""
-_COSTS_MORE = re.compile(r" ?\((?:costs )?([1-9]) actions?\)", re.I)
+_COSTS_MORE = re.compile(r" ?\((?:costs )?([1-9]) actions?\)?", re.I)
 _LEGENDARY_COUNT = re.compile(r"\btake ([1-9]) legendary actions?|action uses\W+([1-9])\b", re.I)
 _SECTIONS = ("Legendary Actions", "Bonus Actions", "Lair Actions", "Reactions", "Actions", "Traits")
 _SECTION = re.compile(
@@ -53,10 +53,10 @@ _HEADING = re.compile(
 _WRAPPED = re.compile(
     r"(?:\b(?:its|her|his|the|an?|of|uses?|and|or|with|is|in|to|casts?)|,)\s*\n\s*$"
 )
-_USAGE = re.compile(
-    r" ?\((?:recharge [2-6](?:-6)?|[1-9][0-9]?/day|recharges? after a (?:short or )?long rest)\)",
-    re.I,
-)
+_USAGE = re.compile(rf"(?<![0-9])\b{clauses.LIMIT}(?: each\b)?", re.I)
+_SPELL_LEVEL = re.compile(r"\(([1-9])(?:st|nd|rd|th)[- ]level", re.I)
+_CONCENTRATION = re.compile(r"\(.*\bconcentration", re.I)
+_LOST_COMMA = re.compile(r"(?<=[\w)])  (?=\w)")
 _LAST_SENTENCE = re.compile(r"(?<=[.;,]) ([^.;,]+)\.?$| (\([^()]+\))\.?$")
 _SAYS_A_LIMIT = re.compile(
     r"^[^.()]{1,60}(\([^()]+\))[.:] |\b(?:can use (?:this|it)|can be used|usable)\b([^.]+)\.?$",
@@ -102,10 +102,9 @@ def split(text: str, section: str | None = None) -> tuple[str, list[Feature]]:
 def read(draft: Draft, features: Sequence[Feature]) -> None:
     """Make an action of each feature that can be one, and keep the rest as notes."""
     actions: dict[str, Line] = {}
-    shared = None
+    shared, features = None, [_tidied(feature) for feature in features]
     # A legendary action can name any other, and gives way to one of its own name.
     for feature in sorted(features, key=lambda feature: feature.section == _LEGENDARY):
-        feature = replace(feature, text=" ".join(plain_minus(feature.text).split()))
         if _is_multiattack(feature):
             continue
         if feature.section == _LEGENDARY:
@@ -116,7 +115,12 @@ def read(draft: Draft, features: Sequence[Feature]) -> None:
             feature = limited
             is_shared = feature.section == ACTIONS and name.endswith("Breath")
             counter = shared if is_shared and not feature.limit else None
-            actions[name] = replace(found.action, limit=feature.limit, counter=counter)
+            limit, slots = _spell_limit(draft, feature, name, features)
+            actions[name] = replace(found.action, limit=limit, counter=counter or slots)
+            if _CONCENTRATION.search(feature.name):
+                actions[name] = replace(actions[name], concentration=True)
+            for remark in found.remarks:
+                draft.assume(f"In {name}, {remark}")
             if found.two_handed and (other := _free_name(f"{name} {TWO_HANDS}", actions)):
                 actions[other] = replace(found.two_handed, limit=feature.limit)
             is_whole = found.is_whole and name == feature.name
@@ -159,12 +163,37 @@ def apply_magic_weapons(draft: Draft) -> None:
 
 
 def with_limit(feature: Feature) -> Feature:
-    """Take a usage such as `(Recharge 5-6)` out of a feature's name."""
-    if (usage := _USAGE.search(plain_minus(feature.name))) is None:
-        return replace(feature, limit=feature.limit or does.limit_in(feature.name))
-    text = re.sub(r"recharges? after a", "1 per", usage[0].strip(), flags=re.I)
-    name = feature.name[: usage.start()] + feature.name[usage.end() :]
-    return replace(feature, name=name, limit=does.read_limit(text))
+    """Take a usage such as `Recharge 5-6` out of a feature's name, or the brackets after it."""
+    name, text = plain_minus(feature.name), feature.text
+    if (aside := re.match(r"\s*(\([^()]*\))\.?", text)) and _USAGE.search(plain_minus(aside[1])):
+        name, text = f"{name} {plain_minus(aside[1])}", text[aside.end() :]
+    if (usage := _USAGE.search(name)) is None:
+        return feature
+    name, _, aside_text = (name[: usage.start()] + name[usage.end() :]).partition("(")
+    rest = aside_text.strip(" ,;.)")
+    name = name.strip(" .") + (f" ({rest})" if rest else "")
+    return replace(feature, name=name, text=text, limit=clauses.limit_of(usage))
+
+
+def _tidied(feature: Feature) -> Feature:
+    text = _LOST_COMMA.sub(", ", feature.text) if "," not in feature.text else feature.text
+    return replace(feature, text=" ".join(plain_minus(text).split()))
+
+
+def _spell_limit(
+    draft: Draft, spell: Feature, name: str, features: Sequence[Feature]
+) -> tuple[Limit | None, str | None]:
+    """Return an action's limit or else, for a spell, what the block's list of spells allows it."""
+    if spell.limit or not (level := _SPELL_LEVEL.search(spell.name)):
+        return spell.limit, None
+    lists = " ".join(other.text for other in features if "spellcasting" in other.name.lower())
+    if daily := re.search(
+        rf"([1-9])/day(?:(?![0-9]/day|at will).)*?{re.escape(name)}", lists, re.I
+    ):
+        return Limit(int(daily[1]), "long"), None
+    if slots := re.search(rf"{level[1]}\w\w[- ]level \(([1-9]) slots?", lists, re.I):
+        draft.put(f"{COUNTER} Slots {level[1]}", slots[1])
+    return None, f"Slots {level[1]}" if slots else None
 
 
 def _with_limit_in_text(feature: Feature) -> Feature:
@@ -208,10 +237,11 @@ def _as_action(feature: Feature, others: dict[str, Line]) -> prose.Read | None:
     more = _COSTS_MORE.search(feature.name) if cost == LEGENDARY else None
     priced = partial(replace, cost=cost, legendary=int(more[1]) if more else 1)
     with suppress(Refused):  # A number is out of range.
-        found = prose.attack(text) or prose.save(text) or prose.healing(text)
+        found = prose.action(text)
         if found := found or (prose.another(text, others) if cost != ACTION else None):
             does.read(str(action := priced(found.action)))
-            return prose.Read(action, found.is_whole, found.two_handed and priced(found.two_handed))
+            other = found.two_handed and priced(found.two_handed)
+            return replace(found, action=action, two_handed=other)
     return None
 
 
@@ -223,7 +253,7 @@ def _action_name(feature: Feature, taken: dict[str, Line]) -> str:
 
 def _free_name(typed: str, taken: dict[str, Line]) -> str | None:
     """Return a name for an action, without any brackets or bonus that a name cannot hold."""
-    for candidate in (typed, re.sub(r"\(.*\)|[,:;]", "", typed).replace("+", "plus ")):
+    for candidate in (typed, re.sub(r"\(.*|[,:;]", "", typed).replace("+", "plus ")):
         if re.search(r"\bForm\b", candidate):
             continue
         try:
@@ -258,7 +288,7 @@ def _read_multiattack(draft: Draft, feature: Feature, actions: dict[str, Line]) 
         routines = tuple(dict.fromkeys(filter(None, usable))) or routines
     elif found.is_guess:
         draft.assume("A Multiattack that names no weapon uses the first that fits")
-    text = str(Line(routines=routines[:4]))
+    text = str(Line(routines=routines[:4], limit=feature.limit))
     if routines and len(text) <= does.LONGEST and f"{ACTION} Multiattack" not in draft.stats:
         draft.put(f"{ACTION} Multiattack", text)
     draft.note("Multiattack", "" if found.is_whole and routines else feature.text)

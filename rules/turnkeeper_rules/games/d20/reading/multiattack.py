@@ -1,25 +1,27 @@
-"""Reading a Multiattack as a stat block words it."""
+"""Reading a Multiattack: the actions that it names, and the count that stands nearest to each."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from turnkeeper_rules.core import limits
-from turnkeeper_rules.core.parsing import number_words
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.games.d20.actions.model import Routine
 from turnkeeper_rules.games.d20.actions.notation import Line
 
-_NUMBER = r"one|two|three|four|five|six|seven|eight|nine|ten|[1-9]"
-_MAKES = re.compile(r"\b(?:makes?|attacks twice)\b")
-_ALSO = re.compile(r"\bcan also make (?:an?|one) (.+) attack")
-_OTHERWISE = re.compile(r"(?:or|alternatively)\b")
-_CAVEAT = re.compile(r",? (?:and, )?(?:only one|each of|each one|if it can|in any combination)\b.*")
-_FILLER = re.compile(
-    r"^the (?:[\w'-]+ ){1,3}?(?=makes?|can make)|"
-    r"\b(?:it|then|can|makes?|either|attacks?|melee|ranged|"
-    r"with|to|its|his|her|their|and|or|alternatively|uses?|using|twice)\b|[\W_]"
+_NUMBERS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_COUNTS = {word: n for n, name in enumerate(_NUMBERS, 1) for word in (name, str(n))}
+_COUNTS |= {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
+_VERB = re.compile(r"\b(?:makes?|attacks|(?<!can )uses|can attack|\w+s(?= once| twice))\b")
+_OTHERWISE = re.compile(r"or\b|alternatively|.*\bform\b|.*\bcan instead make")
+_CAVEAT = re.compile(
+    r"\b(?:only one|(?:each|one|neither|none) of which|if|unless|while|but|in place of|instead of"
+    r"|(?:or )?(?:it )?can replace|replacing|and (?:it )?can (?!make))\b.*"
+)
+_FILLER = set(
+    """the it then can make either attack melee ranged weapon with to its his her their and or
+    alternatively use using time in any combination of also""".split()  # noqa: SIM905
 )
 
 
@@ -32,72 +34,93 @@ class Read(NamedTuple):
 
 
 def read(words: str, actions: Mapping[str, Line]) -> Read:
-    attacks = {name: each for name, each in actions.items() if each.bonus}
-    sentences = re.split(r"(?<=\.) ", fold(words))
-    main = next((each for each in sentences if _MAKES.search(each)), None)
-    if main is None or not attacks or re.search(r"\bform\b|\dd\d|as many", main):
-        return Read(())
-    found = _sentence(main, attacks)
-    routines, is_whole = found.routines, found.is_whole
-    for other in (each for each in sentences if each is not main):
-        more = _sentence(other, attacks) if _OTHERWISE.match(other) else Read(())
-        also = _ALSO.search(other)
-        if more.routines and not more.is_guess:
-            routines += more.routines
-        elif also and (name := _attack_named(also[1], attacks)):
-            routines = tuple((*each, (1, name)) for each in routines)
-        is_whole &= more.is_whole
-    fitting = (each for each in routines if sum(n for n, _ in each) <= limits.ATTACKS_AT_ONCE)
-    return Read(tuple(dict.fromkeys(fitting)), is_whole, found.is_guess)
+    routines: tuple[Routine, ...] = ()
+    is_whole, is_guess = "form" not in words.lower(), False
+    for sentence in re.split(r"(?<=\.) ", fold(words)):
+        verb = None if re.search(r"\dd\d|as many|number of", sentence) else _VERB.search(sentence)
+        found = _sentence(sentence[verb.start() :], actions) if verb else Read(())
+        is_extra = routines and re.match(r"(?:it|the [\w -]+) (?:can also|also|then) ", sentence)
+        if is_extra and found.routines and found.is_whole:
+            routines = tuple((*routine, *found.routines[0]) for routine in routines)
+        elif found.routines and (not routines or _OTHERWISE.match(sentence)):
+            routines, is_guess = routines + found.routines, is_guess or found.is_guess
+        else:
+            is_whole = False
+        subject = sentence[: verb.start()] if verb else ""
+        is_whole &= found.is_whole and not re.search(r"\b(?:if|when|while|uses?|casts?)\b", subject)
+    sizes = {routine: sum(count for count, _ in routine) for routine in routines}
+    fitting = tuple(routine for routine, size in sizes.items() if size <= limits.ATTACKS_AT_ONCE)
+    return Read(fitting, is_whole, is_guess) if max(sizes.values(), default=0) > 1 else Read(())
 
 
-def _sentence(sentence: str, attacks: Mapping[str, Line]) -> Read:
-    """Give each attack the number before it. An `or` with no new number offers another weapon."""
-    text = re.sub(r"([\w]+(?: [\w]+)?) twice", r"two \1", _CAVEAT.sub("", sentence))
-    total, _, listed = re.sub(r"--|—", ":", text).partition(":")
-    stated = re.search(rf"\b({_NUMBER})\b", total) if listed else None
-    keys = {singular(name): name for name in attacks}
-    names = "|".join(map(re.escape, sorted(keys, key=len, reverse=True)))
-    tokens = re.compile(rf"\b(?:(?P<name>{names})|(?P<number>{_NUMBER})|(?P<other>or))\b")
-    text = singular(listed or total)
+def _sentence(sentence: str, actions: Mapping[str, Line]) -> Read:
+    """An “or” before a count starts another routine. Before a name, it offers another weapon."""
+    text = _CAVEAT.sub("", sentence)
+    sure = {name: line for name, line in actions.items() if line.bonus or text == sentence}
+    parts = list(_parts(text, sure))
     routines: list[list[tuple[int, str]]] = [[]]
-    count, is_other = None, False
-    for token in tokens.finditer(text):
-        if token["other"]:
-            is_other = True
-        elif token["number"]:
-            count = number_words.value(token["number"])
-        elif count is None and is_other and routines[-1]:
-            *same, (last, _) = routines[-1]
-            routines.append([*same, (last, keys[token["name"]])])
-            is_other = False
-        elif count is not None:
-            routines += [[]] if is_other and routines[-1] else []
-            routines[-1].append((count, keys[token["name"]]))
-            count, is_other = None, False
+    count = total = 0
+    is_other, is_whole = False, text == sentence
+    for at, (kind, word) in enumerate(parts):
+        routine, (next_kind, next_word) = routines[-1], (*parts, ("", ""))[at + 1]
+        if kind == "count":
+            total, count = total or (count if not routine else 0), _COUNTS[word]
+        elif kind == "name":
+            is_after = next_kind == "times" and not count
+            count = _COUNTS[next_word] if is_after else count
+            if routine and not count and (is_other or "combination" in text):
+                routines.append([*routine[:-1], (routine[-1][0], word)])
+            elif routine and is_other:
+                is_part = count < total and len(routine) > 1 and routine[-1][0] == count
+                routines.append([*(routine[:-1] if is_part else ()), (count, word)])
+            else:
+                routine.append((count or 1, word))
+            count, is_other = 0, False
+        elif kind == "times":
+            is_used = at > 0 and parts[at - 1][0] == "name" and routine[-1][0] == _COUNTS[word]
+            count = 0 if is_used and "with" not in next_word else _COUNTS[word]
+        else:
+            is_other |= word == "or"
+            is_whole &= word in _FILLER
     if not routines[0]:
-        guessed = _guessed(text, attacks)
-        return guessed._replace(is_whole=guessed.is_whole and not _CAVEAT.search(sentence))
-    if stated and sum(n for n, _ in routines[0]) != number_words.value(stated[1]):
-        return Read(())
-    is_whole = not _CAVEAT.search(sentence) and not _FILLER.sub("", tokens.sub(" ", text))
-    return Read(tuple(map(tuple, routines)), is_whole)
+        return _guessed(text, sentence[len(text) :], actions, is_whole)
+    is_short = any(sum(n for n, _ in routine) < total for routine in routines[:1]) or count > 1
+    return Read(tuple(map(tuple, routines)), is_whole and not is_short, is_short)
 
 
-def _guessed(text: str, attacks: Mapping[str, Line]) -> Read:
+def _parts(text: str, actions: Mapping[str, Line]) -> Iterator[tuple[str, str]]:
+    """Yield each count, action and other word. Some of an action's words are enough to name it."""
+    words = [singular(word) for word in re.findall(r"[^\W_]+", text)]
+    names = {name: set(map(singular, re.findall(r"[^\W_]+", fold(name)))) for name in actions}
+    at = 0
+    while at < len(words):
+        word, length = words[at], 1
+        if word in _COUNTS:
+            is_times = word in ("once", "twice", "thrice") or words[at + 1 : at + 2] == ["time"]
+            yield "times" if is_times else "count", word
+        elif word not in _FILLER and (known := [n for n in names if word in names[n]]):
+            runs = {name: _run(words[at:], names[name]) for name in known}
+            name = max(known, key=lambda n: (runs[n], bool(actions[n].bonus), -len(names[n])))
+            line, length = actions[name], runs[name]
+            yield ("name", name) if line.bonus or (line.is_free and line.save) else ("word", name)
+        else:
+            yield "word", word
+        at += length
+
+
+def _run(words: list[str], name: set[str]) -> int:
+    return next((at for at, word in enumerate(words) if word not in name), len(words))
+
+
+def _guessed(text: str, caveat: str, actions: Mapping[str, Line], is_whole: bool) -> Read:
     """Read `two melee attacks or two ranged attacks`. It is sure if only one attack fits each."""
+    barred = {name for kind, name in _parts(caveat, actions) if kind == "name"}
+    attacks = [n for n in sorted(actions, key=barred.__contains__) if actions[n].bonus]
+    melee = [name for name in attacks if not actions[name].is_ranged(None)]
+    ranged = [name for name in attacks if actions[name].range]
     routines, is_sure = [], True
-    for number, kind in re.findall(rf"\b({_NUMBER}) (melee |ranged |weapon )?attack", text):
-        melee = [name for name, each in attacks.items() if not each.is_ranged(None)]
-        ranged = [name for name, each in attacks.items() if each.range]
-        fitting = {"melee ": melee, "ranged ": ranged}.get(kind, list(attacks))
-        routines += [((number_words.value(number), name),) for name in fitting[:1]]
-        is_sure &= len(fitting) == 1
-    is_whole = is_sure and bool(
-        re.fullmatch(rf"the [\w' -]+ make (?:(?:{_NUMBER}) (?:\w+ )?attack(?: or )?)+\.?", text)
-    )
-    return Read(tuple(routines), is_whole, not is_sure)
-
-
-def _attack_named(words: str, attacks: Mapping[str, Line]) -> str | None:
-    return next((name for name in attacks if singular(name) == singular(words)), None)
+    for number, kind in re.findall(rf"\b({'|'.join(_COUNTS)})\b(?: (melee|ranged))?", text):
+        kinds = {"melee": [melee], "ranged": [ranged]}.get(kind, [melee, ranged])
+        routines += [((_COUNTS[number], fitting[0]),) for fitting in kinds if fitting]
+        is_sure &= all(len(fitting) <= 1 for fitting in kinds)
+    return Read(tuple(routines), is_whole and is_sure, not is_sure)

@@ -1,109 +1,60 @@
 """Reading an action as a fifth-edition stat block words it.
 
-Only wordings that are sure are automated. If any words are left over, the whole text is kept as a
-note of the action's name, which the GM is shown when the action is used.
+Each sentence is cut into tokens, and each figure goes to the hit or the save that it follows.
+Whatever hangs on something that the bot cannot tell is passed over. If any word that matters is
+left, the whole text is kept as a note, which the GM is shown when the action is used.
 """
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
-from turnkeeper_rules.core.map.shapes import Area
-from turnkeeper_rules.core.model.state import End
-from turnkeeper_rules.dice.patterns import DICE
+from turnkeeper_rules.core.model.state import Effect, End
 from turnkeeper_rules.games.d20.actions import does, library
+from turnkeeper_rules.games.d20.actions.clauses import MOST_PARTS
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import ACTION, Damage, Restore
-from turnkeeper_rules.games.d20.actions.notation import Harm, Line, Save
-from turnkeeper_rules.games.d20.terms import ANY_ABILITY, CONDITIONS, DAMAGE_TYPES, HOLDS, MAGICAL
+from turnkeeper_rules.games.d20.actions.notation import ROUNDS_IN, Harm, Line, Save
+from turnkeeper_rules.games.d20.terms import HOLDS, MAGICAL, PRONE
 
-_FEET = r"(?: ?(?:ft\b\.?|feet))"
-# Dice with no count, or with a number in the thousands, are left to the note.
-_DICE = rf"(?=[0-9])(?!\w*[0-9]{{4}}){DICE}(?: ?[-+] ?[0-9]{{1,3}})?"
-_AMOUNT = rf"(?:[0-9]+ ?\(({_DICE})\)|({_DICE}|[0-9]{{1,4}}))"
-_DAMAGE = rf"{_AMOUNT}(?: ({'|'.join(DAMAGE_TYPES)}))? damage"
-_CONDITION = rf"({'|'.join(CONDITIONS)})"
-_SUBJECT = r"(?:the target|the creature|it)"
-_ROUNDS = {"round": 1, "minute": 10, "hour": 600}
-_MOST_ROUNDS = 600
-_ESCAPE = r" \(escape dc ([1-9][0-9]?)\)"
-_UNTIL = (
-    r" until the (?P<edge>start|end) of (?:(?P<bearer>its|their|the (?:target|creature)['’]s)"
-    r"|your|[\w -]+['’]s?) next turn"
-)
-_ENDS: dict[tuple[str, bool], End] = {
-    ("start", True): "bearer starts",
-    ("end", True): "bearer next ends",
-    ("start", False): "giver starts",
-    ("end", False): "giver next ends",
-}
+from . import tokens
+from .extents import with_extent
+from .tokens import Token
 
-_ATTACK = (
-    r"(?:melee or ranged|melee|ranged)(?: weapon| (spell))? attack(?: roll)?: ?([-+] ?[0-9]{1,2})"
-    r"(?: to hit)?"
+_FILLER = frozenset(
+    """a additional also an area away back be become becomes becoming being by condition conditions
+    creature creatures damage effect extra failure fall falling falls feet from has in is it its
+    knocked magic magically make makes melee must of on one ranged spell straight succeed take
+    takes taking target target's targets that the this to weapon webbing
+    """.split()  # noqa: SIM905 - It reads better as words.
 )
-_SAVE = (
-    rf"must (?:make|succeed) (?:on )?an? dc ([0-9]{{1,2}}) ({ANY_ABILITY}) saving throw"
-    r"(?: against (?:this magic|disease|poison))?"
+_GIVES = frozenset(
+    {"is", "are", "be", "being", "become", "becomes", "becoming", "also", "magically", "the"}
+    | {"fall", "falls", "falling", "knocked", "knocks", "knocking", "it", "target", "and", ","}
 )
-_NEW_SAVE = rf"({ANY_ABILITY}) saving throw: dc ([0-9]{{1,2}})"
-_REPEATS = (
-    r"\.? ?(?:an?|the) (?:\w+ )?(?:creature|target) can repeat the saving throw at the end of each "
-    r"of its turns, ending the (?:effect|\w+ condition) on itself on a success"
-)
-_TAKES = r"(?:,? taking|\. (?:a|the|each) (?:target|creature) takes) "
-_ON_A_FAILURE = r"\. on a fail(?:ed save|ure), (?:(?:a|the|each) (?:target|creature)|it) takes "
-_HALF_ON_A_SUCCESS = (
-    r"\. on a success(?:ful save|ful one)?, (?:\w+ ){1,2}takes (?:only )?half"
-    r"(?: as much| the)?(?: damage)?|,? or half as much(?: damage)? on a success(?:ful \w+)?"
-)
-_SIZE = r"\b([0-9]{1,3})[- ]?(?:foot|feet|ft\.?)[- ]"
-_CONE = re.compile(rf"{_SIZE}cone", re.I)
-_CUBE = re.compile(rf"{_SIZE}(?:cube|square)\b", re.I)
-_ROUND = re.compile(
-    rf"{_SIZE}(?:radius|sphere|cylinder|circle|burst|emanation|aura)"
-    rf"|radius of ([0-9]{{1,3}}){_FEET}",
-    re.I,
-)
-_EMANATION = re.compile(rf"{_SIZE}(?:emanation|aura)", re.I)
-_PLACE = r"(?:an?|that|the) (?:point|spot|space|location|impact)\b"
-_ANOTHER = r"(?:an?|that|one|each|any|the (?:target|creature))\b"
-_FROM_ITS_USER = re.compile(
-    rf"\b(?:from|around|cent(?:er|r)ed on|radius of) (?!{_ANOTHER}|{_PLACE}|corners)[a-z]", re.I
-)
-_ELSEWHERE = re.compile(
-    r"\b(?:(?:a|that|the) point|(?:from|on) (?:that creature|the target))\b", re.I
-)
-_ALL_WITHIN = re.compile(
-    r"\b(?:each|every|all) (?:[\w'’-]+ ){0,2}?(?:creatures?|enem(?:y|ies)) (?:[\w'’]+ ){0,7}?"
-    rf"within ([0-9]{{1,3}}){_FEET}(?: of (.*))?",
-    re.I,
-)
-_POINT = re.compile(
-    rf"\b(?:an?|one) (?:point|spot|space|location) [^.]{{0,50}}?within ([0-9]{{1,4}}){_FEET}", re.I
-)
-_CHOSEN = re.compile(r"\b(?:choice|chooses?|enemy|enemies|hostile|foes?|allies|ally)\b", re.I)
-_SOME_KINDS = re.compile(
-    r"\b(?:non-?\w+|isn['’]t|aren['’]t|not|except|other than|grappled)\b"
-    r"|\b(?:each|every|all) (?!other |creature)",
-    re.I,
-)
-_LINE = re.compile(
-    rf"([0-9]{{1,3}})[- ](?:foot|ft\.?)[- ]line|([0-9]{{1,3}})(?:-foot-|{_FEET} )long\b(?=.*wide)",
-    re.I,
-)
-_WIDTH = re.compile(rf"([0-9]{{1,2}})(?:-foot-|{_FEET} )wide", re.I)
-_WITHIN = re.compile(rf"within ([0-9]{{1,4}}){_FEET}", re.I)
-_ONLY_THE_AREA = re.compile(
-    r"the [\w -]+ (?:exhales|spits|breathes) [\w -]+?(?:ft\. [\w -]+?)*\. "
-    r"each creature in (?:that|the) (?:area|line|cone) "
-    rf"|each creature (?:in an? {_SIZE}\w+(?: sphere)?|within [0-9]+{_FEET} of you) ",
+"""The words that come before a condition when it is being given."""
+_ABOUT_THE_TARGET = re.compile(
+    r"(?:in addition, |additionally, )?"
+    r"(?:it|they|the (?:\w+ )?(?:target|creature)|if|until th\w+ grapple|while)\b",
     re.I,
 )
 _ANOTHER_TIME = re.compile(
-    r"\b(?:starts?|ends its turn|first time|attack|thrown|enters|when(?:ever)?|roars?)\b", re.I
+    r"\b(?:starts?|ends its turn|first time|attack|enters|when(?:ever)?|roars?)\b", re.I
 )
 """Words before a save that show it is not rolled as the action is used."""
+_MORE_THAN_AN_AREA = re.compile(
+    r"\b(?:if|while|only|unless|not|non\w*|\w+n['’]t|hear|aware|grappl\w+|speed|teleports?|then"
+    r"|humanoids?|living|willing|[0-9]+d[0-9]+)\b",
+    re.I,
+)
+_ENDS: dict[tuple[bool, bool], End] = {
+    (False, True): "bearer starts",
+    (True, True): "bearer next ends",
+    (False, False): "giver starts",
+    (True, False): "giver next ends",
+}
+_MOST_ROUNDS = 24 * ROUNDS_IN["hour"]
 
 
 @dataclass
@@ -112,242 +63,257 @@ class Read:
     is_whole: bool
     """Nothing in the text is left for the GM."""
     two_handed: Line | None = None
+    remarks: Sequence[str] = ()
 
 
-class _Text:
-    """A text that is read from its start."""
+def action(words: str) -> Read | None:
+    """Read an action that has an attack roll, calls for a save as it is used, or heals."""
+    sentences = tokens.sentences(words)
+    for index, sentence in enumerate(sentences):
+        for at, token in enumerate(sentence):
+            if token.kind in ("attack", "save", "heals"):
+                earlier = " ".join(other[0].found.string for other in sentences[:index])
+                before = f"{earlier} {token.found.string[: token.found.start()]}".strip()
+                read = {"attack": _attack, "save": _save, "heals": _healing}[token.kind]
+                return read(before, [sentence[at:], *sentences[index + 1 :]])
+    return None
 
-    def __init__(self, text: str) -> None:
-        self.rest, self.has_skipped = text, False
 
-    def take(self, pattern: str) -> re.Match[str] | None:
-        if found := re.match(pattern, self.rest, re.I | re.A):
-            self.rest = self.rest[found.end() :]
-        return found
+def _attack(before: str, sentences: list[list[Token]]) -> Read:
+    """What lies between the bonus and the hit is the reach, and whom it can be used on."""
+    head, flat = sentences[0][0].found, [token for sentence in sentences for token in sentence]
+    start = next((t for t in flat if t.kind == "hit"), None)
+    start = start or next((t for t in flat if t.kind in ("damage", "save")), flat[-1])
+    aiming = flat[1 : flat.index(start)]
+    reach = next((t.number for t in aiming if t.kind == "reach"), None)
+    far = next((t.found for t in aiming if t.kind == "range"), None)
+    reader = _Reader(
+        Line(
+            bonus=Formula.read((head["bonus"] or head["to_hit"]).replace(" ", "")),
+            reach=reach if reach and (far or reach > 5) else None,
+            range=(int(far[1]), max(int(far[1]), int(far[2] or 0))) if far else None,
+            properties=(MAGICAL,) if re.search(r"\bspell\b", before[-20:], re.I) else (),
+        )
+    )
+    odd = (t for t in aiming if t.kind not in ("reach", "range", "or", "and", "comma"))
+    opening = set(re.findall(r"\w+", before.lower())) - {"or", "attack"}
+    reader.is_whole = not head["aside"] and {*opening, *(token.text for token in odd)} <= _FILLER
+    index = next(index for index, sentence in enumerate(sentences) if start in sentence)
+    reader.read([sentences[index][sentences[index].index(start) :], *sentences[index + 1 :]])
+    line, other = reader.line, None
+    if reader.two_handed:
+        harm = replace(line.harm, damage=(*reader.two_handed, *line.harm.damage[1:]))
+        other = replace(line, harm=harm, range=None, reach=reach if (reach or 0) > 5 else None)
+    return Read(line, reader.is_whole, other, reader.remarks)
 
-    def skip(self, pattern: str) -> None:
-        """Pass over words that matter, though no rule acts on them."""
-        self.has_skipped |= bool(self.take(pattern))
+
+def _save(before: str, sentences: list[list[Token]]) -> Read | None:
+    if _ANOTHER_TIME.search(before):
+        return None
+    save, *rest = sentences[0]
+    if save.found["first"] and rest and rest[0].kind == "comma":  # Whom it affects comes after it.
+        whom = list(takewhile(lambda token: token.kind != "failure", rest))
+        before += save.found.string[save.found.end() : whom[-1].found.end()] + "."
+        sentences = [[save, *rest[len(whom) :]], *sentences[1:]]
+    reader = _Reader(Line())
+    reader.read(sentences)
+    line, earlier = reader.line, _Reader(Line())
+    assert line.save is not None
+    last = tokens.sentences(before)[-1:]
+    first = next((at for s in last for at, token in enumerate(s) if token.kind == "damage"), None)
+    if first is not None:
+        earlier.read([last[0][first:]])
+    if (sure := earlier.line.harm.damage) and not line.save.harm.damage:
+        is_saved = re.search(r"\b(?:half|halved|unless|avoid)", f"{before} {save.found.string}")
+        harm = replace(line.save.harm, damage=sure)
+        saved = replace(line.save, harm=harm, half=bool(is_saved and "hal" in is_saved[0]))
+        line = Line(save=saved) if is_saved else Line(harm=Harm(sure), also=line)
+    line = with_extent(line, before)
+    is_plain = not _MORE_THAN_AN_AREA.search(before) and (line.area or line.reach) and not sure
+    if not line.area and re.search(r"\b(?:one|targets an?) (?:\w+ )?(?:creature|target)\b", before):
+        line = replace(line, most_targets=1)
+    return Read(line, reader.is_whole and bool(is_plain), None, reader.remarks)
+
+
+def _healing(before: str, sentences: list[list[Token]]) -> Read | None:
+    is_for_another = re.search(r"\b(?:touch\w*|target|ally|creature)\b", before, re.I)
+    if re.search(r"\b(?:if|when\w*|each|all|start)\b", before, re.I) or not before:
+        return None
+    formula, remark = tokens.amount(sentences[0][0])
+    line = Line(heals=Restore(formula), on_self=not is_for_another)
+    line = replace(line, reach=5) if "touch" in before else with_extent(line, before)
+    is_whole = sum(map(len, sentences)) == 1 and not _MORE_THAN_AN_AREA.search(before)
+    return Read(line, is_whole, None, [remark] if remark else ())
+
+
+@dataclass
+class _Reader:
+    """Adds to a line what follows its roll."""
+
+    line: Line
+    is_whole: bool = True
+    two_handed: tuple[Damage, ...] = ()
+    remarks: list[str] = field(default_factory=list)
+    has_stopped: bool = False
+    """It has passed over a save, so whatever follows may hang on that."""
+
+    def read(self, sentences: Sequence[list[Token]]) -> None:
+        for index, sentence in enumerate(sentences):
+            kinds = {token.kind for token in sentence}
+            is_about_it = _ABOUT_THE_TARGET.match(sentence[0].found.string)
+            is_outcome = (
+                not index or is_about_it or kinds & {"save", "failure", "success", "repeats"}
+            )
+            if self.has_stopped or (index and kinds & {"worse", "later"}) or not is_outcome:
+                self._pass_over(sentence)
+            else:
+                self._sentence(sentence, is_first=index == 0)
+
+    def _sentence(self, sentence: list[Token], *, is_first: bool) -> None:
+        """Read clause by clause. A doubt that opens a clause lasts to the sentence's end."""
+        is_in_doubt = is_success = False
+        for clause in _clauses(sentence):
+            kinds = [token.kind for token in clause]
+            marks = [kind for kind in kinds if kind in ("success", "failure", "half")]
+            if marks and self.line.save and "save" not in kinds:
+                is_success, is_in_doubt = marks[0] != "failure", is_in_doubt and is_first
+            if "repeats" in kinds and self.line.save and self.line.save.harm.condition:
+                self._change_save(repeats=True)
+            elif is_success:
+                self._success(clause)
+            elif is_in_doubt:
+                self._pass_over(clause)
+            else:
+                is_in_doubt = not self._clause(clause, bool(marks))
+
+    def _success(self, clause: list[Token]) -> None:
+        save = self.line.save
+        if save and save.harm.damage and any(token.kind == "half" for token in clause):
+            self._change_save(half=True)
+        self._pass_over([t for t in clause if t.kind not in ("half", "success")], only_words=True)
+
+    def _clause(self, clause: list[Token], is_marked: bool) -> bool:
+        """Take a clause's figures. Return False if it puts the rest of the sentence in doubt."""
+        before, kinds = self.line, [token.kind for token in clause]
+        if kinds[0] == "or" and "damage" in kinds[:2] and self._harm.damage:
+            if "hands" in kinds and not self.line.save:
+                self.two_handed = (self._damage(clause[1]),)
+            self._pass_over(clause[2:] if self.two_handed else clause, only_words=True)
+            return True
+        for at, token in enumerate(clause):
+            is_a_failure = is_marked and "failure" in kinds[at + 1 : at + 5]
+            if token.kind in ("guard", "block") and not is_a_failure:
+                has_figures, is_own_damage = self.line != before, not before.harm.damage
+                if (
+                    token.kind == "guard"
+                    and token.text != "until"
+                    and not (is_own_damage and before.bonus)
+                ):
+                    self.line = replace(before, save=before.save or self._bare_save())
+                self._pass_over(clause[at:])
+                return has_figures or (token.kind == "block" and "save" not in kinds)
+            self._take(token, clause[at - 1].text if at else ",")
+        return True
+
+    def _take(self, token: Token, after: str) -> None:
+        harm, found = self._harm, token.found
+        match token.kind:
+            case "damage" if not found["ongoing"] and len(harm.damage) < MOST_PARTS:
+                self._change(damage=(*harm.damage, self._damage(token)))
+                self.is_whole &= not found["or_type"]
+            case "save" if not self.line.save:
+                ability, dc = found["ability"] or found["first"], found["dc"] or found["last"]
+                self.line = replace(self.line, save=Save(ability[:3].lower(), int(dc)))
+            case "condition" if after in _GIVES and not harm.is_gift:
+                self._change(**vars(harm.with_condition(token.text)))
+            case "slow" if not harm.condition:
+                slowed = Effect(modifiers=(f"-{token.number} speed",))
+                self._change(condition="slowed", effect=slowed, is_gift=True)
+            case "escape" if harm.condition in HOLDS:
+                self._change(escape=token.number)
+            case "push" if token.number:
+                self._change(push=token.number)
+            case "until" if harm.condition not in (None, PRONE):
+                self._change(until=_ENDS[found["edge"].lower() == "end", bool(found["bearer"])])
+            case "lasts" if harm.condition not in (None, PRONE) and not harm.rounds:
+                count = int(found[1]) if found[1].isdigit() else 1
+                self._change(rounds=min(_MOST_ROUNDS, count * ROUNDS_IN[found[2].lower()]) or None)
+            case "size" if not found["size"]:
+                pass
+            case "size" if self.line.bonus and not (self.line.only or self.line.save):
+                self.line = replace(self.line, only=(f"if {found['size'].lower()} or smaller",))
+            case _:
+                self._pass_over([token], only_words=True)
+
+    def _pass_over(self, passed: Sequence[Token], *, only_words: bool = False) -> None:
+        """Note that these tokens were not read. With `only_words`, filler does not count."""
+        joints = ("and", "or", "comma", "hit", "failure", "meanwhile", "hands", "aside")
+        mattering = [t for t in passed if t.kind not in joints and t.text not in _FILLER]
+        self.is_whole &= only_words and not mattering
+        self.has_stopped |= any(token.kind in ("save", "later") for token in passed)
+
+    def _damage(self, token: Token) -> Damage:
+        formula, remark = tokens.amount(token)
+        self.remarks += [remark] if remark else []
+        return Damage(formula, (token.found["type"] or "").lower())
+
+    def _bare_save(self) -> Save | None:
+        """Keep an action's own save when what it leads to is in doubt."""
+        save = None if self.line.bonus else self.line.save
+        return save and Save(save.ability, save.dc)
 
     @property
-    def is_read(self) -> bool:
-        return not self.has_skipped and not self.rest.strip(" .")
+    def _harm(self) -> Harm:
+        return self.line.save.harm if self.line.save else self.line.harm
+
+    def _change(self, **changes: object) -> None:
+        harm = replace(self._harm, **changes)  # type: ignore[arg-type]
+        if self.line.save:
+            self._change_save(harm=harm)
+        else:
+            self.line = replace(self.line, harm=harm)
+
+    def _change_save(self, **changes: object) -> None:
+        assert self.line.save is not None
+        self.line = replace(self.line, save=replace(self.line.save, **changes))  # type: ignore[arg-type]
 
 
-def attack(words: str) -> Read | None:
-    """Read an action that has an attack roll."""
-    text = _Text(words)
-    if (head := text.take(_ATTACK)) is None:
-        return None
-    text.skip(r" ?\([^()]*\)")
-    reach = text.take(rf",? reach ([0-9]{{1,3}}){_FEET}?")
-    far = text.take(rf",? (?:or |and )?ranged? ([0-9]{{1,4}}){_FEET}?(?:/([0-9]{{1,4}}))?{_FEET}?")
-    if not text.take(r"[.,]*(?: one (?:target|creature)[.,]?)? hit: ?"):
-        text.skip(r".*?\bhit: ?")
-    damage, two_handed = _damage_of_a_hit(text)
-    action = Line(
-        bonus=Formula.read(head[2]),
-        harm=Harm(damage),
-        reach=int(reach[1]) if reach and (far or int(reach[1]) > 5) else None,
-        range=(int(far[1]), max(int(far[1]), int(far[2] or 0))) if far else None,
-        properties=(MAGICAL,) if head[1] else (),
-    )
-    action = _with_rider(action, text)
-    other = replace(action, harm=replace(action.harm, damage=two_handed), range=None)
-    other = replace(other, reach=other.reach if (other.reach or 0) > 5 else None)
-    return Read(action, text.is_read, other if two_handed else None)
-
-
-def save(words: str) -> Read | None:
-    """Read an action that calls for a save as it is used."""
-    found = re.search(f"{_SAVE}|{_NEW_SAVE}", words, re.I)
-    if found is None or _ANOTHER_TIME.search(before := words[: found.start()]):
-        return None
-    text = _Text(words[found.end() :])
-    rolled = Save((found[2] or found[3])[:3].lower(), int(found[1] or found[4]))
-    if found[3]:
-        whom = text.take(r".*?\. failure: ")
-        before += whom[0] if whom else text.rest.partition(". ")[0]
-        text.has_skipped = not re.fullmatch(
-            r", each creature in an? [\w ,-]+ "
-            r"(?:cone|line|emanation originating from the \w+)\. failure: ",
-            before,
-            re.I,
+def _clauses(sentence: list[Token]) -> list[list[Token]]:
+    """Cut before each “and” and “or”, and each comma that starts something new."""
+    clauses: list[list[Token]] = [[]]
+    for at, token in enumerate(sentence):
+        following = sentence[at + 1] if at + 1 < len(sentence) else token
+        is_in_guard = any(earlier.kind == "guard" for earlier in clauses[-1])
+        is_hinge = token.kind in ("and", "or") and (
+            not is_in_guard or following.kind == "damage" or sentence[at - 1].kind == "comma"
         )
-        rolled = _new_outcome(rolled, text)
-    else:
-        text.has_skipped = not _ONLY_THE_AREA.fullmatch(before)
-        rolled = _outcome(rolled, text)
-    action = _with_extent(Line(save=rolled), before)
-    return Read(action, text.is_read and action.area is not None)
-
-
-def healing(words: str) -> Read | None:
-    text = _Text(words)
-    touch = r"the [\w -]+ touches (?:another|a) creature[\w ]*\. the target (?:magically )?"
-    if found := text.take(rf"{touch}regains {_AMOUNT} hit points"):
-        return Read(Line(heals=Restore(Formula.read(found[1] or found[2])), reach=5), text.is_read)
-    return None
+        is_pause = token.kind == "comma" and following.kind not in ("and", "or")
+        clauses += [[]] if (is_hinge or is_pause) and clauses[-1] else []
+        clauses[-1].append(token)
+    return clauses
 
 
 def defence(words: str) -> Read | None:
     """Read a parry, or a success in place of a failed save."""
-    text = _Text(words)
-    if text.take(r"(?:if|when) [\w' -]+ fails a saving throw, \w+ can choose to succeed instead"):
-        return Read(does.read("when failing a save, succeeds"), text.is_read)
-    text.skip(r"if [^.,]+, |trigger: [^.]+ hit by a melee attack[^.]*\. response: ")
-    parry = text.take(
-        r"[\w' -]+ adds? ([1-9]) to \w+ ac against "
-        r"(?:one melee attack that would hit \w+|that attack)"
-    )
+    if re.match(r"(?:if|when) [\w' -]+ fails a sav\w+[\w ]*,.*\bsucceed", words, re.I):
+        return Read(does.read("when failing a save, succeeds"), words.count(".") == 1)
+    parry = re.search(r"adds? ([1-9]) to \w+ ac against (?:one melee|that) attack", words, re.I)
     if parry is None or "melee attack" not in words:
         return None
     gives = f"gives parrying (+{parry[1]} AC) until end of turn, once"
     sight = ", if it sees them" if re.search(r"\bsee\b", words) else ""
-    return Read(does.read(f"reaction when hit, self, {gives}, if melee{sight}"), text.is_read)
+    line = does.read(f"reaction when hit, self, {gives}, if melee{sight}")
+    return Read(line, words.count(".") == 1 and words[: parry.start()].count(",") == 0)
 
 
 def another(words: str, actions: Mapping[str, Line]) -> Read | None:
     """Read a text that only says to make one of these attacks."""
     found = re.fullmatch(
-        r"(?:the )?(?:(?!and |then |can )[\w'-]+ ){1,4}(?:makes (?:an?|one)|uses its) "
-        r"(?:([\w' -]+) attack|attack with its ([\w' -]+))\.?",
+        r"(?:the )?(?:(?!and |then |can )[\w'-]+ ){1,4}(?:makes (?:an?|one)|uses(?: its)?|attacks) "
+        r"(?:(?:attack )?with its ([\w' -]+)|([\w' -]+?)(?: attack)?)\.?",
         words,
         re.I,
     )
     usable = (name for name, line in actions.items() if line.hurts and line.cost == ACTION)
     name = found and library.same_as(found[1] or found[2], usable)
     return Read(Line(routines=(((1, name),),)), True) if name else None
-
-
-def _damage(text: _Text, before: str = "") -> tuple[Damage, ...]:
-    found = text.take(before + _DAMAGE)
-    return (Damage(Formula.read(found[1] or found[2]), (found[3] or "").lower()),) if found else ()
-
-
-def _more_damage(text: _Text) -> tuple[Damage, ...]:
-    parts: tuple[Damage, ...] = ()
-    while len(parts) < 3 and (part := _damage(text, ",? plus ")):
-        parts += part
-    return parts
-
-
-def _damage_of_a_hit(text: _Text) -> tuple[tuple[Damage, ...], tuple[Damage, ...]]:
-    """Return the damage and, if it differs, that with two hands."""
-    first, start = _damage(text), text.rest
-    other = _damage(text, ",? (?:or )?")
-    if not text.take(r" if (?:used|wielded) with two hands(?: to make a melee attack)?"):
-        text.rest, other = start, ()
-    more = _more_damage(text)
-    if re.match(r" (?:if|when|while|against)\b", text.rest):
-        more, text.has_skipped = more[:-1], True  # The last part does not always apply.
-    return (*first, *more), other and (*other, *more)
-
-
-def _with_rider(action: Line, text: _Text) -> Line:
-    """Add the save or the condition that follows a hit, unless it spares some kinds of target."""
-    start = r"(?:, and |\. |^)(?:if the target is a creature, )?"
-    if found := text.take(rf"{start}{_SUBJECT} {_SAVE}"):
-        return replace(action, save=_outcome(Save(found[2][:3].lower(), int(found[1])), text))
-    if found := text.take(
-        rf"{start}{_SUBJECT} (?:is|has the) (?:knocked )?{_CONDITION}(?: condition)?"
-        rf"(?=(?: by webbing|{_ESCAPE}|{_UNTIL})?(?:\.|$))"
-    ):
-        harm = replace(action.harm, condition=found[1].lower())
-        return replace(action, harm=_with_end(harm, text))
-    return action
-
-
-def _outcome(save: Save, text: _Text) -> Save:
-    if re.match(_TAKES + _DAMAGE + r"(?: plus .*? damage)? on a fail", text.rest, re.I) and (
-        damage := _damage(text, _TAKES)
-    ):
-        damage += _more_damage(text)
-        text.take(" on a fail(?:ed save|ure)")
-        half = text.take(",? or half as much(?: damage)? on a success(?:ful one)?")
-        return replace(save, harm=Harm(damage), half=bool(half))
-    if damage := _damage(text, _ON_A_FAILURE):
-        harm = _with_condition(
-            Harm(damage + _more_damage(text)), text, ",? and (?:is|has the) (?:knocked )?"
-        )
-        half = text.take(_HALF_ON_A_SUCCESS) or re.search(_HALF_ON_A_SUCCESS, text.rest, re.I)
-        repeats = bool(harm.condition and _repeats(text))
-        return replace(save, harm=harm, half=bool(half), repeats=repeats)
-    damage = _damage(text, " or take ")
-    harm = _with_condition(
-        Harm(damage), text, " (?:or|and) (?:be|become|fall) (?:knocked |magically )?"
-    )
-    if re.search(
-        r"\bhalf\b(?! \w+ (?:\w+ )?speed)", text.rest, re.I
-    ):  # A success does something that was not read.
-        return save
-    return replace(save, harm=harm, repeats=bool(harm.condition and _repeats(text)))
-
-
-def _new_outcome(save: Save, text: _Text) -> Save:
-    damage = _damage(text) + _more_damage(text)
-    harm = _with_condition(Harm(damage), text, r"(?:, and )?the target has the ")
-    if not (half := text.take(r"\. success: half damage(?: only)?")):
-        half = re.search("success: half damage", text.rest, re.I)
-    return replace(save, harm=harm, half=bool(half))
-
-
-def _with_condition(harm: Harm, text: _Text, before: str) -> Harm:
-    if (found := text.take(rf"{before}{_CONDITION}(?: condition)?")) is None:
-        return harm
-    return _with_end(replace(harm, condition=found[1].lower()), text)
-
-
-def _with_end(harm: Harm, text: _Text) -> Harm:
-    if harm.condition in HOLDS and (escape := text.take(_ESCAPE)):
-        harm = replace(harm, escape=int(escape[1]))
-    if until := text.take(_UNTIL):
-        return replace(harm, until=_ENDS[until["edge"].lower(), bool(until["bearer"])])
-    lasting = re.match(r" for ([0-9]{1,3}) (round|minute|hour)s?", text.rest)
-    if lasting and (rounds := int(lasting[1]) * _ROUNDS[lasting[2]]) <= _MOST_ROUNDS:
-        text.rest = text.rest[lasting.end() :]
-        return replace(harm, rounds=rounds or None)
-    return harm
-
-
-def _repeats(text: _Text) -> bool:
-    return bool(text.take(_REPEATS) or re.search(_REPEATS, text.rest, re.I))
-
-
-def _with_extent(action: Line, words: str) -> Line:
-    """Add the area. One that takes only some of those in it is a distance, for named targets."""
-    area, point = _area(words), _POINT.search(words)
-    whom = re.split(r"(?<!ft)\. (?=[A-Z](?!ailure))", words)[-1]
-    if area is None or (_CHOSEN.search(whom) and area.has_point and not point):
-        if (within := _WITHIN.search(words)) is None:
-            return action
-        feet = int(within[1])
-        return replace(action, range=(feet, feet)) if point else replace(action, reach=feet)
-    far = int(point[1]) if point and area.shape in ("radius", "cube") else None
-    if _CHOSEN.search(whom) or (area.shape == "emanation" and _SOME_KINDS.search(whom)):
-        if far:
-            return replace(action, range=(far + area.feet,) * 2)
-        return replace(action, reach=area.feet)
-    return replace(action, area=area, range=(far, far) if far else None)
-
-
-def _area(words: str) -> Area | None:
-    if cone := _CONE.search(words):
-        return Area("cone", int(cone[1]))
-    if (line := _LINE.search(words)) and "line" in words.lower():
-        width = _WIDTH.search(words)
-        return Area("line", int(line[1] or line[2]), int(width[1]) if width else 5)
-    has_point = _POINT.search(words) or _ELSEWHERE.search(words)
-    if found := _ROUND.search(words):
-        is_own = _EMANATION.search(words) or _FROM_ITS_USER.search(words)
-        return Area(
-            "emanation" if is_own and not has_point else "radius", int(found[1] or found[2])
-        )
-    if cube := _CUBE.search(words):
-        return Area("cube", int(cube[1]))
-    if around := _ALL_WITHIN.search(words):
-        if _POINT.search(words, 0, around.start()) or re.match(_PLACE, around[2] or "", re.I):
-            return Area("radius", int(around[1]))
-        if not re.match(_ANOTHER, around[2] or "", re.I):
-            return Area("emanation", int(around[1]))
-    return None
