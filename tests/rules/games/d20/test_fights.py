@@ -402,7 +402,7 @@ def test_a_pasted_spell_is_read_and_its_note_goes_when_it_is_replaced():
     spell = (
         "Tar bursts over a 20-foot-radius sphere centered on that point. Anyone there must make a "
         "DC 15 Dexterity saving throw. A target takes 8d6 fire damage on a failed save, or half as "
-        "much damage on a successful one."
+        "much damage on a successful one. The tar stays."
     )
     game.do(editing.save_action, game["Ada"], "Boom", spell)
     assert game["Ada"].sheet.stats["action Boom"] == "DC 15 dex, 8d6 fire, half, radius 20"

@@ -21,8 +21,14 @@ def read(*features):
 @pytest.mark.parametrize(
     ("words", "does"),
     [
-        (f"{HIT}8 (1d8 + 4) slashing damage and 3 (1d6) cold damage.", "+5, 1d8+4 slashing plus 1d6 cold"),
-        (f"{HIT}8 (1d8 + 4) slashing plus 3 (1d6) acid damage.", "+5, 1d8+4 slashing plus 1d6 acid"),
+        (
+            f"{HIT}8 (1d8 + 4) slashing damage and 3 (1d6) cold damage.",
+            "+5, 1d8+4 slashing plus 1d6 cold",
+        ),
+        (
+            f"{HIT}8 (1d8 + 4) slashing plus 3 (1d6) acid damage.",
+            "+5, 1d8+4 slashing plus 1d6 acid",
+        ),
         (f"{HIT.replace('Hit: ', '')}8 (1d8 + 4) slashing damage.", "+5, 1d8+4 slashing"),
         (f"{HIT.replace('Attack:', 'Attack')}1 piercing damage.", "+5, 1 piercing"),
         (
@@ -31,8 +37,8 @@ def read(*features):
             "+5, 1d8 piercing, grappled and restrained, escape DC 13",
         ),
         (
-            f"{HIT}4 (1d8) piercing damage. If the target is a Large or smaller creature  it makes a "
-            "DC 12 Strength saving throw. On a failure  it is pushed 10 feet away and knocked prone.",
+            f"{HIT}4 (1d8) piercing damage. If the target is Large or smaller, it makes a "
+            "DC 12 Strength save. On a failure, it is pushed 10 feet away and knocked prone.",
             "+5, 1d8 piercing, DC 12 str, prone, pushes 10, if large or smaller",
         ),
         (
@@ -54,7 +60,7 @@ def read(*features):
     ],
 )
 def test_these_are_read_whole(words, does):
-    stats = read(f"Strike. {words.replace('  ', ', ')}")
+    stats = read(f"Strike. {words}")
     assert (stats["action Strike"], stats.get("note Strike")) == (does, None)
 
 
@@ -108,8 +114,14 @@ def test_a_scanners_slip_is_mended_with_a_remark(dice, read_as, remark):
         ("The imp attacks once with its horn and twice with its claws.", "Horn + 2 Frost Claw"),
         ("The imp makes two claw attacks.", "2 Frost Claw"),
         ("The imp makes a horn attack and a claw attack.", "Horn + Frost Claw"),
-        ("The imp attacks three times with its horn, or uses Frost Claw twice.", "3 Horn or 2 Frost Claw"),
-        ("The imp makes two attacks, using Horn or Frost Claw in any combination.", "2 Horn or 2 Frost Claw"),
+        (
+            "The imp attacks three times with its horn, or uses Frost Claw twice.",
+            "3 Horn or 2 Frost Claw",
+        ),
+        (
+            "The imp makes two attacks, using Horn or Frost Claw in any combination.",
+            "2 Horn or 2 Frost Claw",
+        ),
     ],
 )
 def test_multiattacks(words, does):

@@ -32,7 +32,9 @@ _ALL_WITHIN = re.compile(
 _POINT = re.compile(
     rf"\b(?:an?|one) (?:point|spot|space|location) [^.]{{0,50}}?within ([0-9]{{1,4}}){_FEET}", re.I
 )
-_AREA_WITHIN = re.compile(rf"(?:cube|square|cylinder|sphere|radius) within ([0-9]{{1,4}}){_FEET}", re.I)
+_AREA_WITHIN = re.compile(
+    rf"(?:cube|square|cylinder|sphere|radius) within ([0-9]{{1,4}}){_FEET}", re.I
+)
 _CHOSEN = re.compile(r"\b(?:choice|chooses?|enemy|enemies|hostile|foes?|allies|ally)\b", re.I)
 _SOME_KINDS = re.compile(
     r"\b(?:non-?\w+|isn['’]t|aren['’]t|not|except|other than|grappled)\b"
