@@ -56,6 +56,7 @@ _WRAPPED = re.compile(
 _USAGE = re.compile(rf"(?<![0-9])\b{clauses.LIMIT}(?: each\b)?", re.I)
 _SPELL_LEVEL = re.compile(r"\(([1-9])(?:st|nd|rd|th)[- ]level", re.I)
 _CONCENTRATION = re.compile(r"\(.*\bconcentration", re.I)
+_ONE_OF = re.compile(r"The [\w -]+ uses one of the following[\w ]*[.:]")
 _LOST_COMMA = re.compile(r"(?<=[\w)])  (?=\w)")
 _LAST_SENTENCE = re.compile(r"(?<=[.;,]) ([^.;,]+)\.?$| (\([^()]+\))\.?$")
 _SAYS_A_LIMIT = re.compile(
@@ -102,7 +103,7 @@ def split(text: str, section: str | None = None) -> tuple[str, list[Feature]]:
 def read(draft: Draft, features: Sequence[Feature]) -> None:
     """Make an action of each feature that can be one, and keep the rest as notes."""
     actions: dict[str, Line] = {}
-    shared, features = None, [_tidied(feature) for feature in features]
+    shared, features = None, [_tidied(part) for feature in features for part in _choices(feature)]
     # A legendary action can name any other, and gives way to one of its own name.
     for feature in sorted(features, key=lambda feature: feature.section == _LEGENDARY):
         if _is_multiattack(feature):
@@ -113,7 +114,7 @@ def read(draft: Draft, features: Sequence[Feature]) -> None:
         limited = replace(limited, name=_action_name(feature, actions))
         if found and (name := _free_name(limited.name, actions)):
             feature = limited
-            is_shared = feature.section == ACTIONS and name.endswith("Breath")
+            is_shared = feature.section == ACTIONS and not found.action.bonus and "Breath" in name
             counter = shared if is_shared and not feature.limit else None
             limit, slots = _spell_limit(draft, feature, name, features)
             actions[name] = replace(found.action, limit=limit, counter=counter or slots)
@@ -128,7 +129,7 @@ def read(draft: Draft, features: Sequence[Feature]) -> None:
             continue
         if feature.limit and (name := _free_name(feature.name, actions)):
             draft.put(f"{COUNTER} {name}", str(feature.limit))
-            if re.fullmatch(r"The \w+ uses one of the following[\w ]*[.:]", feature.text):
+            if _ONE_OF.fullmatch(feature.text):
                 shared = name
                 continue
         draft.note(_note_name(feature), feature.text)
@@ -173,6 +174,14 @@ def with_limit(feature: Feature) -> Feature:
     rest = aside_text.strip(" ,;.)")
     name = name.strip(" .") + (f" ({rest})" if rest else "")
     return replace(feature, name=name, text=text, limit=clauses.limit_of(usage))
+
+
+def _choices(feature: Feature) -> list[Feature]:
+    """Split one that lists several under headings of their own, as a dragon's breaths are."""
+    if not _ONE_OF.match(feature.text):
+        return [feature]
+    opening, *choices = _paragraphs(feature.text.replace(":", ".", 1), feature.section, 0)
+    return [replace(feature, text=opening.text), *choices]
 
 
 def _tidied(feature: Feature) -> Feature:

@@ -101,6 +101,8 @@ def _attack(before: str, sentences: list[list[Token]]) -> Read:
     index = next(index for index, sentence in enumerate(sentences) if start in sentence)
     reader.read([sentences[index][sentences[index].index(start) :], *sentences[index + 1 :]])
     line, other = reader.line, None
+    if not (line.save or line.harm.condition or line.harm.push):
+        line = replace(line, only=())
     if reader.two_handed:
         harm = replace(line.harm, damage=(*reader.two_handed, *line.harm.damage[1:]))
         other = replace(line, harm=harm, range=None, reach=reach if (reach or 0) > 5 else None)
@@ -181,7 +183,7 @@ class _Reader:
                 self._change_save(repeats=True)
             elif is_success:
                 self._success(clause)
-            elif is_in_doubt:
+            elif is_in_doubt or self.has_stopped:
                 self._pass_over(clause)
             else:
                 is_in_doubt = not self._clause(clause, bool(marks))
@@ -202,7 +204,7 @@ class _Reader:
             return True
         for at, token in enumerate(clause):
             is_a_failure = is_marked and "failure" in kinds[at + 1 : at + 5]
-            if token.kind in ("guard", "block") and not is_a_failure:
+            if token.kind in ("guard", "block", "later") and not is_a_failure:
                 has_figures, is_own_damage = self.line != before, not before.harm.damage
                 if (
                     token.kind == "guard"

@@ -34,7 +34,7 @@ _KINDS = {
     ),
     "escape": r"escape(?: dc)? ?([0-9]{1,2})|dc ([0-9]{1,2}) to escape",
     "save": (
-        rf"dc ?(?P<dc>[0-9]{{1,2}}) (?P<ability>{ANY_ABILITY})\b(?! ?\(| check| or )(?: {_SAVE})?"
+        rf"dc ?(?P<dc>[0-9]{{1,2}}) (?P<ability>{ANY_ABILITY})(?: ?{_SAVE}|\b(?! ?\(| check| or ))"
         rf"|(?P<first>{ANY_ABILITY}) {_SAVE}\W+(?:(?:against|with a) )?dc ?(?P<last>[0-9]{{1,2}})"
     ),
     "repeats": (
@@ -42,7 +42,7 @@ _KINDS = {
         r"(?:each of )?(?:its|their) turns?[^.]*|at the end of each of its turns,? "
         rf"[\w ]{{2,30}} repeats? the {_SAVE}[^.]*"
     ),
-    "later": rf"(?:repeats?|another|new) (?:the |its |this )?{_SAVE}|(?:second|third) fail\w*",
+    "later": rf"(?:repeats?|another|new) (?:the |its |this )?{_SAVE}|(?:second|third) fail\w*|dc",
     "worse": r"fail\w*[\w ]{0,20} by [0-9]|failure or success",
     "aside": r"against (?:this \w+|disease|poison|being (?:magically )?\w+)",
     "failure": rf"(?:on an? |first )?fail(?:ure|ed|s)?\b{_SAVED}:?",
@@ -62,7 +62,7 @@ _KINDS = {
         r"until the (?P<edge>start|beginning|end) of (?:(?P<bearer>its|their|the "
         r"(?:target|creature)['’]?s)|your|[\w '’-]+?) next turn"
     ),
-    "lasts": r"for (?:up to )?([0-9]{1,3}|one) (round|minute|hour)s?",
+    "lasts": r"for (?:up to )?([0-9]{1,3}|one) ?(round|minute|hour)s?",
     "push": (
         rf"(?:push(?:ed|es|ing)|knocked back)(?: {_TARGET})?(?: back)?(?: up to)? ([0-9]{{1,3}})"
         rf"{_FEET}(?: (?:straight )?away(?: from (?:(?!and |or )[\w'’-]+ ?){{1,4}})?)?"
