@@ -57,6 +57,8 @@ _USAGE = re.compile(rf"(?<![0-9])\b{clauses.LIMIT}(?: each\b)?", re.I)
 _SPELL_LEVEL = re.compile(r"\(([1-9])(?:st|nd|rd|th)[- ]level", re.I)
 _CONCENTRATION = re.compile(r"\(.*\bconcentration", re.I)
 _ONE_OF = re.compile(r"The [\w -]+ uses one of the following[\w ]*[.:]")
+_IN_SENTENCES = re.compile(r"attack(?: roll)?:|hit:|\b(?:must|makes|throw:|touches)\W", re.I)
+"""Tells a book's words from a `does`, whose mistakes must be refused."""
 _LOST_COMMA = re.compile(r"(?<=[\w)])  (?=\w)")
 _LAST_SENTENCE = re.compile(r"(?<=[.;,]) ([^.;,]+)\.?$| (\([^()]+\))\.?$")
 _SAYS_A_LIMIT = re.compile(
@@ -149,7 +151,7 @@ def read_one(draft: Draft, name: str, text: str) -> bool:
     """Read a text as a stat block's action, if it is one."""
     feature = Feature(ACTIONS, name, " ".join(plain_minus(text).replace("*", "").split()))
     feature = replace(feature, text=feature.text.removeprefix(f"{name}. "))
-    if found := _as_action(feature, {}) is not None:
+    if found := bool(_IN_SENTENCES.search(text) and _as_action(feature, {})):
         read(draft, [feature])
     return found
 
