@@ -3,7 +3,7 @@
 from turnkeeper_rules.refusal import Refused
 
 ROWS = 1000
-RESULT_LENGTH = 1000
+RESULT_LENGTH = 3000
 TABLES_IN_A_CAMPAIGN = 200
 ROWS_IN_A_CAMPAIGN = 20_000
 

@@ -138,7 +138,7 @@ BAD = {
     "holds 1,000 rows": ("a.csv", "a\n" * 3000),
     "holds 200 tables": ("a.md", "# A\n- a\n- b\n" * 201),
     "1,000 headings": ("a.md", "# A\nb\n" * 1001),
-    "larger than the 5 MiB": ("a.txt", "a" * (5 * 2**20 + 1)),
+    "larger than the 10 MiB": ("a.txt", "a" * (10 * 2**20 + 1)),
     "neither a Foundry RollTable": ("a.json", '{"name": "Ogre"}'),
     "At results.0.range": ("a.json", foundry({"range": None})),
     "cannot be rolled with": ("a.json", foundry({"text": "a"}, formula="1d6 + @level")),
@@ -150,3 +150,43 @@ BAD = {
 def test_a_refusal_names_the_cause(reason):
     with pytest.raises(Refused, match=reason):
         read(*BAD[reason])
+
+
+def test_a_foundry_formula_with_one_side_too_many_is_corrected():
+    data = foundry({"text": "Mud"}, {"text": "Ice"}, formula="1d3")
+    [found] = uploads.read("road.json", data.encode())
+    assert found.table.dice in ("d2", "1d2")
+    assert "rows end at 2" in found.remarks[0]
+    with pytest.raises(Refused, match="no row has 3-4"):
+        read("road.json", data.replace("1d3", "1d4"))
+
+
+def test_a_long_foundry_row_is_kept_and_a_huge_one_is_cut():
+    data = foundry({"text": "mud " * 500}, {"text": "ice " * 900})
+    [found] = uploads.read("road.json", data.encode())
+    assert found.table.rows[0].text.count("mud") == 500
+    assert found.remarks[0].startswith("Cut to 3,000 characters: “ice")
+
+
+def test_a_foundry_link_without_a_label_does_not_show_its_id():
+    data = foundry({"text": "A @UUID[Actor.aB3dE5gH7jK9mN1p]"}, {"text": "@Actor[Wolf]"})
+    [found] = uploads.read("road.json", data.encode())
+    texts = [row.text for row in found.table.rows]
+    assert texts == ["A (a link whose name is not in the file)", "Wolf"]
+    assert "does not name" in found.remarks[0]
+
+
+def test_a_table_that_is_not_for_rolling_is_left_out_of_a_chapter():
+    chapter = "# Pit\n|Levels|Depth|\n|-|-|\n|5-10|Deep|\n|11-16|Deeper|\n# Sky\n1 Rain\n2 Fog"
+    [found] = uploads.read("book.md", chapter.encode())
+    assert found.table.name == "Sky"
+    assert "cannot be rolled: “Pit”" in found.remarks[0]
+    with pytest.raises(Refused, match="no row has 1-4"):
+        read("book.md", chapter.replace("Levels", "d20"))
+
+
+@pytest.mark.parametrize("wrapped", ["2-8 wolves", "2 wolves", "30 Wolves", "10. They bite"])
+def test_a_wrapped_line_may_start_with_a_number(wrapped):
+    first = "1 A drover whose flock is being stalked, so he says, by"
+    found = read("Road.txt", f"{first}\n{wrapped}\n2 Mud\n3 Ice")
+    assert found == {"Road": f"d3; {first} {wrapped}; 2 Mud; 3 Ice"}

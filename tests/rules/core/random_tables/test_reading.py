@@ -153,7 +153,7 @@ def test_what_was_assumed_is_said(written, remark):
         (" ; ", "no rows"),
         ("d6", "no rows"),
         pytest.param("a\n" * (limits.ROWS + 1), "holds 1,000 rows", id="rows"),
-        pytest.param("a" * (limits.RESULT_LENGTH + 1), "Keep it to 1,000", id="length"),
+        pytest.param("a" * (limits.RESULT_LENGTH + 1), "Keep it to 3,000", id="length"),
     ],
 )
 def test_a_refusal_names_the_cause(written, reason):

@@ -12,8 +12,9 @@ from pydantic import AliasChoices, BaseModel, Field, NonNegativeInt
 
 from turnkeeper.play.files import json_files
 from turnkeeper_rules.core.random_tables import limits
-from turnkeeper_rules.core.random_tables.reading.drafts import Draft, Entry
+from turnkeeper_rules.core.random_tables.reading.drafts import Draft, Entry, remark
 from turnkeeper_rules.core.random_tables.reading.numbers import Span
+from turnkeeper_rules.core.wording import shorten
 from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.refusal import Refused
 
@@ -27,6 +28,8 @@ _FLAVOUR = re.compile(r"#.*|\[[^\[\]]*\]")
 _ROLL_COMMAND = re.compile(r"r|[bgps]m?r|(?:gm|blind|self|public)?roll")
 _D66 = re.compile(r"\(?1?d6\*10\)?\+1?d6|\(?10\*1?d6\)?\+1?d6")
 """Foundry has no d66, so tables spell it out."""
+_ID = re.compile(r"(?![A-Z]?[a-z]+$)[A-Za-z0-9]{16}")
+_UNNAMED = "(a link whose name is not in the file)"
 _INLINE_TAGS = ("a", "b", "em", "i", "span", "strong", "sub", "sup", "u")
 
 
@@ -69,11 +72,26 @@ def _draft(table: _RollTable) -> Draft:
     results = sorted(table.results, key=lambda each: each.range)
     repeats = "Foundry draws each of its rows only once. Here a row can come up again."
     formula = (table.formula or "").strip()
+    remarks = [] if table.replacement else [repeats]
+    last = max((result.range[1] for result in results), default=0)
+    if last and formula in (f"d{last + 1}", f"1d{last + 1}"):
+        remarks.append(
+            f"Its formula is {formula}, but its rows end at {last}, so 1d{last} is used."
+        )
+        formula = f"1d{last}"
+    texts = [_text(result) for result in results]
+    too_long = [text for text in texts if len(text) > limits.RESULT_LENGTH]
+    remarks += remark(f"Cut to {limits.RESULT_LENGTH:,} characters", too_long)
+    unnamed = [text for text in texts if _UNNAMED in text]
+    remarks += remark("The file does not name what these rows link to", unnamed)
     return Draft(
-        entries=[Entry((Span(*each.range),), _text(each)) for each in results],
+        entries=[
+            Entry((Span(*result.range),), shorten(text, limits.RESULT_LENGTH))
+            for result, text in zip(results, texts, strict=True)
+        ],
         dice="d66" if _D66.fullmatch(formula.replace(" ", "")) else formula or None,
         title=(table.name or "").strip() or None,
-        remarks=[] if table.replacement else [repeats],
+        remarks=remarks,
     )
 
 
@@ -102,6 +120,8 @@ def _plain(html: str | None) -> str:
 
 def _link(found: re.Match[str]) -> str:
     name = found["label"] or found["target"].rpartition(".")[2]
+    if not found["label"] and _ID.fullmatch(name):
+        return _UNNAMED
     return f"{{{name}}}" if _is_table(f"{found['kind']}.{found['target']}") else name
 
 

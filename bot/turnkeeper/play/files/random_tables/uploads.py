@@ -24,8 +24,8 @@ from turnkeeper_rules.refusal import Refused
 
 from . import exports, foundry, spreadsheets
 
-TEXT_BYTES = 5 * MIB
-"""Enough for the download of the largest table, in any script."""
+TEXT_BYTES = 10 * MIB
+"""Enough for the download of the largest table, at 3 bytes a character."""
 
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _MARKDOWN = (".md", ".markdown")

@@ -1,7 +1,7 @@
 """Finding the rows in lines that were typed, or pasted from a book."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
@@ -20,6 +20,7 @@ _BULLET = re.compile(r"[-*+] |[•◦▪●] ?")
 _UNFINISHED = re.compile(r"(?:,|\b(?:and|or|of|with|by|for|to|in|at|from|than|about|worth))$")
 _LINES_ABOVE = 6
 """How far down a header can be, under a title and notes."""
+_LINES_AHEAD = 20
 _FULL_LINE = 30
 """A line that is shorter than this did not reach the margin."""
 _IF_COUNTS = "If those numbers are part of the results, start each row with a dash."
@@ -108,10 +109,14 @@ def _is_bulleted(texts: Sequence[str]) -> bool:
 def _numbered(above: Sequence[str], lines: Sequence[_Line], joiner: str) -> Draft:
     entries: list[Entry] = []
     doubtful: list[str] = []
-    for previous, line in pairwise([lines[0], *lines]):
+    for at, (previous, line) in enumerate(pairwise([lines[0], *lines]), 1):
         if line.whole in above and headings.dice_in(line.whole):
             continue  # The header, printed again after a page break.
-        if not entries or _starts_a_row(line, previous, entries[-1]):
+        coming = (lines[index] for index in range(at, min(at + _LINES_AHEAD, len(lines))))
+        is_wrapped = (
+            bool(entries) and joiner.isspace() and _interrupts(line, previous, entries[-1], coming)
+        )
+        if not entries or (not is_wrapped and _starts_a_row(line, previous, entries[-1])):
             entries.append(Entry(line.spans, line.text))
             continue
         row = entries[-1]
@@ -126,6 +131,22 @@ def _numbered(above: Sequence[str], lines: Sequence[_Line], joiner: str) -> Draf
     if joiner.isspace() and not all(each.spans for each in lines):
         advice.append(_IF_WRAPPED)
     return replace(draft, advice=" ".join(advice))
+
+
+def _interrupts(line: _Line, previous: _Line, row: Entry, coming: Iterable[_Line]) -> bool:
+    """Check for a wrapped line that starts with a number, where the rows run on without it."""
+    if not (line.spans and row.text) or len(previous.whole) < _FULL_LINE:
+        return False
+    in_order = numbers.follows(row.spans, line.spans)
+    reads_on = line.text[:1].islower() and not row.text[0].islower()
+    if not reads_on and (in_order or previous.whole[-1] in ".!?"):
+        return False
+    later = [other.spans for other in coming if other.spans]
+    if not later:
+        return reads_on and (line.spans[0].low or 0) < (row.spans[-1].high or 0)
+    # Rows that are only out of order, as when two columns are copied across, leave a gap here.
+    has_its_place = numbers.follows(line.spans, later[0]) or line.spans == row.spans
+    return numbers.follows(row.spans, later[0]) and (reads_on or not has_its_place)
 
 
 def _starts_a_row(line: _Line, previous: _Line, row: Entry) -> bool:

@@ -48,8 +48,15 @@ def read_document(text: str) -> list[Draft]:
             prose.append(heading or body[0])
     if not tables:  # Then its lines are bare rows.
         return [_section(*each) for each in sections]
-    first, *others = (_section(*each) for each in tables)
-    left_out = drafts.remark("Left out, as there is no table or list under it", prose)
+    for_reference = [section for section in tables if _is_for_reference(*section)]
+    if len(for_reference) == len(tables):
+        for_reference = []  # Then the refusal says what is wrong with them.
+    first, *others = (_section(*section) for section in tables if section not in for_reference)
+    titles = [heading or body[0] for heading, body in for_reference]
+    left_out = [
+        *drafts.remark("Left out, as there is no table or list under it", prose),
+        *drafts.remark("Left out, as its table names no dice and cannot be rolled", titles),
+    ]
     return [replace(first, remarks=[*left_out, *first.remarks]), *others]
 
 
@@ -62,6 +69,21 @@ def write(random_table: RandomTable) -> str:
 def unformatted(markdown: str) -> str:
     """Take out emphasis, the addresses of links, and escapes."""
     return _FORMATTING.sub(lambda m: m["stressed"] or m["label"] or m["escaped"] or " ", markdown)
+
+
+def _is_for_reference(heading: str | None, body: Sequence[str]) -> bool:
+    """Check for a markdown table that neither asks for a roll nor fits any dice."""
+    if not _has_bars(body):
+        return False
+    header = next(line for line in body if "|" in line)
+    names = [unformatted(cell).strip() for cell in _BAR.split(header)]
+    if headings.dice_in(heading or "") or any(map(headings.is_of_numbers, names)):
+        return False
+    try:
+        drafts.finish(_section(heading, body), "Table")
+    except Refused:
+        return True
+    return False
 
 
 def _lines(text: str) -> list[str]:
