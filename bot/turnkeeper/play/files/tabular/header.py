@@ -11,7 +11,7 @@ from openpyxl.utils import get_column_letter
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Stat
-from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused
 
 from .grid import Grid, Row
@@ -27,6 +27,12 @@ _SKILL = re.compile(r"skill\W+(.+?)\)?")
 _PADDED = re.compile(r"(.+?)(?:s|\(s\)| ?score| ?type| worn| ?\((.+)\))")
 _RULE = re.compile(r"(?::?-{3,}:?)?")  # Under the header of a Markdown table.
 _DECIMAL_COMMA = re.compile(r"(^|,)[-+]?[0-9]+,0+,")
+_MONTH = "(?:jan|feb|mar|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+_DATE = re.compile(
+    r"(?:[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2(?:20)?[23][0-9])"
+    rf"(?: [0-9:]+)?|[0-9]{{1,2}}(?:-|\.? ){_MONTH}(?:[- ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,2}}",
+    re.I,
+)
 _HEADING_LENGTH = 100
 _TITLE_ROWS = 50
 
@@ -95,7 +101,27 @@ def find(rules: AnyRuleset, grid: Grid, *, with_gear: bool) -> Header | None:
         for row in grid.rows[:_TITLE_ROWS]
         if any(_heading(cell) in _NAME_HEADINGS for cell in row.cells)
     ]
-    return max(headers, key=lambda each: len(each.columns), default=None)
+    header = max(headers, key=lambda each: len(each.columns), default=None)
+    if header and grid.row_word == "row":
+        _refuse_dates(header)
+    return header
+
+
+def _refuse_dates(header: Header) -> None:
+    """Refuse stats that a spreadsheet has made dates of."""
+    stats = [i for i, stat in header.columns.items() if stat is not NAME and stat.name != "notes"]
+    dates = [
+        f"{quote(row.cell(index).removesuffix(' 00:00:00'))} in row {row.number} "
+        f"of {header.title(index)}"
+        for row in header.body
+        for index in stats
+        if _DATE.fullmatch(row.cell(index))
+    ]
+    if dates:
+        raise Refused(
+            f"That file has dates for stats: {listing(dates, most=5)}. Spreadsheets turn values "
+            "such as 1-6 and 1/2 into dates: format those columns as text, and type them again."
+        )
 
 
 def is_total(cell: str) -> bool:
