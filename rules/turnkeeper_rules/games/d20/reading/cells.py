@@ -39,15 +39,15 @@ class D20Cells(CellReader):
 
     def finish(self, stats: Stats, others: Mapping[str, str]) -> Reading:
         draft = Draft(dict(stats))
-        texts.complete(draft, pasted=True)
-        ac = draft.stats.get("ac")
-        if isinstance(ac, int) and ac < 10 and "con" not in stats:
-            draft.assume("With no HD or THAC0, an AC under 10 was read as ascending")
         for heading, cell in others.items():
             draft.note(
                 heading.replace("_", " ").capitalize() if heading.islower() else heading,
                 "" if is_placeholder(cell) else cell,
             )
+        texts.complete(draft, pasted=True)
+        ac = draft.stats.get("ac")
+        if isinstance(ac, int) and ac < 10 and "con" not in stats:
+            draft.assume("With no HD or THAC0, an AC under 10 was read as ascending")
         return Reading(draft.stats, tuple(draft.assumptions))
 
 

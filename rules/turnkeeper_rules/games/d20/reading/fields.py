@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from textwrap import wrap
 from typing import NamedTuple
 
 from turnkeeper_rules.core.parsing.names import fold, hint
@@ -13,6 +14,7 @@ from turnkeeper_rules.games.d20.stats import (
     CLASS,
     KNOWN_SKILLS,
     LEGENDARY,
+    NOTE_LENGTH,
     OTHERS,
     OWN,
     TYPED_AS,
@@ -30,7 +32,8 @@ _ONLY_COLUMNS = ("actions", "counters", "traits", "bonus actions", "reactions", 
 _ONLY_NOTES = (
     *("senses", "languages", "challenge", "challenge rating", "cr", "cl/xp", "xp", "gear"),
     *("alignment", "al", "na", "no. appearing", "tt", "treasure type", "save as", "special"),
-    *("name", "level", "race", "background"),
+    *("name", "level", "race", "background", "appearing", "no. enc.", "hoard class"),
+    *("special attacks", "special defences", "special defenses"),
 )
 _STATS = {
     fold(spelling): stat
@@ -43,8 +46,9 @@ _NEXT = {
     "size": rf"\s*[:=]?\s*(?={'|'.join(SIZES)}|none)",
     "save": rf"(?:{_NUMBER_NEXT}| ?:? (?=[a-z] ?[0-9]))",
     "speed": rf"(?:{_NUMBER_NEXT}|:? (?=walk|fly|swim|burrow))",
-    "attack": rf"(?:{_NUMBER_NEXT}| ?: ?| (?=\[|[-+][a-z]|dc |[a-z ]+\())",
-    **dict.fromkeys(("hd", "move", "thac0", "to hit"), _NUMBER_NEXT),
+    "attack": rf"(?:{_NUMBER_NEXT}| ?: ?| (?=\[|[-+][a-z]|dc |[a-z ]+(?:\+[0-9][^,;\n(]{{0,20}})?\())",
+    "move": rf"(?:{_NUMBER_NEXT}|:? (?=(?:fly|swim|burrow):? [0-9]|(?:double )?near\b))",
+    **dict.fromkeys(("hd", "thac0", "to hit"), _NUMBER_NEXT),
     "damage": rf"(?:{_NUMBER_NEXT}| ?: ?)",
     # With a sign after it or a word before it, this is a skill.
     LEGENDARY: r"(?<![a-z] legendary) ?[:=]? ?(?=[0-9]|none\b)",
@@ -76,6 +80,11 @@ _OWN_SKILL = re.compile(
     r"(skill )?([^\W\d][^:=+\d]*?)\s*[:=]?\s*((?(1)[-+]?|[-+])[0-9]+|none)", re.I
 )
 _TYPED_CLASS = re.compile(r"(?:^|[,;]) *class(?:_and_level)?\b", re.M)
+_DESCRIBED = re.compile(
+    r"(?P<block>(?:.*\n){0,9}?Hit Dice:.*\n(?:[^:\n]{1,25}:.*\n){4,}+)"
+    r"(?P<prose>(?:[^\W\d]+[-,;'’]? ){5}(?s:.*))"
+)
+"""The sentences under an old-school block speak of other creatures' stats, and give none."""
 _ONLY_IN_BLOCKS = re.compile(r"armou?r class|hit (?:points|dice)|hd|thac0|challenge|cr|senses|ml")
 
 
@@ -92,6 +101,10 @@ def is_stat_block(text: str) -> bool:
 
 def read(draft: Draft, text: str, skill_named: SkillNamer, *, pasted: bool) -> None:
     """What is not understood becomes a note if the text was `pasted`, and is otherwise refused."""
+    if described := _DESCRIBED.match(text):
+        text = described["block"]
+        for number, part in enumerate(wrap(described["prose"], NOTE_LENGTH), 1):
+            draft.note(f"Description {number}".removesuffix(" 1"), part)
     text = _SCORE_TABLE.sub(
         lambda m: " ".join(map(" ".join, zip(ABILITIES, m.groups(), strict=True))), text
     )
@@ -119,6 +132,10 @@ def _fields(text: str) -> Iterator[_Field]:
         in_words = label[:1].isupper() and (stat is None or stat.name in ("notes", CLASS))
         if in_words and found[0].islower() and "\n" not in masked[start : found.start()]:
             continue  # As in `Special: immune to sleep`.
+        in_attack = stat and stat.name in ("attack", "damage")
+        is_bare = fold(found[0]) in ("special", "level")
+        if in_attack and is_bare and "\n" not in masked[start : found.start()]:
+            continue  # As in `1 sting + special`.
         yield _Field(label, stat, text[start : found.start()])
         label, stat, start = _label_of(found), _STATS.get(fold(_label_of(found))), at
         # This list holds labels of its own.
