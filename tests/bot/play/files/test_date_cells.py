@@ -13,14 +13,16 @@ from turnkeeper_rules.refusal import Refused
 
 @pytest.mark.parametrize("cell", ["1-Jan", "Jan-06", "01. Jun", "1/6/2026", "1/2/26", "2026-01-06"])
 def test_a_date_in_csv_is_named(cell):
-    with pytest.raises(Refused, match=f"“{cell}” in row 2 of “HD”.*format those columns as text"):
+    with pytest.raises(
+        Refused, match=f"Row 2, column “HD”: “{cell}” is a date.\nSpreadsheets turn"
+    ):
         statblocks.read(RULESET, f"Name,AC,HD\nImp,13,{cell}".encode())
 
 
 @pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
 def test_a_date_in_a_workbook_is_named_in_any_game(rules):
     heading = rules.stats.stats[0].name
-    with pytest.raises(Refused, match="dates for stats: “2026-01-06” in row 2"):
+    with pytest.raises(Refused, match="“2026-01-06” is a date"):
         statblocks.read(rules, workbook(Foes=[["Name", heading], ["Imp", date(2026, 1, 6)]]))
 
 

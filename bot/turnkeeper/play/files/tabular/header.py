@@ -11,7 +11,7 @@ from openpyxl.utils import get_column_letter
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Stat
-from turnkeeper_rules.core.wording import listing, quote
+from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
 from .grid import Grid, Row
@@ -32,6 +32,11 @@ _DATE = re.compile(
     r"(?:[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2(?:20)?[23][0-9])"
     rf"(?: [0-9:]+)?|[0-9]{{1,2}}(?:-|\.? ){_MONTH}(?:[- ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,2}}",
     re.I,
+)
+_DATES_SHOWN = 10
+_WHY_DATES = (
+    "Spreadsheets turn values such as 1-6 and 1/2 into dates. "
+    "Format those columns as text, and type them again."
 )
 _HEADING_LENGTH = 100
 _TITLE_ROWS = 50
@@ -111,17 +116,15 @@ def _refuse_dates(header: Header) -> None:
     """Refuse stats that a spreadsheet has made dates of."""
     stats = [i for i, stat in header.columns.items() if stat is not NAME and stat.name != "notes"]
     dates = [
-        f"{quote(row.cell(index).removesuffix(' 00:00:00'))} in row {row.number} "
-        f"of {header.title(index)}"
+        f"Row {row.number}, column {header.title(index)}: "
+        f"{quote(row.cell(index).removesuffix(' 00:00:00'))} is a date."
         for row in header.body
         for index in stats
         if _DATE.fullmatch(row.cell(index))
     ]
     if dates:
-        raise Refused(
-            f"That file has dates for stats: {listing(dates, most=5)}. Spreadsheets turn values "
-            "such as 1-6 and 1/2 into dates: format those columns as text, and type them again."
-        )
+        more = [f"There are {len(dates)} in all."] if len(dates) > _DATES_SHOWN else []
+        raise Refused("\n".join([*dates[:_DATES_SHOWN], *more, _WHY_DATES]))
 
 
 def is_total(cell: str) -> bool:

@@ -42,11 +42,12 @@ _STATS = {
     if stat.name not in _ONLY_COLUMNS
 }
 _NUMBER_NEXT = rf"\s*[:=]?\s*(?=[-+]?[0-9½¼]|{DICE}|none\b|[-–—](?!\w))"
+_NAMED_ATTACK = r"[a-z ]+(?:\+[0-9][^,;\n(]{0,20})?\("
 _NEXT = {
     "size": rf"\s*[:=]?\s*(?={'|'.join(SIZES)}|none)",
     "save": rf"(?:{_NUMBER_NEXT}| ?:? (?=[a-z] ?[0-9]))",
     "speed": rf"(?:{_NUMBER_NEXT}|:? (?=walk|fly|swim|burrow))",
-    "attack": rf"(?:{_NUMBER_NEXT}| ?: ?| (?=\[|[-+][a-z]|dc |[a-z ]+(?:\+[0-9][^,;\n(]{{0,20}})?\())",
+    "attack": rf"(?:{_NUMBER_NEXT}| ?: ?| (?=\[|[-+][a-z]|dc |{_NAMED_ATTACK}))",
     "move": rf"(?:{_NUMBER_NEXT}|:? (?=(?:fly|swim|burrow):? [0-9]|(?:double )?near\b))",
     **dict.fromkeys(("hd", "thac0", "to hit"), _NUMBER_NEXT),
     "damage": rf"(?:{_NUMBER_NEXT}| ?: ?)",
@@ -82,7 +83,7 @@ _OWN_SKILL = re.compile(
 _TYPED_CLASS = re.compile(r"(?:^|[,;]) *class(?:_and_level)?\b", re.M)
 _DESCRIBED = re.compile(
     r"(?P<block>(?:.*\n){0,9}?Hit Dice:.*\n(?:[^:\n]{1,25}:.*\n){4,}+)"
-    r"(?P<prose>(?:[^\W\d]+[-,;'’]? ){5}(?s:.*))"
+    r"(?P<prose>(?:[^\s\d:]+ ){5}(?s:.*))"
 )
 """The sentences under an old-school block speak of other creatures' stats, and give none."""
 _ONLY_IN_BLOCKS = re.compile(r"armou?r class|hit (?:points|dice)|hd|thac0|challenge|cr|senses|ml")
