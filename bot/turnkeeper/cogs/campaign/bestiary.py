@@ -1,5 +1,7 @@
 """`/bestiary`."""
 
+import asyncio
+from contextlib import suppress
 from functools import partial
 
 import discord
@@ -11,7 +13,8 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.play.campaign import bestiary
 from turnkeeper.play.engine import background
 from turnkeeper.play.files import bestiary_files, validation
-from turnkeeper.play.files.statblocks import BadCells
+from turnkeeper.play.files.progress import Progress
+from turnkeeper.play.files.statblocks import BadCells, StatBlocks
 from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import MonsterName, StatsText, Suggest
 from turnkeeper.ui.flow import play, play_once, reading, show
@@ -19,11 +22,15 @@ from turnkeeper.ui.reply import Reply, Response
 from turnkeeper.ui.transport import permissions
 from turnkeeper.ui.transport.controls import control, filled_in
 from turnkeeper.ui.transport.deferral import defer_privately
+from turnkeeper.ui.transport.failures import SEND_FAILURES
 from turnkeeper.ui.views import bad_cells
 from turnkeeper.ui.views.campaign import bestiary as views
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.refusal import Refused
 
 OwnMonster = Transform[str, Suggest(lambda context, _: bestiary.own(context))]
+
+PROGRESS_SECONDS = 2.0
 
 
 class BestiaryCommands(commands.GroupCog, name="bestiary"):
@@ -61,15 +68,16 @@ class BestiaryCommands(commands.GroupCog, name="bestiary"):
 
     @command("import")
     async def import_monsters(self, interaction: Interaction, file: discord.Attachment) -> Reply:
-        """GM: add monsters from a spreadsheet. /bestiary export gives a template.
+        """GM: add monsters from a file. /bestiary export gives a template.
 
         Args:
-            file: CSV, TSV or xlsx, of up to 2,000 rows; or a JSON list or export.
+            file: Up to 2,000 monsters: a spreadsheet, JSON, or a text of stat blocks.
         """
+        defer_privately(interaction)
         async with reading(interaction) as context:
             context.require_gm("open the bestiary")
         try:
-            found = await attachments.download(file, partial(bestiary_files.read, context.rules))
+            found = await _read_showing_progress(interaction, context.rules, file)
         except BadCells as bad:
             if permissions.of(interaction).attach_files:
                 return await background.call(bad_cells.with_offer, context.rules, bad)
@@ -80,6 +88,22 @@ class BestiaryCommands(commands.GroupCog, name="bestiary"):
     async def export_monsters(self, interaction: Interaction) -> Response:
         """GM: download your monsters as a spreadsheet, or a template if you have none."""
         return await show(interaction, views.spreadsheet)
+
+
+async def _read_showing_progress(
+    interaction: Interaction, rules: AnyRuleset, file: discord.Attachment
+) -> StatBlocks:
+    progress = Progress()
+    read = partial(bestiary_files.read, rules, progress=progress)
+    job = asyncio.create_task(attachments.download(file, read))
+    try:
+        while not (await asyncio.wait([job], timeout=PROGRESS_SECONDS))[0]:
+            if interaction.response.is_done():  # Only a deferred command has a message to edit.
+                with suppress(*SEND_FAILURES):
+                    await interaction.edit_original_response(content=f"📖 {progress.words}")
+        return job.result()
+    finally:
+        job.cancel()
 
 
 @control("save_monster")

@@ -40,6 +40,7 @@ _OPENING = re.compile(
 )
 _LONGEST_HELD = UPLOAD_BYTES
 """A longer text comes only from a gzip file. It is read as a stream, and must be Unicode."""
+_SECTIONS = {"campaign", "bestiary", "character", "characters"}
 _NOT_OURS = "That file is not one of Turnkeeper's exports."
 
 
@@ -66,7 +67,11 @@ def load(data: bytes, take_step: Callable[[object], None]) -> tuple[AnyRuleset, 
 
 def is_export(document: object) -> bool:
     """Check whether parsed JSON is meant to be an export, even a damaged one."""
-    return isinstance(document, dict) and ("format" in document or "ruleset" in document)
+    if not isinstance(document, dict):
+        return False
+    # Another program's list may have one such key.
+    marks = document.keys() & {"format", "ruleset"}
+    return bool(marks) and len(marks | (document.keys() & _SECTIONS)) > 1
 
 
 def checked_export(document: object) -> tuple[AnyRuleset, Document]:

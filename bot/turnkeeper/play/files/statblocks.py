@@ -10,6 +10,7 @@ from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.refusal import Refused
 
 from .encoding import guess_remarks
+from .progress import Progress
 from .tabular import header as headers
 from .tabular import json_lists, spreadsheet
 from .tabular.grid import MOST_ROWS, Grid, TooManyRows
@@ -39,17 +40,27 @@ class BadCells(Refused):
         super().__init__("\n".join(["Nothing was imported.", *faults[:_FAULTS_SHOWN], *rest]))
 
 
-def read(rules: AnyRuleset, data: bytes, *, with_gear: bool = False) -> StatBlocks:
+def read(
+    rules: AnyRuleset, data: bytes, *, with_gear: bool = False, progress: Progress | None = None
+) -> StatBlocks:
     """Read every row of a spreadsheet, or refuse and say where its faults are."""
-    return _read(rules, spreadsheet.read(data), with_gear)
+    return _read(rules, spreadsheet.read(data), with_gear, progress or Progress())
 
 
 def read_json(
-    rules: AnyRuleset, document: object, guess: str | None, *, with_gear: bool = False
+    rules: AnyRuleset,
+    document: object,
+    guess: str | None,
+    *,
+    with_gear: bool = False,
+    progress: Progress | None = None,
 ) -> StatBlocks:
     """As `read`, for what `json_files.parse` returned, if it is not one of the bot's exports."""
-    found = json_lists.read(document, rules.cell_reader.lay_out)
-    return _read(rules, [replace(grid, guess=guess) for grid in found], with_gear)
+    progress = progress or Progress()
+    found = json_lists.read(document, rules.cell_reader.lay_out, progress)
+    if not any(grid.rows for grid in found) and found[0].faults:
+        raise BadCells(found[0].faults, StatBlocks(()))
+    return _read(rules, [replace(grid, guess=guess) for grid in found], with_gear, progress)
 
 
 def write(rules: AnyRuleset, entries: Mapping[str, Stats]) -> bytes:
@@ -74,7 +85,9 @@ def write_in_parts(
     return [part for half in halves for part in write_in_parts(rules, half, room)]
 
 
-def _read(rules: AnyRuleset, grids: Sequence[Grid], with_gear: bool) -> StatBlocks:
+def _read(
+    rules: AnyRuleset, grids: Sequence[Grid], with_gear: bool, progress: Progress
+) -> StatBlocks:
     found = [each for grid in grids if (each := headers.find(rules, grid, with_gear=with_gear))]
     if not found:
         why = ["That file has no header row or field that says “name”.", _expected(rules)]
@@ -82,7 +95,7 @@ def _read(rules: AnyRuleset, grids: Sequence[Grid], with_gear: bool) -> StatBloc
     with_stats = [each for each in found if len(each.columns) > 1] or found
     header = with_stats[0] if found[0].grid.sheet else max(found, key=lambda h: len(h.columns))
     _check_table(rules, header)
-    rows = Rows(rules, header)
+    rows = Rows(rules, header, progress)
     remarks = guess_remarks(header.grid.guess, (block.name for block in rows.blocks))
     remarks += [*header.grid.remarks, *rows.table_remarks, *rows.assumptions]
     remarks += _left_out(rules, header, found)

@@ -1,8 +1,8 @@
 """How a game reads the cells of a table of creatures, which may be written for another game."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from turnkeeper_rules.core.parsing.names import fold
@@ -15,12 +15,16 @@ _TICKS = {"x", "y", "✓", "✔", "✅"}
 
 Entries = Sequence[Mapping[str, Any]]
 """The objects of a JSON list."""
+STAT_BLOCK = "stat block"
+"""The field of an entry that has all its stats as one text."""
 
 
 @dataclass(frozen=True)
 class LaidOut:
     entries: Entries
     remarks: Sequence[str] = ()
+    faults: Mapping[int, str] = field(default_factory=dict)
+    """Why an entry cannot be read, by its number from 1."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,9 @@ class CellReader:
     """The columns that name no stat are not left out, but given to `finish`."""
 
     @staticmethod
-    def lay_out(entries: Entries) -> LaidOut:
+    def lay_out(entries: Iterable[Mapping[str, Any]]) -> LaidOut:
         """Rewrite as cells any nested fields of a JSON list that the game understands."""
-        return LaidOut(entries)
+        return LaidOut([*entries])
 
     def __init__(self, columns: Mapping[str, Column], other_headings: Collection[str]) -> None:
         self.columns = columns

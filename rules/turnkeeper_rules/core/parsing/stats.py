@@ -30,6 +30,15 @@ _LONG_WORD = 8  # From this many letters, two wrong ones may still be a slip.
 
 
 @dataclass(frozen=True)
+class Block:
+    """One creature in a text of many."""
+
+    name: str
+    stats: str
+    description: str
+
+
+@dataclass(frozen=True)
 class Stat:
     """A whole number within bounds or, if it has `choices`, one of those."""
 
@@ -182,6 +191,10 @@ class StatList:
     def removed(self, names: Collection[str]) -> Stats:
         """Return what to set for the stats whose lines were deleted from a form."""
         return {}
+
+    def blocks_in(self, text: str) -> list[Block]:
+        """Return each stat block in a file, if the game has such."""
+        return []
 
     def cells(self, stats: Stats) -> Stats:
         """Return a spreadsheet's row, by heading."""

@@ -15,9 +15,10 @@ from .terms import CONDITIONS, DAMAGE_TYPES, MAGICAL, PROPERTIES, WEAPON_DAMAGE
 RESIST, IMMUNE, VULNERABLE = KINDS = ("resist", "immune", "vulnerable")
 
 _NONMAGICAL = re.compile(
-    r"(?:(?:from|by) )?(?:non-?magical|mundane)(?: (?:weapon )?(?:weapons?|attacks?|damage))?"
-    r"(?: (?:that (?:aren't|are not)|not made with|unless|except)"
-    r" (?P<metal>silver(?:ed)?|adamantine)(?: weapons?)?)?"
+    r"(?:(?:from|by) )?(?:non[- ]*magic(?:al)?|mundane)"
+    r"(?: (?:weapon )?(?:weapons?|attacks?|damage))?"
+    r"(?: (?:that (?:aren'?t|are not)|not made (?:with|of|from)"
+    r"|unless|except) (?P<metal>silver(?:ed)?|adamantine)(?: weapons?)?)?"
 )
 _QUALIFIED = re.compile(r"\b(?:from|while|except|unless|if|when|by)\b|\(")
 _LIMITS = attrgetter("passed_by", "only_attacks")

@@ -44,6 +44,8 @@ class Grid:
     row_word: str = "row"
     remarks: Sequence[str] = ()
     """Sentences on what was assumed in reading the file."""
+    faults: Sequence[str] = ()
+    """A sentence for each entry that could not be made a row."""
     guess: str | None = None
     """The encoding of its file, if that had to be guessed."""
 

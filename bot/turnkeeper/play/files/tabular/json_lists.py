@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
-from turnkeeper_rules.core.interface.cells import Entries, LaidOut
+from turnkeeper.play.files.progress import Progress
+from turnkeeper_rules.core.interface.cells import LaidOut
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
@@ -15,27 +17,50 @@ from .grid import MOST_CELLS, MOST_ROWS, NESTED, Grid, Row, TooManyRows
 _GROUP = re.compile(r"stats|statistics|attributes|abilities|(ability ?)?scores")
 _MAIN_FIELDS = ("score", "value", "name", "walk")
 _DEEPEST = 3
+_STORED_CREATURE = re.compile(r"(?:ImprovedInitiative\.)?Creatures\.[^.]+")
+"""A key in the export of Improved Initiative's settings."""
+_OF_ONE_CREATURE = {"hp", "hit points", "ac", "armor class", "system", "data"}
 
 
-def read(document: object, lay_out: Callable[[Entries], LaidOut]) -> list[Grid]:
+def read(
+    document: object, lay_out: Callable[[Iterable[Mapping[str, Any]]], LaidOut], progress: Progress
+) -> list[Grid]:
     """Return a grid for each list of objects that could be the table."""
-    return [_grid(lay_out(entries), key) for key, entries in _lists(document).items()]
+    grids = []
+    for key, entries in _lists(document).items():
+        if len(entries) > MOST_ROWS:
+            raise TooManyRows
+        objects = [entry if isinstance(entry, dict) else {} for entry in entries]
+        laid_out = lay_out(progress.through("Reading", objects))
+        grids.append(_grid(laid_out, key, [*_faults(entries, laid_out)]))
+    return grids
 
 
-def _lists(document: object) -> dict[str | None, Entries]:
+def _lists(document: object) -> dict[str | None, list[Any]]:
     if isinstance(document, list):
-        return {None: _checked(document)}
+        return {None: document}
     assert isinstance(document, dict)
+    if stored := [value for key, value in document.items() if _STORED_CREATURE.fullmatch(key)]:
+        return {None: [*map(_unquoted, stored)]}
     keys = set(map(fold, document))
     lists = {key: each for key, each in document.items() if _is_table(each)}
     # One creature has lists of its own, such as its attacks, and a list may have a name.
-    if "name" in keys and (not lists or sum(map(_is_number, document.values())) > 1):
+    others = keys - set(map(fold, lists))
+    has_stats = others & _OF_ONE_CREATURE or sum(map(_is_number, document.values())) > 1
+    if "name" in keys and (has_stats or not lists):
         return {None: [document]}
     if lists:
-        return {key: _checked(each) for key, each in lists.items()}
+        return {"monster": lists["monster"]} if "monster" in lists else {**lists}
     if document and all(isinstance(each, dict) for each in document.values()):
-        return {None: _checked([_named(key, each) for key, each in document.items()])}
+        return {None: [_named(key, each) for key, each in document.items()]}
     raise Refused('That JSON file has no list of creatures, such as [{"name": "Rat", …}].')
+
+
+def _unquoted(value: Any) -> Any:
+    """A browser's storage holds JSON as text."""
+    with suppress(TypeError, ValueError, RecursionError):
+        return json.loads(value)
+    return value
 
 
 def _is_table(value: object) -> bool:
@@ -50,16 +75,16 @@ def _named(name: str, entry: Mapping[str, Any]) -> Mapping[str, Any]:
     return entry if "name" in map(fold, entry) else {"name": name, **entry}
 
 
-def _checked(entries: list[Any]) -> Entries:
-    if len(entries) > MOST_ROWS:
-        raise TooManyRows
+def _faults(entries: list[Any], laid_out: LaidOut) -> Iterator[str]:
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict):
-            raise Refused(f'Entry {number} of that list is not an object like {{"name": "Rat"}}.')
-    return entries
+            yield f'Entry {number} of that list is not an object like {{"name": "Rat"}}.'
+        elif fault := laid_out.faults.get(number):
+            name = _text(entry.get("name") or entry.get("Name"))
+            yield _text(f"Entry {number}{name and f' ({quote(name)})'}: {fault}")
 
 
-def _grid(laid_out: LaidOut, key: str | None) -> Grid:
+def _grid(laid_out: LaidOut, key: str | None, faults: list[str]) -> Grid:
     headings: dict[str, str] = {}
     records = []
     for number, entry in enumerate(laid_out.entries, 1):
@@ -67,7 +92,9 @@ def _grid(laid_out: LaidOut, key: str | None) -> Grid:
         for heading, cell in _cells(entry):
             headings.setdefault(fold(heading), heading)
             if record.setdefault(fold(heading), cell) != cell:
-                raise Refused(f"Entry {number} gives {quote(heading)} twice. Keep one.")
+                faults.append(f"Entry {number} gives {quote(heading)} twice. Keep one.")
+                record = {}
+                break
         records.append(record)
     if len(headings) * len(records) > MOST_CELLS:
         raise Refused("That list has too many different fields. Keep the names and stats.")
@@ -78,7 +105,9 @@ def _grid(laid_out: LaidOut, key: str | None) -> Grid:
     ]
     header = [Row(0, [*headings.values()])] if rows else []
     remarks = [*map(_text, laid_out.remarks)]
-    return Grid([*header, *rows], sheet=key and _text(key), row_word="entry", remarks=remarks)
+    return Grid(
+        [*header, *rows], key and _text(key), row_word="entry", remarks=remarks, faults=faults
+    )
 
 
 def _cells(entry: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

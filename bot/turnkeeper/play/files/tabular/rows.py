@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from turnkeeper.play.files import dry_run
+from turnkeeper.play.files.progress import Progress
 from turnkeeper_rules.core.gear import item_lists, verbs
 from turnkeeper_rules.core.interface.cells import Column, Reading, is_placeholder
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
@@ -36,9 +37,9 @@ class StatBlock:
 class Rows:
     """The `blocks` of a table's good rows, and the `faults` of the others."""
 
-    def __init__(self, rules: AnyRuleset, header: Header) -> None:
+    def __init__(self, rules: AnyRuleset, header: Header, progress: Progress) -> None:
         self.blocks: list[StatBlock] = []
-        self.faults: list[str] = []
+        self.faults = [*header.grid.faults]
         self.has_values = False
         """True if any row gives more than a name, whether or not it can be read."""
         self._rules, self._header = rules, header
@@ -49,7 +50,7 @@ class Rows:
         columns = {stat.name: self._column(index) for index, stat in self._stats.items()}
         self._cells = rules.cell_reader(columns, [*map(header.heading, header.unknown)])
         self.table_remarks = self._cells.remarks()
-        for row in header.body:
+        for row in progress.through("Checking", header.body):
             self._read(row)
 
     @property

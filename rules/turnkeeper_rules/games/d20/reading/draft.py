@@ -6,9 +6,12 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.interface.cells import is_placeholder
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.wording import shorten
-from turnkeeper_rules.games.d20.sheet import NONE, NOTE
-from turnkeeper_rules.games.d20.stats import NOTE_LENGTH
+from turnkeeper_rules.games.d20.sheet import NONE, NOTE, named
+from turnkeeper_rules.games.d20.stats import ALL_NOTES_LENGTH, MOST_NAMED, NOTE_LENGTH
 from turnkeeper_rules.refusal import Refused
+
+_SPARE = 500
+"""Room for the note that says what was assumed."""
 
 
 @dataclass
@@ -25,6 +28,18 @@ class Draft:
             raise Refused(f"{name} is given twice. Keep the one that you mean.")
 
     def note(self, name: str, text: str) -> None:
+        """Keep as much of a text as the sheet has room for."""
+        notes, text = named(self.stats, NOTE), " ".join(text.split())
+        same = sum(len(old) + 1 for key, old in notes.items() if fold(key) == fold(name))
+        room = min(NOTE_LENGTH - same, ALL_NOTES_LENGTH - _SPARE - sum(map(len, notes.values())))
+        if len(notes) >= MOST_NAMED[NOTE] - 1:
+            room = 0
+        if len(text) > max(room, 0):
+            self.assume("Notes that a sheet has no room for were cut short")
+            text = shorten(text, room) if room > 1 else ""
+        self.put_note(name, text)
+
+    def put_note(self, name: str, text: str) -> None:
         """Keep text that is not automated, after any other of the same name."""
         if not fold(text) or (is_placeholder(text) and fold(text) != NONE):
             return

@@ -72,7 +72,9 @@ LABEL = re.compile(
 _SCORE = r"\s+([0-9]{1,2}|[-–—])(?:\s*\([-+]?[0-9]{1,2}\))?"
 _SCORE_TABLE = re.compile(r"\b" + r"\s+".join(ABILITIES) + _SCORE * len(ABILITIES), re.I)
 _NUMBER_FIRST = re.compile(r"(?:^|(?<=[,;]))\s*([0-9]+) ?(hp|ac)(?=[ ]*(?:[,;]|$))", re.I | re.M)
-_LEFT_BLANK = re.compile(r"^[a-z _]*[:=][ ]*$(?!\n[-+0-9])|\bmod save\b", re.I | re.M)
+_LEFT_BLANK = re.compile(
+    r"^[a-z _]*[:=][ ]*$(?!\n[-+0-9])|\b(?:stat score )?mod save\b", re.I | re.M
+)
 _BRACKETS = re.compile(r"\([^()]*\)")
 _SIZE = re.compile(rf"(?<!\b[Oo][fr]\s)\b({'|'.join(map(str.title, SIZES))})\b(?= \w)")
 """In `Medium swarm of Tiny beasts`, and in `Medium or Small`, the first is the creature's own."""

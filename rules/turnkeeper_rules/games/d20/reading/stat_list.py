@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.parsing.names import fold
-from turnkeeper_rules.core.parsing.stats import Stat, StatList, Stats
+from turnkeeper_rules.core.parsing.stats import Block, Stat, StatList, Stats
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import stats as known
 from turnkeeper_rules.games.d20.options import OLD_SCHOOL, STYLE
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
 
-from . import doubts, texts
+from . import blocks, doubts, texts
 from .draft import Draft
 
 _ASSUMED = "Assumed"
@@ -73,6 +73,9 @@ class D20Stats(StatList):
 
     def removed(self, names: Collection[str]) -> Stats:
         return {name: NONE for name in names if name not in known.ALWAYS_KEPT}
+
+    def blocks_in(self, text: str) -> list[Block]:
+        return blocks.split(text)
 
     def cells(self, stats: Stats) -> Stats:
         plain = super().cells({name: each for name, each in stats.items() if not _kind_of(name)})

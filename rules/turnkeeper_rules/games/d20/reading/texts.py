@@ -11,7 +11,7 @@ from turnkeeper_rules.games.d20.actions import clauses, does
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE
 from turnkeeper_rules.refusal import Refused
 
-from . import features, fields, old_school
+from . import features, fields, markup, old_school
 from .draft import Draft
 
 LONGEST = 40_000
@@ -31,12 +31,11 @@ _NAME_AND_ATTACK = re.compile(
     rf"(?<=[,;]) ?(?P<name>[a-z][a-z ]{{0,30}}) (?P<does>\+[0-9]+ {DICE}[^,;\n]*)(?=[,;]|$)",
     re.I,
 )
-_MARKDOWN = re.compile(r"^[ \t>#•]*(?:- )?|[*|]+|(?<!\w)_+|_+(?!\w)|:?-{3,}:?|```\w*", re.M)
 
 
 def read(draft: Draft, text: str, skill_named: fields.SkillNamer) -> None:
     text = take_named(draft, text)
-    head, found = features.split(_without_markdown(text))
+    head, found = features.split(markup.with_labels_mended(markup.plain(text)))
     pasted = bool(found) or fields.is_stat_block(head)
     fields.read(draft, plain_minus(head), skill_named, pasted=pasted)
     features.read(draft, found)
@@ -45,7 +44,7 @@ def read(draft: Draft, text: str, skill_named: fields.SkillNamer) -> None:
 
 def read_section(draft: Draft, text: str, section: str) -> None:
     """Read a spreadsheet's cell of actions or traits."""
-    head, found = features.split(_without_markdown(take_named(draft, text)), section)
+    head, found = features.split(markup.plain(take_named(draft, text)), section)
     if not (section == features.ACTIONS and features.read_one(draft, "Attack", head)):
         draft.note(section.capitalize(), head)
     features.read_legendary_count(draft, head)
@@ -98,7 +97,7 @@ def _is_action(name: str, text: str) -> bool:
 def put_named(draft: Draft, kind: str, name: str, text: str) -> None:
     text = text.strip()
     if kind == NOTE:
-        draft.note(name, text)
+        draft.put_note(name, text)
     elif fold(text) == NONE:
         draft.put(f"{kind} {clauses.name_of(name, kind)}", NONE)
     elif kind == COUNTER:
@@ -119,9 +118,3 @@ def complete(draft: Draft, *, pasted: bool) -> None:
         draft.stats[defences.IMMUNE] = defences.write(defences.read(both)[0])
     for name in ("saving throws", "skills"):
         draft.stats.pop(name, None)  # It can only say that there are none.
-
-
-def _without_markdown(text: str) -> str:
-    text = _MARKDOWN.sub(" ", text)
-    lines = (re.sub(r" (?=[.:](?: |$))", "", " ".join(each.split())) for each in text.split("\n"))
-    return "\n".join(filter(None, lines))
