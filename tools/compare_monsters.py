@@ -52,8 +52,9 @@ _COUNTS = {"one": 1, "once": 1, "a": 1, "an": 1, "two": 2, "twice": 2, "three": 
 _COUNTS |= {"five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 _COUNT = re.compile(
     rf"\b({'|'.join(_COUNTS)})\b(?= (?:(?!of |can |with )[\w'-]+ ){{0,4}}attacks?\b| times)"
-    r"|\b(once|twice)\b"
+    r"|\b(once|twice|(?:one|two|three|four)(?= with ))\b"
 )
+_CHOICE = re.compile(r"\. |\bor (?=it |makes |uses |attacks |throws |(?:\w+ ){1,4}attacks)")
 
 
 class Figure(NamedTuple):
@@ -129,7 +130,8 @@ def _compare_feature(
     ]
     names.sort(key=lambda name: (_squashed(name) != _squashed(heading), len(name)))
     notes = named(stats, NOTE)
-    shown = [notes.get(names[0], "")] if names else notes.values()
+    # A feature that is only a note counts as shown if the import names it.
+    shown = [notes.get(names[0], "")] if names else RULESETS["d20"].stats.left_to_gm(stats).values()
     is_shown = any(_squashed(text) in _squashed(note) for note in shown)
     said = _figures_in(text) | _limits_in(heading)
     if is_multiattack := _stem(heading) == "multiattack":
@@ -208,6 +210,8 @@ def _figures_in(text: str) -> dict[Figure, bool]:
     for sentence in re.split(r"(?<!ft)\. |hit: ", _FAILING.sub("on a failure", text)):
         for found in _AMOUNT.finditer(sentence):
             before, after = sentence[: found.start()], sentence[found.end() :]
+            if before.endswith(", plus "):  # It adds to both of two alternatives.
+                before = re.split(r",? or \d", before)[0]
             clause = re.split(r"[,;(]|\b(?:or|plus|and)\b", after)[0]
             type_ = found["type"] or found["flat_type"] or ""
             is_plain = not (
@@ -250,7 +254,9 @@ def _figures_of(action: Action) -> set[Figure]:
 def _multiattack_fault(text: str, action: Action, actions: Mapping[str, Action]) -> str | None:
     """Compare the number of attacks in each routine with the numbers that the text allows."""
     allowed: list[set[int]] = []
-    for choice in re.split(r"\. |\bor\b(?= (?:it |makes |\w+ (?:\w+ ){0,3}attacks))", text):
+    for choice in re.split(
+        r"\. |\bor\b(?= (?:it |makes |uses |attacks |throws |\w+ (?:\w+ ){0,3}attacks))", text
+    ):
         counts = [_COUNTS[a or b] for a, b in _COUNT.findall(choice.partition(":")[0])]
         allowed += [{sum(counts), counts[0]} if "only" in choice else {sum(counts)}] * bool(counts)
     made = set()

@@ -69,11 +69,17 @@ def _from_json(entry: Entry) -> Source:
     armor = fields.get("armorclass", fields.get("ac"))
     numbers = {
         "hp": _first(fields.get("hitpoints", fields.get("hp"))),
-        "ac": armor[0]["value"] if isinstance(armor, list) else _first(armor),
+        "ac": _worn(armor) if isinstance(armor, list) else _first(armor),
         **{f"{ability.lower()[:3]} save": bonus for ability, bonus in _saves(fields)},
     }
     speeds = set(_numbers(fields.get("speed")))
     return Source(fields["name"], numbers, speeds, _defences(fields), list(_features(fields)))
+
+
+def _worn(armors: list[Entry]) -> int:
+    """Return the AC with whatever is worn, and without any spell or condition."""
+    usual = [armor for armor in armors if armor["type"] not in ("spell", "condition")]
+    return int(max(armor["value"] for armor in usual or armors))
 
 
 def _saves(fields: Entry) -> Iterator[tuple[str, int | None]]:
@@ -95,7 +101,15 @@ def _features(fields: Entry) -> Iterator[Feature]:
                 heading += f" (Costs {cost} Actions)"
             if section in SECTIONS:
                 text = parts.get("desc") or parts.get("content") or ""
-                yield Feature(section, heading.strip(), text)
+                yield from _options(Feature(section, heading.strip(), text))
+
+
+def _options(feature: Feature) -> list[Feature]:
+    """Split a choice of breaths, which has each on a line of its own."""
+    _, *parts = re.split(r"\n\W*(\w+ Breath)\.\W*", feature.text)
+    limit = "".join(feature.heading.partition("(")[1:])
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    return [Feature(feature.section, f"{name} {limit}", text) for name, text in pairs] or [feature]
 
 
 def _usage(usage: Entry | str | None) -> str:
