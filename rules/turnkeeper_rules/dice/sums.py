@@ -3,29 +3,75 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import lru_cache
+from typing import NamedTuple, Protocol, Self
 
 from . import limits
 from .errors import DiceError, quote
 from .parsing.roll_lists import parse_rolls
 from .parsing.variables import Scope
+from .probability.chances import Odds, odds
+from .rendering.canonical import canonical
 from .tree import Arithmetic, Dice, Negative, Number, Roll
 
+Drawn = tuple[int, Sequence[int]]
+"""A total, and the faces that led to it."""
+
 _WITHOUT_COUNT = re.compile(r"\b(?=d[0-9])", re.I)
+
+
+class Source(Protocol):
+    def pool(self, count: int, sides: int) -> Sequence[int]: ...
+
+    def term(self, text: str) -> Drawn: ...
+
+
+class Term(NamedTuple):
+    number: int
+    """Of dice. It is negative if they are subtracted."""
+    sides: int
+    operators: str = ""
+    """In canonical form, such as `ro<3`."""
+
+    @property
+    def unsigned(self) -> str:
+        return f"{abs(self.number)}d{self.sides}{self.operators}"
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.number < 0 else 1
+
+    @property
+    def mean(self) -> float:
+        if self.operators:
+            return self.sign * float(odds_of_term(self.unsigned).mean)
+        return self.number * (self.sides + 1) / 2
+
+    @property
+    def extremes(self) -> list[int]:
+        """Its lowest total and its highest. Explosions count as far as exact odds follow them."""
+        if self.operators:
+            totals = [self.sign * total for total in odds_of_term(self.unsigned)]
+            return [min(totals), max(totals)]
+        return sorted((self.number, self.number * self.sides))
+
+
+@lru_cache(maxsize=256)
+def odds_of_term(text: str) -> Odds:
+    return odds(text)
 
 
 @dataclass(frozen=True)
 class Sum:
     """`str` gives a text that `read` takes. So does `odds`, if the sum has no stats."""
 
-    dice: tuple[tuple[int, int], ...] = ()
-    """The count and the sides of each term. The count of subtracted dice is negative."""
+    dice: tuple[Term, ...] = ()
     stats: tuple[tuple[int, str], ...] = ()
     """The sign and the name of each."""
     flat: int = 0
 
     @classmethod
-    def read(cls, text: str, names: Iterable[str] = ()) -> Self:
+    def read(cls, text: str, names: Iterable[str] = (), *, with_operators: bool = False) -> Self:
         """Parse a sum that may use these stats, or raise `DiceError`. `d66` is one die here."""
         if len(text) > limits.CHARACTERS:
             raise limits.too_long("That sum")
@@ -42,14 +88,17 @@ class Sum:
                 sign, term = -sign, term.inner
             match term:
                 case Dice(count, range(start=1) as faces, (), None, None) if sign:
-                    dice.append((sign * count, len(faces)))
+                    dice.append(Term(sign * count, len(faces)))
+                case Dice(count, range(start=1) as faces, _, None, None) if sign and with_operators:
+                    operators = canonical(term).removeprefix(f"{count}d{len(faces)}")
+                    dice.append(Term(sign * count, len(faces), operators))
                 case Number(text=name) if sign and name in scope.names:
                     stats.append((sign, name))
                 case Number(int(number)) if sign:
                     flat += sign * number
                 case _:
                     raise _not_plain(text)
-        if sum(abs(count) for count, _ in dice) > limits.DICE:
+        if sum(abs(term.number) for term in dice) > limits.DICE:
             raise limits.too_many_dice(text)
         return cls(tuple(dice), tuple(stats), flat)
 
@@ -59,33 +108,42 @@ class Sum:
         return type(self)(self.dice, (), self.flat + named)
 
     def with_dice_doubled(self) -> Self:
-        doubled = [(2 * count, sides) for count, sides in self.dice]
+        """Dice that are subtracted stay as they are. A term with operators is rolled twice."""
+        doubled: list[Term] = []
+        for term in self.dice:
+            if term.number < 0:
+                doubled.append(term)
+            else:
+                doubled += [term, term] if term.operators else [Term(2 * term.number, term.sides)]
         return type(self)(tuple(doubled), self.stats, self.flat)
 
-    def roll(self, pool: Callable[[int, int], Sequence[int]]) -> tuple[int, list[int]]:
-        """Draw each term in turn with `pool(count, sides)`. Return the total and the faces."""
+    def roll(self, dice: Source) -> tuple[int, list[int]]:
+        """Draw each term in turn. Return the total and the faces."""
         total, faces = self.flat, list[int]()
-        for count, sides in self.dice:
-            drawn = pool(abs(count), sides)
-            total += sum(drawn) if count > 0 else -sum(drawn)
+        for term in self.dice:
+            if term.operators:
+                amount, drawn = dice.term(term.unsigned)
+            else:
+                amount = sum(drawn := dice.pool(abs(term.number), term.sides))
+            total += term.sign * amount
             faces.extend(drawn)
         return total, faces
 
     @property
     def mean(self) -> float:
-        return self.flat + sum(count * (sides + 1) for count, sides in self.dice) / 2
+        return self.flat + sum(term.mean for term in self.dice)
 
     @property
     def totals(self) -> range:
         """Every total that it can give."""
-        lowest = self.flat + sum(min(count, count * sides) for count, sides in self.dice)
-        highest = self.flat + sum(max(count, count * sides) for count, sides in self.dice)
+        lowest = self.flat + sum(term.extremes[0] for term in self.dice)
+        highest = self.flat + sum(term.extremes[1] for term in self.dice)
         return range(lowest, highest + 1)
 
     @property
     def signed(self) -> str:
         """Written as a bonus: `+1d4+2`."""
-        terms = [f"{count:+}d{sides}" for count, sides in self.dice]
+        terms = [f"{count:+}d{sides}{operators}" for count, sides, operators in self.dice]
         terms += [("+" if sign > 0 else "-") + name for sign, name in self.stats]
         return "".join(terms) + (f"{self.flat:+}" if self.flat or not terms else "")
 

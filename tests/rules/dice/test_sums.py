@@ -43,20 +43,20 @@ def test_anything_else_is_refused(text, reason):
         Sum.read(text)
 
 
-def test_dice_are_drawn_in_order_and_doubled_without_the_numbers():
+def test_dice_are_drawn_in_order_and_only_added_dice_are_doubled():
     formula = Sum.read("1d8-1d4-str+5", ["str"]).with_stats({"str": 2}.get).with_dice_doubled()
     dice = DiceSource(lambda sides: sides)
-    assert formula.roll(dice.pool) == (16 - 8 + 3, [8, 8, 4, 4])
+    assert formula.roll(dice) == (16 - 4 + 3, [8, 8, 4])
 
 
-@pytest.mark.parametrize("text", ["-1d4", "2d6-1d4+1", "7"])
+@pytest.mark.parametrize("text", ["-1d4", "2d6-1d4+1", "7", "2d6ro<3+4", "3d4kh2-1d4mi2"])
 def test_rolling_averaging_and_exact_odds_agree(text):
-    formula, exact = Sum.read(text), odds(text)
+    formula, exact = Sum.read(text, with_operators=True), odds(text)
     rolled = dict.fromkeys(formula.totals, 0)
-    for total, chance in every_outcome(lambda dice: formula.roll(dice.pool)[0]):
+    for total, chance in every_outcome(lambda dice: formula.roll(dice)[0]):
         rolled[total] += chance
     assert rolled == dict(exact) == dict(odds(str(formula)))
-    assert formula.mean == exact.mean
+    assert formula.mean == pytest.approx(exact.mean)
 
 
 def test_patterns_find_dice_among_words():

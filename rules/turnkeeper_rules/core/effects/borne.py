@@ -41,7 +41,7 @@ def added_to(dice: DiceSource, creature: AnyCreature, to: str) -> tuple[Bonus, .
 
 def rolled(dice: DiceSource, name: str, amount: Sum) -> Bonus:
     shown = f", {amount.signed.lstrip('+-')}" if amount.dice else ""
-    return Bonus(name + shown, amount.roll(dice.pool)[0])
+    return Bonus(name + shown, amount.roll(dice)[0])
 
 
 def accept(modifier: Modifier, *more: str) -> Modifier | None:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
+from turnkeeper_rules.dice import roll
+
 Verdict = TypeVar("Verdict", bound=Hashable)
 Die = Callable[[int], int]
 Keep = Callable[[Iterable[int]], int]
@@ -29,6 +31,11 @@ class DiceSource:
     def pool(self, count: int, sides: int) -> tuple[int, ...]:
         """Roll dice and return their faces. The rule must depend only on their sum."""
         return tuple([self.roll(sides) for _ in range(count)])
+
+    def term(self, text: str) -> tuple[int, tuple[int, ...]]:
+        """Roll a term such as `2d6ro<3`. The rule must depend on its total, and not its faces."""
+        [result] = roll(text, self.roll)
+        return result.total, result.faces
 
     def test(
         self, count: int, sides: int, keep: Keep, passes: Callable[[int], Verdict]

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from turnkeeper_rules.core.model.dice_source import DiceSource, Keep, Verdict
 from turnkeeper_rules.dice import odds
+from turnkeeper_rules.dice.sums import odds_of_term
 
 T = TypeVar("T")
 
@@ -34,6 +35,9 @@ class BranchingDice(DiceSource):
 
     def pool(self, count: int, sides: int) -> tuple[int, ...]:
         return _faces_of(self.take_branch(_sum_chances(count, sides)), count)
+
+    def term(self, text: str) -> tuple[int, tuple[int, ...]]:
+        return self.take_branch(list(odds_of_term(text).items())), ()
 
     def test(
         self, count: int, sides: int, keep: Keep, passes: Callable[[int], Verdict]
@@ -66,6 +70,12 @@ class AveragingDice(BranchingDice):
         if is_odd and self._half is None:
             self._half = self.take_branch(_EITHER_WAY)
         return _faces_of(total + ((is_odd and self._half) or 0), count)
+
+    def term(self, text: str) -> tuple[int, tuple[int, ...]]:
+        total, rest = divmod(round(2 * odds_of_term(text).mean), 2)
+        if rest and self._half is None:
+            self._half = self.take_branch(_EITHER_WAY)
+        return total + ((rest and self._half) or 0), ()
 
 
 def every_outcome(

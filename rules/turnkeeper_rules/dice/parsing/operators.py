@@ -125,7 +125,7 @@ class OperatorParser(Generic[Pool]):
         if word[0] == "m":
             if (amount := self._amount()) is None:
                 raise self._missing_number_error(word)
-            return Clamp(word == "mi", amount)
+            return Clamp(word.startswith("mi"), amount)
         return self._explode(found, self._faces)
 
     def _keep_or_drop(self, found: re.Match[str]) -> Operator:

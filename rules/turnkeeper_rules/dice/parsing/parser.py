@@ -25,7 +25,7 @@ rules, and `operators` the last two. `tokens` has the other spellings of each wo
                | ( "k" | "d" | "p" ) condition                                         by value
                | ( "ro" | "rr" | "ra" ) condition                                      reroll
                | ( "!" | "!!" | "!p" | "!!p" | "e" ) [ condition ]                     explode
-               | ( "mi" | "ma" ) INTEGER                                               clamp
+               | ( "mi" | "ma" | "min" | "max" ) INTEGER                               clamp
                | ( "cs" | "t" | "f" ) condition                                        count
                | "s" | "sa" | "sd"                                                     sort
     condition  = [ "=" | "<" | "<=" | ">" | ">=" ] INTEGER

@@ -45,7 +45,8 @@ LABEL = re.compile(r" ?\[([^\[\]]*)\]")
 ADVANTAGE = re.compile(rf" ?(?:(?:with|at|w/) ?)?({ADVANTAGE_WORDS})(?:(?!\w)|{UNSPACED_SUFFIX})")
 OPERATOR = re.compile(
     rf"(?!{_BANG_COMMENT}| {_INITIALS})"
-    rf" ?(!!?|(?:{OPERATOR_WORDS}){_END}|[kdp][hl]{UNSPACED_SUFFIX}|{_SORT})"
+    rf" ?(!!?|(?:{OPERATOR_WORDS}){_END}|[kdp][hl]{UNSPACED_SUFFIX}|{_SORT}"
+    r"|(?<! )m(?:in|ax)(?=[0-9]))"
 )
 PENETRATING = re.compile(
     rf"p(?![hl])(?:{_END}|(?=(?:{OPERATOR_WORDS}){_END}|{_SORT})|{UNSPACED_SUFFIX})"

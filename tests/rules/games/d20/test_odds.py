@@ -46,6 +46,9 @@ CLAWS = "action All: Bite + Claw; action Claw: +2, 1d2 slashing; action Bite: "
     ("actions", "target", "extras", "condition", "style"),
     [
         ("action A: +5, 1d6+1 slashing", "hp 6, ac 14", {}, None, "5e"),
+        ("action A: +5, 1d4-1d2 slashing", "hp 3, ac 14", {}, None, "5e"),
+        ("action A: +5, 1d3ro<2+1 slashing", "hp 4, ac 14", {}, None, "5e"),
+        ("action A: +5, 2d2kh+1d3min2 cold", "hp 5, ac 14", {}, None, "5e"),
         ("action A: +5, 1d4-2 slashing", "hp 2, ac 30", {}, None, "osr"),
         (
             "action A: +0, 1d2 cold",

@@ -1,13 +1,13 @@
 """The sums that an action may have, such as `1d8+str+2`: their stats and their limits."""
 
+import re
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from typing import Self
 
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.dice import DiceError
-from turnkeeper_rules.dice.patterns import DICE
+from turnkeeper_rules.dice.patterns import DICE, OPERATORS
 from turnkeeper_rules.dice.sums import Sum
 from turnkeeper_rules.games.d20.sheet import D20Table, Sheet, value_of
 from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY
@@ -19,18 +19,23 @@ _NAMES = (*ABILITIES, *map(str.lower, ABILITIES.values()), "prof")
 _FLAT = rf"(?:[0-9]{{1,5}}|{ANY_ABILITY}|prof)\b"
 BONUS = rf"(?:[-+] ?{_FLAT} ?)*[-+] ?{_FLAT}"
 """A pattern for a formula that starts with a sign, and has no dice."""
-PATTERN = rf"(?:{DICE}\b|{_FLAT})(?: ?\+ ?{DICE}\b| ?[-+] ?{_FLAT})*"
+_TERM = rf"(?:{DICE}{OPERATORS}(?!\w)|{_FLAT})"
+PATTERN = rf"{_TERM}(?: ?[-+] ?{_TERM})*"
+_HAS_OPERATORS = re.compile(rf"{DICE}[a-z!]", re.I)
 
 
 class Formula(Sum):
     @classmethod
     def read(cls, text: str, names: Iterable[str] = _NAMES) -> Self:
         """Read a text that `PATTERN` or `BONUS` matches."""
-        with suppress(DiceError):
-            found = Sum.read(text, names)
+        try:
+            found = Sum.read(text, names, with_operators=True)
             if _is_in_range(found):
                 stats = [(sign, name if name == "prof" else name[:3]) for sign, name in found.stats]
                 return cls(found.dice, tuple(stats), found.flat)
+        except DiceError as error:
+            if _HAS_OPERATORS.search(text):
+                raise Refused(str(error)) from None
         raise Refused(
             f"{quote(text)} is out of range. "
             f"Give 1 to {MOST_DICE} dice, of 1 to {MOST_SIDES} sides."
@@ -43,7 +48,9 @@ class Formula(Sum):
 
 def _is_in_range(formula: Sum) -> bool:
     return (
-        all(count and sides <= MOST_SIDES for count, sides in formula.dice)
-        and sum(abs(count) for count, _ in formula.dice) <= MOST_DICE
+        all(term.number and term.sides <= MOST_SIDES for term in formula.dice)
+        and sum(abs(term.number) for term in formula.dice) <= MOST_DICE
         and abs(formula.flat) <= 99_999
+        # This raises `TooCostly` now, and not in the middle of a fight.
+        and bool(formula.totals)
     )

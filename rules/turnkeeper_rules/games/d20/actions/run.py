@@ -201,9 +201,7 @@ class Run:
                 bonus = borne.rolled(table.dice, self.chosen.name, amount)
                 changes = replace(changes, bonuses=(*changes.bonuses, bonus))
             case "reduces by":
-                changes = replace(
-                    changes, less=changes.less + max(0, amount.roll(table.dice.pool)[0])
-                )
+                changes = replace(changes, less=changes.less + max(0, amount.roll(table.dice)[0]))
             case "halves":
                 changes = replace(changes, halved=True)
             case "succeeds":

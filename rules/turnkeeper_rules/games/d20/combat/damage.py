@@ -35,7 +35,7 @@ def formulas(
 
 
 def roll(table: D20Table, parts: Iterable[Damage]) -> list[Rolled]:
-    return [Rolled(part, *part.formula.roll(table.dice.pool)) for part in parts]
+    return [Rolled(part, *part.formula.roll(table.dice)) for part in parts]
 
 
 def by_type(rolled: Iterable[Rolled]) -> dict[str, Amount]:
