@@ -82,7 +82,8 @@ class BestiaryCommands(commands.GroupCog, name="bestiary"):
             if permissions.of(interaction).attach_files:
                 return await background.call(bad_cells.with_offer, context.rules, bad)
             return bad_cells.listed(bad)
-        return await play(interaction, bestiary.import_monsters, context.rules.key, found)
+        reply = await play(interaction, bestiary.import_monsters, context.rules.key, found)
+        return await _with_notes(interaction, reply, context.rules, found)
 
     @command("export")
     async def export_monsters(self, interaction: Interaction) -> Response:
@@ -124,7 +125,8 @@ async def import_good_rows(interaction: Interaction, ruleset: str) -> Reply:
     if file is None:
         raise Refused("This message has lost its file. Send yours again with /bestiary import.")
     found = await attachments.download(file, partial(bestiary_files.read, context.rules))
-    return await play_once(interaction, bestiary.import_monsters, ruleset, found)
+    reply = await play_once(interaction, bestiary.import_monsters, ruleset, found)
+    return await _with_notes(interaction, reply, context.rules, found)
 
 
 @control("bestiary")
@@ -135,6 +137,13 @@ async def turn_page(interaction: Interaction, number: str) -> Response:
 @control("bestiary_part")
 async def next_part_pressed(interaction: Interaction, number: str) -> Response:
     return await show(interaction, views.spreadsheet, int(number))
+
+
+async def _with_notes(
+    interaction: Interaction, reply: Reply, rules: AnyRuleset, found: StatBlocks
+) -> Reply:
+    may_attach = permissions.of(interaction).attach_files
+    return await background.call(views.with_notes, reply, rules, found, may_attach)
 
 
 async def setup(bot: commands.Bot) -> None:

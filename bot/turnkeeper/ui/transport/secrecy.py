@@ -95,7 +95,9 @@ def _untold(report: Report) -> list[Event]:
     unseen = (
         event
         for event in report.events
-        if not PLAYERS.is_told_of_any([event]) or (isinstance(event, HeldBack) and event.secret)
+        if not PLAYERS.is_told_of_any([event])
+        or (isinstance(event, HeldBack) and event.secret)
+        or (event.is_for_gm and event.describe(viewer) != event.describe(PLAYERS))
     )
     return [event for event in unseen if viewer.is_told_of_any([event])]
 

@@ -12,6 +12,7 @@ from turnkeeper.play.history import log
 from turnkeeper.store.queries.steps import Step
 from turnkeeper.ui.reply import Button, Card, File, Reply, timestamp
 from turnkeeper.ui.transport.fitting import fit, length, pages
+from turnkeeper.ui.transport.payload import packed
 from turnkeeper_rules.core.combat.turns import Decided, RoundBegan, TurnEnded
 from turnkeeper_rules.core.model.events import Event, Viewer
 from turnkeeper_rules.core.wording import listing
@@ -19,7 +20,7 @@ from turnkeeper_rules.markup import Markup, join, lines, md, plain
 
 from . import abridged, sheets, tracker
 from .controls import turn
-from .reports import step_lines
+from .reports import secret_offers, step_lines
 
 _ROOM = 3900
 _DIGEST_ROOM = 1800
@@ -96,7 +97,8 @@ def _digest(context: PlayContext, steps: Sequence[Step]) -> Reply:
     more = [Button("Older", "log", (0, steps[0].id, 1))] if is_cut else []
     shown = tracker.render(context, viewer) if context.encounter else None
     cards += [shown.card] if shown else []
-    rows = turn.rows(context, [*(shown.more if shown else ()), *more])
+    dice = secret_offers([e for step in steps[::-1] for e in _left_to_gm(step)], viewer)
+    rows = packed([dice, *turn.rows(context, [*(shown.more if shown else ()), *more])])
     return Reply(md("-# `/log` has the rolls."), cards=cards, files=files, rows=rows, private=True)
 
 

@@ -113,9 +113,14 @@ def _in_full(steps: Sequence[Step], viewer: Viewer) -> Reply:
 
 
 def secret_offers(events: Sequence[Event], viewer: Viewer) -> list[Button]:
-    """Return the buttons of the random tables that were rolled for the GM alone."""
-    rolls = [each for each in events if isinstance(each, RandomTableRolled) and each.private]
-    return _offers(rolls, viewer)[:_MOST_SECRET_OFFERS]
+    """Return the buttons that are for the GM alone, such as those of a table rolled in secret."""
+    secret = [
+        event
+        for event in events
+        if (isinstance(event, RandomTableRolled) and event.private)
+        or any(offer.secret for offer in event.offers())
+    ]
+    return _offers(secret, viewer)[:_MOST_SECRET_OFFERS]
 
 
 def changes_order(context: PlayContext, events: Sequence[Event]) -> bool:
@@ -261,7 +266,7 @@ def _offers(events: Sequence[Event], viewer: Viewer) -> list[Button]:
     """Return the buttons that events offer. With several creatures, each label says whose."""
     offering = [event for event in events if viewer.sees(event) and event.offers()]
     several = sum(any(event.creatures) for event in offering) > 1
-    return [
+    buttons = [
         Button(
             f"{shorten(who.name, 30)}: {offer.label}" if who and several else offer.label,
             offer.action,
@@ -270,7 +275,10 @@ def _offers(events: Sequence[Event], viewer: Viewer) -> list[Button]:
         for event in offering
         for who in [next(event.creatures, None)]
         for offer in event.offers()
+        if viewer.gm or not offer.secret
     ]
+    # Discord refuses a message in which two buttons have one id.
+    return list({(button.action, button.arguments): button for button in buttons}.values())
 
 
 def _details_button(report: Report, is_needed: bool) -> list[Button]:

@@ -66,6 +66,8 @@ class Offer:
     label: str
     action: str
     arguments: tuple[str, ...] = ()
+    secret: bool = False
+    """Only the GM is shown it."""
 
 
 @dataclass(frozen=True)

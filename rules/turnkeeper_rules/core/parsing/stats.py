@@ -188,6 +188,10 @@ class StatList:
         """Return a sentence that names whatever in these stats no rule acts on, if anything."""
         return ""
 
+    def left_to_gm(self, stats: Stats) -> dict[str, str]:
+        """Return, by name, the texts that have dice or other figures on which no rule acts."""
+        return {}
+
     def removed(self, names: Collection[str]) -> Stats:
         """Return what to set for the stats whose lines were deleted from a form."""
         return {}

@@ -16,11 +16,13 @@ from turnkeeper_rules.core.model.events import (
     Viewer,
     event,
 )
-from turnkeeper_rules.core.wording import counted, listing, signed
+from turnkeeper_rules.core.wording import counted, listing, shorten, signed
 from turnkeeper_rules.markup import Markup, join, md
 
 Verdict = Literal["miss", "hit", "critical"]
 
+_NOTE_SHOWN = 1500
+_ROOM_FOR_ROLLS = 70
 _DEFENCES = {"resist": "resisted", "immune": "immune", "vulnerable": "vulnerable"}
 
 
@@ -370,6 +372,42 @@ class Remark(Event):
     @property
     def is_for_gm(self) -> bool:
         return self.to_rule
+
+
+@event("d20.left_to_gm")
+class LeftToGm(Event):
+    """The words of an action that is not wholly automated."""
+
+    who: CreatureRef
+    action: str
+    text: str
+    rolls: tuple[str, ...] = ()
+
+    def describe(self, viewer: Viewer) -> Markup:
+        start = md("**{}** has more to its {}, for the GM to rule", self.who, self.action)
+        if not viewer.sees_stats(self.who):
+            return md("{}, under Details.", start)
+        rest = md(" The rest is on its sheet.") if len(self.text) > _NOTE_SHOWN else ""
+        return md("{}: {}{}", start, shorten(self.text, _NOTE_SHOWN), rest)
+
+    @property
+    def is_for_gm(self) -> bool:
+        return True
+
+    def offers(self) -> tuple[Offer, ...]:
+        """One button rolls all the dice, unless its id has no room for them."""
+        groups: list[str] = []
+        for roll in self.rolls:
+            if groups and len(both := f"{groups[-1]}; {roll}") <= _ROOM_FOR_ROLLS:
+                groups[-1] = both
+            elif len(roll) <= _ROOM_FOR_ROLLS:
+                groups.append(roll)
+        secret = self.who.stats_hidden or self.who.hidden
+        seen_by = "me" if secret else "public"
+        return tuple(
+            Offer(shorten(f"Roll {rolls.replace(' #', '')}", 45), "roll", (seen_by, rolls), secret)
+            for rolls in groups
+        )
 
 
 def _against(target: CreatureRef, ac: int, reasons: tuple[str, ...], viewer: Viewer) -> str:

@@ -40,6 +40,13 @@ def _every(table: D20Table, me: D20Creature) -> Iterator[Move]:
         yield _action(table, me, chosen)
         if chosen.action.heals and not _takes_more_than_a_patient(chosen):
             yield _go_and_heal(table, me, chosen.name, _spends(me, chosen))
+    for chosen in map(Named._make, library.noted(me).items()):
+        yield Move(
+            f"Use {chosen.name}",
+            partial(_use_on_self, Attack(weapon=chosen.name)),
+            caption=chosen.name + _spends(me, chosen),
+            between_turns=chosen.action.cost == LEGENDARY,
+        )
     yield from _first_aid(table, me)
     yield _STAND_UP
     for chosen in map(Named._make, offering.common(table, me).items()):

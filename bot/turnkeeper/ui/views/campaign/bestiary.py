@@ -1,22 +1,28 @@
 """The bestiary as a list, a form and a spreadsheet."""
 
+from dataclasses import replace
+
 from turnkeeper.play.by_post import order_words
 from turnkeeper.play.campaign import bestiary
 from turnkeeper.play.engine import background
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import statblocks
+from turnkeeper.play.files.statblocks import StatBlocks
 from turnkeeper.ui import attachments
 from turnkeeper.ui.paging import Page
 from turnkeeper.ui.reply import BLUE, Button, Card, File, Form, Reply
+from turnkeeper.ui.transport.fitting import fit
 from turnkeeper.ui.transport.payload import FILE_BYTES
 from turnkeeper.ui.views import sheets
+from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.state import Orders
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.parsing.stats import Stats
-from turnkeeper_rules.core.wording import shorten
-from turnkeeper_rules.markup import Markup, lines, md
+from turnkeeper_rules.core.wording import counted, shorten
+from turnkeeper_rules.markup import Markup, lines, md, plain
 
 _STATS_LENGTH = 600
+_MONSTERS_NAMED, _NAMES_LENGTH = 10, 1000
 
 
 async def page(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:
@@ -57,6 +63,31 @@ async def spreadsheet(context: PlayContext, number: int = 0) -> Reply:
     words = md("{} in any spreadsheet, then send it back with `/bestiary import`.", start)
     more = [Button("Next part", "bestiary_part", (number + 1,))] if parts[number + 1 :] else []
     return Reply(words, files=[File(name, parts[number][1])], rows=[more], private=True)
+
+
+def with_notes(reply: Reply, rules: AnyRuleset, found: StatBlocks, may_attach: bool) -> Reply:
+    """Add to an import's reply each feature whose figures are left to the GM."""
+    every = ((block.name, rules.stats.left_to_gm(block.stats)) for block in found.blocks)
+    left = {monster: notes for monster, notes in every if notes}
+    if not left:
+        return reply
+    named = [md("**{}**: {}", monster, ", ".join(notes)) for monster, notes in left.items()]
+    where = "The file has all of them." if may_attach else "/bestiary list names all of them."
+    card = Card(
+        f"Left to you, in {counted(len(left), 'monster')}",
+        fit(lines(named[:_MONSTERS_NAMED]), _NAMES_LENGTH),
+        colour=BLUE,
+        footer="These have dice, a DC, a count or a limit that is not all automated. "
+        f"You are shown the text when one is used. {where}",
+    )
+    whole = "\n\n".join(
+        "\n".join([monster, *(f"  {name}: {text}" for name, text in notes.items())])
+        for monster, notes in left.items()
+    )
+    if len(whole.encode()) > FILE_BYTES // 2:
+        whole = plain(lines(named))
+    files = [File("left to the GM.txt", whole.encode("utf-8-sig"))] if may_attach else []
+    return replace(reply, cards=[*reply.cards, card], files=[*reply.files, *files])
 
 
 def _line(

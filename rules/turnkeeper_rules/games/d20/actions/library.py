@@ -9,7 +9,7 @@ from turnkeeper_rules.core.interface.values import UNARMED
 from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.parsing.names import fold, matches, pick
 from turnkeeper_rules.core.parsing.plurals import singular
-from turnkeeper_rules.games.d20 import content
+from turnkeeper_rules.games.d20 import content, notes
 from turnkeeper_rules.games.d20.sheet import ACTION, D20Creature, named
 
 from . import does, model
@@ -71,6 +71,11 @@ def actions(creature: D20Creature) -> Mapping[str, Action]:
     return of(creature).actions
 
 
+def noted(creature: D20Creature) -> Mapping[str, Action]:
+    """Return the actions that are only notes. The bot takes their cost, and the GM rules."""
+    return notes.as_actions(tuple(creature.sheet.stats.items()))
+
+
 def passives(creature: D20Creature) -> tuple[Condition, ...]:
     """Return what its passive actions give, as conditions that it always bears."""
     return of(creature).passives
@@ -103,11 +108,13 @@ def find(creature: D20Creature, typed: str) -> Named:
     own = actions(creature)
     if typed in own:
         return Named(typed, own[typed])
+    if not same_as(typed, own) and (name := same_as(typed, noted(creature))):
+        return Named(name, noted(creature)[name])
     if not matches(typed, own) and not same_as(typed, own):
         if fold(typed) == UNARMED:
             return UNARMED_STRIKE
         others = {**standard(), **off_hand(creature)}
-        own = others if matches(typed, others) else own
+        own = others if matches(typed, others) else {**own, **noted(creature)}
     name = same_as(typed, own) or pick(typed, own, f"action of {creature.name}'s")
     return Named(name, own[name])
 

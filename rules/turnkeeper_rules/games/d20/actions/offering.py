@@ -28,7 +28,7 @@ def names(table: D20Table, creature: D20Creature) -> list[str]:
     """List every action, with features before attacks, and what is not chosen last."""
     own = library.actions(creature)
     ranked = sorted(own, key=lambda name: (not own[name].is_chosen, own[name].bonus is not None))
-    return [*ranked, *common(table, creature)]
+    return [*ranked, *library.noted(creature), *common(table, creature)]
 
 
 def is_for_foes(action: Action) -> bool:

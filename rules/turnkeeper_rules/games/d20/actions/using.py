@@ -1,5 +1,6 @@
 """Using an action: what comes before and after its steps, and the attacks that it is made of."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 
@@ -8,23 +9,35 @@ from turnkeeper_rules.core.combat.conditions import DEAD, has_dropped
 from turnkeeper_rules.core.interface.values import Attack, AttackResult
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.table import Controller
-from turnkeeper_rules.core.wording import counted, listing, shorten
+from turnkeeper_rules.core.wording import counted, listing
+from turnkeeper_rules.games.d20 import notes
 from turnkeeper_rules.games.d20.combat import areas, economy
 from turnkeeper_rules.games.d20.effects import bearing, facts, lasting, moments
 from turnkeeper_rules.games.d20.effects.conditions import sees
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
-from turnkeeper_rules.games.d20.events import Remark, Used
+from turnkeeper_rules.games.d20.events import LeftToGm, Remark, Used
 from turnkeeper_rules.games.d20.options import ADVANTAGE, ANYWAY, EXTRA, RESULT, is_old_school
 from turnkeeper_rules.games.d20.sheet import NOTE, D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
 from . import choosing, does, library, uses
 from .library import Named
-from .model import FREE, LEGENDARY, PASSIVE, Action, Alter, Damage, Give, LayZone, SavingThrow
+from .model import (
+    ACTION,
+    FREE,
+    LEGENDARY,
+    PASSIVE,
+    Action,
+    Alter,
+    Damage,
+    Give,
+    LayZone,
+    SavingThrow,
+)
 from .run import Run, Targets, is_for
 
-_NOTE_SHOWN = 600
+_MATTERS_ON_A_MISS = re.compile(r"\bmiss(?:es)?\b|whether|regardless|\bhits? or not", re.I)
 
 
 def use(table: D20Table, user: D20Creature, targets: Targets, attack: Attack) -> AttackResult:
@@ -51,7 +64,12 @@ def perform(
     if chosen.action.routines:
         return _multiattack(table, user, chosen, parts, targets[0], attack)
     economy.note_made(table, user, chosen)
-    return _carry_out(Run(table, user, parts[0], attack, extra_of(attack)), targets)
+    result = _carry_out(Run(table, user, parts[0], attack, extra_of(attack)), targets)
+    if chosen.action.bonus and chosen.action.cost == ACTION:
+        # A multiattack that is only a note would otherwise pass for a single attack.
+        for name in library.noted(user).keys() & {notes.MULTIATTACK}:
+            _tell_note(table, user, name)
+    return result
 
 
 def react(table: D20Table, moment: Moment, chosen: Named) -> None:
@@ -198,8 +216,7 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
             run.start_again()
         if action.concentration and action.has(Give, LayZone) and _may_lapse(table, user, action):
             lasting.tie_concentration(table, user)
-        if run.hit or not action.bonus:
-            _tell_note(table, user, name)
+        _tell_note(table, user, name, is_miss=bool(action.bonus) and not run.hit)
     if user.id in table.creatures:
         uses.spend(table, user, run.chosen, run.attack.amount or 1)
     return AttackResult(run.hit or not action.harms, {"HP": run.dealt})
@@ -278,9 +295,8 @@ def _is_out_of_reach(
     return is_moved and not positions.is_within(table, user, target, part.action.farthest)
 
 
-def _tell_note(table: D20Table, user: D20Creature, name: str) -> None:
+def _tell_note(table: D20Table, user: D20Creature, name: str, *, is_miss: bool = False) -> None:
     """Remind the GM, once, of the part of an action that is not automated."""
-    if text := user.sheet.stats.get(f"{NOTE} {name}"):
-        start = f"has more to its {name}, for the GM to rule"
-        shown = f"{start}: {shorten(str(text), _NOTE_SHOWN)}"
-        table.record_once(Remark(table.ref(user), shown, f"{start}, under Details.", to_rule=True))
+    text = str(user.sheet.stats.get(f"{NOTE} {name}", ""))
+    if text and (not is_miss or _MATTERS_ON_A_MISS.search(text)):
+        table.record_once(LeftToGm(table.ref(user), name, text, tuple(notes.rolls_in(text))))

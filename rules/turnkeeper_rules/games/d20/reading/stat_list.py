@@ -8,13 +8,13 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Block, Stat, StatList, Stats
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import stats as known
+from turnkeeper_rules.games.d20.notes import ASSUMED, with_figures
 from turnkeeper_rules.games.d20.options import OLD_SCHOOL, STYLE
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
 
 from . import blocks, doubts, texts
 from .draft import Draft
 
-_ASSUMED = "Assumed"
 _OTHERS = StatList((*known.OTHERS, *known.KNOWN_SKILLS))
 
 
@@ -43,7 +43,7 @@ class D20Stats(StatList):
 
         texts.read(draft := Draft(), text, skill_named)
         for each in draft.assumptions:
-            draft.note(_ASSUMED, f"{each}.")
+            draft.note(ASSUMED, f"{each}.")
         return draft.stats
 
     def write(self, stats: Stats, separator: str = ", ") -> str:
@@ -66,10 +66,13 @@ class D20Stats(StatList):
 
     def not_automated(self, stats: Stats) -> str:
         notes = {name: text for name, text in named(stats, NOTE).items() if text != NONE}
-        assumed = notes.pop(_ASSUMED, None)
+        assumed = notes.pop(ASSUMED, None)
         names = [f"part of {n}" if f"{ACTION} {n}" in stats else n for n in notes]
         kept = f"Not automated, and kept as notes: {listing(names, most=30)}." if names else None
         return " ".join(filter(None, (kept, assumed)))
+
+    def left_to_gm(self, stats: Stats) -> dict[str, str]:
+        return with_figures(stats)
 
     def removed(self, names: Collection[str]) -> Stats:
         return {name: NONE for name in names if name not in known.ALWAYS_KEPT}
