@@ -26,7 +26,7 @@ async def gm(server):
 async def fight(gm, **monster):
     await gm("encounter start")
     await gm("encounter add", name="Moth", **monster)
-    await gm("encounter add", name="Newt", stats="hp 50, ac 10")
+    await gm("encounter add", name="Newt", stats="hp 50, ac 10", side="party")
 
 
 async def test_an_import_names_the_notes_that_have_figures(gm):
@@ -43,14 +43,14 @@ async def test_the_gm_alone_gets_a_note_and_its_dice(server, gm):
     hit = await gm("attack", target="Newt", faces=[15, 2])
     assert "dusk" not in hit
     assert "2d8" not in repr(hit)
-    details = await gm.click(hit, "Details")
-    assert "At dusk the venom" in details
-    assert "= 12" in await gm.click(details, "Roll 2d8+1 poison", faces=[5, 6])
+    assert "At dusk the venom" in hit.aside
+    assert "Roll 2d8+1 poison" in (await gm.click(hit, "Details")).buttons
+    assert "= 12" in await gm.click(hit.aside, "Roll 2d8+1 poison", faces=[5, 6])
 
 
 async def test_a_miss_shows_only_a_note_that_speaks_of_one(gm):
     await fight(
-        gm, stats=f"hp 9, ac 12; {STING}; action Dive: +4, 1d4; note Dive: A miss hurts it."
+        gm, stats=f"hp 9, ac 12; {STING}\naction Dive: +4, 1d4; note Dive: A miss hurts it."
     )
     await gm("encounter begin", faces=[20, 1])
     assert "has more" not in await gm("attack", weapon="Sting", target="Newt", faces=[2])

@@ -26,10 +26,10 @@ _HAS_OPERATORS = re.compile(rf"{DICE}[a-z!]", re.I)
 
 class Formula(Sum):
     @classmethod
-    def read(cls, text: str, names: Iterable[str] = _NAMES) -> Self:
+    def read(cls, text: str, names: Iterable[str] = _NAMES, *, with_operators: bool = True) -> Self:
         """Read a text that `PATTERN` or `BONUS` matches."""
         try:
-            found = Sum.read(text, names, with_operators=True)
+            found = Sum.read(text, names, with_operators=with_operators)
             if _is_in_range(found):
                 stats = [(sign, name if name == "prof" else name[:3]) for sign, name in found.stats]
                 return cls(found.dice, tuple(stats), found.flat)
