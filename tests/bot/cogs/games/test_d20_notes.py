@@ -23,10 +23,10 @@ async def gm(server):
     return server.gm
 
 
-async def fight(gm, **monster):
+async def fight(gm, foe="hp 50, ac 10", **monster):
     await gm("encounter start")
     await gm("encounter add", name="Moth", **monster)
-    await gm("encounter add", name="Newt", stats="hp 50, ac 10", side="party")
+    await gm("encounter add", name="Newt", stats=foe, side="party")
 
 
 async def test_an_import_names_the_notes_that_have_figures(gm):
@@ -58,7 +58,7 @@ async def test_a_miss_shows_only_a_note_that_speaks_of_one(gm):
 
 
 async def test_a_note_waits_in_the_digest_when_the_bot_plays(gm):
-    await fight(gm, stats=f"hp 9, ac 12; {STING}")
+    await fight(gm, "hp 1, ac 10", stats=f"hp 9, ac 12; {STING}")
     tracker = await gm("encounter begin", faces=[20, 1])
     await gm.click(tracker, "Play for me", faces=[15, 2])
     digest = await gm("recap")
