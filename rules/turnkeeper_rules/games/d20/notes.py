@@ -21,7 +21,7 @@ _ROLL = re.compile(
     re.I,
 )
 _FIGURE = re.compile(
-    rf"\b{ROLLABLE_DICE}|\bDC ?[0-9]|[0-9] to hit|[0-9] ?/ ?day|\brecharge|[0-9] slots?\b"
+    rf"\b{ROLLABLE_DICE}|\bDC ?[0-9]|[0-9] to hit|/ ?day\b|\brecharge|[0-9] slots?\b"
     r"|\b[2-9] actions\b"
     r"|[0-9] (?:\w+ )?damage|\b(?:twice|(?:two|three|four|five|six) (?:\w+ ){0,3}attacks)\b",
     re.I,
