@@ -254,7 +254,9 @@ def _figures_of(action: Action) -> set[Figure]:
 def _multiattack_fault(text: str, action: Action, actions: Mapping[str, Action]) -> str | None:
     """Compare the number of attacks in each routine with the numbers that the text allows."""
     allowed: list[set[int]] = []
-    text = re.sub(r"^(the (?:(?!makes )[\w-]+ )+attacks) with", r"\1 once with", text)
+    text = re.sub(
+        r"^(the (?:(?!makes )[\w-]+ )+attacks) with(?=[^.]* twice)", r"\1 once with", text
+    )
     for choice in _CHOICE.split(text):
         counts = [_COUNTS[a or b] for a, b in _COUNT.findall(choice.partition(":")[0])]
         allowed += [{sum(counts), counts[0]} if "only" in choice else {sum(counts)}] * bool(counts)
