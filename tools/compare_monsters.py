@@ -38,7 +38,7 @@ _AMOUNT = re.compile(
 )
 _TO_HIT = re.compile(r"([-+] ?\d+) to hit|attack(?: roll)?: ?([-+] ?\d+)")
 _DC = re.compile(r"\bdc ?(\d+)")
-_HALF = re.compile(r"\bhalf (?:as much|(?:the |that |this )?damage)|\btakes? (?:only )?half\b")
+_HALF = re.compile(r"\bhalf (?:as much|on a|(?:the |that |this )?damage)|\btakes? (?:only )?half\b")
 _LIMITS = {
     "recharge": re.compile(r"recharges? (\d)"),
     "uses": re.compile(r"(\d+) ?/ ?(?:day|(?:short |long )?rest)|recharges? after"),
@@ -54,7 +54,7 @@ _COUNT = re.compile(
     rf"\b({'|'.join(_COUNTS)})\b(?= (?:(?!of |can |with )[\w'-]+ ){{0,4}}attacks?\b| times)"
     r"|\b(once|twice|(?:one|two|three|four)(?= with ))\b"
 )
-_CHOICE = re.compile(r"\. |\bor (?=it |makes |uses |attacks |throws |(?:\w+ ){1,4}attacks)")
+_CHOICE = re.compile(r"\. |\bor (?=it |makes |uses |attacks |throws |twice |(?:\w+ ){1,4}attacks)")
 
 
 class Figure(NamedTuple):
