@@ -123,3 +123,8 @@ def test_the_comparison_finds_a_fault(fault):
     text = block(attacks="2 claws or 1 spit", damage="1d8 + venom claw, 3d6 spit")
     assert compare(text, read(text)) == []
     assert any(not difference.is_told for difference in compare(text, {**read(text), **fault}))
+
+
+def test_an_ac_in_words_is_all_that_is_missing():
+    stats = read(block().replace("Class: 14", "Class: Only fire hurts it"))
+    assert [stat.name for stat in RULESET.stats.missing(stats)] == ["ac"]

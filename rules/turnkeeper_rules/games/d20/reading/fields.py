@@ -50,6 +50,7 @@ _NEXT = {
     "attack": rf"(?:{_NUMBER_NEXT}| ?: ?| (?=\[|[-+][a-z]|dc |{_NAMED_ATTACK}))",
     "move": rf"(?:{_NUMBER_NEXT}|:? (?=(?:fly|swim|burrow):? [0-9]|(?:double )?near\b))",
     **dict.fromkeys(("hd", "thac0", "to hit"), _NUMBER_NEXT),
+    "ac": rf"(?:{_NUMBER_NEXT}|(?<=class): )",
     "damage": rf"(?:{_NUMBER_NEXT}| ?: ?)",
     # With a sign after it or a word before it, this is a skill.
     LEGENDARY: r"(?<![a-z] legendary) ?[:=]? ?(?=[0-9]|none\b)",
