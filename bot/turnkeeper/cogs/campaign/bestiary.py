@@ -73,7 +73,6 @@ class BestiaryCommands(commands.GroupCog, name="bestiary"):
         Args:
             file: Up to 2,000 monsters: a spreadsheet, JSON, or a text of stat blocks.
         """
-        defer_privately(interaction)
         async with reading(interaction) as context:
             context.require_gm("open the bestiary")
         try:
@@ -94,14 +93,14 @@ class BestiaryCommands(commands.GroupCog, name="bestiary"):
 async def _read_showing_progress(
     interaction: Interaction, rules: AnyRuleset, file: discord.Attachment
 ) -> StatBlocks:
+    """A command with a file is always deferred, so there is a message to edit."""
     progress = Progress()
     read = partial(bestiary_files.read, rules, progress=progress)
     job = asyncio.create_task(attachments.download(file, read))
     try:
         while not (await asyncio.wait([job], timeout=PROGRESS_SECONDS))[0]:
-            if interaction.response.is_done():  # Only a deferred command has a message to edit.
-                with suppress(*SEND_FAILURES):
-                    await interaction.edit_original_response(content=f"📖 {progress.words}")
+            with suppress(*SEND_FAILURES):
+                await interaction.edit_original_response(content=f"📖 {progress.words}")
         return job.result()
     finally:
         job.cancel()

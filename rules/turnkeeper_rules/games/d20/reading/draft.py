@@ -1,5 +1,6 @@
 """A `Draft`: stats as they are being read."""
 
+import re
 from dataclasses import dataclass, field
 
 from turnkeeper_rules.core import limits
@@ -10,6 +11,7 @@ from turnkeeper_rules.games.d20.sheet import NONE, NOTE, named
 from turnkeeper_rules.games.d20.stats import ALL_NOTES_LENGTH, MOST_NAMED, NOTE_LENGTH
 from turnkeeper_rules.refusal import Refused
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
 _SPARE = 500
 """Room for the note that says what was assumed."""
 
@@ -29,7 +31,7 @@ class Draft:
 
     def note(self, name: str, text: str) -> None:
         """Keep as much of a text as the sheet has room for."""
-        notes, text = named(self.stats, NOTE), " ".join(text.split())
+        notes, text = named(self.stats, NOTE), " ".join(_CONTROL.sub(" ", text).split())
         same = sum(len(old) + 1 for key, old in notes.items() if fold(key) == fold(name))
         room = min(NOTE_LENGTH - same, ALL_NOTES_LENGTH - _SPARE - sum(map(len, notes.values())))
         if len(notes) >= MOST_NAMED[NOTE] - 1:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 from rapidfuzz.distance import Levenshtein
 
@@ -43,6 +44,7 @@ def without_html(text: str) -> str:
 
 
 def plain(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
     text = _LINK.sub(lambda link: "" if link[1] else link[2], without_html(text))
     text = _MARKDOWN.sub(" ", _HOMEBREWERY.sub(" ", text))
     lines = (re.sub(r" (?=[.:](?: |$))", "", " ".join(line.split())) for line in text.split("\n"))

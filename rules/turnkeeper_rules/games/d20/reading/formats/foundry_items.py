@@ -174,11 +174,15 @@ class Item:
             )
             return saving + " saving throw" * ("long" in settings)
         if command == "lookup":
-            return self._looked_up(settings) or label or ""
+            return self._looked_up(settings) or label or settings
         return label or self.actor.item_names.get(plain.rpartition(".")[2]) or plain
 
     def _looked_up(self, settings: str) -> str:
         path, activity = settings.partition(" ")[0].lstrip("@"), self._activity(settings, "save")
+        if path.endswith("healing.formula"):
+            return self.actor.formula(
+                _formula(fields_of(self._activity(settings, "heal").get("healing")))
+            )
         if path == "save.dc.value":
             return str(self._dc(activity))
         if re.fullmatch(r"attributes\.spell\.?dc", path):
