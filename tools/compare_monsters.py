@@ -45,9 +45,11 @@ _LIMITS = {
     "cost": re.compile(r"([2-9]) actions"),
 }
 _ONLY_SOMETIMES = (
-    r"\b(?:if|while|when|whenever|until|ongoing|(?:start|end) of|for (?:each|every))\b"
+    r"\b(?:if|while|when|whenever|until|ongoing|(?:start|beginning|end) of|for (?:each|every))\b"
+    r"|\b(?:can(?! see| hear)|otherwise|in lieu|creature that (?!fails)\w+s)\b"
 )
 _FAILING = re.compile(r"\b(?:if|when) (?:it|the \w+|an? \w+|they) fails?(?! (?:\w+ ){0,3}by)")
+_ASIDE = re.compile(r"\(with [^()]*\)")
 _COUNTS = {"one": 1, "once": 1, "a": 1, "an": 1, "two": 2, "twice": 2, "three": 3, "four": 4}
 _COUNTS |= {"five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 _COUNT = re.compile(
@@ -157,7 +159,7 @@ def _compare_feature(
     for figure in sorted(done):
         is_plain = _look_up(figure, borrowed | said)
         if is_plain is None and not (
-            figure.kind in _LIMITS and re.search("rest|day|recharge", text)
+            figure.kind in _LIMITS and re.search("rest|day|recharge|-level", f"{heading} {text}")
         ):
             yield finding(f"adds {figure}", is_wrong=True)
         elif is_plain is False and figure.kind == "damage":
@@ -207,7 +209,9 @@ def _figures_in(text: str) -> dict[Figure, bool]:
         figures[Figure("to hit", str(int((to_hit[1] or to_hit[2]).replace(" ", ""))))] = True
     if _HALF.search(text) and _DC.search(text):
         figures[Figure("half")] = True
-    for sentence in re.split(r"(?<!ft)\. |hit: ", _FAILING.sub("on a failure", text)):
+    for sentence in re.split(
+        r"(?<!ft)\. |hit: ", _ASIDE.sub("", _FAILING.sub("on a failure", text))
+    ):
         for found in _AMOUNT.finditer(sentence):
             before, after = sentence[: found.start()], sentence[found.end() :]
             if before.endswith(", plus "):  # It adds to both of two alternatives.

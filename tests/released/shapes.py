@@ -33,6 +33,8 @@ def _differences(old, new, path, *, may_grow=False):
         return  # Suggestions take nothing away from an option.
     if key == "required" and old is True:
         return  # An option that has become optional can still be given.
+    if key in ("maximum", "maxLength", "maxItems", "max_value") and old and new and new > old:
+        return  # A higher limit still takes all that the old one did.
     if isinstance(new, dict) and old in new.get("anyOf", ()):
         return  # What was stored is still one of the types that the field takes.
     if type(old) is not type(new):

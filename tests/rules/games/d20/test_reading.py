@@ -71,7 +71,7 @@ def test_what_an_action_does_is_forgiving(typed, written):
         ("hp 10, ac 12, attack +4+prof 1d6", "the sheet needs it"),
         ("hp 10, ac 12; action All: Bite + Claw", "needs an action called “Bite”"),
         ("hp 10, ac 12; action A: B; action B: A", "can list attacks"),
-        ("hp 10, ac 12; action A: 11 B; action B: +1", "1 to 10 attacks"),
+        ("hp 10, ac 12; action A: 13 B; action B: +1", "1 to 12 attacks"),
         ("hp 10, ac 12; action A: +1, 1d4, heals 2", "either heals or harms"),
     ],
 )

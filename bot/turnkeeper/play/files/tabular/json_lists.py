@@ -19,7 +19,7 @@ _MAIN_FIELDS = ("score", "value", "name", "walk")
 _DEEPEST = 3
 _STORED_CREATURE = re.compile(r"(?:ImprovedInitiative\.)?Creatures\.[^.]+")
 """A key in the export of Improved Initiative's settings."""
-_OF_ONE_CREATURE = {"hp", "hit points", "ac", "armor class", "system", "data"}
+_OF_ONE_CREATURE = {"hp", "hit points", "ac", "system", "data"}
 
 
 def read(

@@ -72,7 +72,7 @@ _DAMAGE = (
 LIMIT = (
     r"\(?(?:(?:(?P<most>[1-9][0-9]{0,3}|once|twice)(?: uses?| times)? ?(?:/|per |a ) ?"
     r"|recharges? (?:on|after) (?:a )?)"
-    r"(?P<rest>short(?: or long)? rest|long rest|day|[sl]r)"
+    r"(?P<rest>short(?: or long)? rest|long rest|day|[sl]r|rest)"
     r"|recharges?(?: on)? (?P<recharge>[2-6])(?: ?- ?6)?)\b\)?"
 )
 _BETWEEN = re.compile(rf"(?:[\s,;.]|\b(?:plus|and|or|then|with)\b|\+ ?(?={DICE}))*", re.I)
@@ -467,5 +467,5 @@ def limit_of(found: Match) -> Limit:
     rest = found["rest"].lower()
     return Limit(
         int({"once": "1", "twice": "2"}.get(most, most)),
-        "short" if rest.startswith("s") else "long",
+        "short" if rest.startswith(("s", "rest")) else "long",
     )

@@ -45,7 +45,8 @@ _FIRST_STAT = re.compile(r"\b(?:armou?r class|ac|hit points|hp|hd)\b:?\s*-?[0-9]
 """Before this, a heading is part of the title."""
 _WORD = r"[A-Z][\w'’/-]*"
 _HEADING = re.compile(
-    r"(?:^|(?<=[.!)0-9] ))(?!(?:Hit|Miss|Failure|Success|Trigger|Response|Melee|Ranged)\b)"
+    r"(?:^|(?<=[.!)0-9] )(?<!D20 ))"
+    r"(?!(?:Hit|Miss|Failure|Success|Trigger|Response|Melee|Ranged|At Will|D20|Subsequent)\b)"
     rf"({_WORD}(?: (?:{_WORD}|of|the|and|in|on|to|an?|with|from|for|or)){{0,4}}(?<![ ])"
     r"(?:,? \+[1-3])?(?: \([^()]{1,70}\))?)(?:\.\s+(?=[A-Z(+0-9])|:\s+(?=[A-Z][a-z]))",
     re.M,
@@ -81,6 +82,8 @@ class Feature:
     limit: Limit | None = None
     routines: tuple[Routine, ...] = ()
     """Another source's reading of a multiattack, for one whose words are not enough."""
+    is_choice: bool = False
+    """It is one of several that share the limit of the feature before them."""
 
 
 def split(text: str, section: str | None = None) -> tuple[str, list[Feature]]:
@@ -116,7 +119,7 @@ def read(draft: Draft, features: Sequence[Feature]) -> None:
         limited = replace(limited, name=_action_name(feature, actions))
         if found and (name := _free_name(limited.name, actions)):
             feature = limited
-            is_shared = feature.section == ACTIONS and not found.action.bonus and "Breath" in name
+            is_shared = feature.is_choice or (feature.section == ACTIONS and "Breath" in name)
             counter = shared if is_shared and not feature.limit else None
             limit, slots = _spell_limit(draft, feature, name, features)
             actions[name] = replace(found.action, limit=limit, counter=counter or slots)
@@ -183,7 +186,7 @@ def _choices(feature: Feature) -> list[Feature]:
     if not _ONE_OF.match(feature.text):
         return [feature]
     opening, *choices = _paragraphs(feature.text.replace(":", ".", 1), feature.section, 0)
-    return [replace(feature, text=opening.text), *choices]
+    return [replace(feature, text=opening.text), *(replace(c, is_choice=True) for c in choices)]
 
 
 def _tidied(feature: Feature) -> Feature:
@@ -265,7 +268,7 @@ def _action_name(feature: Feature, taken: dict[str, Line]) -> str:
 def _free_name(typed: str, taken: dict[str, Line]) -> str | None:
     """Return a name for an action, without any brackets or bonus that a name cannot hold."""
     for candidate in (typed, re.sub(r"\(.*|[,:;]", "", typed).replace("+", "plus ")):
-        if re.search(r"\bForm\b", candidate):
+        if re.search(r"\(.*\bForm\b", candidate):
             continue
         try:
             name = clauses.name_of(candidate, ACTION)

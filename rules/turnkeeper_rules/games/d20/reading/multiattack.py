@@ -16,7 +16,8 @@ _COUNTS |= {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
 _VERB = re.compile(r"\b(?:makes?|attacks|(?<!can )uses|can attack|\w+s(?= once| twice))\b")
 _OTHERWISE = re.compile(r"or\b|alternatively|.*\bform\b|.*\bcan instead make")
 _CAVEAT = re.compile(
-    r"\b(?:only one|(?:each|one|neither|none) of which|if|unless|while|but|in place of|instead of"
+    r"\b(?:only one|(?:each|one|neither|none) of which|each one|for each"
+    r"|if|unless|while|but|in place of|instead of"
     r"|(?:or )?(?:it )?can replace|replacing|and (?:it )?can (?!make))\b.*"
 )
 _FILLER = set(
@@ -49,8 +50,8 @@ def read(words: str, actions: Mapping[str, Line]) -> Read:
         subject = sentence[: verb.start()] if verb else ""
         is_whole &= found.is_whole and not re.search(r"\b(?:if|when|while|uses?|casts?)\b", subject)
     sizes = {routine: sum(count for count, _ in routine) for routine in routines}
-    fitting = tuple(routine for routine, size in sizes.items() if size <= limits.ATTACKS_AT_ONCE)
-    return Read(fitting, is_whole, is_guess) if max(sizes.values(), default=0) > 1 else Read(())
+    fitting = tuple(r for r, size in sizes.items() if 1 < size <= limits.ATTACKS_AT_ONCE)
+    return Read(fitting, is_whole and len(fitting) == len(sizes), is_guess)
 
 
 def _sentence(sentence: str, actions: Mapping[str, Line]) -> Read:
@@ -61,6 +62,7 @@ def _sentence(sentence: str, actions: Mapping[str, Line]) -> Read:
     routines: list[list[tuple[int, str]]] = [[]]
     count = total = 0
     is_other, is_whole = False, text == sentence
+    is_restated = re.search(r"\bor \w+ (?:\w+ )?attacks", text)
     for at, (kind, word) in enumerate(parts):
         routine, (next_kind, next_word) = routines[-1], (*parts, ("", ""))[at + 1]
         if kind == "count":
@@ -71,7 +73,12 @@ def _sentence(sentence: str, actions: Mapping[str, Line]) -> Read:
             if routine and not count and (is_other or "combination" in text):
                 routines.append([*routine[:-1], (routine[-1][0], word)])
             elif routine and is_other:
-                is_part = count < total and len(routine) > 1 and routine[-1][0] == count
+                is_part = (
+                    not is_restated
+                    and count < total
+                    and len(routine) > 1
+                    and routine[-1][0] == count
+                )
                 routines.append([*(routine[:-1] if is_part else ()), (count, word)])
             else:
                 routine.append((count or 1, word))
@@ -118,9 +125,17 @@ def _guessed(text: str, caveat: str, actions: Mapping[str, Line], is_whole: bool
     attacks = [n for n in sorted(actions, key=barred.__contains__) if actions[n].bonus]
     melee = [name for name in attacks if not actions[name].is_ranged(None)]
     ranged = [name for name in attacks if actions[name].range]
-    routines, is_sure = [], True
+    routines: list[Routine] = []
+    is_sure = True
     for number, kind in re.findall(rf"\b({'|'.join(_COUNTS)})\b(?: (melee|ranged))?", text):
         kinds = {"melee": [melee], "ranged": [ranged]}.get(kind, [melee, ranged])
-        routines += [((_COUNTS[number], fitting[0]),) for fitting in kinds if fitting]
+        count, is_each_other = _COUNTS[number], "different" in text + caveat
+        routines += [
+            tuple((1, name) for name in fitting[:count])
+            if is_each_other
+            else ((count, fitting[0]),)
+            for fitting in kinds
+            if fitting
+        ]
         is_sure &= all(len(fitting) <= 1 for fitting in kinds)
     return Read(tuple(routines), is_whole and is_sure, not is_sure)

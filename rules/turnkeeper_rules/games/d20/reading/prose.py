@@ -158,6 +158,8 @@ class _Reader:
     remarks: list[str] = field(default_factory=list)
     has_stopped: bool = False
     """It has passed over a save, so whatever follows may hang on that."""
+    has_other_save: bool = False
+    is_hold_in_doubt: bool = False
 
     def read(self, sentences: Sequence[list[Token]]) -> None:
         for index, sentence in enumerate(sentences):
@@ -166,7 +168,9 @@ class _Reader:
             is_outcome = (
                 not index or is_about_it or kinds & {"save", "failure", "success", "repeats"}
             )
-            if self.has_stopped or (index and kinds & {"worse", "later"}) or not is_outcome:
+            if self.has_stopped and kinds >= {"success", "half"} and not self.has_other_save:
+                self._success(sentence)
+            elif self.has_stopped or (index and kinds & {"worse", "later"}) or not is_outcome:
                 self._pass_over(sentence)
             else:
                 self._sentence(sentence, is_first=index == 0)
@@ -197,11 +201,12 @@ class _Reader:
     def _clause(self, clause: list[Token], is_marked: bool) -> bool:
         """Take a clause's figures. Return False if it puts the rest of the sentence in doubt."""
         before, kinds = self.line, [token.kind for token in clause]
-        if kinds[0] == "or" and "damage" in kinds[:2] and self._harm.damage:
+        if kinds[0] in ("or", "comma") and "damage" in kinds[1:2] and self._harm.damage:
             if "hands" in kinds and not self.line.save:
                 self.two_handed = (self._damage(clause[1]),)
-            self._pass_over(clause[2:] if self.two_handed else clause, only_words=True)
-            return True
+            if kinds[0] == "or" or "hands" in kinds:  # It is dealt in place of the first.
+                self._pass_over(clause[2:] if "hands" in kinds else clause, only_words=True)
+                return True
         for at, token in enumerate(clause):
             is_a_failure = is_marked and "failure" in kinds[at + 1 : at + 5]
             if token.kind in ("guard", "block", "later") and not is_a_failure:
@@ -212,6 +217,7 @@ class _Reader:
                     and not (is_own_damage and before.bonus)
                 ):
                     self.line = replace(before, save=before.save or self._bare_save())
+                    self._pass_over(clause[:at] if before.bonus else [])
                 self._pass_over(clause[at:])
                 return has_figures or (token.kind == "block" and "save" not in kinds)
             self._take(token, clause[at - 1].text if at else ",")
@@ -226,7 +232,9 @@ class _Reader:
             case "save" if not self.line.save:
                 ability, dc = found["ability"] or found["first"], found["dc"] or found["last"]
                 self.line = replace(self.line, save=Save(ability[:3].lower(), int(dc)))
-            case "condition" if after in _GIVES and not harm.is_gift:
+            case "hands" | "free":  # A limit on how many it can hold is left to the GM.
+                self.is_whole = False
+            case "condition" if after in _GIVES and not harm.is_gift and not self.is_hold_in_doubt:
                 self._change(**vars(harm.with_condition(token.text)))
             case "slow" if not harm.condition:
                 slowed = Effect(modifiers=(f"-{token.number} speed",))
@@ -252,6 +260,8 @@ class _Reader:
         joints = ("and", "or", "comma", "hit", "failure", "meanwhile", "hands", "aside")
         mattering = [t for t in passed if t.kind not in joints and t.text not in _FILLER]
         self.is_whole &= only_words and not mattering
+        self.is_hold_in_doubt |= any(token.kind == "escape" for token in passed)
+        self.has_other_save |= any(token.kind == "save" for token in passed)
         self.has_stopped |= any(token.kind in ("save", "later") for token in passed)
 
     def _damage(self, token: Token) -> Damage:

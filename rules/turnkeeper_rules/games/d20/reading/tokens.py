@@ -22,7 +22,7 @@ _TARGET = r"(?:(?:the|that|an?|each) (?:\w+ )?(?:target|creature)s?|it|they)"
 _KINDS = {
     "attack": (
         r"(?:attack(?: roll)?:? ?(?P<bonus>[-+] ?[0-9]{1,2})\b(?: to hit)?"
-        r"|(?P<to_hit>[-+]? ?\b[0-9]{1,2}) to hit)(?: ?\((?P<aside>[^()]*)\))?"
+        r"|(?P<to_hit>[-+]? ?\b[0-9]{1,2}) to hit(?! with))(?: ?\((?P<aside>[^()]*)\))?"
     ),
     "reach": rf"reach ([0-9]{{1,3}})(?:{_FEET})?",
     "range": rf"ranged? ([0-9]{{1,4}})(?:{_FEET})?(?: ?/ ?([0-9]{{1,4}}))?(?:{_FEET})?",
@@ -38,15 +38,17 @@ _KINDS = {
         rf"|(?P<first>{ANY_ABILITY}) {_SAVE}\W+(?:(?:against|with a) )?dc ?(?P<last>[0-9]{{1,2}})"
     ),
     "repeats": (
-        rf"(?:can )?(?:repeats?|makes? another) (?:the |its |this )?{_SAVE},? at the end of "
-        r"(?:each of )?(?:its|their) turns?[^.]*|at the end of each of its turns,? "
+        rf"(?:can )?(?:repeat(?:s|ing)?|makes? another) (?:the |its |this )?{_SAVE},? "
+        r"at the end of (?:each of )?(?:its|their) turns?[^.]*|at the end of each of its turns,? "
         rf"[\w ]{{2,30}} repeats? the {_SAVE}[^.]*"
     ),
     "later": rf"(?:repeats?|another|new) (?:the |its |this )?{_SAVE}|(?:second|third) fail\w*|dc",
     "worse": r"fail\w*[\w ]{0,20} by [0-9]|failure or success",
     "aside": r"against (?:this \w+|disease|poison|being (?:magically )?\w+)",
     "failure": rf"(?:on an? |first )?fail(?:ure|ed|s)?\b{_SAVED}:?",
-    "success": rf"(?:on an? |with an? )success(?:ful)?{_SAVED}|success:|(?:that|it) succeeds",
+    "success": (
+        rf"(?:on|with) an? success(?:ful)?{_SAVED}|success:|(?:that|it) succeeds|is successful"
+    ),
     "half": r"(?:only )?half(?: as much| of)?(?: the| this)?(?: damage)?\b(?! (?:\w+ )?speed)",
     "hands": r"(?:if|when) (?:used|wielded|held) (?:with|in) (?:two|both) hands[\w ]*",
     "size": (
@@ -54,6 +56,7 @@ _KINDS = {
         rf"(?P<size>{'|'.join(SIZES)}) or smaller(?: creature| size)?(?![\w ]* (?:and|that)\b)"
         rf"|if {_TARGET} is a creature(?=,| it\b)"
     ),
+    "free": r"if (?:the |it)[\w -]*(?:n['’]t|not) (?:already )?(?:grappl|constrict|hav)[^.,]*",
     "meanwhile": (
         r"until (?:the|this) grapple ends|for the (?:same )?duration|"
         rf"while (?:(?:{_TARGET}) is )?(?:grappled|poisoned|charmed|frightened)(?: in this way)?"
@@ -68,7 +71,7 @@ _KINDS = {
         rf"{_FEET}(?: (?:straight )?away(?: from (?:(?!and |or )[\w'’-]+ ?){{1,4}})?)?"
     ),
     "slow": rf"speed (?:is (?:reduced|decreased)|decreases) by ([0-9]{{1,2}}){_FEET}",
-    "condition": "|".join(CONDITIONS),
+    "condition": rf"(?:{'|'.join(CONDITIONS)})(?! condition ends)",
     "guard": (
         r"if|when(?:ever)?|while|unless|instead|against|per|every"
         r"|for each|at the (?:start|beginning|end)|each time|after|once|until"
