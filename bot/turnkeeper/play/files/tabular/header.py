@@ -27,17 +27,6 @@ _SKILL = re.compile(r"skill\W+(.+?)\)?")
 _PADDED = re.compile(r"(.+?)(?:s|\(s\)| ?score| ?type| worn| ?\((.+)\))")
 _RULE = re.compile(r"(?::?-{3,}:?)?")  # Under the header of a Markdown table.
 _DECIMAL_COMMA = re.compile(r"(^|,)[-+]?[0-9]+,0+,")
-_MONTH = "(?:jan|feb|mar|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
-_DATE = re.compile(
-    r"(?:[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2(?:20)?[23][0-9])"
-    rf"(?: [0-9:]+)?|[0-9]{{1,2}}(?:-|\.? ){_MONTH}(?:[- ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,2}}",
-    re.I,
-)
-_DATES_SHOWN = 10
-_WHY_DATES = (
-    "Spreadsheets turn values such as 1-6 and 1/2 into dates. "
-    "Format those columns as text, and type them again."
-)
 _HEADING_LENGTH = 100
 _TITLE_ROWS = 50
 
@@ -106,25 +95,7 @@ def find(rules: AnyRuleset, grid: Grid, *, with_gear: bool) -> Header | None:
         for row in grid.rows[:_TITLE_ROWS]
         if any(_heading(cell) in _NAME_HEADINGS for cell in row.cells)
     ]
-    header = max(headers, key=lambda each: len(each.columns), default=None)
-    if header and grid.row_word == "row":
-        _refuse_dates(header)
-    return header
-
-
-def _refuse_dates(header: Header) -> None:
-    """Refuse stats that a spreadsheet has made dates of."""
-    stats = [i for i, stat in header.columns.items() if stat is not NAME and stat.name != "notes"]
-    dates = [
-        f"Row {row.number}, column {header.title(index)}: "
-        f"{quote(row.cell(index).removesuffix(' 00:00:00'))} is a date."
-        for row in header.body
-        for index in stats
-        if _DATE.fullmatch(row.cell(index))
-    ]
-    if dates:
-        more = [f"There are {len(dates)} in all."] if len(dates) > _DATES_SHOWN else []
-        raise Refused("\n".join([*dates[:_DATES_SHOWN], *more, _WHY_DATES]))
+    return max(headers, key=lambda header: len(header.columns), default=None)
 
 
 def is_total(cell: str) -> bool:

@@ -23,6 +23,12 @@ from .header import GEAR, NAME, Header
 
 _NUMBER = re.compile(r"[-+]?[0-9]{1,9}(?:[.,][0-9]{1,20})?(?:e[-+]?[0-9]{1,2})?")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]*[.,]000")
+_MONTH = "(?:jan|feb|mar|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+_DATE = re.compile(
+    r"(?:[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2(?:20)?[23][0-9])"
+    rf"(?: [0-9:]+)?|[0-9]{{1,2}}(?:-|\.? ){_MONTH}(?:[- ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,2}}",
+    re.I,
+)
 _CELL_LENGTH = 200
 _NAMES_SHOWN = 4
 
@@ -62,8 +68,13 @@ class Rows:
         ]
 
     def _column(self, index: int) -> Column:
-        cells = (row.cell(index) for row in self._header.body)
+        cells = (row.cell(index) for row in self._header.body if not self._is_date(row, index))
         return Column(self._header.heading(index), [*map(_plain, filter(None, cells))])
+
+    def _is_date(self, row: Row, index: int) -> bool:
+        """Check for a stat that a spreadsheet has made a date of."""
+        is_stat = self._header.grid.row_word == "row" and self._stats[index].name != "notes"
+        return is_stat and bool(_DATE.fullmatch(row.cell(index)))
 
     def _read(self, row: Row) -> None:
         if self._header.is_overrun_by(row):
@@ -109,6 +120,12 @@ class Rows:
             if row.cell(index) or stat.required:
                 with self._noting_fault(row, index):
                     cell = row.cell(index)
+                    if self._is_date(row, index):
+                        raise Refused(
+                            f"{quote(cell.removesuffix(' 00:00:00'))} is a date. "
+                            "Spreadsheets turn values such as 1-6 and 1/2 into dates. "
+                            "Format the column as text, and type it again."
+                        )
                     is_long = stat.is_text and not _NUMBER.fullmatch(cell)
                     reading = self._cells.read(stat, cell if is_long else _plain(cell))
                     assumptions += reading.assumptions
