@@ -23,16 +23,26 @@ _ON_ONE_LINE = re.compile(r"([^:.]{1,60}?)(?: \([0-9d-]+\))?(?:[:.,]| [-–—]|
 _HIT_DICE = re.compile(r"\b(?:hit dice|hd)\b", re.I)
 _ATTACK = re.compile(r"Attack(?: Roll)?: ?[-+][0-9]")
 _SENTENCE = re.compile(r"(?:[^\W\d]+,? ){6}|[^0-9:]{20,}[.!]$")
+_FEATURE = re.compile(r"(?:[^\s.:(]+ ){0,4}[^\s.:(]+(?: \(.{1,60}?\))?[.:] ")
+_RULES_TALK = re.compile(
+    r"\b(?:DC|damage|sav(?:e|es|ing)|target|creature|action|turn|round|minute|hit points?|feet|ft"
+    r"|(?:dis)?advantage|attack|spell|effect|level|day|at will)\b",
+    re.I,
+)
 _NEAR = 4
 """The most lines from a block's AC to its speed or hit dice."""
 
 
 def split(text: str) -> list[Block]:
     """Return the blocks in a text. Each is found by its AC."""
-    sources, lines = [], []
+    sources: list[str] = []
+    lines: list[str] = []
+    paragraphs = set()
     text = re.sub(r"(?s)<!--.{0,5000}?-->|\ufeff", "", text)
     text = _END_OF_QUOTATION.sub(r"\1}}\n", "\n".join(text.splitlines()))
     for source in markup.without_html(text).splitlines():
+        if not re.search(r"[^\W_]", source):
+            paragraphs.add(len(lines))
         # An empty line is left for the end of a frame or quotation.
         for line in markup.with_labels_mended(markup.plain(source)).splitlines() or [""]:
             if re.search(r"\w", line) or source.strip() == "}}":
@@ -49,13 +59,26 @@ def split(text: str) -> list[Block]:
         stop = next(
             (i for i in range(starts[start] + 1, end) if _ends(sources, lines, start, i)), end
         )
-        body = [lines[start].removeprefix(name).lstrip(":., "), *lines[start + 1 : stop]]
+        lore = _lore_start(lines, paragraphs, start, stop)
+        body = [lines[start].removeprefix(name).lstrip(":., "), *lines[start + 1 : lore]]
         stats, description = _without_description(body)
+        description += lines[lore:stop]
         # Books give one name to a creature's several sizes.
         seen[name := name.strip(" :.")] += 1
         name += f" ({seen[name]})" if name and seen[name] > 1 else ""
         blocks.append(Block(name, "\n".join(stats), " ".join(description)))
     return blocks
+
+
+def _lore_start(lines: list[str], paragraphs: set[int], start: int, stop: int) -> int:
+    """Return where the closing paragraphs start that have neither a feature's name nor rules."""
+    lore = stop
+    for at in range(stop - 1, start, -1):
+        if _ATTACK.search(lines[at]) or _FEATURE.match(lines[at]) or _RULES_TALK.search(lines[at]):
+            break
+        if at in paragraphs and _SENTENCE.search(lines[at]):
+            lore = at
+    return lore if any(map(_ATTACK.search, lines[start:lore])) else stop
 
 
 def _without_description(lines: list[str]) -> tuple[list[str], list[str]]:
