@@ -64,6 +64,8 @@ End = Literal[
     "bearer leaves",
 ]
 """A point of someone's turn, or the bearer's leaving the zone that gave it."""
+Grants = Annotated[tuple[tuple[Label, Annotated[str, MaxLen(1000)]], ...], MaxLen(4)]
+"""Actions that a condition gives its bearer: the name of each, and what it does."""
 Coordinate = Annotated[int, Interval(ge=0, lt=limits.MAP_SIDE)]
 
 
@@ -94,6 +96,7 @@ class Cause:
     """The ability and the difficulty of a save at the end of each of the bearer's turns."""
     escape: int | None = None
     """The difficulty of breaking free."""
+    grants: Grants = ()
     tied_to: Label | None = None
     """Another condition from the same action, with which it ends."""
     zone: Zone | None = None

@@ -11,7 +11,7 @@ from .actions import choosing, library, uses
 from .combat import economy, health
 from .effects import bearing, reactions
 from .events import death_saves
-from .sheet import ACTION, COUNTER, NOTE, D20Creature, D20Table, bonus, modifier, named
+from .sheet import NOTE, D20Creature, D20Table, bonus, modifier, named
 from .stats import TYPED_AS, skills_of
 from .terms import ABILITIES
 
@@ -53,7 +53,7 @@ def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
 
 def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
     """Yield each action and counter. An action's text starts with any other cost, or trigger."""
-    stats, counted = creature.sheet.stats, uses.limits(creature)
+    counted = uses.limits(creature)
     default, answers = choosing.default_name(creature), reactions.of(table, creature)
     for name, action in library.actions(creature).items():
         mark = "⚡" if action.trigger else "⚔️" if action.harms else "✨"
@@ -63,8 +63,10 @@ def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
             name in answers and f"set to {answers[name]}",
         )
         said = ", ".join(remark for remark in remarks if remark)
-        yield md("{} **{}**: {}{}", mark, name, stats[f"{ACTION} {name}"], said and f" ({said})")
-    for name in named(stats, COUNTER):
+        yield md(
+            "{} **{}**: {}{}", mark, name, library.of(creature).texts[name], said and f" ({said})"
+        )
+    for name in library.of(creature).counters:
         yield md("🔢 **{}**: {} ({} left)", name, counted[name], uses.left(creature, name))
 
 

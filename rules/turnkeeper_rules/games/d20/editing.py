@@ -75,7 +75,7 @@ def save_action(table: D20Table, creature: D20Creature, name: str, text: str) ->
 
 
 def delete_action(table: D20Table, creature: D20Creature, typed: str) -> None:
-    name = pick(typed, library.actions(creature), f"action of {creature.name}'s")
+    name = pick(typed, named(creature.sheet.stats, ACTION), f"action of {creature.name}'s")
     for other, action in library.actions(creature).items():
         if any(library.same_as(part, [name]) for each in action.routines for _, part in each):
             raise Refused(f"{other} uses {name}. Change or delete {other} first.")
@@ -151,8 +151,9 @@ def _require_sound(creature: D20Creature) -> None:
         raise Refused(f"A sheet holds {all_stats.MOST_SKILLS} skills. Leave some out.")
     if sum(map(len, named(stats, NOTE).values())) > all_stats.ALL_NOTES_LENGTH:
         raise Refused(f"A sheet holds {all_stats.ALL_NOTES_LENGTH:,} characters of notes.")
-    counters = named(stats, COUNTER)
-    for name, action in actions.items():
+    counters = library.of(creature).counters
+    for name in named(stats, ACTION):
+        action = actions[name]
         _require_parts(name, action, actions)
         if action.counter and not library.same_as(action.counter, counters):
             raise Refused(f"{name} uses {action.counter}, which needs to be a /counter.")

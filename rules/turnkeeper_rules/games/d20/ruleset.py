@@ -13,7 +13,7 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.refusal import Refused
 
 from . import deeds, display, editing, events, help, terms
-from .actions import choosing, library, offering, using
+from .actions import choosing, library, offering, plays, using  # noqa: F401 - `plays` registers.
 from .actions.model import LEGENDARY
 from .combat import (
     checks,

@@ -4,7 +4,7 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
 
 from .sheet import ACTION, COUNTER, MOST_HP, NOTE, named
-from .terms import ABILITIES, SIZES, SKILLS
+from .terms import ABILITIES, CREATURE_TYPES, SIZES, SKILLS
 
 COLUMNS = {ACTION: "actions", COUNTER: "counters", NOTE: "notes"}
 """The spreadsheet's column for each kind of stat that has a name of its own."""
@@ -27,6 +27,7 @@ def _text(name: str, *short: str) -> Stat:
     return Stat(name, short, is_text=True)
 
 
+_BY_FULL_NAME = {name.lower(): short for short, name in ABILITIES.items()}
 SKILL = bonus_stat("skill")
 OWN = (
     Stat(
@@ -56,6 +57,14 @@ OWN = (
     Stat("morale", ("ml",), lowest=1, highest=12),
     Stat(LEGENDARY, lowest=1, highest=9),
     _text(CLASS),
+    Stat("level", ("lvl", "caster level"), lowest=1, highest=30),
+    Stat("casts", ("spellcasting ability",), choices={a: a for a in ABILITIES} | _BY_FULL_NAME),
+    Stat("spell dc", ("spell save dc",), lowest=1, highest=40),
+    bonus_stat("spell attack", "spell attack bonus"),
+    _text("slots", "spell slots"),
+    _text("spells"),
+    _text("features"),
+    Stat("type", ("creature type",), choices={name: name for name in CREATURE_TYPES}),
     _text("resist", "resists", "resistant", "resistance", "resistances", "damage resistances"),
     _text("immune", "immunity", "immunities", "damage immunities"),
     _text("vulnerable", "vulnerability", "vulnerabilities", "damage vulnerabilities"),

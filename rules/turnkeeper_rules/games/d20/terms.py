@@ -44,6 +44,12 @@ MAGICAL = "magical"
 PROPERTIES = (MAGICAL, "silvered", "adamantine")
 """What a weapon can be, to get past a defence against nonmagical ones."""
 
+CREATURE_TYPES = (
+    *("aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey", "fiend"),
+    *("giant", "humanoid", "monstrosity", "ooze", "plant", "undead"),
+)
+"""A sheet without one is a humanoid's."""
+
 MISSILES = ("darts", "rays", "beams", "bolts")
 
 CONDITIONS = (

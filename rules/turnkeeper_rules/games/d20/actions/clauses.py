@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from turnkeeper_rules.core import limits
@@ -26,13 +27,14 @@ from turnkeeper_rules.games.d20.terms import (
 )
 from turnkeeper_rules.refusal import Refused
 
-from . import formulas
+from . import formulas, steps  # noqa: F401 - Importing the steps declares their clauses.
 from .formulas import Formula
 from .model import (
     ACTION,
     FREE,
     LEGENDARY,
     Alter,
+    Clause,
     Contest,
     Damage,
     Escape,
@@ -136,6 +138,28 @@ def _clause(pattern: str) -> Callable[[_Apply], _Apply]:
         return apply
 
     return declare
+
+
+def _add_step(kind: type[Clause], line: Line, found: Match) -> Line:
+    step, harm = kind.read(found), _last_harm(line)
+    if line.bonus or line.save or line.contest:
+        return _with_last_harm(line, replace(harm, steps=tuple(dict.fromkeys((*harm.steps, step)))))
+    return _with_step(line, step)
+
+
+for _kind in Clause.__subclasses__():
+    _clause(_kind.pattern)(partial(_add_step, _kind))
+
+
+@_clause(r"grants (?P<name>[^,;\[\]]+?) ?\[(?P<does>[^\[\]]+)\]")
+def _grants(line: Line, found: Match) -> Line:
+    harm = _last_harm(line)
+    if not harm.condition:
+        raise Refused(
+            "Give a condition before “grants”. The action lasts for as long as that does."
+        )
+    grants = dict(harm.grants) | {name_of(found["name"], "action"): found["does"].strip()}
+    return _with_last_harm(line, replace(harm, grants=tuple(grants.items())))
 
 
 @_clause(
@@ -418,7 +442,7 @@ def _with_condition(line: Line, found: Match, **condition: Any) -> Line:
     return _with_last_harm(line, replace(harm, **condition, rounds=rounds))
 
 
-def _with_step(line: Line, step: Lift | Gain | Escape | Alter) -> Line:
+def _with_step(line: Line, step: Lift | Gain | Escape | Alter | Clause) -> Line:
     return replace(line, others=tuple(dict.fromkeys((*line.others, step))))
 
 

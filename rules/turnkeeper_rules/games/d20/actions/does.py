@@ -13,17 +13,17 @@ from turnkeeper_rules.refusal import Refused, Unclear
 
 from . import formulas
 from .clauses import LIMIT, apply_all, limit_of
-from .model import PASSIVE, Action, Alter, Damage, Give, Limit, Routine, When
+from .model import PASSIVE, Action, Alter, Clause, Damage, Give, Limit, Routine, When
 from .notation import Harm, Line
 
-LONGEST = 600
+LONGEST = 900
 EXAMPLES = (
     "+5, 1d8+3 slashing · DC 15 dex, 8d6 fire, half · heals 2d4+2 · Bite + 2 Claw · "
     "gives blessed (+1d4 attacks) for 10 rounds"
 )
 
-_ALSO = re.compile(r"[,;.] ?(?:and )?also,? (?![^()]*\))", re.I)
-_MOST_ALSO = 3
+_ALSO = re.compile(r"[,;.] ?(?:and )?also,? (?![^()]*\)|[^\[\]]*\])", re.I)
+_MOST_ALSO = 5
 _BODY = {
     name: getattr(Line(), name)
     for name in (
@@ -203,7 +203,7 @@ def _is_titled(text: str, line: Line) -> bool:
 
 def _does_something(line: Line) -> bool:
     does = line.hurts, line.harm.condition, line.heals, line.contest, line.others, line.zone
-    return any(does)
+    return any(does) or line.level is not None  # The rest of a spell may be a note.
 
 
 def _require_sense(line: Line) -> None:
@@ -216,7 +216,9 @@ def _require_sense(line: Line) -> None:
             line.zone and not line.zone.acts_on and (line.hurts or line.heals)
         ),
         "Say what lasts that long, as in: gives blessed (+1d4 attacks) for 10 rounds.": (
-            line.rounds and not (line.zone or line.concentration or action.has(Give))
+            line.rounds
+            and not (line.zone or line.concentration or line.level is not None)
+            and not action.has(Give, Clause)
         ),
         "A passive action only gives, as in: passive, gives alert (+5 initiative).": (
             line.cost == PASSIVE and not all(isinstance(step, Give) for step in action.steps or [0])
@@ -228,6 +230,8 @@ def _require_sense(line: Line) -> None:
             line.routines and (line.also or line.trigger)
         ),
     }
+    for _, granted in (g for s in action.every_step if isinstance(s, Give) for g in s.grants):
+        read(granted)
     for advice in (advice for advice, is_at_fault in faults.items() if is_at_fault):
         raise Refused(advice)
     for how in (step.how for step in action.every_step if isinstance(step, Alter)):

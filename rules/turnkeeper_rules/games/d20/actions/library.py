@@ -1,22 +1,27 @@
 """The actions that a creature has, and finding the one that is meant."""
 
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from turnkeeper_rules.core.interface.values import UNARMED
-from turnkeeper_rules.core.model.state import Condition
+from turnkeeper_rules.core.model.state import Condition, Grants
 from turnkeeper_rules.core.parsing.names import fold, matches, pick
 from turnkeeper_rules.core.parsing.plurals import singular
+from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import content, notes
-from turnkeeper_rules.games.d20.sheet import ACTION, D20Creature, named
+from turnkeeper_rules.games.d20.compendium import known
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, named
 
 from . import does, model
 from .formulas import Formula
 from .model import BONUS_ACTION, PASSIVE, Action, AttackRoll, Deal, Give, When
 
 OFF_HAND = "Off-hand "
+
+_UPCAST = re.compile(r"(.+) \(level ([1-9])\)")
 
 
 class Named(NamedTuple):
@@ -30,15 +35,47 @@ OLD_SCHOOL_STRIKE = UNARMED_STRIKE._replace(
 )
 
 
-@dataclass(frozen=True, eq=False)
 class Repertoire:
-    """The actions of every sheet that has the same stats."""
+    """The actions and counters of every sheet that has the same stats, and is granted the same."""
 
-    actions: Mapping[str, Action]
-    texts: str
+    def __init__(self, stats: Stats, grants: Grants = ()) -> None:
+        self.stats, listed = (
+            stats,
+            [*known.on_sheet(stats, "feature"), *known.on_sheet(stats, "spell")],
+        )
+        written = {**named(stats, ACTION), **dict(grants)}
+        self.sources = {
+            name: source for source in listed for name in source.entry.does if name not in written
+        }
+        """The entry that each action comes from, if it is not written on the sheet."""
+        self.actions = {name: does.read_named(name, text) for name, text in written.items()}
+        self.actions |= {name: known.action_of(k, name, stats) for name, k in self.sources.items()}
+        self.texts = written | {
+            name: known.text_of(k, name, stats) for name, k in self.sources.items()
+        }
+        own = {name: does.read_limit(text) for name, text in named(stats, COUNTER).items()}
+        self.counters = dict(known.counters(stats)) | own
+        limited = {name: action.limit for name, action in self.actions.items() if action.limit}
+        self.limits = limited | self.counters
+        self._all_texts, self._upcast = " ".join(self.texts.values()), dict[str, Action]()
 
     def mentions(self, words: str) -> bool:
-        return words in self.texts
+        return words in self._all_texts
+
+    def get(self, name: str) -> Action | None:
+        """Return an action by its exact name, which may end in the level that it is cast at."""
+        if action := self.actions.get(name) or self._upcast.get(name):
+            return action
+        found = _UPCAST.fullmatch(name)
+        if found and (source := self.sources.get(found[1])):
+            self._upcast[name] = known.action_of(source, found[1], self.stats, int(found[2]))
+        return self._upcast.get(name)
+
+    def at_level(self, name: str, level: int) -> Named:
+        name = name if level == self.actions[name].level else f"{name} (level {level})"
+        action = self.get(name)
+        assert action is not None, "only a spell is cast at a level"
+        return Named(name, action)
 
     @cached_property
     def passives(self) -> tuple[Condition, ...]:
@@ -47,23 +84,50 @@ class Repertoire:
         return tuple(Condition(gift.condition, effect=gift.effect) for gift in gifts)
 
     @cached_property
-    def triggered(self) -> dict[When, list[Named]]:
-        found: dict[When, list[Named]] = {}
+    def triggered(self) -> dict[When, list[str]]:
+        found: dict[When, list[str]] = {}
         for name, action in self.actions.items():
             if action.trigger:
-                found.setdefault(action.trigger, []).append(Named(name, action))
+                found.setdefault(action.trigger, []).append(name)
         return found
 
 
 @lru_cache(maxsize=1024)
-def repertoire(stats: tuple[tuple[str, int | str], ...]) -> Repertoire:
-    texts = named(dict(stats), ACTION).items()
-    actions = {name: does.read_named(name, text) for name, text in texts}
-    return Repertoire(actions, " ".join(text for _, text in texts))
+def repertoire(stats: tuple[tuple[str, int | str], ...], grants: Grants = ()) -> Repertoire:
+    return Repertoire(dict(stats), grants)
 
 
 def of(creature: D20Creature) -> Repertoire:
-    return repertoire(tuple(creature.sheet.stats.items()))
+    grants: Grants = ()
+    for condition in creature.conditions:
+        grants += condition.cause.grants if condition.cause else ()
+    return repertoire(tuple(creature.sheet.stats.items()), grants)
+
+
+def base_name(name: str) -> str:
+    """Take off the level that a spell is cast at."""
+    return found[1] if (found := _UPCAST.fullmatch(name)) else name
+
+
+def slots_left(creature: D20Creature) -> dict[int, int]:
+    counters, used = of(creature).counters, creature.sheet.used
+    names = {level: known.slot_name(level) for level in range(1, known.HIGHEST_SLOT + 1)}
+    return {
+        level: max(0, counters[name].most - used.get(name, 0))
+        for level, name in names.items()
+        if name in counters
+    }
+
+
+def as_it_would_be_used(creature: D20Creature, name: str) -> Named:
+    """Return an action of the sheet's. A spell is at the level of the lowest slot that will do."""
+    own = of(creature)
+    source, action = own.sources.get(name), own.actions[name]
+    if source is None or not source.takes_slot:
+        return Named(name, action)
+    lowest = action.level or 1
+    levels = (level for level, left in slots_left(creature).items() if left and level >= lowest)
+    return own.at_level(name, next(levels, lowest))
 
 
 def actions(creature: D20Creature) -> Mapping[str, Action]:
@@ -81,8 +145,9 @@ def passives(creature: D20Creature) -> tuple[Condition, ...]:
     return of(creature).passives
 
 
-def triggered(creature: D20Creature, moment: When) -> list[Named]:
-    return of(creature).triggered.get(moment, [])
+def triggered(creature: D20Creature, moment: When) -> dict[str, Named]:
+    names = of(creature).triggered.get(moment, ())
+    return {name: as_it_would_be_used(creature, name) for name in names}
 
 
 @cache
@@ -107,7 +172,9 @@ def find(creature: D20Creature, typed: str) -> Named:
     """Find an action by its name or the start of it. The sheet's own come before everyone's."""
     own = actions(creature)
     if typed in own:
-        return Named(typed, own[typed])
+        return as_it_would_be_used(creature, typed)
+    if upcast := of(creature).get(typed):
+        return of(creature).at_level(base_name(typed), upcast.level or 0)
     if not same_as(typed, own) and (name := same_as(typed, noted(creature))):
         return Named(name, noted(creature)[name])
     if not matches(typed, own) and not same_as(typed, own):
@@ -116,7 +183,8 @@ def find(creature: D20Creature, typed: str) -> Named:
         others = {**standard(), **off_hand(creature)}
         own = others if matches(typed, others) else {**own, **noted(creature)}
     name = same_as(typed, own) or pick(typed, own, f"action of {creature.name}'s")
-    return Named(name, own[name])
+    is_own = name in actions(creature)
+    return as_it_would_be_used(creature, name) if is_own else Named(name, own[name])
 
 
 def same_as(typed: str, names: Iterable[str]) -> str | None:

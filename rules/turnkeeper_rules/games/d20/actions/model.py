@@ -1,13 +1,14 @@
 """An action as the rules run it: a header that says when and on whom, and steps that say what."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
-from turnkeeper_rules.core.model.state import Effect, End
+from turnkeeper_rules.core.model.state import Effect, End, Grants
 
 from .formulas import Formula
 
@@ -53,6 +54,21 @@ class Step:
 
 
 Steps = tuple[Step, ...]
+
+
+class Clause(Step):
+    """A step that is written as one clause. `str` gives a text that its pattern matches.
+
+    After an attack bonus, a DC or a contest, it is part of what that roll leads to.
+    """
+
+    pattern: ClassVar[str]
+    harms: ClassVar[bool] = False
+    """It is for use against someone."""
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls()
 
 
 @dataclass(frozen=True)
@@ -106,6 +122,7 @@ class Give(Step):
     escape: int | None = None
     tied_to: str | None = None
     """It is given only with this other condition, and ends with it."""
+    grants: Grants = ()
 
 
 @dataclass(frozen=True)
@@ -224,6 +241,8 @@ class Action(Header):
     steps: Steps = ()
     harms: bool = False
     """It is for use against someone."""
+    rounds: int | None = None
+    """How long it lasts as a whole, and so for how long its user concentrates."""
 
     @cached_property
     def every_step(self) -> Steps:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
-from turnkeeper_rules.core.model.state import Effect, End
+from turnkeeper_rules.core.model.state import Effect, End, Grants
 from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.games.d20.terms import HOLDS, PRONE
 
@@ -16,6 +16,7 @@ from .model import (
     Action,
     Alter,
     AttackRoll,
+    Clause,
     Contest,
     Damage,
     Deal,
@@ -66,6 +67,8 @@ class Harm:
     push: int | None = None
     more: tuple[str, ...] = ()
     """Further conditions, which last as long as the first. Being prone never does."""
+    grants: Grants = ()
+    steps: tuple[Clause, ...] = ()
 
     def with_condition(self, name: str) -> "Harm":
         names = dict.fromkeys(filter(None, (self.condition, *self.more, name)))
@@ -90,7 +93,9 @@ class Harm:
             " ".join(part for part in condition if part),
             self.once and "once",
             self.escape and f"escape DC {self.escape}",
+            *(f"grants {name} [{text}]" for name, text in self.grants),
             self.push and f"pushes {self.push}",
+            *map(str, self.steps),
         )
         return ", ".join(part for part in parts if part)
 
@@ -123,7 +128,7 @@ class Line(Header):
     harm: Harm = Harm()
     save: Save | None = None
     heals: Restore | None = None
-    others: tuple[Lift | Gain | Escape | Alter, ...] = ()
+    others: tuple[Lift | Gain | Escape | Alter | Clause, ...] = ()
     zone: LayZone | None = None
     rounds: int | None = None
     """Of the zone, or else of any condition that has none of its own."""
@@ -133,7 +138,8 @@ class Line(Header):
 
     @property
     def hurts(self) -> bool:
-        is_against = self.contest and self.contest.against
+        is_against: object = self.contest and self.contest.against
+        is_against = is_against or any(isinstance(s, Clause) and s.harms for s in self.others)
         return bool(self.bonus or self.save or is_against or self.harm.hurts or self.routines)
 
     def __str__(self) -> str:
@@ -172,7 +178,7 @@ class Line(Header):
     def compiled(self) -> Action:
         header = {field.name: getattr(self, field.name) for field in fields(Header)}
         header["level"] = self._spell_level()
-        return Action(**header, steps=self._steps(), harms=self.hurts)
+        return Action(**header, steps=self._steps(), harms=self.hurts, rounds=self.rounds)
 
     def _spell_level(self) -> int | None:
         """What spends a slot is a spell, of the level in the counter's name or else the first."""
@@ -213,12 +219,21 @@ class Line(Header):
             again = (ability, dc) if save and save.repeats and ability and dc else None
             escape = harm.escape or (dc if harm.condition in HOLDS and not again else None)
             steps += [
-                Give(harm.condition, harm.effect, rounds, harm.until, harm.once, again, escape)
+                Give(
+                    harm.condition,
+                    harm.effect,
+                    rounds,
+                    harm.until,
+                    harm.once,
+                    again,
+                    escape,
+                    grants=harm.grants,
+                )
             ]
             steps += [
                 Give(name, tied_to=None if name == PRONE else harm.condition) for name in harm.more
             ]
-        return *steps, *([Push(harm.push)] if harm.push else [])
+        return *steps, *([Push(harm.push)] if harm.push else []), *harm.steps
 
 
 def _lasting(rounds: int) -> str:
@@ -237,8 +252,10 @@ def _contest_in_words(contest: Contest) -> str:
     return f"{contest.skill} against {' or '.join(contest.against) or 'passive perception'}"
 
 
-def _in_words(step: Lift | Gain | Escape | Alter) -> str:
+def _in_words(step: Lift | Gain | Escape | Alter | Clause) -> str:
     match step:
+        case Clause():
+            return str(step)
         case Lift(conditions):
             return f"ends {' or '.join(conditions)}"
         case Gain(what):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, TypeVar
 
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import conditions as core_conditions
@@ -38,6 +38,8 @@ from .library import Named
 from .model import Action, Damage, Steps
 
 Targets = Sequence[D20Creature]
+StepT = TypeVar("StepT", bound=model.Step)
+Play = Callable[["Run", StepT, Targets], None]
 
 
 def is_for(action: Action, user: D20Creature, target: D20Creature) -> bool:
@@ -71,7 +73,7 @@ class Run:
         for step in steps:
             here = [self.table.current(t) for t in targets if t.id in self.table.creatures]
             self.user = self.table.current(self.user)
-            self._METHODS[type(step)](self, step, here)
+            _PLAYS[type(step)](self, step, here)
 
     def start_again(self) -> None:
         """Have the next steps roll their own damage, as each dart does."""
@@ -89,7 +91,7 @@ class Run:
 
     def _attack_roll(self, step: model.AttackRoll, targets: Targets) -> None:
         for target in targets:
-            now = self._facing(target)
+            now = self.facing(target)
             attacked = attacks.roll(now, self.chosen.name, step.bonus, self.attack)
             lasting.end_flagged(self.table, self.user, "ends on attacking")
             is_hit = attacked.verdict != "miss" and self._strike(step.damage, now, attacked)
@@ -102,7 +104,7 @@ class Run:
         for target in targets:
             blow = self._blow(rolled, target)._replace(halved=step.halved)
             if self.chosen.action.missiles and not self._is_saving:
-                blow = self._defended(self._facing(target), blow, None) or blow
+                blow = self._defended(self.facing(target), blow, None) or blow
             self.hit = self.hit or not self._is_saving
             if rolled:
                 self.land(target, health.braced(self.table, target, blow), rolled)
@@ -150,8 +152,13 @@ class Run:
 
     def _give(self, step: model.Give, targets: Targets) -> None:
         until = step.until or self.until
-        cause = self._cause(
-            until=until, once=step.once, save=step.save, escape=step.escape, tied_to=step.tied_to
+        cause = self.cause(
+            until=until,
+            once=step.once,
+            save=step.save,
+            escape=step.escape,
+            tied_to=step.tied_to,
+            grants=step.grants,
         )
         targets = [target for target in targets if not step.tied_to or target.has(step.tied_to)]
         effect = step.effect or effect_text.read(self.table.rules, step.condition, None)
@@ -184,7 +191,7 @@ class Run:
     def _lay_zone(self, step: model.LayZone, targets: Targets) -> None:
         kind = "zone" if self.zone.aura is None else "aura"
         name = f"{self.chosen.name.lower()[: limits.LABEL_LENGTH - 5]} {kind}"
-        cause = self._cause(zone=replace(self.zone, rough=step.rough))
+        cause = self.cause(zone=replace(self.zone, rough=step.rough))
         core_conditions.give(self.table, self.user, Condition(name, step.rounds, cause=cause))
         if "casting" in step.acts_on:
             self.play(step.steps, targets)
@@ -215,27 +222,10 @@ class Run:
         moment.changes = changes
 
     def _only(self, step: model.Only, targets: Targets) -> None:
-        self.play(step.steps, [t for t in targets if facts.hold(step.facts, self._facing(t))])
+        self.play(step.steps, [t for t in targets if facts.hold(step.facts, self.facing(t))])
 
     def _on_self(self, step: model.OnSelf, targets: Targets) -> None:
         self.play(step.steps, [self.user])
-
-    _METHODS: ClassVar[dict[type[model.Step], Callable[["Run", Any, Targets], None]]] = {
-        model.AttackRoll: _attack_roll,
-        model.Deal: _deal,
-        model.SavingThrow: _saving_throw,
-        model.Contest: _contest,
-        model.Restore: _restore,
-        model.Give: _give,
-        model.Lift: _lift,
-        model.Push: _push,
-        model.Escape: _escape,
-        model.Gain: _gain,
-        model.LayZone: _lay_zone,
-        model.Alter: _alter,
-        model.Only: _only,
-        model.OnSelf: _on_self,
-    }
 
     # A hit
 
@@ -310,7 +300,7 @@ class Run:
             damage=sum(amount.total for amount in blow.amounts.values()),
         )
 
-    def _facing(self, target: D20Creature) -> Situation:
+    def facing(self, target: D20Creature) -> Situation:
         feet = self.attack.distance
         if feet is None:
             feet = positions.distance(self.table, self.user, target)
@@ -334,6 +324,34 @@ class Run:
         hidden = self.table.ref(self.user).stats_hidden
         return Blow(damage.by_type(rolled), source, dealer=self.user, dice_hidden=hidden)
 
-    def _cause(self, **ends: Any) -> Cause:
+    def cause(self, **ends: Any) -> Cause:
         held = self.chosen.action.concentration
         return Cause(giver=self.user.id, action=self.chosen.name, held=held, **ends)
+
+
+_PLAYS: dict[type[model.Step], Play[Any]] = {
+    model.AttackRoll: Run._attack_roll,
+    model.Deal: Run._deal,
+    model.SavingThrow: Run._saving_throw,
+    model.Contest: Run._contest,
+    model.Restore: Run._restore,
+    model.Give: Run._give,
+    model.Lift: Run._lift,
+    model.Push: Run._push,
+    model.Escape: Run._escape,
+    model.Gain: Run._gain,
+    model.LayZone: Run._lay_zone,
+    model.Alter: Run._alter,
+    model.Only: Run._only,
+    model.OnSelf: Run._on_self,
+}
+
+
+def plays(kind: type[StepT]) -> Callable[[Play[StepT]], Play[StepT]]:
+    """Declare what a step of `steps` does."""
+
+    def declare(play: Play[StepT]) -> Play[StepT]:
+        _PLAYS[kind] = play
+        return play
+
+    return declare

@@ -1,33 +1,33 @@
 """Counters and limited actions: spending their uses, and getting them back."""
 
+from collections.abc import Mapping
+
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.games.d20.events import Counted, Recharged
-from turnkeeper_rules.games.d20.sheet import COUNTER, D20Creature, D20Table, named
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
-from . import does, library
+from . import library
 from .library import Named
 from .model import Limit
 
 
-def limits(creature: D20Creature) -> dict[str, Limit]:
+def limits(creature: D20Creature) -> Mapping[str, Limit]:
     """Return all that is counted, by name."""
-    counters = named(creature.sheet.stats, COUNTER).items()
-    limited = {name: each.limit for name, each in library.actions(creature).items() if each.limit}
-    return limited | {name: does.read_limit(text) for name, text in counters}
+    return library.of(creature).limits
 
 
 def left(creature: D20Creature, name: str) -> int:
-    return max(0, limits(creature)[name].most - creature.sheet.used.get(name, 0))
+    limit = limits(creature).get(name)
+    return max(0, limit.most - creature.sheet.used.get(name, 0)) if limit else 0
 
 
 def drawn_on(creature: D20Creature, chosen: Named) -> list[str]:
     """List what one use of an action spends one of."""
     name, action = chosen
-    counter = action.counter and library.same_as(
-        action.counter, named(creature.sheet.stats, COUNTER)
-    )
+    counters = library.of(creature).counters
+    counter = action.counter and (library.same_as(action.counter, counters) or action.counter)
     return [each for each in (name if action.limit else None, counter) if each]
 
 
@@ -79,6 +79,8 @@ def refill(table: D20Table, creature: D20Creature, rest: str) -> list[str]:
 
 
 def _require_left(creature: D20Creature, name: str, count: int) -> None:
+    if name not in limits(creature):
+        raise Refused(f"{creature.name} has no {name}. Give some with a stat such as slots 4/3/2.")
     if (there := left(creature, name)) < count:
         raise Refused(
             f"{creature.name} has {there or 'no'} {name} left ({limits(creature)[name]}). "

@@ -209,8 +209,7 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
         lasting.end_flagged(table, user, "ends on attacking")
     if not _is_countered(table, user, run.chosen, targets):
         if action.concentration:
-            timed = (step.rounds for step in action.steps if isinstance(step, LayZone))
-            lasting.concentrate(table, user, name, next(timed, None))
+            lasting.concentrate(table, user, name, action.rounds)
         for some in _shared_out(table, action, targets):
             run.play(action.steps, some)
             run.start_again()

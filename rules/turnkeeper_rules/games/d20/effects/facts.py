@@ -11,7 +11,7 @@ from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.games.d20.actions.model import Action
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
-from turnkeeper_rules.games.d20.terms import SIZES
+from turnkeeper_rules.games.d20.terms import CREATURE_TYPES, SIZES
 from turnkeeper_rules.refusal import Refused
 
 from .conditions import sees
@@ -70,7 +70,14 @@ def _is_no_larger(size: int, now: Situation) -> bool:
     return now.other is not None and _size(now.other) <= size
 
 
-OF_THE_TARGET = {f"{name} or smaller": partial(_is_no_larger, n) for n, name in enumerate(SIZES)}
+def _is_of_type(name: str, now: Situation) -> bool:
+    return now.other is not None and now.other.sheet.stats.get("type", "humanoid") == name
+
+
+OF_THE_TARGET = {
+    **{f"{name} or smaller": partial(_is_no_larger, size) for size, name in enumerate(SIZES)},
+    **{name: partial(_is_of_type, name) for name in CREATURE_TYPES},
+}
 """These pick out whom an action affects, and do not stop it from being used."""
 FOR_THE_GM = ("by ear", "by eye")
 """The bot cannot know these. It takes them to be false, and says so."""

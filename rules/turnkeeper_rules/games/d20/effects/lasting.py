@@ -148,7 +148,7 @@ def _was_caught_unseen(table: D20Table, bearer: D20Creature, cause: Cause) -> bo
     giver = table.creatures.get(cause.giver)
     if giver is None or giver.is_monster or giver.id == bearer.id:
         return False
-    action = library.actions(giver).get(cause.action)
+    action = library.of(giver).get(cause.action)
     return action is not None and action.area is not None
 
 
@@ -176,6 +176,6 @@ def _has_let_go(table: D20Table, bearer: D20Creature, cause: Cause) -> bool:
     holder = table.creatures.get(cause.giver)
     if holder is None or turns.is_out(table, holder):
         return True
-    action = library.actions(holder).get(cause.action)
+    action = library.of(holder).get(cause.action)
     reach = action.farthest if action else SQUARE_FEET
     return reach is not None and (positions.distance(table, holder, bearer) or 0) > reach

@@ -57,7 +57,7 @@ class _Reacting(Protocol):
 
 
 def may_react(creature: D20Creature, when: When) -> bool:
-    return bool(library.triggered(creature, when))
+    return when in library.of(creature).triggered
 
 
 def happen(table: D20Table, *moments: Moment) -> None:

@@ -152,7 +152,7 @@ def _deeper(*, is_trial: bool = False) -> Iterator[_Chain]:
 
 
 def _triggered(table: D20Table, creature: D20Creature, when: When) -> dict[str, Named]:
-    options = {own.name: own for own in library.triggered(creature, when)}
+    options = library.triggered(creature, when)
     if when == "a foe leaves reach" and not is_old_school(table):
         name, action = choosing.best_melee(creature)
         options[OPPORTUNITY_ATTACK] = Named(name, replace(action, cost=REACTION))

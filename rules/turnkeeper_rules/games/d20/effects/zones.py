@@ -71,7 +71,7 @@ def _holding(
         owner, cause = table.creatures.get(placed.owner), placed.condition.cause
         if not (owner and cause and owner.has(placed.condition.name)):
             continue
-        action = library.actions(owner).get(cause.action)
+        action = library.of(owner).get(cause.action)
         zone = action.steps[0] if action and action.steps else None
         if not (action and isinstance(zone, LayZone) and zone.steps):
             continue  # Its action has been deleted or rewritten, or only makes the ground rough.

@@ -19,7 +19,7 @@ from turnkeeper_rules.games.d20.stats import (
     OWN,
     TYPED_AS,
 )
-from turnkeeper_rules.games.d20.terms import ABILITIES, SIZES
+from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, CREATURE_TYPES, SIZES
 from turnkeeper_rules.refusal import Refused
 
 from . import values
@@ -28,11 +28,20 @@ from .draft import Draft
 SkillNamer = Callable[[str], str]
 """Returns the name of a skill that the game does not know, or asks whether it is a slip."""
 
-_ONLY_COLUMNS = ("actions", "counters", "traits", "bonus actions", "reactions", "legendary actions")
+_ONLY_COLUMNS = (
+    "actions",
+    "counters",
+    "traits",
+    "bonus actions",
+    "reactions",
+    "legendary actions",
+    "spells",
+    "features",
+)
 _ONLY_NOTES = (
     *("senses", "languages", "challenge", "challenge rating", "cr", "cl/xp", "xp", "gear"),
     *("alignment", "al", "na", "no. appearing", "tt", "treasure type", "save as", "special"),
-    *("name", "level", "race", "background", "appearing", "no. enc.", "hoard class"),
+    *("name", "race", "background", "appearing", "no. enc.", "hoard class"),
     *("special attacks", "special defences", "special defenses"),
 )
 _STATS = {
@@ -45,6 +54,9 @@ _NUMBER_NEXT = rf"\s*[:=]?\s*(?=[-+]?[0-9½¼]|{DICE}|none\b|[-–—](?!\w))"
 _NAMED_ATTACK = r"[a-z ]+(?:\+[0-9][^,;\n(]{0,20})?\("
 _NEXT = {
     "size": rf"\s*[:=]?\s*(?={'|'.join(SIZES)}|none)",
+    "type": rf"\s*[:=]?\s*(?={'|'.join(CREATURE_TYPES)}|none)",
+    "casts": rf"\s*[:=]?\s*(?=(?:{ANY_ABILITY}|none)\b)",
+    "slots": _NUMBER_NEXT,
     "save": rf"(?:{_NUMBER_NEXT}| ?:? (?=[a-z] ?[0-9]))",
     "speed": rf"(?:{_NUMBER_NEXT}|:? (?=walk|fly|swim|burrow))",
     "attack": rf"(?:{_NUMBER_NEXT}| ?: ?| (?=\[|[-+][a-z]|dc |{_NAMED_ATTACK}))",

@@ -8,6 +8,8 @@ from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import clauses, does
+from turnkeeper_rules.games.d20.compendium import known
+from turnkeeper_rules.games.d20.compendium.entries import Kind
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE
 from turnkeeper_rules.refusal import Refused
 
@@ -23,6 +25,8 @@ _NAMED = re.compile(
     rf"|{NOTE} ([^:\n]{{1,80}}):(.*))",
     re.I | re.M,
 )
+_LIST = re.compile(r"(?:^|[;,])[ \t]*(spells|features):? ([^;\n]+)", re.M)
+"""These run to the end of the line, since a name such as Resistance looks like a label."""
 _NAME = r"[ \t]*(?P<name>[^\W\d][^:;,.+\d\n]{0,50}?(?:\([^():;,+\n]{1,30}\))?)"
 _NAME_AND_TEXT = re.compile(rf"^{_NAME}(?::|\.? (?=\+[0-9]|DC [0-9]))(?P<does>.+)$", re.M)
 _BETWEEN_SEMICOLONS = re.compile(rf"(?:^|(?<=;)){_NAME}:(?P<does>[^;\n]+)", re.M)
@@ -73,11 +77,17 @@ def take_named(draft: Draft, text: str) -> str:
                 return ""
         return found[0]
 
+    def entries(found: re.Match[str]) -> str:
+        kind: Kind = "spell" if found[1] == "spells" else "feature"
+        draft.put(found[1], NONE if fold(found[2]) == NONE else known.written(kind, found[2]))
+        return ""
+
     def phrase(found: re.Match[str]) -> str:
         return found[0] if fields.LABEL.search(found[0]) else line(found)
 
     text = re.sub(r"\r\n?", "\n", text.replace("\0", ""))
-    text = _BETWEEN_SEMICOLONS.sub(line, _NAME_AND_TEXT.sub(line, _NAMED.sub(named, text)))
+    text = _LIST.sub(entries, _NAMED.sub(named, text))
+    text = _BETWEEN_SEMICOLONS.sub(line, _NAME_AND_TEXT.sub(line, text))
     return _NAME_AND_ATTACK.sub(phrase, text)
 
 

@@ -163,6 +163,20 @@ def _size(draft: Draft, stat: Stat, text: str) -> str | None:
     return found and text[found.end() :]
 
 
+def _choice(draft: Draft, stat: Stat, text: str) -> str | None:
+    found = re.match(r"[a-z]+", text, re.I)
+    if found is None or (choice := stat.choices.get(found[0].lower())) is None:
+        return None
+    draft.put(stat.name, choice)
+    return text[found.end() :]
+
+
+def _slots(draft: Draft, stat: Stat, text: str) -> str | None:
+    if found := re.match(r"[0-9]{1,2}(?: ?/ ?[0-9]{1,2}){0,8}(?![0-9/])", text):
+        draft.put(stat.name, found[0].replace(" ", ""))
+    return found and text[found.end() :]
+
+
 def _class(draft: Draft, stat: Stat, text: str) -> str | None:
     if found := re.match(r"[^,;\n]+", text):
         draft.put(stat.name, clean(found[0], "class", limits.LABEL_LENGTH))
@@ -214,6 +228,9 @@ _READERS: dict[str, _Reader] = {
     "speed": _speed,
     "size": _size,
     CLASS: _class,
+    "casts": _choice,
+    "type": _choice,
+    "slots": _slots,
     "save": _save,
     "saving throws": _saving_throws,
     "skills": _skills,

@@ -1,0 +1,59 @@
+"""The entries for spells and features, which are loaded when one is first needed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.games.d20 import content
+
+Kind = Literal["spell", "feature"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    name: str
+    does: Mapping[str, str] = field(default_factory=dict)
+    """The text of each of its actions, by the action's name. Numbers in braces are not filled."""
+    note: str = ""
+    """Whatever it does that the bot does not, which is told when it is used."""
+    level: int | None = None
+    """Of a spell."""
+    classes: tuple[str, ...] = ()
+    school: str = ""
+    ritual: bool = False
+    counters: Mapping[str, str] = field(default_factory=dict)
+    also_called: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, name: str, data: Mapping[str, Any]) -> "Entry":
+        """Several ways to use one entry are a table, and each is named `Entry (way)`."""
+        does = data.get("does", {})
+        ways = {"": does} if isinstance(does, str) else does
+        named = {f"{name} ({way})" if way else name: text for way, text in ways.items()}
+        lists = {
+            "classes": tuple(data.get("classes", "").split()),
+            "also_called": tuple(data.get("also_called", ())),
+        }
+        return cls(**{**data, **lists, "name": name, "does": named})
+
+
+@cache
+def every(kind: Kind) -> Mapping[str, Entry]:
+    return {name: Entry.of(name, data) for name, data in sorted(content.folder(f"{kind}s").items())}
+
+
+def find(kind: Kind, name: str) -> Entry | None:
+    return _by_key(kind).get(key_of(name))
+
+
+def key_of(name: str) -> str:
+    """Books differ in their hyphens, slashes and apostrophes."""
+    return "".join(filter(str.isalnum, fold(name)))
+
+
+@cache
+def _by_key(kind: Kind) -> Mapping[str, Entry]:
+    entries = every(kind).values()
+    return {key_of(name): entry for entry in entries for name in (*entry.also_called, entry.name)}
