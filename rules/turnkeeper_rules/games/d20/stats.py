@@ -65,6 +65,7 @@ OWN = (
     _text("spells"),
     _text("features"),
     Stat("type", ("creature type",), choices={name: name for name in CREATURE_TYPES}),
+    _text("cr", "challenge", "challenge rating"),
     _text("resist", "resists", "resistant", "resistance", "resistances", "damage resistances"),
     _text("immune", "immunity", "immunities", "damage immunities"),
     _text("vulnerable", "vulnerability", "vulnerabilities", "damage vulnerabilities"),

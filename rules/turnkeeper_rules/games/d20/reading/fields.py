@@ -39,7 +39,7 @@ _ONLY_COLUMNS = (
     "features",
 )
 _ONLY_NOTES = (
-    *("senses", "languages", "challenge", "challenge rating", "cr", "cl/xp", "xp", "gear"),
+    *("senses", "languages", "cl/xp", "xp", "gear"),
     *("alignment", "al", "na", "no. appearing", "tt", "treasure type", "save as", "special"),
     *("name", "race", "background", "appearing", "no. enc.", "hoard class"),
     *("special attacks", "special defences", "special defenses"),
@@ -91,6 +91,9 @@ _LEFT_BLANK = re.compile(
 _BRACKETS = re.compile(r"\([^()]*\)")
 _SIZE = re.compile(rf"(?<!\b[Oo][fr]\s)\b({'|'.join(map(str.title, SIZES))})\b(?= \w)")
 """In `Medium swarm of Tiny beasts`, and in `Medium or Small`, the first is the creature's own."""
+_TYPE = re.compile(
+    rf"\b(?:{'|'.join(SIZES)}) ((?:{'|'.join(CREATURE_TYPES)})s?|monstrosities)\b", re.I
+)
 _OTHER_SPEEDS = r"(?:, ?(?:fly|swim|climb|burrow) [0-9]+(?: ?ft\.?)?)+"
 _OWN_SKILL = re.compile(
     r"(skill )?([^\W\d][^:=+\d]*?)\s*[:=]?\s*((?(1)[-+]?|[-+])[0-9]+|none)", re.I
@@ -130,7 +133,7 @@ def read(draft: Draft, text: str, skill_named: SkillNamer, *, pasted: bool) -> N
     for label, stat, value in _fields(text):
         if not label and pasted:
             _read_title(draft, value)
-        elif label and (stat is None or stat.name in noted):
+        elif label and (stat is None or stat.name in noted or _is_odd(stat, value)):
             draft.note(label, value.strip(" ,;\n"))
         else:
             rest = values.read(draft, stat, value.strip()) if stat else value
@@ -160,6 +163,11 @@ def _fields(text: str) -> Iterator[_Field]:
     yield _Field(label, stat, text[start:])
 
 
+def _is_odd(stat: Stat, value: str) -> bool:
+    """Other games have other challenges, which are kept as notes."""
+    return stat.name == "cr" and values.read(Draft(), stat, value.strip()) is None
+
+
 def _label_of(found: re.Match[str]) -> str:
     return found[found.lastindex or 0]
 
@@ -167,6 +175,8 @@ def _label_of(found: re.Match[str]) -> str:
 def _read_title(draft: Draft, title: str) -> None:
     if sizes := _SIZE.findall(title):
         draft.put("size", sizes[-1].lower())
+    if types := _TYPE.findall(title):
+        draft.stats.setdefault("type", types[-1].lower().replace("ies", "y").removesuffix("s"))
     draft.note("Title", " · ".join(filter(None, map(str.strip, title.splitlines()))).strip(" :,;"))
 
 

@@ -41,6 +41,12 @@ _DISTANCE = (
     rf"(?:(?P<metres> ?m\b)|(?P<squares> ?(?:squares|sq\b\.?))|{_FEET})?"
 )
 _OTHER_FORMS = re.compile(r"\([^()]*\bform\b[^()]*\)")
+_FRACTIONS = {".125": "1/8", ".25": "1/4", ".5": "1/2", "⅛": "1/8", "¼": "1/4", "½": "1/2"}
+_CHALLENGE = re.compile(
+    r"(1/[248]|0?\.(?:125|25|5)|[⅛¼½]|30|[12]?[0-9])(?:\.0)?(?![0-9]|[./][0-9])"
+    r"(?: ?\([^()]*\bXP\b[^()]*\))?",
+    re.I,
+)
 FLIES = rf"fly(?:ing)?(?: speed)?:? ([0-9]{{1,9}})(?:{_FEET})?(?: ?ft)?"
 BEST_SPEED = "One who flies, or cannot walk, was given its best speed"
 AS_WRITTEN = ("hd", "move", "thac0", "to hit", "attack", "damage", "damage type")
@@ -177,6 +183,13 @@ def _slots(draft: Draft, stat: Stat, text: str) -> str | None:
     return found and text[found.end() :]
 
 
+def _challenge(draft: Draft, stat: Stat, text: str) -> str | None:
+    """The XP and the proficiency bonus in brackets follow from the rating."""
+    if found := _CHALLENGE.match(text):
+        draft.stats.setdefault(stat.name, _FRACTIONS.get(found[1].lstrip("0"), found[1]))
+    return found and text[found.end() :]
+
+
 def _class(draft: Draft, stat: Stat, text: str) -> str | None:
     if found := re.match(r"[^,;\n]+", text):
         draft.put(stat.name, clean(found[0], "class", limits.LABEL_LENGTH))
@@ -231,6 +244,7 @@ _READERS: dict[str, _Reader] = {
     "casts": _choice,
     "type": _choice,
     "slots": _slots,
+    "cr": _challenge,
     "save": _save,
     "saving throws": _saving_throws,
     "skills": _skills,
