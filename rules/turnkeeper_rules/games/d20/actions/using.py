@@ -21,7 +21,7 @@ from turnkeeper_rules.games.d20.options import ADVANTAGE, ANYWAY, EXTRA, RESULT,
 from turnkeeper_rules.games.d20.sheet import NOTE, D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
-from . import choosing, does, library, uses
+from . import choosing, does, library, timing, uses
 from .library import Named
 from .model import (
     ACTION,
@@ -57,6 +57,7 @@ def perform(
     """Check, pay for and run an action. Every refusal comes before the first die."""
     targets = [table.current(user)] if chosen.action.on_self and not targets else targets
     _require_usable(table, table.current(user), chosen, targets, attack)
+    timing.take_time(table, user, chosen)
     parts = parts_of(table, user, chosen, attack)
     parts = economy.pay_for(table, user, chosen, parts, anyway=bool(ANYWAY.read(attack.extras)))
     for needed in (chosen, *parts):

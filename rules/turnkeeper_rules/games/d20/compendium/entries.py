@@ -18,6 +18,8 @@ class Entry:
     """The text of each of its actions, by the action's name. Numbers in braces are not filled."""
     note: str = ""
     """Whatever it does that the bot does not, which is told when it is used."""
+    by_hand: bool = False
+    """What its note leaves to the table bears on a fight."""
     level: int | None = None
     """Of a spell."""
     classes: tuple[str, ...] = ()
