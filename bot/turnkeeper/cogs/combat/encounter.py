@@ -89,16 +89,17 @@ class EncounterCommands(commands.GroupCog, name="encounter"):
         spot = Spot.read(at, size)
         async with reading(interaction) as context:
             encounters.check_add(context, spot)
-            known = await bestiary.entries(context) if stats is None or like else {}
-            kept = await bestiary.all_orders(context) if known else {}
+            is_looked_up = stats is None or like
+            known = await bestiary.entries(context) if is_looked_up else bestiary.Entries()
+            kept = await bestiary.all_orders(context) if is_looked_up else {}
         parse, options = context.rules.stats.parse_typed, context.table.options
         if like:
-            like = pick(like, known, "monster in the bestiary")
+            like = known.meant(like) or pick(like, known, "monster in the bestiary")
             given = known[like]
             given = {**given, **parse(stats, options, given)} if stats else given
         elif stats is not None:
             given = parse(stats, options)
-        elif listed := bestiary.meant(name, known):
+        elif listed := known.meant(name):
             name, given = listed, known[listed]
         else:
             form = _monster_form(context, name, list(known), side)

@@ -37,11 +37,11 @@ class PartyCommands(commands.GroupCog, name="party"):
         """
         async with reading(interaction) as context:
             party.check_hire(context)
-            known = await bestiary.entries(context) if stats is None else {}
-            kept = await bestiary.all_orders(context) if known else {}
+            known = await bestiary.entries(context) if stats is None else bestiary.Entries()
+            kept = await bestiary.all_orders(context) if stats is None else {}
         if stats is not None:
             return await play(interaction, _hire_as_typed, name, stats, count)
-        if listed := bestiary.meant(name, known):
+        if listed := known.meant(name):
             orders = kept.get(fold(listed))
             return await play(interaction, party.hire, listed, known[listed], count, orders)
         return sheets.hire_form(context, name, count)

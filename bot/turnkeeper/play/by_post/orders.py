@@ -93,7 +93,7 @@ async def _addressed(
         if as_ and context.is_gm and not matches(as_, names):
             entries = await bestiary.entries(context)
             plurals = (name for name in entries if fold(all_of(name)) == fold(as_))
-            if entry := bestiary.meant(as_, entries) or next(plurals, None):
+            if entry := entries.meant(as_) or next(plurals, None):
                 return [], [entry]
         raise
     if not keep:

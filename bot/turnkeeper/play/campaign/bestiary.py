@@ -1,7 +1,7 @@
 """Use cases: the GM's monsters. Players are told nothing of any of this."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from turnkeeper.play.engine.context import PlayContext
@@ -20,28 +20,52 @@ MOST_MONSTERS = 2000
 _NAMES_SHOWN = 50
 
 
+@dataclass(frozen=True)
+class Entries(Mapping[str, Stats]):
+    """Stats by name. A listed entry hides the compendium's of the same name."""
+
+    listed: Mapping[str, Stats] = field(default_factory=dict)
+    """The campaign's own monsters, then the samples that they leave."""
+    compendium: Mapping[str, Stats] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Stats:
+        return self.listed[name] if name in self.listed else self.compendium[name]
+
+    def __iter__(self) -> Iterator[str]:
+        taken = set(map(fold, self.listed))
+        yield from self.listed
+        yield from (name for name in self.compendium if fold(name) not in taken)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def spelled(self, typed: str) -> str | None:
+        """Find an entry by its whole name."""
+        wanted = fold(typed)
+        return next((name for name in self if fold(name) == wanted), None)
+
+    def meant(self, typed: str) -> str | None:
+        """Find an entry by its name, or a listed one by its start: Sal is no Salamander."""
+        starting = matches(typed, self.listed)
+        return self.spelled(typed) or (starting[0] if len(starting) == 1 else None)
+
+
 async def own(context: PlayContext) -> dict[str, Stats]:
     """Return the stats of the campaign's own monsters, by name."""
     return {each.name: each.stats for _, each in sorted((await _records(context)).items())}
 
 
-async def entries(context: PlayContext) -> dict[str, Stats]:
-    """Return stats by name: the campaign's own monsters, then the samples that they leave."""
+async def entries(context: PlayContext) -> Entries:
     saved = await own(context)
     taken = set(map(fold, saved))
     samples = _samples(context.rules).items()
-    return saved | {name: stats for name, stats in samples if fold(name) not in taken}
+    listed = saved | {name: stats for name, stats in samples if fold(name) not in taken}
+    return Entries(listed, context.rules.compendium(context.table.options))
 
 
 @cache
 def _samples(rules: AnyRuleset) -> dict[str, Stats]:
     return {name: rules.stats.parse(text) for name, text in rules.samples.items()}
-
-
-def meant(typed: str, names: Iterable[str]) -> str | None:
-    """Find the one entry that a name, or the start of one, stands for."""
-    found = matches(typed, names)
-    return found[0] if len(found) == 1 else None
 
 
 async def save(context: PlayContext, name: str, text: str) -> None:
@@ -66,10 +90,10 @@ async def orders_of(context: PlayContext, name: str) -> Orders | None:
 
 
 async def keep_orders(context: PlayContext, name: str, orders: Orders | None) -> None:
-    """Keep orders with an entry. A sample becomes one of the campaign's own."""
+    """Keep orders with an entry. One that came with the game becomes one of the campaign's own."""
     records = await _records(context)
     if fold(name) not in records:
-        _put(context, records, name, _samples(context.rules)[name])
+        _put(context, records, name, (await entries(context))[name])
     context.records.update(records[fold(name)], orders=orders)
 
 
@@ -87,9 +111,11 @@ def hand_down(context: PlayContext, creature: AnyCreature, orders: Orders | None
 
 async def delete(context: PlayContext, name: str) -> None:
     records = await _records(context)
-    listed = pick(name, await entries(context), "monster in the bestiary")
+    known = await entries(context)
+    listed = known.spelled(name) or pick(name, known.listed, "monster in the bestiary")
     if fold(listed) not in records:
-        raise Refused(f"{listed} is a sample, and stays. /bestiary save replaces it with yours.")
+        what = "a sample" if listed in known.listed else "in the compendium"
+        raise Refused(f"{listed} is {what}, and stays. /bestiary save replaces it with yours.")
     context.records.delete(records[fold(listed)])
     context.announce(f"📖 Deleted {listed} from the bestiary. /undo brings it back.", gm_only=True)
 

@@ -23,13 +23,14 @@ async def add_monsters(
     context: PlayContext, rolled: RandomTableRolled, spot: Callable[[], Spot | None] = lambda: None
 ) -> None:
     """Add each group of a roll, at the `spot` that is then free."""
-    known = {fold(name): stats for name, stats in (await bestiary.entries(context)).items()}
+    entries = await bestiary.entries(context)
+    known = {fold(name): name for name in entries}
     if gone := [each.name for each in rolled.monsters if fold(each.name) not in known]:
         raise Refused(f"The bestiary no longer has {listing(gone, 'or')}. Use /bestiary save.")
     if context.encounter is None:
         encounters.start(context, None)  # The table's name could give something away.
     for each in rolled.monsters:
-        stats = known[fold(each.name)]
+        stats = entries[known[fold(each.name)]]
         orders = await bestiary.orders_of(context, each.name)
         encounters.add(
             context, each.name, stats, each.count, None, False, spot=spot(), orders=orders

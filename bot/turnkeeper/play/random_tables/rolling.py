@@ -34,5 +34,5 @@ async def _roll(
     context: PlayContext, random_table: RandomTable, known: Library, *, private: bool
 ) -> None:
     own = sorted(each.name for each in (await context.records.read(Monster)).values())
-    bestiary = [*own, *context.rules.samples]
+    bestiary = [*own, *context.rules.samples, *context.rules.compendium(context.table.options)]
     rolling.roll(context.table, random_table, known, bestiary, id=new_id(), private=private)

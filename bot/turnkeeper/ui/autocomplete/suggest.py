@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
 from inspect import isawaitable
+from itertools import islice
 from typing import Any
 
 from discord import Interaction, app_commands
@@ -46,8 +47,8 @@ def choices(typed: str, candidates: Iterable[str], *, kept: str = "") -> list[Ch
     found = [each for each in dict.fromkeys(candidates) if wanted in fold(each)]
     found.sort(key=lambda each: not fold(each).startswith(wanted))
     pairs = ((kept + (e.label if isinstance(e, _Group) else e), kept + e) for e in found)
-    offered = [pair for pair in pairs if 0 < length(pair[0]) <= CHOICE_LENGTH]
-    return [Choice(name=label, value=value) for label, value in offered[:CHOICES]]
+    offered = (pair for pair in pairs if 0 < length(pair[0]) <= CHOICE_LENGTH)
+    return [Choice(name=label, value=value) for label, value in islice(offered, CHOICES)]
 
 
 class Text(app_commands.Transformer):

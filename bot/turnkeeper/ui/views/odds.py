@@ -101,7 +101,8 @@ def of_fight(table: AnyTable, tally: Tally, left_out: Sequence[str] = ()) -> Rep
     characters = [each for each in table.fighters if not each.is_monster]
     risks = [_risk(table, tally, each) for each in characters]
     absent = f"Left out, with no way to a foe: {listed(left_out)}." if left_out else None
-    body = lines((*_outcomes(table, tally), _length(tally), *risks, absent))
+    rating = table.rules.rate_fight(table)
+    body = lines((*_outcomes(table, tally), _length(tally), *risks, absent, rating))
     title = f"This fight, played out {counted(tally.fights, 'time')}"
     footer = (
         "Everyone follows their standing orders or, with none, fights smart and spends freely. "

@@ -12,7 +12,7 @@ from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.model.events import Event, Viewer
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
-from turnkeeper_rules.core.model.options import Option
+from turnkeeper_rules.core.model.options import Option, Options
 from turnkeeper_rules.core.model.pauses import AnyPause
 from turnkeeper_rules.core.model.state import Creature, Effect, Item, ItemT, SheetT
 from turnkeeper_rules.core.model.table import Table
@@ -457,6 +457,14 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         if fold(typed) == UNARMED:
             return UNARMED
         return stacks.find(typed, self.gear.weapons(creature), what).name
+
+    def compendium(self, options: Options) -> Mapping[str, Stats]:
+        """Return the monsters that a campaign can add by name, and that no list of its shows."""
+        return {}
+
+    def rate_fight(self, table: Table[SheetT, ItemT]) -> str | None:
+        """Return what the game's own rules say of a fight's worth and difficulty."""
+        return None
 
     def stand_ins(
         self, table: Table[SheetT, ItemT], target: Creature[SheetT, ItemT]

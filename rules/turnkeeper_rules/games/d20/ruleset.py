@@ -7,9 +7,10 @@ from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIO
 from turnkeeper_rules.core.interface.ruleset import Ruleset
 from turnkeeper_rules.core.interface.values import Attack, AttackResult, Check, CheckResult, Placed
 from turnkeeper_rules.core.model.events import events_in
-from turnkeeper_rules.core.model.options import BLOCK_TURNS
+from turnkeeper_rules.core.model.options import BLOCK_TURNS, Options
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.refusal import Refused
 
 from . import deeds, display, editing, events, help, terms
@@ -19,6 +20,7 @@ from .combat import (
     checks,
     conditions,
     damage,
+    difficulty,
     economy,
     healing,
     health,
@@ -26,11 +28,12 @@ from .combat import (
     turn_order,
 )
 from .combat.tactics import D20Tactics
+from .compendium.monsters import Monsters
 from .effects import bearing, reactions
 from .effects import zones as zone_rules
 from .effects.vocabulary import Vocabulary
 from .gear import GEAR
-from .options import COMMAND_OPTIONS, STYLE, is_old_school
+from .options import COMMAND_OPTIONS, OLD_SCHOOL, STYLE, is_old_school
 from .reading.cells import D20Cells
 from .reading.stat_list import STATS
 from .sheet import D20Creature, D20Table, Sheet, bonus, modifier
@@ -106,6 +109,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     heals_an_area = staticmethod(healing.as_area)
     forecast = staticmethod(odds.forecast)
     stand_ins = staticmethod(odds.stand_ins)
+    rate_fight = staticmethod(difficulty.rating)
     heal = staticmethod(healing.heal)
     healing_means = staticmethod(healing.means)
     # These three have the names of modules, so they come after every use of those.
@@ -118,6 +122,9 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
 
     def enter_zones(self, table: D20Table, mover: D20Creature, zones: Sequence[Placed]) -> None:
         zone_rules.act(table, mover, "entering", zones)
+
+    def compendium(self, options: Options) -> Mapping[str, Stats]:
+        return {} if options.get(STYLE.name) == OLD_SCHOOL else Monsters()
 
     def acts_between_turns(self, table: D20Table, creature: D20Creature) -> bool:
         return bool(economy.legendary_left(table, creature))

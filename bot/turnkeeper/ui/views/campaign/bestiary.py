@@ -30,7 +30,7 @@ async def page(context: PlayContext, number: int = 0, *, replaces: bool = False)
     kept = await bestiary.all_orders(context)
     rows = [
         _line(context, name, stats, name not in own, kept.get(fold(name)))
-        for name, stats in every.items()
+        for name, stats in every.listed.items()
     ]
     listed = Page(rows, number)
     row = listed.buttons("bestiary", lambda to: (to,))
@@ -43,8 +43,9 @@ async def page(context: PlayContext, number: int = 0, *, replaces: bool = False)
 
 async def form(context: PlayContext, name: str) -> Form:
     """Filled in from the entry of that name, if there is one."""
-    known = {fold(each): stats for each, stats in (await bestiary.entries(context)).items()}
-    fields = sheets.name_field(clean(name)), sheets.stats_field(context, known.get(fold(name)))
+    known = await bestiary.entries(context)
+    stats = known[found] if (found := known.spelled(name)) else None
+    fields = sheets.name_field(clean(name)), sheets.stats_field(context, stats)
     return Form("Save to the bestiary", "save_monster", fields)
 
 

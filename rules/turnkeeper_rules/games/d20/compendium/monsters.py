@@ -1,6 +1,6 @@
 """The monsters that every fifth-edition campaign has. Each is read when it is first used."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 
 from turnkeeper_rules.core.parsing.stats import Stats
@@ -22,6 +22,19 @@ def find(name: str) -> str | None:
 @cache
 def stats_of(name: str) -> Stats:
     return STATS.parse(_texts()[name])
+
+
+class Monsters(Mapping[str, Stats]):
+    """Stats by name. Listing the names reads no entry."""
+
+    def __getitem__(self, name: str) -> Stats:
+        return stats_of(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(names())
+
+    def __len__(self) -> int:
+        return len(names())
 
 
 @cache

@@ -104,7 +104,7 @@ _DESCRIBED = re.compile(
     r"(?P<prose>(?:[^\s\d:]+ ){5}(?s:.*))"
 )
 """The sentences under an old-school block speak of other creatures' stats, and give none."""
-_ONLY_IN_BLOCKS = re.compile(r"armou?r class|hit (?:points|dice)|hd|thac0|challenge|cr|senses|ml")
+_ONLY_IN_BLOCKS = re.compile(r"armou?r class|hit (?:points|dice)|hd|thac0|challenge|senses|ml")
 
 
 class _Field(NamedTuple):
@@ -115,7 +115,9 @@ class _Field(NamedTuple):
 
 
 def is_stat_block(text: str) -> bool:
-    return any(_ONLY_IN_BLOCKS.fullmatch(fold(_label_of(each))) for each in LABEL.finditer(text))
+    """Books write `CR`. In lower case, it was typed or the bot wrote it."""
+    labels = map(_label_of, LABEL.finditer(text))
+    return any(label == "CR" or _ONLY_IN_BLOCKS.fullmatch(fold(label)) for label in labels)
 
 
 def read(draft: Draft, text: str, skill_named: SkillNamer, *, pasted: bool) -> None:
