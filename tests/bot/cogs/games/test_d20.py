@@ -145,10 +145,9 @@ async def test_a_spreadsheet_as_it_is_found_and_its_export(server, gm):
         "Old Rat;7;HD 1/2;;30;;;;bite (1d3);slow\n"
     )
     reply = await gm("bestiary import", file=("m.csv", sheet.encode("cp1252")))
-    assert "kept as notes: “CR”" in reply
     assert "read as descending, and taken from 19: Old Rat" in reply
     lout, imp, rat = map((saved := await bestiary(server)).get, ("Hill Lout", "Bog Imp", "Old Rat"))
-    assert lout.items() >= {"ac": 15, "hp": 22, "str": 8, "speed": 60, "note CR": "1/4"}.items()
+    assert lout.items() >= {"ac": 15, "hp": 22, "str": 8, "speed": 60, "cr": "1/4"}.items()
     assert imp.items() >= {"ac": 12, "hp": "2d8+1", "morale": 7, "speed": 40}.items()
     assert (imp["action Multiattack"], imp["action Claw"]) == ("2 Claw", "+1, 1d4")
     assert rat.items() >= {"ac": 12, "hp": "1d4", "note Speed detail": "slow"}.items()

@@ -132,6 +132,8 @@ def test_dice_are_rolled_for_each_monster():
 def test_a_stat_block_is_read_however_its_lines_were_broken(text):
     assert automated(text) == {
         "size": "large",
+        "type": "monstrosity",
+        "cr": "3",
         "ac": 15,
         "hp": 52,
         "speed": 30,
@@ -154,10 +156,10 @@ def test_a_stat_block_is_read_however_its_lines_were_broken(text):
     }
     stats = STATS.parse(text)
     assert list(named(stats, "note")) == [
-        *("Title", "AC detail", "HP detail", "Speed detail", "Senses", "Languages", "Challenge"),
+        *("Title", "AC detail", "HP detail", "Speed detail", "Senses", "Languages"),
         *("Mud Skin", "Sink (reaction)"),
     ]
-    assert STATS.summary(stats).endswith("Challenge, Mud Skin and Sink (reaction)")
+    assert STATS.summary(stats).endswith("Languages, Mud Skin and Sink (reaction)")
     assert STATS.parse(STATS.write(stats)) == stats
 
 
