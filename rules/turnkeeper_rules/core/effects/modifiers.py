@@ -17,6 +17,8 @@ from turnkeeper_rules.refusal import Refused
 ADD, FLAG, CRIT = "add", "flag", "crit on"
 ADVANTAGE, DISADVANTAGE, FAILS = "advantage", "disadvantage", "fails"
 RESIST, IMMUNE, VULNERABLE = DEFENCES = ("resist", "immune", "vulnerable")
+BASE, AT_LEAST = "base", "at least"
+"""Of AC. The kind of a base is the abilities that are added to it."""
 AGAINST_IT = "against it"
 """The attacks that are made on the bearer."""
 DAMAGE_TO_IT = "damage against it"
@@ -48,6 +50,8 @@ _FORMS = [
         (RESIST, r"resist(?:s|ant|ance)? (?:to )?(?P<to>[a-z]+)(?: damage)?"),
         (IMMUNE, r"immun(?:e|ity) (?:to )?(?P<to>[a-z]+)(?: damage)?"),
         (VULNERABLE, r"vulnerab(?:le|ility) (?:to )?(?P<to>[a-z]+)(?: damage)?"),
+        (BASE, r"(?P<to>ac) (?P<amount>[0-9]{1,2}) ?\+ ?(?P<kind>[a-z]{3}(?:\+[a-z]{3})?)"),
+        (AT_LEAST, r"(?P<to>ac) at least (?P<amount>[0-9]{1,2})"),
         (CRIT, r"crit(?:s|ical|icals)? on (?:a )?(?P<amount>[2-9]|1[0-9])(?: ?- ?20|\+)?"),
     )
 ]
@@ -81,6 +85,10 @@ class Modifier:
             text = f"{self.amount.signed} {subject}"
         elif self.does in (ADVANTAGE, DISADVANTAGE) and self.to != AGAINST_IT:
             text = f"{self.does} on {subject}"
+        elif self.does == BASE:
+            text = f"{self.to} {self.amount}+{self.kind}"
+        elif self.does == AT_LEAST:
+            text = f"{self.to} {AT_LEAST} {self.amount}"
         else:
             text = {FLAG: subject, CRIT: f"{CRIT} {self.amount}"}.get(self.does, "")
         return " ".join((text or f"{self.does} {subject}", *self.facts))

@@ -7,6 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from .actions.model import Action
 from .effects import bearing
 from .effects.facts import Situation
 from .sheet import D20Creature, D20Table
@@ -39,6 +40,7 @@ class Source(NamedTuple):
     is_attack: bool = False
     least: int = 0
     """What it deals however low the dice are, to anyone who is not immune."""
+    action: Action | None = None
 
 
 NO_WEAPON = Source()
@@ -92,14 +94,15 @@ def has(creature: D20Creature, kind: str, against: str, source: Source = NO_WEAP
 
 
 def is_immune(table: D20Table, creature: D20Creature, condition: str) -> bool:
-    borne = bearing.applying(Situation(table, creature), condition)
-    return has(creature, IMMUNE, condition) or any(b.modifier.does == IMMUNE for b in borne)
+    now = Situation(table, creature)
+    return has(creature, IMMUNE, condition) or bearing.is_immune(now, condition)
 
 
 def applying(table: D20Table, creature: D20Creature, type: str, source: Source) -> tuple[str, ...]:
     """Return the kinds of defence that a creature has against some damage, by sheet or effect."""
     subjects = filter(None, (type, "all", *source.properties))
-    borne = {b.modifier.does for b in bearing.applying(Situation(table, creature), *subjects)}
+    now = Situation(table, creature, action=source.action, properties=source.properties)
+    borne = {b.modifier.does for b in bearing.applying(now, *subjects)}
     kinds = tuple(kind for kind in KINDS if kind in borne or has(creature, kind, type, source))
     return (IMMUNE,) if IMMUNE in kinds else kinds
 

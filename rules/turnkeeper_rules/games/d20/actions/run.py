@@ -31,8 +31,9 @@ from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import Attacked, Remark, Turned
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.games.d20.terms import MAGICAL
 
-from . import model
+from . import model, warding
 from .formulas import Formula
 from .library import Named
 from .model import Action, Damage, Steps
@@ -73,6 +74,7 @@ class Run:
         for step in steps:
             here = [self.table.current(t) for t in targets if t.id in self.table.creatures]
             self.user = self.table.current(self.user)
+            here = warding.affected(self.table, self.user, self.chosen, here)
             _PLAYS[type(step)](self, step, here)
 
     def start_again(self) -> None:
@@ -118,14 +120,17 @@ class Run:
         rolled = self._rolled(deals[0]) if deals else []
 
         def damage_to(table: D20Table, target: D20Creature, passed: bool) -> int:
-            blow = self._blow(rolled, target)._replace(halved=passed)
-            return health.total(table, target, blow) if step.on_success or not passed else 0
+            outcome = warding.outcome(table, target, step, passed=passed)
+            deal = next((s for s in outcome if isinstance(s, model.Deal)), None)
+            blow = self._blow(rolled, target)
+            return health.total(table, target, blow._replace(halved=deal.halved)) if deal else 0
 
         harder_by = 0 if self.chosen.action.bonus else self.attack.modifier
         save = checks.Save(step.ability, step.dc, harder_by, table.ref(self.user).stats_hidden)
+        save = save._replace(by=self.user, action=self.chosen.action, against=warding.threats(step))
         for target, passed in checks.saves(table, targets, save, damage_to):
             self.hit = self.hit or not passed
-            self.play(step.on_success if passed else step.on_failure, [target])
+            self.play(warding.outcome(table, target, step, passed=passed), [target])
         self._is_saving = False
 
     def _contest(self, step: model.Contest, targets: Targets) -> None:
@@ -320,9 +325,13 @@ class Run:
         action = self.chosen.action
         properties = *action.properties, *(action.missiles or ())[1:]
         least = int(is_old_school(self.table) and not self._is_saving)
-        source = Source(properties, is_attack=action.bonus is not None, least=least)
+        now = Situation(self.table, self.user, target, action, self.attack.distance)
+        if action.level is not None or (action.bonus and bearing.flagging(now, "magic weapons")):
+            properties = *properties, MAGICAL
+        halved = bool(action.bonus and bearing.flagging(now, "deals half damage"))
+        source = Source(properties, action.bonus is not None, least, action)
         hidden = self.table.ref(self.user).stats_hidden
-        return Blow(damage.by_type(rolled), source, dealer=self.user, dice_hidden=hidden)
+        return Blow(damage.by_type(rolled), source, self.user, halved, dice_hidden=hidden)
 
     def cause(self, **ends: Any) -> Cause:
         held = self.chosen.action.concentration

@@ -208,6 +208,8 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
         targets = areas.without_user(table, user, targets, action)
     if action.harms and not action.bonus:
         lasting.end_flagged(table, user, "ends on attacking")
+    if action.level is not None:
+        lasting.end_flagged(table, user, "ends on casting")
     if not _is_countered(table, user, run.chosen, targets):
         if action.concentration:
             lasting.concentrate(table, user, name, action.rounds)

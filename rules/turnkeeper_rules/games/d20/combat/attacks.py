@@ -3,7 +3,14 @@
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.effects.modifiers import ADD, AGAINST_IT, CRIT, DAMAGE_TO_IT
+from turnkeeper_rules.core.effects.modifiers import (
+    ADD,
+    AGAINST_IT,
+    AT_LEAST,
+    BASE,
+    CRIT,
+    DAMAGE_TO_IT,
+)
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import cover, positions
 from turnkeeper_rules.games.d20.actions.formulas import Formula
@@ -12,7 +19,7 @@ from turnkeeper_rules.games.d20.effects.conditions import sees
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.events import Attacked, D20Roll, Verdict
 from turnkeeper_rules.games.d20.options import RESULT, is_old_school
-from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, modifier
 
 from . import rolls
 
@@ -40,9 +47,13 @@ def roll(ours: Situation, name: str, bonus: Formula, attack: Attack) -> Attacked
         return attacked
     helping, exposing = bearing.applying(ours, "attacks", ""), bearing.applying(theirs, AGAINST_IT)
     edge = rolls.asked(attack.extras).with_modifiers(helping).hindered_by(*_hindrances(ours))
-    edge = edge.with_modifiers(exposing, "target ")
+    edge = rolls.with_own_edge(edge.with_modifiers(exposing, "target "), ours)
+    rolls.tell_what_is_open(ours, "attacks")
     lowest_critical = min((m.amount.flat for _, m in helping if m.does == CRIT), default=20)
     defenceless = bearing.flagging(theirs, "critical hits")
+    deadly = (
+        f"target {defenceless}" if defenceless else bearing.flagging(ours, "automatic criticals")
+    )
 
     def judge(face: int, total: int) -> tuple[Verdict, str]:
         if face == 1:
@@ -51,7 +62,7 @@ def roll(ours: Situation, name: str, bonus: Formula, attack: Attack) -> Attacked
             return "hit" if is_old_school(table) else "critical", f"natural {face}"
         if total < ac:
             return "miss", ""
-        return ("critical", f"target {defenceless}") if defenceless else ("hit", "")
+        return ("critical", deadly) if deadly else ("hit", "")
 
     added = bonus.filled_in(table, attacker.sheet).flat + attack.modifier
     rolled = rolls.d20(table, added, edge, None if moments.may_react(target, "hit") else judge)
@@ -66,13 +77,27 @@ def armor(ours: Situation) -> Armor:
     """Return the AC of the target of an attack, with what has changed it."""
     theirs = _seen_by_target(ours)
     borne = bearing.applying(theirs, "AC")
-    added = [(c.name, modifier.amount.flat) for c, modifier in borne if modifier.does == ADD]
+    sheet = theirs.me.sheet
+    bases = [
+        (c.name, m.amount.flat + sum(modifier(ours.table, sheet, a) for a in m.kind.split("+")))
+        for c, m in borne
+        if m.does == BASE
+    ]
+    added = _raised(sheet.ac, bases) + [(c.name, m.amount.flat) for c, m in borne if m.does == ADD]
+    floors = [(c.name, m.amount.flat) for c, m in borne if m.does == AT_LEAST]
+    added += _raised(sheet.ac + sum(points for _, points in added), floors)
     if not is_old_school(ours.table) and (
         what := cover.gives_cover(ours.table, ours.me, theirs.me)
     ):
         added.append((f"cover from {what}", _HALF_COVER))
     reasons = tuple([f"{points:+} {name}" for name, points in added])
     return Armor(theirs.me.sheet.ac + sum(points for _, points in added), reasons)
+
+
+def _raised(ac: int, offers: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    """Return what the best of some other ACs adds, if it is better."""
+    name, best = max(offers, key=lambda offer: offer[1], default=("", ac))
+    return [(name, best - ac)] if best > ac else []
 
 
 def added_damage(ours: Situation) -> tuple[list[bearing.Borne], list[bearing.Borne]]:

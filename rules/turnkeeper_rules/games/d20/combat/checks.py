@@ -9,7 +9,9 @@ from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import Check, CheckResult
 from turnkeeper_rules.core.parsing.names import fold, pick
+from turnkeeper_rules.games.d20.actions.model import Action
 from turnkeeper_rules.games.d20.effects import moments
+from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import Tested
 from turnkeeper_rules.games.d20.options import is_old_school
@@ -39,6 +41,10 @@ class Save(NamedTuple):
     purpose: str = ""
     """Such as `to concentrate`."""
     extras: Extras = {}  # noqa: RUF012 - Nothing changes it.
+    by: D20Creature | None = None
+    action: Action | None = None
+    against: tuple[str, ...] = ()
+    """The conditions and types of damage that it would ward off."""
 
 
 DamageTo = Callable[[D20Table, D20Creature, bool], int]
@@ -181,7 +187,10 @@ def _roll_save(
     what = f"{what} {save.purpose}".strip()
     needed = None if save.dc is None and not is_old_school(table) else dc + save.harder_by
     kinds = ability or "", "concentration" if "concentrate" in save.purpose else ""
-    edge = rolls.edge_of(table, creature, save.extras, "saves", kinds=kinds)
+    now = Situation(table, creature, save.by, save.action, against=save.against)
+    edge = rolls.edge_in(now, save.extras, "saves", kinds=kinds)
+    if save.by:
+        edge = rolls.with_own_edge(edge, now._replace(me=save.by, other=creature))
     if edge.fails:
         return Tested(who, what, None, needed, False, hidden, edge.fails)
     # A check's total is shown, and a reaction may add to it.

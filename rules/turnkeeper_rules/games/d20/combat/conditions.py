@@ -82,7 +82,9 @@ def afflict(table: D20Table, target: D20Creature, condition: Condition) -> None:
     """Give a target the condition of an action, unless it has that for good."""
     if target.has(DEAD):
         return
-    if condition.name == EXHAUSTION[0]:  # It has levels, and data cannot count.
+    if bearing.is_immune(bearing.facing_cause(table, target, condition.cause), condition.name):
+        table.record(Remark(table.ref(target), f"is immune to the condition {condition.name}."))
+    elif condition.name == EXHAUSTION[0]:  # It has levels, and data cannot count.
         level = min(exhaustion(target) + 1, len(EXHAUSTION))
         conditions.give(table, target, Condition(EXHAUSTION[level - 1]))
     elif not any(_makes_needless(target, held, condition) for held in target.conditions):
@@ -118,6 +120,8 @@ def repeat_saves(table: D20Table, creature: D20Creature) -> None:
         needed = cause.save if cause else creature.sheet.repeats.get(name)
         if needed and condition in table.current(creature).conditions:
             save = Save(*needed, dc_hidden=True, purpose=f"to end the condition {name}")
+            now = bearing.facing_cause(table, creature, cause)
+            save = save._replace(by=now.other, action=now.action, against=(name,))
             if checks.passes(table, creature, save):
                 conditions.end(table, creature, condition)
 

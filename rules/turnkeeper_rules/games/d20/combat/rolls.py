@@ -7,6 +7,7 @@ from turnkeeper_rules.core.effects import modifiers
 from turnkeeper_rules.core.effects.borne import rolled
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.dice.sums import Sum
+from turnkeeper_rules.games.d20.actions.steps.riders import RolledWith
 from turnkeeper_rules.games.d20.effects import bearing, facts
 from turnkeeper_rules.games.d20.effects.bearing import Borne
 from turnkeeper_rules.games.d20.effects.facts import Situation
@@ -52,16 +53,40 @@ def asked(extras: Extras) -> Edge:
 def edge_of(
     table: D20Table, creature: D20Creature, extras: Extras, *subjects: str, kinds: Collection[str]
 ) -> Edge:
+    return edge_in(Situation(table, table.current(creature)), extras, *subjects, kinds=kinds)
+
+
+def edge_in(now: Situation, extras: Extras, *subjects: str, kinds: Collection[str]) -> Edge:
     """Gather what bears on a save or a check, and use up what lasts for only one."""
-    creature = table.current(creature)
-    borne = bearing.applying(Situation(table, creature), *subjects, kinds=kinds)
-    for condition, modifier in bearing.every(creature, table.option(STYLE)):
-        is_open = any(fact.endswith(facts.FOR_THE_GM) for fact in modifier.facts)
-        if is_open and modifier.to in subjects and modifier.kind in ("", *kinds):
-            said = f"is {condition.name}, and so {modifier}. The GM rules on that."
-            table.record(Remark(table.ref(creature), said))
-    bearing.use_up(table, creature, borne)
+    borne = bearing.applying(now, *subjects, kinds=kinds)
+    tell_what_is_open(now, *subjects, kinds=kinds)
+    bearing.use_up(now.table, now.me, borne)
     return asked(extras).with_modifiers(borne)
+
+
+def tell_what_is_open(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> None:
+    """Tell of each modifier that hangs on something that only the GM knows."""
+    table, creature = now[:2]
+    for condition, modifier in bearing.every(creature, table.option(STYLE)):
+        is_of_it = modifier.to in subjects and modifier.kind in ("", *kinds)
+        if is_of_it and facts.are_open(modifier.facts, now):
+            said = f"is {condition.name}, and so {modifier}. The GM rules on that."
+            is_trait = condition not in creature.conditions
+            table.record_once(Remark(table.ref(creature), said, "" if is_trait else None))
+
+
+def with_own_edge(edge: Edge, ours: Situation) -> Edge:
+    """Add what the action in use says of its own roll. The situation is that of its user."""
+    steps = ours.action.every_step if ours.action else ()
+    for step in (step for step in steps if isinstance(step, RolledWith)):
+        reason = " ".join(step.facts).removeprefix("if ")
+        if facts.are_open(step.facts, ours):
+            said = f"has this {step}. The GM rules on that."
+            ours.table.record_once(Remark(ours.table.ref(ours.me), said, ""))
+        elif facts.hold(step.facts, ours):
+            helped = edge._replace(advantages=(*edge.advantages, reason))
+            edge = helped if step.edge == modifiers.ADVANTAGE else edge.hindered_by(reason)
+    return edge
 
 
 def d20(

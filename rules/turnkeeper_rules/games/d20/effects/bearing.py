@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.effects.borne import speed_with
-from turnkeeper_rules.core.effects.modifiers import FLAG, Modifier
-from turnkeeper_rules.core.model.state import Condition
+from turnkeeper_rules.core.effects.modifiers import FLAG, IMMUNE, Modifier
+from turnkeeper_rules.core.model.state import Cause, Condition
 from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.options import STYLE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -47,6 +47,17 @@ def applying(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> lis
 def flagging(now: Situation, flag: str) -> str | None:
     """Return the name of a condition that sets a flag now."""
     return next((b.condition.name for b in applying(now, flag) if b.modifier.does == FLAG), None)
+
+
+def facing_cause(table: D20Table, creature: D20Creature, cause: Cause | None) -> Situation:
+    """Return a creature's situation against whoever and whatever gives it a condition."""
+    giver = table.creatures.get(cause.giver) if cause else None
+    action = library.of(giver).get(cause.action) if giver and cause else None
+    return Situation(table, creature, giver, action)
+
+
+def is_immune(now: Situation, name: str) -> bool:
+    return any(modifier.does == IMMUNE for _, modifier in applying(now, name))
 
 
 def use_up(table: D20Table, creature: D20Creature, applied: Iterable[Borne]) -> None:

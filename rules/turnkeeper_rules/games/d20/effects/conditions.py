@@ -1,5 +1,6 @@
 """The modifiers of a condition: those of its name, and those that it was given."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -8,6 +9,8 @@ from turnkeeper_rules.core.effects.modifiers import FLAG, Modifier
 from turnkeeper_rules.core.model.state import Condition, Effect
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.sheet import D20Creature
+
+SENSE = re.compile(r"(blindsight|truesight) ([0-9]{1,3})")
 
 _HELPLESS = {
     "5e": ("advantage against it", "critical hits if close"),
@@ -27,11 +30,33 @@ def flags(condition: Condition, flag: str) -> bool:
 
 
 def is_flagged(creature: D20Creature, flag: str) -> bool:
-    return any(flags(condition, flag) for condition in creature.conditions)
+    return any(flags(condition, flag) for condition in borne_by(creature))
 
 
-def sees(watcher: D20Creature, other: D20Creature) -> bool:
-    return not is_flagged(watcher, "no sight") and not is_flagged(other, "unseen")
+def borne_by(creature: D20Creature) -> tuple[Condition, ...]:
+    """Return a creature's conditions, with those that its passive actions give."""
+    # The library reads actions, whose facts need this module.
+    from turnkeeper_rules.games.d20.actions import library
+
+    return *creature.conditions, *library.passives(creature)
+
+
+def senses(watcher: D20Creature, feet: int | None) -> set[str]:
+    """Return the special senses that reach so far. Without a distance, all do."""
+    borne = (m for held in borne_by(watcher) for m in modifiers_of(held.name, held.effect))
+    found = (SENSE.fullmatch(modifier.to) for modifier in borne)
+    return {sense[1] for sense in found if sense and int(sense[2]) >= (feet or 0)}
+
+
+def sees(watcher: D20Creature, other: D20Creature, feet: int | None = None) -> bool:
+    is_blind = is_flagged(watcher, "no sight")
+    if not is_blind and (not is_flagged(other, "unseen") or is_flagged(other, "revealed")):
+        return True
+    if other.has("hiding"):
+        return False
+    special = senses(watcher, feet)
+    sees_invisible = "truesight" in special or is_flagged(watcher, "sees invisible")
+    return "blindsight" in special or (sees_invisible and not is_blind)
 
 
 def _by_name(name: str, style: str) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """Facts: the named things that a modifier or an action can depend on, as in `if close`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import turns
@@ -11,10 +12,22 @@ from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.games.d20.actions.model import Action
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
-from turnkeeper_rules.games.d20.terms import CREATURE_TYPES, SIZES
+from turnkeeper_rules.games.d20.terms import (
+    CONDITIONS,
+    CREATURE_TYPES,
+    DAMAGE_TYPES,
+    MAGICAL,
+    PROPERTIES,
+    SIZES,
+    SURPRISED,
+)
 from turnkeeper_rules.refusal import Refused
 
-from .conditions import sees
+from .conditions import sees, senses
+
+STATES = (*CONDITIONS, SURPRISED, "asleep", "turned", "cursed", "diseased", "marked")
+"""The conditions that a fact or an immunity can name."""
+_WITLESS = 3
 
 
 class Situation(NamedTuple):
@@ -30,6 +43,10 @@ class Situation(NamedTuple):
     advantage: bool = False
     giver: str | None = None
     """The id of whoever gave the condition."""
+    against: Collection[str] = ()
+    """The conditions and types of damage that a save would ward off."""
+    properties: Collection[str] = ()
+    """Of whatever deals some damage."""
 
 
 def _is_ranged(now: Situation) -> bool:
@@ -74,20 +91,103 @@ def _is_of_type(name: str, now: Situation) -> bool:
     return now.other is not None and now.other.sheet.stats.get("type", "humanoid") == name
 
 
-OF_THE_TARGET = {
+def _is_spell(now: Situation) -> bool:
+    return now.action is not None and now.action.level is not None
+
+
+def _has_property(name: str, now: Situation) -> bool:
+    is_own = now.action is not None and name in now.action.properties
+    return is_own or name in now.properties or (name == MAGICAL and _is_spell(now))
+
+
+def _is_magic(now: Situation) -> bool:
+    """The poison on a magic sword is not."""
+    action = now.action
+    return _is_spell(now) or bool(action and MAGICAL in action.properties and not action.bonus)
+
+
+def _is_under_level(level: int, now: Situation) -> bool:
+    return now.action is not None and now.action.level is not None and now.action.level < level
+
+
+def _is_bloodied(creature: D20Creature | None) -> bool:
+    return creature is not None and creature.sheet.hp * 2 <= creature.sheet.max_hp
+
+
+def _is_against(name: str, now: Situation) -> bool:
+    return name in now.against
+
+
+def _bears(name: str, now: Situation) -> bool:
+    return now.me.has(name)
+
+
+def _target_bears(name: str, now: Situation) -> bool:
+    return now.other is not None and now.other.has(name)
+
+
+def _target_bears_mine(name: str, now: Situation) -> bool:
+    borne = now.other.conditions if now.other else ()
+    return any(c.name == name and c.cause and c.cause.giver == now.me.id for c in borne)
+
+
+def _is_first_round(now: Situation) -> bool:
+    return now.table.fight is not None and now.table.fight.round == 1
+
+
+def _is_yet_to_act(now: Situation) -> bool:
+    fight = now.table.fight
+    if not (fight and now.other and _is_first_round(now)):
+        return False
+    later = takewhile(lambda slot: slot.key not in fight.current, reversed(fight.order))
+    return any(now.other.id in slot.members for slot in later)
+
+
+def _is_ally_near(now: Situation) -> bool:
+    table, me = now[:2]
+    allies = (c for c in turns.each_standing(table) if c.side == me.side and c.id != me.id)
+    return any(sees(me, ally) and positions.is_within(table, me, ally, 30) for ally in allies)
+
+
+def _is_fighting(now: Situation) -> bool:
+    is_foe = now.other is not None and now.other.side != now.me.side
+    return is_foe and now.table.fight is not None and now.table.fight.round > 0
+
+
+OF_THE_TARGET: dict[str, Callable[[Situation], object]] = {
+    "target is witless": lambda now: (
+        now.other and (now.other.sheet.number("int") or 10) <= _WITLESS
+    ),
+    "target is charmable": lambda now: (
+        now.other and "charmed" not in str(now.other.sheet.stats.get("immune", ""))
+    ),
     **{f"{name} or smaller": partial(_is_no_larger, size) for size, name in enumerate(SIZES)},
     **{name: partial(_is_of_type, name) for name in CREATURE_TYPES},
 }
 """These pick out whom an action affects, and do not stop it from being used."""
-FOR_THE_GM = ("by ear", "by eye")
-"""The bot cannot know these. It takes them to be false, and says so."""
+FOR_THE_GM = (
+    *("by ear", "by eye", "by smell", "in sunlight", "in bright light", "in dim light"),
+    *("underwater", "in snow", "among rocks", "target is in metal"),
+)
+"""The bot cannot know these. Short of a condition of that name, they are false, and it says so."""
 _FACTS: dict[str, Callable[[Situation], object]] = {
     "close": _is_close,
     "ranged": _is_ranged,
     "melee": lambda now: now.action and now.action.bonus and not _is_ranged(now),
-    "spell": lambda now: now.action and now.action.level is not None,
+    "spell": _is_spell,
+    "magic": _is_magic,
+    "weapon": lambda now: now.action and now.action.bonus and not _is_spell(now),
+    "bloodied": lambda now: _is_bloodied(now.me),
+    "hurt": lambda now: now.me.sheet.hp < now.me.sheet.max_hp,
+    "target is bloodied": lambda now: _is_bloodied(now.other),
+    "target has not acted": _is_yet_to_act,
+    "first round": _is_first_round,
+    "fighting": _is_fighting,
+    "ally within 30": _is_ally_near,
+    "seen by them": lambda now: now.other and sees(now.other, now.me, now.feet),
+    "seen truly": lambda now: now.other and senses(now.other, now.feet),
     "advantage": lambda now: now.advantage,
-    "it sees them": lambda now: now.other and sees(now.me, now.other),
+    "it sees them": lambda now: now.other and sees(now.me, now.other, now.feet),
     "it can move": lambda now: (
         now.table.rules.speed(now.me) and not turns.is_out(now.table, now.me)
     ),
@@ -100,7 +200,19 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "target is hurt": lambda now: now.other and now.other.sheet.hp < now.other.sheet.max_hp,
     "target is too big": lambda now: now.other and _size(now.other) > _size(now.me) + 1,
     **OF_THE_TARGET,
-    **dict.fromkeys(FOR_THE_GM, lambda now: False),
+    **{name: partial(_has_property, name) for name in PROPERTIES},
+    **{name: partial(_bears, name) for name in FOR_THE_GM},
+    "target is in metal": partial(_target_bears, "in metal"),
+}
+_FAMILIES = "against poisoned", "it is prone", "target is prone", "target is grappled by it"
+_LISTED = *_FACTS, *_FAMILIES, "under level 7"
+"""What a refusal offers: one example of each family that follows."""
+_FACTS |= {
+    **{f"against {name}": partial(_is_against, name) for name in (*STATES, *DAMAGE_TYPES)},
+    **{f"it is {name}": partial(_bears, name) for name in STATES},
+    **{f"target is {name}": partial(_target_bears, name) for name in STATES},
+    **{f"target is {name} by it": partial(_target_bears_mine, name) for name in STATES},
+    **{f"under level {level}": partial(_is_under_level, level) for level in range(1, 10)},
 }
 
 
@@ -114,9 +226,15 @@ def hold(facts: Iterable[str], now: Situation) -> bool:
 
 def require_known(facts: Iterable[str]) -> None:
     for name in (name for clause in facts for name in _names(clause) if name not in _FACTS):
-        known = listing(list(_FACTS), "or", most=len(_FACTS))
+        known = listing(_LISTED, "or", most=len(_LISTED))
         advice = f"After “if” can come {known}."
         raise Refused(f"The bot cannot tell whether {quote(name)}. {advice}")
+
+
+def are_open(facts: Iterable[str], now: Situation) -> bool:
+    """Check for clauses that do not hold, but would if the GM said so."""
+    failing = [clause for clause in facts if not hold([clause], now)]
+    return bool(failing) and all(set(_names(clause)) & set(FOR_THE_GM) for clause in failing)
 
 
 def are_of_the_target(clause: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from turnkeeper_rules.core.effects import modifiers
 from turnkeeper_rules.core.effects.modifiers import ADD, AGAINST_IT, DAMAGE_TO_IT, Modifier
@@ -9,7 +10,6 @@ from turnkeeper_rules.core.model.state import Effect
 from turnkeeper_rules.games.d20 import amounts
 from turnkeeper_rules.games.d20.terms import (
     ABILITIES,
-    CONDITIONS,
     DAMAGE_TYPES,
     MISSILES,
     SKILLS,
@@ -17,12 +17,15 @@ from turnkeeper_rules.games.d20.terms import (
 )
 
 from . import facts
+from .conditions import SENSE
 
 HARMLESS_FLAGS = (
+    *("magic weapons", "evasion", "sees invisible", "automatic criticals", "ends on casting"),
     *("double speed", "extra action", "unseen", "provokes nothing"),
     *("ends on attacking", "ends on damage", "ends out of reach"),
 )
 FLAGS = (
+    *("deals half damage", "revealed"),
     *("half speed", "no speed", "half hit points", "critical hits", "certain hits", "dies"),
     *("no reactions", "no concentration", "no harming", "no healing", "no sight"),
     *HARMLESS_FLAGS,
@@ -45,7 +48,9 @@ _SUBJECTS: dict[str, Mapping[str, tuple[str, ...]]] = {
     modifiers.FLAG: dict.fromkeys(FLAGS, ()),
     modifiers.RESIST: dict.fromkeys((*DAMAGE_TYPES, "all"), ()),
     modifiers.VULNERABLE: dict.fromkeys((*DAMAGE_TYPES, "all"), ()),
-    modifiers.IMMUNE: dict.fromkeys((*DAMAGE_TYPES, "all", *CONDITIONS, *MISSILES), ()),
+    modifiers.IMMUNE: dict.fromkeys((*DAMAGE_TYPES, "all", "spells", *facts.STATES, *MISSILES), ()),
+    modifiers.AT_LEAST: {"AC": ()},
+    modifiers.BASE: {"AC": (*ABILITIES, *map("+".join, permutations(ABILITIES, 2)))},
 }
 
 
@@ -69,6 +74,8 @@ class Vocabulary:
             modifier = replace(modifier, kind="", facts=(f"if {modifier.kind}", *modifier.facts))
         kind = _SHORT.get(modifier.kind, modifier.kind)
         narrowers = _SUBJECTS[modifier.does].get(modifier.to)
+        if modifier.does == modifiers.FLAG and SENSE.fullmatch(modifier.to):
+            return None if modifier.facts else modifier
         is_fixed = modifier.to in ("AC", "speed")
         if narrowers is None or kind not in ("", *narrowers) or (is_fixed and modifier.amount.dice):
             return None

@@ -1,0 +1,47 @@
+"""The rules of `steps.riders`."""
+
+from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.state import Condition
+from turnkeeper_rules.games.d20.actions.run import Run, Targets, plays
+from turnkeeper_rules.games.d20.actions.steps.riders import MoveMark, RolledWith, ShakenOff
+from turnkeeper_rules.games.d20.effects import lasting
+from turnkeeper_rules.games.d20.events import Remark
+from turnkeeper_rules.games.d20.terms import CONCENTRATING
+
+_MARKED = "marked"
+
+
+@plays(RolledWith)
+def _rolled_with(run: Run, step: RolledWith, targets: Targets) -> None:
+    """The roll has read this already."""
+
+
+@plays(ShakenOff)
+def _shaken_off(run: Run, step: ShakenOff, targets: Targets) -> None:
+    def with_save(condition: Condition) -> Condition:
+        cause = condition.cause
+        if not cause or (cause.giver, cause.action) != (run.user.id, run.chosen.name):
+            return condition
+        return replace(condition, cause=replace(cause, save=(step.ability, step.dc)))
+
+    for target in targets:
+        run.table.put(replace(target, conditions=tuple(map(with_save, target.conditions))))
+
+
+@plays(MoveMark)
+def _move_mark(run: Run, step: MoveMark, targets: Targets) -> None:
+    table, user = run.table, run.user
+    held = next((c for c in user.conditions if c.name == CONCENTRATING and c.cause), None)
+    marks = [
+        (bearer, condition)
+        for bearer, condition, cause in lasting.caused(table)
+        if condition.name == _MARKED and cause.giver == user.id
+    ]
+    if not (held and held.cause) or any(bearer.sheet.hp for bearer, _ in marks):
+        table.record(Remark(table.ref(user), "has no mark that is free to move."))
+        return
+    for target in targets[:1]:
+        conditions.give(table, target, Condition(_MARKED, cause=replace(held.cause, held=True)))
+        for bearer, mark in marks:
+            conditions.end(table, bearer, mark)
