@@ -97,6 +97,12 @@ class Cause:
     escape: int | None = None
     """The difficulty of breaking free."""
     grants: Grants = ()
+    riders: Grants = ()
+    """What the condition does to its bearer later: each moment, with the text of an action."""
+    tally: tuple[int, int] = (0, 0)
+    """The saves passed and failed, where it takes several to settle it."""
+    max_hp: int = 0
+    """What it adds to the bearer's most hit points."""
     tied_to: Label | None = None
     """Another condition from the same action, with which it ends."""
     zone: Zone | None = None

@@ -12,7 +12,7 @@ from turnkeeper_rules.refusal import Refused
 
 from .actions import uses
 from .actions.notation import ROUNDS_IN
-from .combat import health
+from .combat import health, vitality
 from .combat.conditions import ease_exhaustion, get_up_at_leisure
 from .events import Remark
 from .options import is_old_school
@@ -55,7 +55,9 @@ def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
             conditions.end(table, creature, condition)
     if kind == "long":
         conditions.lift(table, creature, CONCENTRATING)
+        conditions.lift(table, creature, vitality.DRAINED)
         ease_exhaustion(table, table.current(creature))
+    vitality.settle_maximum(table, creature)
     sheet = table.current(creature).sheet
     table.set_sheet(
         creature, replace(sheet, repeats={}, temp_hp=0 if kind == "long" else sheet.temp_hp)

@@ -32,6 +32,8 @@ class Sheet:
     hp: HitPoints
     max_hp: HitPoints
     temp_hp: HitPoints = 0
+    max_hp_change: Annotated[int, Interval(ge=-MOST_HP, le=MOST_HP)] = 0
+    """The part of `max_hp` that is due to conditions."""
     stats: Stats
     """All the others that were given. A text is kept in the spelling that the bot writes."""
     used: Mapping[str, Annotated[int, Interval(ge=1, le=10_000)]] = field(default_factory=dict)

@@ -31,6 +31,7 @@ from . import formulas, steps  # noqa: F401 - Importing the steps declares their
 from .formulas import Formula
 from .model import (
     ACTION,
+    BRACKETS,
     FREE,
     LEGENDARY,
     Alter,
@@ -44,8 +45,10 @@ from .model import (
     Limit,
     Restore,
     When,
+    outcomes_of,
 )
 from .notation import ROUNDS_IN, ZONE_MOMENTS, Harm, Line, Save
+from .steps.branches import Provided
 
 MOST_PARTS = 4
 """Of one action's damage."""
@@ -100,6 +103,8 @@ _MOMENTS: dict[When, str] = {
     "hitting": r"hitting(?: someone)?|(?:i|you) hit|it hits",
     "its turn starts": r"(?:its|my|your) turn starts",
     "its turn ends": r"(?:its|my|your) turn ends",
+    "dropping": r"dropping(?: to 0(?: hp)?)?",
+    "it dies": r"it dies|i die|you die",
 }
 _clauses: list[tuple[re.Pattern[str], _Apply]] = []
 
@@ -142,6 +147,12 @@ def _clause(pattern: str) -> Callable[[_Apply], _Apply]:
 
 def _add_step(kind: type[Clause], line: Line, found: Match) -> Line:
     step, harm = kind.read(found), _last_harm(line)
+    if step.needs_condition and not harm.condition:
+        raise Refused(f"Give a condition before {quote(found[0])}, which lasts as long as that.")
+    if outcomes_of(step) and not line.save:
+        raise Refused(f"Give a save before {quote(found[0])}, such as DC 13 con.")
+    if isinstance(step, Provided):
+        facts.require_known([step.fact])
     if line.bonus or line.save or line.contest:
         return _with_last_harm(line, replace(harm, steps=tuple(dict.fromkeys((*harm.steps, step)))))
     return _with_step(line, step)
@@ -151,14 +162,14 @@ for _kind in Clause.__subclasses__():
     _clause(_kind.pattern)(partial(_add_step, _kind))
 
 
-@_clause(r"grants (?P<name>[^,;\[\]]+?) ?\[(?P<does>[^\[\]]+)\]")
+@_clause(rf"grants (?P<name>[^,;\[\]]+?) ?{BRACKETS}")
 def _grants(line: Line, found: Match) -> Line:
     harm = _last_harm(line)
     if not harm.condition:
         raise Refused(
             "Give a condition before “grants”. The action lasts for as long as that does."
         )
-    grants = dict(harm.grants) | {name_of(found["name"], "action"): found["does"].strip()}
+    grants = dict(harm.grants) | {name_of(found["name"], "action"): found[2].strip()}
     return _with_last_harm(line, replace(harm, grants=tuple(grants.items())))
 
 
@@ -419,14 +430,16 @@ def _condition(line: Line, found: Match) -> Line:
     return _with_condition(line, found, condition=found[1].lower())
 
 
-@_clause(_DAMAGE)
+@_clause(rf"{_DAMAGE}(?: \((?P<facts>(?:if|unless) [^()]+)\))?")
 def _damage(line: Line, found: Match) -> Line:
     formula, harm = Formula.read(found["inner"] or found["formula"]), _last_harm(line)
     if not (formula.dice or formula.stats or found["type"] or found["word"]):
         return line  # A bare number could be anything.
     if len(harm.damage) >= MOST_PARTS:
         raise Refused(f"An action's damage can have {MOST_PARTS} parts. Gather its dice.")
-    part = Damage(formula, (found["type"] or "").lower())
+    _, provided = modifiers.with_facts(f" {found['facts'] or ''}".lower())
+    facts.require_known(provided)
+    part = Damage(formula, (found["type"] or "").lower(), provided)
     return _with_last_harm(line, replace(harm, damage=(*harm.damage, part)))
 
 

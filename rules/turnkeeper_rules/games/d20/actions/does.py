@@ -13,7 +13,21 @@ from turnkeeper_rules.refusal import Refused, Unclear
 
 from . import formulas
 from .clauses import LIMIT, apply_all, limit_of
-from .model import PASSIVE, Action, Alter, Clause, Damage, Give, Limit, Routine, When
+from .model import (
+    BRACKETS,
+    PASSIVE,
+    Action,
+    Alter,
+    Clause,
+    Damage,
+    Give,
+    Limit,
+    OnSelf,
+    Routine,
+    Step,
+    When,
+    inner_texts,
+)
 from .notation import Harm, Line
 
 LONGEST = 900
@@ -22,7 +36,7 @@ EXAMPLES = (
     "gives blessed (+1d4 attacks) for 10 rounds"
 )
 
-_ALSO = re.compile(r"[,;.] ?(?:and )?also,? (?![^()]*\)|[^\[\]]*\])", re.I)
+_ALSO = re.compile(rf"{BRACKETS}|(?P<also>[,;.] ?(?:and )?also,? (?![^()]*\)))", re.I)
 _MOST_ALSO = 5
 _BODY = {
     name: getattr(Line(), name)
@@ -37,6 +51,7 @@ _BODY = {
         "rounds",
         "also",
         "only",
+        "holds_harm",
     )
 }
 _LEAD = re.compile(
@@ -85,7 +100,7 @@ def read(text: str) -> Line:
     """Read an action, or refuse. Whether the actions that it names exist is not checked."""
     if len(text) > LONGEST:
         raise Refused(f"Keep what an action does to {LONGEST} characters. The rest can be a note.")
-    first, *others = _ALSO.split(" ".join(plain_minus(text).split()))
+    first, *others = _split_at_also(" ".join(plain_minus(text).split()))
     if len(others) > _MOST_ALSO:
         raise Refused(f"An action can say “also” {_MOST_ALSO} times.")
     also = None
@@ -96,12 +111,35 @@ def read(text: str) -> Line:
                 f"After “also” comes only what happens. Move the rest of {quote(part)} up."
             )
     line = replace(_read_part(first, text), also=also)
+    line = replace(line, holds_harm=any(map(_holds_harm, line.others)))
     _require_sense(line)
     if line.routines and _read_part(str(line), text) != line:  # A name reads as a clause.
         raise Refused(f"I don't understand {quote(text)} in an action. Write it like: {EXAMPLES}.")
     if len(str(line)) > LONGEST:
         raise Refused(f"Written out in full, that is over {LONGEST} characters. Leave some out.")
     return line
+
+
+@lru_cache(maxsize=2048)
+def read_inner(text: str) -> Action:
+    """Read what a clause holds in square brackets, which needs no roll."""
+    line = read(f"always hits, {text}")
+    if replace(line, **_BODY) != Line():
+        raise Refused(f"Square brackets hold only what happens. Check {quote(text)}.")
+    action = line.compiled()
+    return replace(action, steps=(OnSelf(action.steps),)) if line.on_self else action
+
+
+def _holds_harm(step: Step) -> bool:
+    """Check what a clause does at once. A condition that hurts later may still be a gift."""
+    is_later = isinstance(step, Clause) and step.needs_condition
+    return not is_later and any(read_inner(text).harms for text in inner_texts(step))
+
+
+def _split_at_also(text: str) -> list[str]:
+    joints = [found.span() for found in _ALSO.finditer(text) if found["also"]]
+    edges = [0, *(edge for joint in joints for edge in joint), len(text)]
+    return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def _read_part(plain: str, typed: str) -> Line:
@@ -206,6 +244,10 @@ def _does_something(line: Line) -> bool:
     return any(does) or line.level is not None  # The rest of a spell may be a note.
 
 
+def _is_lasting(step: Step) -> bool:
+    return isinstance(step, Give) or (isinstance(step, Clause) and step.is_passive)
+
+
 def _require_sense(line: Line) -> None:
     action = line.compiled()
     faults = {
@@ -221,8 +263,10 @@ def _require_sense(line: Line) -> None:
             and not action.has(Give, Clause)
         ),
         "A passive action only gives, as in: passive, gives alert (+5 initiative).": (
-            line.cost == PASSIVE and not all(isinstance(step, Give) for step in action.steps or [0])
+            line.cost == PASSIVE and not (action.steps and all(map(_is_lasting, action.steps)))
         ),
+        "That is always at work, so start the action with “passive”.": line.cost != PASSIVE
+        and any(isinstance(step, Clause) and step.is_passive for step in action.every_step),
         "A zone lasts, so it cannot change what is happening. Put “also” between the two.": (
             line.zone and any(isinstance(step, Alter) for step in line.others)
         ),
@@ -232,6 +276,11 @@ def _require_sense(line: Line) -> None:
     }
     for _, granted in (g for s in action.every_step if isinstance(s, Give) for g in s.grants):
         read(granted)
+    for clause in (step for step in action.every_step if isinstance(step, Clause)):
+        for text in inner_texts(clause):
+            read_inner(text)
+        if clause.trigger not in (None, line.trigger):
+            raise Refused(f"For “{clause}”, start the action with “when {clause.trigger}”.")
     for advice in (advice for advice, is_at_fault in faults.items() if is_at_fault):
         raise Refused(advice)
     for how in (step.how for step in action.every_step if isinstance(step, Alter)):

@@ -25,16 +25,24 @@ When = Literal[
     "hitting",
     "its turn starts",
     "its turn ends",
+    "dropping",
+    "it dies",
 ]
 """The moments that can trigger an action. Each reads as a `does` has it, after “when”."""
+
+BRACKETS = r"\[((?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])+)\]"
+"""A pattern for notation within notation, three deep at most."""
 
 
 class Damage(NamedTuple):
     formula: Formula
     type: str = ""
+    facts: tuple[str, ...] = ()
+    """It is dealt only while these hold."""
 
     def __str__(self) -> str:
-        return f"{self.formula} {self.type or ('' if self.formula.dice else 'damage')}".strip()
+        text = f"{self.formula} {self.type or ('' if self.formula.dice else 'damage')}".strip()
+        return f"{text} ({' '.join(self.facts)})" if self.facts else text
 
 
 class Limit(NamedTuple):
@@ -65,10 +73,27 @@ class Clause(Step):
     pattern: ClassVar[str]
     harms: ClassVar[bool] = False
     """It is for use against someone."""
+    is_passive: ClassVar[bool] = False
+    """It is never played: a rule looks for it among a creature's passive actions."""
+    trigger: ClassVar[When | None] = None
+    """The only moment that it suits."""
+    needs_condition: ClassVar[bool] = False
+    follows_a_drop: ClassVar[bool] = False
+    """It is played even after a hit that has dropped its target."""
 
     @classmethod
     def read(cls, found: re.Match[str]) -> Self:
         return cls()
+
+
+def inner_texts(step: Step) -> tuple[str, ...]:
+    """Return the notation that a clause holds in square brackets."""
+    return getattr(step, "inner", ())
+
+
+def outcomes_of(step: Step) -> tuple[str, ...]:
+    """Return the outcomes of a save that a clause is for, if it means nothing without one."""
+    return getattr(step, "outcomes", ())
 
 
 @dataclass(frozen=True)

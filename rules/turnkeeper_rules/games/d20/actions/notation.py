@@ -33,6 +33,7 @@ from .model import (
     SavingThrow,
     Step,
     Steps,
+    outcomes_of,
 )
 
 ROUNDS_IN = {"round": 1, "minute": 10, "hour": 600}
@@ -135,10 +136,12 @@ class Line(Header):
     only: tuple[str, ...] = ()
     """Facts of a target. One that does not fit takes an attack's damage, and nothing else."""
     also: "Line | None" = None
+    holds_harm: bool = False
+    """Something in its square brackets is for use against someone."""
 
     @property
     def hurts(self) -> bool:
-        is_against: object = self.contest and self.contest.against
+        is_against: object = self.holds_harm or (self.contest and self.contest.against)
         is_against = is_against or any(isinstance(s, Clause) and s.harms for s in self.others)
         return bool(self.bonus or self.save or is_against or self.harm.hurts or self.routines)
 
@@ -191,8 +194,11 @@ class Line(Header):
         steps = self._outcome(self.harm)
         if save := self.save:
             halved = (Deal(save.harm.damage, halved=True),) if save.half else ()
-            failure = Deal(save.harm.damage), *self._outcome(save.harm, save)
-            steps += (SavingThrow(save.ability, save.dc, failure, halved),)
+            after = self._outcome(save.harm, save)
+            failure = (step for step in after if outcomes_of(step) != ("success",))
+            success = (step for step in after if "success" in outcomes_of(step))
+            outcomes = (Deal(save.harm.damage), *failure), (*halved, *success)
+            steps += (SavingThrow(save.ability, save.dc, *outcomes),)
         if self.only and self.bonus:
             steps = (Only(self.only, steps),)
         if self.bonus:

@@ -28,15 +28,16 @@ from turnkeeper_rules.games.d20.defences import Source
 from turnkeeper_rules.games.d20.effects import bearing, facts, lasting, moments
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
-from turnkeeper_rules.games.d20.events import Attacked, Remark, Turned
+from turnkeeper_rules.games.d20.events import Attacked, Remark, Tested, Turned
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
-from turnkeeper_rules.games.d20.terms import MAGICAL
+from turnkeeper_rules.games.d20.terms import CONCENTRATING, MAGICAL, PRONE
 
 from . import model, warding
 from .formulas import Formula
 from .library import Named
 from .model import Action, Damage, Steps
+from .steps.branches import INURED, HalfOnMiss
 
 Targets = Sequence[D20Creature]
 StepT = TypeVar("StepT", bound=model.Step)
@@ -45,6 +46,13 @@ Play = Callable[["Run", StepT, Targets], None]
 
 def is_for(action: Action, user: D20Creature, target: D20Creature) -> bool:
     return action.side in (None, "allies" if target.side == user.side else "foes")
+
+
+def _shortfall(table: D20Table, target: D20Creature) -> int:
+    """Return by how much a creature missed its last save. One that it could not roll is missed."""
+    tests = (e for e in reversed(table.events) if isinstance(e, Tested) and e.who.id == target.id)
+    last = next(tests, None)
+    return (last.dc or 0) - (last.roll.total if last.roll else 0) if last else 0
 
 
 @dataclass
@@ -63,10 +71,16 @@ class Run:
     """Where a lasting area would lie."""
     until: End | None = None
     """The end of any condition that has none of its own."""
+    giver: str | None = None
+    """The id of whoever gave the condition that is acting, who may have left since."""
 
     hit: bool = False
     """An attack hit, or someone failed a save."""
     dealt: int = 0
+    taken: dict[str, dict[str, int]] = field(default_factory=dict)
+    """The damage that each target has taken, by its id and then by type."""
+    failed_by: int = 0
+    """Of the save whose outcome is being played."""
     _shared: dict[tuple[Damage, ...], list[Rolled]] = field(default_factory=dict)
     _is_saving: bool = False
 
@@ -87,7 +101,10 @@ class Run:
         return damage.roll(self.table, parts)
 
     def land(self, target: D20Creature, blow: Blow, rolled: Sequence[Rolled]) -> None:
-        self.dealt += health.hurt(self.table, target, blow)
+        taken = self.taken.setdefault(target.id, {})
+        for type, points in health.hurt(self.table, target, blow).items():
+            taken[type] = taken.get(type, 0) + points
+            self.dealt += points
 
     # Steps
 
@@ -99,11 +116,16 @@ class Run:
             is_hit = attacked.verdict != "miss" and self._strike(step.damage, now, attacked)
             attacks.use_up_armor(now)
             if is_hit:
-                self.play(step.on_hit, [] if has_dropped(self.table, target) else [target])
+                is_up = not has_dropped(self.table, target)
+                for after in step.on_hit:
+                    applies = is_up or (isinstance(after, model.Clause) and after.follows_a_drop)
+                    self.play((after,), [target] if applies else [])
+            elif HalfOnMiss() in step.on_hit:
+                self._deal(replace(step.damage, halved=True), [target])
 
     def _deal(self, step: model.Deal, targets: Targets) -> None:
-        rolled = self._rolled(step)
         for target in targets:
+            rolled = self._rolled(step, target)
             blow = self._blow(rolled, target)._replace(halved=step.halved)
             if self.chosen.action.missiles and not self._is_saving:
                 blow = self._defended(self.facing(target), blow, None) or blow
@@ -113,11 +135,13 @@ class Run:
 
     def _saving_throw(self, step: model.SavingThrow, targets: Targets) -> None:
         """Roll the damage, then each save. Without an attack roll, `modifier` changes the DC."""
+        targets = [target for target in targets if not self._is_inured(target)]
         if not targets:
             return
         table, self._is_saving = self.table, True
         deals = [s for s in step.on_failure if isinstance(s, model.Deal)]
-        rolled = self._rolled(deals[0]) if deals else []
+        rolled = self._rolled(deals[0], targets[0]) if deals else []
+        halves = any(isinstance(s, model.Deal) for s in step.on_success)
 
         def damage_to(table: D20Table, target: D20Creature, passed: bool) -> int:
             outcome = warding.outcome(table, target, step, passed=passed)
@@ -129,7 +153,7 @@ class Run:
         save = checks.Save(step.ability, step.dc, harder_by, table.ref(self.user).stats_hidden)
         save = save._replace(by=self.user, action=self.chosen.action, against=warding.threats(step))
         for target, passed in checks.saves(table, targets, save, damage_to):
-            self.hit = self.hit or not passed
+            self.hit, self.failed_by = self.hit or not passed, _shortfall(table, target)
             self.play(warding.outcome(table, target, step, passed=passed), [target])
         self._is_saving = False
 
@@ -242,7 +266,7 @@ class Run:
         ours, theirs = attacks.added_damage(now) if step.parts else ([], [])
         adding = [*ours, *theirs]
         added = [Damage(Formula(m.amount.dice, flat=m.amount.flat), m.kind) for _, m in adding]
-        parts = *step.parts, *added, *self.extra
+        parts = *self._due(step, now), *added, *self.extra
         rolled = self.roll_damage(damage.formulas(table, self.user, parts, critical=critical))
         blow = self._defended(now, self._blow(rolled, target)._replace(critical=critical), attacked)
         if blow is None:
@@ -313,13 +337,31 @@ class Run:
             self.table, self.table.current(self.user), target, self.chosen.action, feet
         )
 
-    def _rolled(self, step: model.Deal) -> list[Rolled]:
-        if step.parts not in self._shared:
-            parts, self.extra = (*step.parts, *self.extra), ()
-            self._shared[step.parts] = self.roll_damage(
-                damage.formulas(self.table, self.user, parts)
-            )
-        return self._shared[step.parts]
+    def given_to(self, target: D20Creature) -> list[tuple[Condition, Cause]]:
+        """List the conditions that a target has from this action, apart from mere side effects."""
+        return [
+            (held, cause)
+            for held in target.conditions
+            if (cause := held.cause) and not (cause.tied_to or cause.zone)
+            if (cause.giver, cause.action) == (self.giver or self.user.id, self.chosen.name)
+            if held.name not in (PRONE, CONCENTRATING, INURED)
+        ]
+
+    def _is_inured(self, target: D20Creature) -> bool:
+        ours = Cause(giver=self.user.id, action=self.chosen.name)
+        return any(held.name == INURED and held.cause == ours for held in target.conditions)
+
+    def _due(self, step: model.Deal, now: Situation) -> tuple[Damage, ...]:
+        return tuple([part for part in step.parts if facts.hold(part.facts, now)])
+
+    def _rolled(self, step: model.Deal, target: D20Creature) -> list[Rolled]:
+        due = step.parts
+        if any(part.facts for part in due):
+            due = self._due(step, self.facing(target))
+        if due not in self._shared:
+            parts, self.extra = (*due, *self.extra), ()
+            self._shared[due] = self.roll_damage(damage.formulas(self.table, self.user, parts))
+        return self._shared[due]
 
     def _blow(self, rolled: Sequence[Rolled], target: D20Creature) -> Blow:
         action = self.chosen.action

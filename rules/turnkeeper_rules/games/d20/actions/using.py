@@ -80,6 +80,10 @@ def react(table: D20Table, moment: Moment, chosen: Named) -> None:
     is_aimed = action.harms or (
         moment.when in ("hitting", "a spell is cast") and not action.on_self
     )
+    if action.area and moment.when == "it dies":
+        nearby = [other] if other and not positions.is_on_map(table, user) else []
+        _carry_out(Run(table, user, chosen, moment=moment), nearby)
+        return
     if is_aimed and (other is None or other.has(DEAD)):
         raise Refused(f"{name} has no target.")
     target = other if is_aimed and other else user

@@ -10,9 +10,11 @@ from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import content, defences
-from turnkeeper_rules.games.d20.effects import bearing, lasting
+from turnkeeper_rules.games.d20.actions.steps import branches
+from turnkeeper_rules.games.d20.effects import bearing, lasting, moments
 from turnkeeper_rules.games.d20.effects.conditions import is_flagged, modifiers_of
 from turnkeeper_rules.games.d20.events import Remark
+from turnkeeper_rules.games.d20.options import ADVANTAGE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import (
     CONCENTRATING,
@@ -115,6 +117,7 @@ def cure(table: D20Table, target: D20Creature, names: Sequence[str]) -> None:
 
 def repeat_saves(table: D20Table, creature: D20Creature) -> None:
     """Roll against each condition that a save ends, as its bearer's turn does."""
+    moments.ride(table, creature, branches.TURN_ENDS)
     for condition in () if creature.has(DEAD) else creature.conditions:
         cause, name = condition.cause, condition.name
         needed = cause.save if cause else creature.sheet.repeats.get(name)
@@ -122,8 +125,46 @@ def repeat_saves(table: D20Table, creature: D20Creature) -> None:
             save = Save(*needed, dc_hidden=True, purpose=f"to end the condition {name}")
             now = bearing.facing_cause(table, creature, cause)
             save = save._replace(by=now.other, action=now.action, against=(name,))
-            if checks.passes(table, creature, save):
-                conditions.end(table, creature, condition)
+            _count_save(table, creature, condition, passed=checks.passes(table, creature, save))
+
+
+def _count_save(
+    table: D20Table, creature: D20Creature, condition: Condition, *, passed: bool
+) -> None:
+    cause = condition.cause
+    worsening = [r for r in cause.riders if r[0].startswith(branches.WORSENS)] if cause else []
+    if cause and worsening:
+        when, text = worsening[0]
+        tally = cause.tally[0] + passed, cause.tally[1] + (not passed)
+        if max(tally) < (int(when[-1]) if when[-1].isdigit() else 1):
+            lasting.change(table, creature, condition, replace(cause, tally=tally))
+            return
+        if not passed:
+            moments.play_rider(table, creature, condition, text)
+    if (passed or worsening) and condition in table.current(creature).conditions:
+        conditions.end(table, creature, condition)
+
+
+def start_turn(table: D20Table, creature: D20Creature) -> None:
+    """Play what the conditions that a creature bears or has given do as its turn starts."""
+    moments.ride(table, creature, branches.TURN_STARTS)
+    for bearer, condition, cause in lasting.caused(table):
+        if cause.giver == creature.id and (text := dict(cause.riders).get(branches.GIVER_STARTS)):
+            moments.play_rider(table, bearer, condition, text)
+
+
+def after_damage(table: D20Table, creature: D20Creature, damage: int) -> None:
+    """Play what a creature's conditions do as it takes damage."""
+    moments.ride(table, creature, branches.DAMAGED, damage)
+    for condition in table.current(creature).conditions:
+        cause = condition.cause
+        for when, _ in cause.riders if cause else ():
+            if cause and cause.save and when.startswith(branches.SAVES_ON_DAMAGE):
+                extras = {ADVANTAGE.name: "advantage"} if when.endswith("advantage") else {}
+                purpose = f"to end the condition {condition.name}"
+                save = Save(*cause.save, dc_hidden=True, purpose=purpose, extras=extras)
+                if checks.passes(table, creature, save):
+                    conditions.end(table, creature, condition)
 
 
 def escape(table: D20Table, creature: D20Creature) -> None:

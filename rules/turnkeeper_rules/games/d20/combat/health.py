@@ -19,10 +19,11 @@ from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import MOST_HP, D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONCENTRATING, STABLE
 
-from . import morale, rolls
-from .conditions import after_gaining, fall_prone, forget_save, keep_concentrating
+from . import morale, rolls, vitality
+from .conditions import after_damage, after_gaining, fall_prone, forget_save, keep_concentrating
 
 _SETTLED_AT = 3
+_ABSORBED = "absorbed"
 
 
 def health(creature: D20Creature) -> Health:
@@ -52,6 +53,8 @@ class Blow(NamedTuple):
     dice_hidden: bool = False
     helped_by: tuple[str, ...] = ()
     reactions: tuple[Changes, ...] = ()
+    spares: bool = False
+    """It leaves 1 HP."""
 
     def softened(self, changes: Changes) -> "Blow":
         return self._replace(reactions=(*self.reactions, changes))
@@ -77,12 +80,18 @@ def braced(table: D20Table, target: D20Creature, blow: Blow) -> Blow:
     return blow.softened(moment.changes)
 
 
-def hurt(table: D20Table, target: D20Creature, blow: Blow) -> int:
-    """Deal a blow, and return how much damage was taken."""
+def hurt(table: D20Table, target: D20Creature, blow: Blow) -> dict[str, int]:
+    """Deal a blow, and return how much damage of each type was taken."""
     parts = _parts(table, target, blow)
     damage = blow.lessened(sum([part.taken for part in parts]))
     suffer(table, target, blow, damage, parts)
-    return damage
+    taken = {}
+    for part in parts:
+        taken[part.type] = min(part.taken, damage)
+        damage -= taken[part.type]
+        if _ABSORBED in part.changes and not table.current(target).has(DEAD):
+            restore(table, target, Amount(part.amount.total // (2 if blow.halved else 1)))
+    return taken
 
 
 def suffer(
@@ -92,28 +101,67 @@ def suffer(
     sheet = table.current(target).sheet
     soaked = min(sheet.temp_hp, damage)
     left = sheet.hp - (damage - soaked)
+    types = {part.type for part in parts if part.taken} if parts else set(blow.amounts)
+    if left <= 0 < sheet.hp:
+        ways = {"critical": blow.critical, "outright": -left >= sheet.max_hp}
+        kinds = frozenset(types | {way for way, holds in ways.items() if holds})
+        left = 1 if blow.spares or _stays_up(table, target, damage, kinds) else left
+        sheet = table.current(target).sheet
     after = table.set_sheet(target, replace(sheet, hp=max(0, left), temp_hp=sheet.temp_hp - soaked))
     looks = health(after).text, health_word(table, after)
     prevented = sum([part.taken for part in parts]) - damage
     table.record(Hurt(table.ref(after), parts, *looks, blow.dice_hidden, blow.helped_by, prevented))
     if not damage or after.has(DEAD):
         return
+    vitality.note_damage(table, after, types)
     if left > 0:
         _stand_it(table, after, blow, damage)
+    elif vitality.outlasts_zero(after):
+        fall(table, after)
     elif -left >= sheet.max_hp and _can_be_dying(table, after):
         table.record(
             Remark(table.ref(after), "is killed outright: the damage left over is too much.")
         )
         _die(table, after)
     elif sheet.hp:
-        fall(table, after)
+        fall(table, after, blow.dealer if blow.source.is_attack else None)
     else:
         suffer_at_zero(table, after, critical=blow.critical)
+    if after.conditions and after.id in table.creatures:
+        after_damage(table, after, damage)
+
+
+def _stays_up(
+    table: D20Table, creature: D20Creature, damage: int = 0, kinds: frozenset[str] = frozenset()
+) -> bool:
+    creature = table.current(creature)
+    if not moments.may_react(creature, "dropping"):
+        return False
+    text = f"{creature.name} is about to drop."
+    moment = Moment(when="dropping", reactor=creature, text=text, damage=damage, kinds=kinds)
+    moments.happen(table, moment)
+    return moment.changes.succeeds
+
+
+def strike_down(table: D20Table, creature: D20Creature, *, kills: bool) -> None:
+    """Kill a creature, or take it to 0 HP, without any damage."""
+    was_up = table.current(creature).sheet.hp > 0
+    if was_up and kills and _stays_up(table, creature):
+        return
+    creature = table.set_sheet(creature, replace(table.current(creature).sheet, hp=0))
+    if kills:
+        _die(table, creature)
+    elif was_up:
+        fall(table, creature)
 
 
 def _parts(table: D20Table, target: D20Creature, blow: Blow) -> tuple[Dealt, ...]:
     target, parts, halved = table.current(target), list[Dealt](), blow.halved
+    absorbed = vitality.absorbed(target)
     for type, amount in blow.amounts.items():
+        if type in absorbed:
+            parts.append(Dealt(type, amount, 0, (_ABSORBED,)))
+            continue
         kinds = defences.applying(table, target, type, blow.source)
         least = 0 if parts else blow.source.least  # The first type is the weapon's own.
         taken = defences.taken(amount.total, kinds, halved=halved, least=least)
@@ -156,25 +204,47 @@ def suffer_at_zero(table: D20Table, creature: D20Creature, *, critical: bool) ->
         _die(table, creature)
 
 
-def fall(table: D20Table, creature: D20Creature) -> None:
+def fall(table: D20Table, creature: D20Creature, attacker: D20Creature | None = None) -> None:
     """Apply what reaching 0 HP does."""
-    if _can_be_dying(table, creature):
+    if _can_be_dying(table, creature) or vitality.outlasts_zero(creature):
         conditions.lift(table, creature, ASLEEP, quietly=True)
         conditions.inflict(table, creature, UNCONSCIOUS)
         forget_save(table, creature, UNCONSCIOUS)
         conditions.lift(table, creature, CONCENTRATING)
         lasting.tidy(table)
     else:
-        _die(table, creature)
+        _die(table, creature, attacker)
 
 
 def rolls_death_saves(table: D20Table, creature: D20Creature) -> bool:
     return is_dying(creature) and _can_be_dying(table, creature)
 
 
+def hangs_on(table: D20Table, creature: D20Creature) -> bool:
+    """Check for one at 0 HP whose own turn will decide what becomes of it."""
+    return is_dying(creature) and (
+        _can_be_dying(table, creature) or vitality.outlasts_zero(creature)
+    )
+
+
 def before_turn(table: D20Table, creature: D20Creature) -> None:
-    if rolls_death_saves(table, creature):
+    _regenerate(table, creature)
+    if rolls_death_saves(table, table.current(creature)):
         roll_death_save(table, creature)
+
+
+def _regenerate(table: D20Table, creature: D20Creature) -> None:
+    trait = vitality.regeneration(creature)
+    if trait is None or creature.has(DEAD) or not (creature.sheet.hp or trait.from_zero):
+        return
+    conditions.lift(table, creature, vitality.SEARED, quietly=True)
+    if not vitality.is_stopped(creature):
+        if can_gain(creature, temporary=False):
+            restore(table, creature, Amount(trait.amount), "regeneration")
+    elif creature.sheet.hp:
+        table.record(Remark(table.ref(creature), "does not regenerate."))
+    else:
+        _die(table, creature)
 
 
 def roll_death_save(table: D20Table, creature: D20Creature, extras: Extras | None = None) -> bool:
@@ -244,6 +314,7 @@ def wake(table: D20Table, creature: D20Creature) -> None:
 
 def after_condition(table: D20Table, creature: D20Creature, name: str) -> None:
     after_gaining(table, creature, name)
+    vitality.settle_maximum(table, creature)
     creature = table.current(creature)
     if is_flagged(creature, "dies") and not creature.has(DEAD):
         _die(table, creature)
@@ -253,6 +324,7 @@ def after_condition(table: D20Table, creature: D20Creature, name: str) -> None:
 
 def after_lifting(table: D20Table, creature: D20Creature, name: str) -> None:
     forget_save(table, creature, name)
+    vitality.settle_maximum(table, creature)
     lasting.tidy(table)
     if creature.has(DEAD):
         return
@@ -289,10 +361,13 @@ def _clear_death_saves(table: D20Table, creature: D20Creature) -> None:
     table.set_sheet(creature, replace(table.current(creature).sheet, successes=0, failures=0))
 
 
-def _die(table: D20Table, creature: D20Creature) -> None:
+def _die(table: D20Table, creature: D20Creature, attacker: D20Creature | None = None) -> None:
     _clear_death_saves(table, creature)
     for name in (STABLE, CONCENTRATING):
         conditions.lift(table, creature, name, quietly=True)
     conditions.kill(table, creature)
     lasting.tidy(table)
     morale.note_loss(table, creature)
+    if moments.may_react(creature, "it dies"):
+        text = f"{creature.name} dies."
+        moments.happen(table, Moment(when="it dies", reactor=creature, other=attacker, text=text))

@@ -60,6 +60,7 @@ def before_turn(table: D20Table, creature: D20Creature) -> None:
     """Do what comes with a creature's place in the order, even if it then cannot act."""
     lasting.start_turn(table, creature)
     health.before_turn(table, table.current(creature))
+    conditions.start_turn(table, creature)
     _moment_of(table, creature, "its turn starts")
     zones.act(table, creature, "starting")
 

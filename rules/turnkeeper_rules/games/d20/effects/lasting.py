@@ -38,7 +38,7 @@ def tie_concentration(table: D20Table, caster: D20Creature) -> None:
     """From now on, have a concentration end with the last thing that it holds."""
     for condition in table.current(caster).conditions:
         if condition.name == CONCENTRATING and condition.cause:
-            _change(table, caster, condition, replace(condition.cause, held=True))
+            change(table, caster, condition, replace(condition.cause, held=True))
     tidy(table)
 
 
@@ -49,7 +49,7 @@ def start_turn(table: D20Table, creature: D20Creature) -> None:
     }
     for bearer, condition, cause in _timed_by(table, creature):
         if cause.until in armed:
-            _change(table, bearer, condition, replace(cause, until=armed[cause.until]))
+            change(table, bearer, condition, replace(cause, until=armed[cause.until]))
         elif cause.until in ("giver starts", "bearer starts"):
             conditions.end(table, bearer, condition)
     tidy(table)
@@ -115,7 +115,7 @@ def _timed_by(table: D20Table, creature: D20Creature) -> list[tuple[D20Creature,
     ]
 
 
-def _change(table: D20Table, bearer: D20Creature, condition: Condition, cause: Cause) -> None:
+def change(table: D20Table, bearer: D20Creature, condition: Condition, cause: Cause) -> None:
     bearer, changed = table.current(bearer), replace(condition, cause=cause)
     borne = tuple(changed if held == condition else held for held in bearer.conditions)
     table.put(replace(bearer, conditions=borne))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, cast
 
 from turnkeeper_rules.core.effects.borne import Bonus
+from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.actions.model import Action, Damage, When
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -43,6 +44,8 @@ class Moment:
     advantage: bool = False
     critical: bool = False
     damage: int = 0
+    kinds: frozenset[str] = frozenset()
+    """The types of the damage, with `critical` and `outright` if it is so."""
     is_over: bool = False
     """The damage has been taken, so only a reaction that strikes back is of use."""
     stake: Callable[[D20Table, Changes], Stake] | None = None
@@ -54,6 +57,24 @@ class Moment:
 
 class _Reacting(Protocol):
     def react(self, table: D20Table, moments: Sequence[Moment]) -> None: ...
+
+    def ride(
+        self, table: D20Table, bearer: D20Creature, condition: Condition, text: str, damage: int
+    ) -> None: ...
+
+
+def ride(table: D20Table, bearer: D20Creature, when: str, damage: int = 0) -> None:
+    """Have each of a creature's conditions do what it does at a moment."""
+    for condition in table.current(bearer).conditions:
+        text = condition.cause and dict(condition.cause.riders).get(when)
+        if text and condition in table.current(bearer).conditions:
+            play_rider(table, bearer, condition, text, damage)
+
+
+def play_rider(
+    table: D20Table, bearer: D20Creature, condition: Condition, text: str, damage: int = 0
+) -> None:
+    cast(_Reacting, table.rules).ride(table, table.current(bearer), condition, text, damage)
 
 
 def may_react(creature: D20Creature, when: When) -> bool:

@@ -9,15 +9,26 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
+from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.values import Question
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.parsing.names import fold, pick
 from turnkeeper_rules.core.wording import quote
-from turnkeeper_rules.games.d20.actions import choosing, library, uses, using
+from turnkeeper_rules.games.d20.actions import choosing, does, library, uses, using
 from turnkeeper_rules.games.d20.actions.library import Named
-from turnkeeper_rules.games.d20.actions.model import REACTION, Action, Alter, Give, OnSelf, When
+from turnkeeper_rules.games.d20.actions.model import (
+    FREE,
+    REACTION,
+    Action,
+    Alter,
+    Give,
+    OnSelf,
+    When,
+)
+from turnkeeper_rules.games.d20.actions.run import Run
 from turnkeeper_rules.games.d20.combat import economy
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.options import is_old_school
@@ -103,6 +114,23 @@ def react(table: D20Table, moments: Sequence[Moment]) -> None:
                 chain.used.add((option.moment.reactor.id, option.name))
                 using.react(table, option.moment, option.chosen)
                 _share_counter(option.moment, moments)
+
+
+def ride(
+    table: D20Table, bearer: D20Creature, condition: Condition, text: str, damage: int
+) -> None:
+    """Play what a condition does to its bearer. Nobody is asked, and it costs nothing."""
+    cause, key = condition.cause, (bearer.id, f"{condition.name}: {text}")
+    with _deeper() as chain, suppress(Refused):
+        if cause is None or bearer.has(DEAD) or key in chain.used or chain.depth > DEEPEST:
+            return
+        chain.used.add(key)
+        giver = table.creatures.get(cause.giver, bearer)
+        chosen = Named(cause.action, replace(does.read_inner(text), concentration=cause.held))
+        moment = Moment(when="taking damage", reactor=bearer, text="", damage=damage)
+        table.record(Remark(table.ref(bearer), f"is still {condition.name}."))
+        run = Run(table, giver, chosen, moment=moment, giver=cause.giver)
+        run.play(chosen.action.steps, [bearer])
 
 
 def threats(table: D20Table, mover: D20Creature) -> dict[str, int]:
@@ -194,7 +222,9 @@ def _would_help(table: D20Table, option: _Option) -> bool:
     now = Situation(table, reactor, other, moment.action, moment.feet, moment.advantage)
     if moment.when == "taking damage" and moment.is_over != action.harms:
         return False
-    if not (economy.can_trigger(table, reactor, option.chosen) and facts.hold(action.facts, now)):
+    is_a_last_act = moment.when in ("dropping", "it dies") and action.cost == FREE
+    is_able = is_a_last_act or economy.can_trigger(table, reactor, option.chosen)
+    if not (is_able and facts.hold(action.facts, now)):
         return False
     if not uses.is_ready(reactor, option.chosen) or moment.changes.countered:
         return False
@@ -250,6 +280,7 @@ def _question(table: D20Table, option: _Option) -> Question:
         # The default must not tell whether the DC is in reach.
         passed = moment.stake(table, replace(moment.changes, succeeds=True))
         after = after and min(after, passed, key=attrgetter("damage"))
+    saves_it = moment.when == "dropping" or (falls and after and after.damage < left)
     spends = [
         f"{name}: {uses.left(reactor, name)} left" for name in uses.drawn_on(reactor, option.chosen)
     ]
@@ -261,7 +292,7 @@ def _question(table: D20Table, option: _Option) -> Question:
         asked=table.ref(reactor),
         text=f"{moment.text} Does {reactor.name} {what}?{cost}",
         answers=_ANSWERS,
-        default="yes" if falls and after and after.damage < left else "no",
+        default="yes" if saves_it else "no",
     )
 
 
