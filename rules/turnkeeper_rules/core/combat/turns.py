@@ -171,7 +171,7 @@ def sides_standing(table: AnyTable, *, seen_only: bool = False) -> list[str]:
     for creature in table.fighters:
         if creature.side in sides or (seen_only and creature.hidden):
             continue
-        if is_standing(table, creature):
+        if is_standing(table, creature) or table.rules.will_rise(creature):
             sides.append(creature.side)
     return sides
 

@@ -224,6 +224,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Check whether a fallen creature's turns have yet to settle if it lives."""
         return False
 
+    def will_rise(self, creature: Creature[SheetT, ItemT]) -> bool:
+        """Check for a fallen creature that is sure to get up, so that its side is not beaten."""
+        return False
+
     def before_turn(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
         """Called when a creature's place in the order comes, whether or not it can then act."""
         return

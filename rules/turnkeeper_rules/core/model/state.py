@@ -97,7 +97,7 @@ class Cause:
     escape: int | None = None
     """The difficulty of breaking free."""
     grants: Grants = ()
-    riders: Grants = ()
+    riders: Annotated[tuple[tuple[Label, Annotated[str, MaxLen(1000)]], ...], MaxLen(16)] = ()
     """What the condition does to its bearer later: each moment, with the text of an action."""
     tally: tuple[int, int] = (0, 0)
     """The saves passed and failed, where it takes several to settle it."""

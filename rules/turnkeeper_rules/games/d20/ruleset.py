@@ -26,6 +26,7 @@ from .combat import (
     health,
     odds,
     turn_order,
+    vitality,
 )
 from .combat.tactics import D20Tactics
 from .compendium.monsters import Monsters
@@ -98,6 +99,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     has_movement = staticmethod(economy.has_movement)
     threats = staticmethod(reactions.threats)
     leave_reach = staticmethod(reactions.leave_reach)
+    will_rise = staticmethod(vitality.will_rise)
     ride = staticmethod(reactions.ride)
     react = staticmethod(reactions.react)
     after_move = staticmethod(turn_order.after_move)

@@ -141,7 +141,6 @@ class Run:
         table, self._is_saving = self.table, True
         deals = [s for s in step.on_failure if isinstance(s, model.Deal)]
         rolled = self._rolled(deals[0], targets[0]) if deals else []
-        halves = any(isinstance(s, model.Deal) for s in step.on_success)
 
         def damage_to(table: D20Table, target: D20Creature, passed: bool) -> int:
             outcome = warding.outcome(table, target, step, passed=passed)
@@ -373,7 +372,8 @@ class Run:
         halved = bool(action.bonus and bearing.flagging(now, "deals half damage"))
         source = Source(properties, action.bonus is not None, least, action)
         hidden = self.table.ref(self.user).stats_hidden
-        return Blow(damage.by_type(rolled), source, self.user, halved, dice_hidden=hidden)
+        amounts, spares = damage.by_type(rolled), action.has(Spare)
+        return Blow(amounts, source, self.user, halved, dice_hidden=hidden, spares=spares)
 
     def cause(self, **ends: Any) -> Cause:
         held = self.chosen.action.concentration

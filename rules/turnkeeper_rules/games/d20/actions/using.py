@@ -81,8 +81,9 @@ def react(table: D20Table, moment: Moment, chosen: Named) -> None:
         moment.when in ("hitting", "a spell is cast") and not action.on_self
     )
     if action.area and moment.when == "it dies":
-        nearby = [other] if other and not positions.is_on_map(table, user) else []
-        _carry_out(Run(table, user, chosen, moment=moment), nearby)
+        is_placed = positions.is_on_map(table, user)
+        run = Run(table, user, chosen, moment=moment)
+        _carry_out(run, [other] if other and not is_placed else [])
         return
     if is_aimed and (other is None or other.has(DEAD)):
         raise Refused(f"{name} has no target.")

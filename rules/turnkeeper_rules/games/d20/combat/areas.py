@@ -47,6 +47,7 @@ def announce(
     # Nobody said to hurt an ally if nobody chose the action, or the moment.
     is_unasked = attack.weapon is None or table.controller is Controller.ORDERS
     is_unasked = is_unasked and action.harms and action.side is None
+    is_unasked = is_unasked and action.trigger != "it dies"
     aim = attack.aim or aiming.over(placed, sparing=is_unasked)
     aiming.require(aim)
     allies = [ally.name for ally in aiming.allies_in(aim) if ally not in targets]

@@ -90,7 +90,7 @@ def hurt(table: D20Table, target: D20Creature, blow: Blow) -> dict[str, int]:
         taken[part.type] = min(part.taken, damage)
         damage -= taken[part.type]
         if _ABSORBED in part.changes and not table.current(target).has(DEAD):
-            restore(table, target, Amount(part.amount.total // (2 if blow.halved else 1)))
+            restore(table, target, Amount(part.rolled.total // (2 if blow.halved else 1)))
     return taken
 
 

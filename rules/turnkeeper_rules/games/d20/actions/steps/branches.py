@@ -38,7 +38,7 @@ class AtHitPoints(Clause):
 
     follows_a_drop = True
     pattern = (
-        rf"at (?:([0-9]{{1,4}}) to |(?=0 hp|[0-9]+ hp or))([0-9]{{1,4}}) hp(?: or less)? {BRACKETS}"
+        r"at (?:([0-9]{1,4}) to |(?=0 hp|[0-9]+ hp or))([0-9]{1,4}) hp(?: or less)? " + BRACKETS
     )
 
     @classmethod
