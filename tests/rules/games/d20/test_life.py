@@ -175,7 +175,7 @@ def test_damage_that_sets_itself_off_does_so_once():
     [
         "passive, regenerates 10 (stopped by acid or fire, even at 0 HP)",
         "when dropping, stays up (con save, up to 7 damage, not radiant)",
-        "DC 13 con, drops to 0 HP, on a success [3d6 psychic, also gives marked], immune afterwards",
+        "DC 13 con, drops to 0 HP, on a success [3d6, also gives marked], immune afterwards",
         "+5, 2d6 fire (if melee unless close), at 0 HP [dies], drains max HP for 1 hour",
         "one or two of [prone] [DC 12 con, blinded, save ends, worsens after 3 [dies]]",
     ],

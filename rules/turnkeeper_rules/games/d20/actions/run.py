@@ -38,6 +38,7 @@ from .formulas import Formula
 from .library import Named
 from .model import Action, Damage, Steps
 from .steps.branches import INURED, HalfOnMiss
+from .steps.life import Spare
 
 Targets = Sequence[D20Creature]
 StepT = TypeVar("StepT", bound=model.Step)
