@@ -10,6 +10,7 @@ from turnkeeper.play.moves.move import scratch
 from turnkeeper_rules.core.combat import actions, choices, conditions, deeds, saves, turns
 from turnkeeper_rules.core.interface.values import UNARMED, Attack, Check, Heal
 from turnkeeper_rules.core.map.positions import OutOfReach
+from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Fixable, Refused
@@ -129,6 +130,8 @@ def _use_on_group(
 ) -> None:
     """Use an action on the group that was named or, if it has an area, at the place that was."""
     area = context.rules.area(user, attack)
+    if area is None and context.rules.takes_square(user, attack):
+        area = Area("radius", 0)
     aim = area and groups.aim(context, target, area)
     targets = [] if aim else groups.targets(context, target)
     actors = begin(context, groups.actors(context, options.as_), options)

@@ -182,6 +182,14 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     def is_down(self, creature: Creature[SheetT, ItemT]) -> bool:
         """Check whether a creature is unable to act, so that its turns are skipped."""
 
+    def takes_square(self, user: Creature[SheetT, ItemT], attack: Attack) -> bool:
+        """Check for an action that is aimed at a square even if it has no area."""
+        return False
+
+    def is_absent(self, creature: Creature[SheetT, ItemT]) -> bool:
+        """Check for one who keeps a square on the map, and yet is in nobody's way."""
+        return False
+
     def rolls_order_anew(self, table: Table[SheetT, ItemT]) -> bool:
         """Override this if `rerolls_initiative` depends on an option."""
         return self.rerolls_initiative

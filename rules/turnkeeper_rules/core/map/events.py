@@ -70,6 +70,7 @@ class Walked(MapEvent):
     """It got no further than this, though it meant to."""
     dashes: bool = False
     pushed: bool = False
+    verb: Literal["pushed", "pulled"] = "pushed"
 
     @property
     def hidden(self) -> bool:
@@ -81,7 +82,11 @@ class Walked(MapEvent):
             where = f"to {end}" if self.seen == "end" else "out of sight"
             return md("👣 **{}** moves {}.", self.who, where)
         if self.pushed:
-            how = f"is pushed {self.feet} ft, to {end}" if self.feet else "has no room to be pushed"
+            how = (
+                f"is {self.verb} {self.feet} ft, to {end}"
+                if self.feet
+                else f"has no room to be {self.verb}"
+            )
             return md("👣 **{}** {}.", self.who, how)
         shows_cost = self.actions and viewer.sees_stats(self.who)
         cost = f" ({counted(self.actions or 0, 'action')})" if shows_cost else ""

@@ -49,9 +49,10 @@ class Hazards:
 
     @cached_property
     def ground(self) -> Terrain:
-        """The terrain, with rough ground wherever a zone is rough."""
+        """The terrain, with rough ground wherever a zone is rough, and walls for solid ones."""
         rough = [mask for area, mask in self.zones if area.zone.rough]
-        return paths.roughened(self.terrain, rough) if rough else self.terrain
+        ground = paths.roughened(self.terrain, rough) if rough else self.terrain
+        return zones.walled(ground, self.zones)
 
     def along(self, path: Path) -> Iterator[Meeting]:
         """Yield, in order, the steps of a path that meet something."""
@@ -65,7 +66,7 @@ class Hazards:
             entered = [
                 area
                 for area, mask in self.zones
-                if mask[there.slices].any() and not mask[here.slices].any()
+                if mask[there.slices].any() and (area.zone.each_step or not mask[here.slices].any())
             ]
             if left or entered:
                 yield Meeting(index, left, entered)

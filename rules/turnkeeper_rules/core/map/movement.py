@@ -5,6 +5,7 @@ path depends on a secret, and a mover learns of one only by being stopped.
 """
 
 from collections.abc import Iterable
+from typing import Literal
 
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import turns
@@ -89,14 +90,39 @@ def walk(survey: Survey, end: Square) -> bool:
     return steps.is_at(table, mover, end)
 
 
-def push(table: AnyTable, pusher: AnyCreature, target: AnyCreature, feet: int) -> None:
-    """Force a creature straight away from another, until a wall or a creature is in the way."""
+def push(
+    table: AnyTable, pusher: AnyCreature, target: AnyCreature, feet: int, *, pulls: bool = False
+) -> None:
+    """Force a creature straight from or to another, until a wall or a creature is in the way."""
     here, there = positions.block_of(table, pusher), positions.block_of(table, target)
     if here is None or there is None or feet < SQUARE_FEET:
         return
     squares = min(feet // SQUARE_FEET, limits.MAP_SIDE)
     line = shapes.line_away(here, there, squares)
+    if pulls:
+        x, y = line[0]
+        line = tuple(Square(2 * x - at.x, 2 * y - at.y) for at in line)
+        line = line[: max(1, here.feet_to(there) // SQUARE_FEET)]
+    _slide(table, target, line, "pulled" if pulls else "pushed")
+
+
+def move_freely(table: AnyTable, creature: AnyCreature, to: Square, feet: int) -> None:
+    """Make a move that an action gives, which takes no speed and provokes nothing."""
+    survey = Survey(table, creature)
+    fog.require_known(table, survey.viewer, to)
+    _require_room(survey, to)
+    if not (survey.routes.reaches(to) and survey.free[to.y, to.x]):
+        raise _no_way(survey, str(to), [to])
+    if (far := survey.routes.feet_to(to)) > feet:
+        raise Refused(f"The way to {to} is {far:,} ft, and that moves {feet:,} ft.")
+    _slide(table, creature, survey.path_to(to), None)
+
+
+def _slide(
+    table: AnyTable, target: AnyCreature, line: Path, verb: Literal["pushed", "pulled"] | None
+) -> None:
     trail: Path = ()
+    squares = len(line) - 1
     while len(line) > 1 and steps.is_at(table, target, line[0]):
         path, met = steps.clear_part(table, target, line)
         meeting = next(Hazards.actual(table, target, provokes=False).along(path), None)
@@ -104,7 +130,17 @@ def push(table: AnyTable, pusher: AnyCreature, target: AnyCreature, feet: int) -
         if len(path) > 1 or len(line) > squares:
             trail, seen = steps.take(table, target, path, trail)
             moved = SQUARE_FEET * (len(path) - 1)
-            table.record(Walked(table.ref(target), path, moved, None, seen, pushed=True))
+            table.record(
+                Walked(
+                    table.ref(target),
+                    path,
+                    moved,
+                    None,
+                    seen,
+                    pushed=bool(verb),
+                    verb=verb or "pushed",
+                )
+            )
         if meeting is None:
             steps.run_into(table, met)
             return

@@ -95,7 +95,8 @@ def standing(table: AnyTable, apart_from: Container[str]) -> list[tuple[AnyCreat
     return [
         (each, block)
         for each, block in everyone(table)
-        if each.id not in apart_from and not table.rules.is_down(each)
+        if each.id not in apart_from
+        and not (table.rules.is_down(each) or table.rules.is_absent(each))
     ]
 
 

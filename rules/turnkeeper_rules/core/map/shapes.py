@@ -25,6 +25,7 @@ class Area(NamedTuple):
     """A `radius` around a point, an `emanation` around its user, or a `cone` or `line` from them.
 
     A `cube` is at a point if it has a range, and otherwise against its user's side.
+    A `wall` is centred on a point, and runs along the grid, across its user's view of that point.
     """
 
     shape: str
@@ -35,7 +36,7 @@ class Area(NamedTuple):
 
     @property
     def has_point(self) -> bool:
-        return self.shape == "radius" or (self.shape == "cube" and self.range is not None)
+        return self.shape in ("radius", "wall") or (self.shape == "cube" and self.range is not None)
 
     @property
     def has_direction(self) -> bool:
@@ -48,7 +49,7 @@ class Area(NamedTuple):
     @property
     def across(self) -> int:
         """The squares from side to side of an area that has a point."""
-        return max(1, self.squares) if self.shape == "cube" else 2 * self.squares + 1
+        return max(1, self.squares) if self.shape in ("cube", "wall") else 2 * self.squares + 1
 
     @property
     def in_words(self) -> str:
@@ -128,6 +129,14 @@ def _inside(area: Area, user: Block, tried: Squares, squares: Squares) -> Mask:
         inside = np.abs(squares - aim).max(axis=-1) <= area.squares
         if area.range is None:  # Centred on its user, it is something that they give off.
             inside[steps_from(user, tried) == 0] = around_user
+    elif area.shape == "wall":
+        away, offset = aim - middle(user), squares - aim
+        is_upright = np.abs(away[..., 0]) >= np.abs(away[..., 1])
+        along = np.where(is_upright, offset[..., 1], offset[..., 0]) + (area.across - 1) // 2
+        beyond = offset * np.where(away < 0, -1, 1)
+        depth = np.where(is_upright, beyond[..., 0], beyond[..., 1])
+        thickness = max(1, area.width // SQUARE_FEET)
+        inside = (along >= 0) & (along < area.across) & (depth >= 0) & (depth < thickness)
     elif area.shape == "cube":
         side = area.across
         centre = aim if area.has_point else _against(user, side, aim)

@@ -8,7 +8,7 @@ from turnkeeper_rules.core.model.maps import Square
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 
-from . import fog, paths, positions
+from . import fog, paths, positions, zones
 from .events import Seen
 from .paths import Path
 from .squares import Block
@@ -23,6 +23,7 @@ def clear_part(
     """
     terrain, size = positions.require_map(table).terrain, table.board.tokens[mover.id].size
     standing = positions.standing(table, apart_from={mover.id})
+    ground = zones.walled(terrain, zones.on_map(table))
     span = Block.around(planned).grown(size - 1)
     near = [(other, block) for other, block in standing if block.overlaps(span)]
 
@@ -32,7 +33,7 @@ def clear_part(
 
     path, met = planned, []
     for index, (start, end) in enumerate(pairwise(planned), 1):
-        is_open = paths.can_step(terrain, size, start, end)
+        is_open = paths.can_step(ground, size, start, end)
         met = [other for other in those_at(end) if other.id not in passable] if is_open else []
         if met or not is_open:
             path = planned[:index]
@@ -44,7 +45,7 @@ def clear_part(
 
 def take(table: AnyTable, mover: AnyCreature, path: Path, trail: Path) -> tuple[Path, Seen]:
     """Put a token at the end of a path. Return the trail with that added, and how much was seen."""
-    seen = _seen_of(table, mover, path)
+    seen = seen_of(table, mover, path)
     if seen and table.board.tokens[mover.id].unseen:
         fog.reveal(table, [mover])
     positions.put(table, mover, replace(table.board.tokens[mover.id], at=path[-1]))
@@ -76,7 +77,7 @@ def is_present(table: AnyTable, creature: AnyCreature) -> bool:
     return creature.id in table.creatures and positions.is_on_map(table, creature)
 
 
-def _seen_of(table: AnyTable, mover: AnyCreature, path: Path) -> Path:
+def seen_of(table: AnyTable, mover: AnyCreature, path: Path) -> Path:
     """Return the positions along a path at which the party has the mover in sight."""
     if not fog.is_on(table) or not mover.is_monster:
         return path

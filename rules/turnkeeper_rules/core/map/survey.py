@@ -34,7 +34,11 @@ class Survey:
             for each, block in fog.located(table, self._mind)
             if each.id != creature.id
         }
-        self._standing = [each for each in self.others.values() if not table.rules.is_down(each[0])]
+        self._standing = [
+            each
+            for each in self.others.values()
+            if not (table.rules.is_down(each[0]) or table.rules.is_absent(each[0]))
+        ]
 
     @cached_property
     def routes(self) -> Routes:

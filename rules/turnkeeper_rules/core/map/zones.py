@@ -1,16 +1,19 @@
 """Zones: lasting areas. Each is kept by a condition of its owner's, and ends with that."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 
 from turnkeeper_rules.core.interface.values import Placed
 from turnkeeper_rules.core.model.events import Viewer
-from turnkeeper_rules.core.model.maps import Ground
+from turnkeeper_rules.core.model.maps import Ground, Terrain
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 
-from . import fog, positions, shapes
+from . import fog, positions, shapes, sight
 from .shapes import Area
-from .squares import Mask, filled_with
+from .squares import Mask, filled_with, grid, rows_of
 
 
 def placed(table: AnyTable) -> list[Placed]:
@@ -69,3 +72,30 @@ def holds(table: AnyTable, area: Placed, creature: AnyCreature) -> bool:
     if block is None or mask is None:
         return creature.id in area.zone.members
     return bool(mask[block.slices].any())
+
+
+def walled(terrain: Terrain, lying: Iterable[tuple[Placed, Mask]]) -> Terrain:
+    """Return a terrain with a wall on each square of the zones that are solid."""
+    if not (solid := [mask for area, mask in lying if area.zone.solid]):
+        return terrain
+    codes = np.where(np.any(solid, axis=0), np.uint8(ord(Ground.WALL)), grid(terrain.rows))
+    return replace(terrain, rows=rows_of(codes))
+
+
+def walled_in(table: AnyTable) -> list[AnyCreature]:
+    """List those who are on a square of a solid zone."""
+    solid = [mask for area, mask in on_map(table) if area.zone.solid]
+    placed = positions.everyone(table)
+    return [other for other, block in placed if any(mask[block.slices].any() for mask in solid)]
+
+
+def come_between(table: AnyTable, one: AnyCreature, other: AnyCreature) -> bool:
+    """Check whether solid zones cut every line that there is between two creatures."""
+    if not positions.are_on_map(table, one, other) or not any(a.zone.solid for a in placed(table)):
+        return False
+    here, there = positions.block_of(table, one), positions.block_of(table, other)
+    if not (here and there):
+        return False
+    terrain = positions.require_map(table).terrain
+    is_open = sight.sees(walled(terrain, on_map(table)), here, there)
+    return not is_open and sight.sees(terrain, here, there)

@@ -78,6 +78,9 @@ class Zone:
     """The feet around its owner."""
     members: Annotated[tuple[str, ...], MaxLen(limits.CHARACTERS_IN_A_CAMPAIGN)] = ()
     rough: bool = False
+    solid: bool = False
+    each_step: bool = False
+    """Every step into one of its squares counts as entering it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ from turnkeeper_rules.refusal import Refused
 
 from . import deeds, display, editing, events, help, terms
 from .actions import choosing, library, offering, plays, using  # noqa: F401 - `plays` registers.
-from .actions.model import LEGENDARY
+from .actions.model import LEGENDARY, Action
 from .combat import (
     checks,
     conditions,
@@ -30,7 +30,7 @@ from .combat import (
 )
 from .combat.tactics import D20Tactics
 from .compendium.monsters import Monsters
-from .effects import bearing, reactions
+from .effects import apart, bearing, reactions
 from .effects import zones as zone_rules
 from .effects.vocabulary import Vocabulary
 from .gear import GEAR
@@ -75,6 +75,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     describe = staticmethod(display.sheet_lines)
     notes = staticmethod(display.notes)
     is_down = staticmethod(health.is_down)
+    is_absent = staticmethod(apart.is_absent)
     rolls_order_anew = staticmethod(is_old_school)
     slot_of = staticmethod(turn_order.slot_of)
     join_fight = staticmethod(turn_order.join)
@@ -105,6 +106,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     after_move = staticmethod(turn_order.after_move)
     reach = staticmethod(choosing.reach)
     takes_group = staticmethod(choosing.takes_group)
+    takes_square = staticmethod(choosing.takes_square)
     area = staticmethod(choosing.area)
     default_weapon = staticmethod(choosing.default_name)
     usable = staticmethod(offering.names)
@@ -128,6 +130,10 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
 
     def compendium(self, options: Options) -> Mapping[str, Stats]:
         return {} if options.get(STYLE.name) == OLD_SCHOOL else Monsters()
+
+    def action_named(self, creature: D20Creature, name: str) -> Action | None:
+        actions = library.actions(creature)
+        return actions.get(library.same_as(name, actions) or name)
 
     def acts_between_turns(self, table: D20Table, creature: D20Creature) -> bool:
         return bool(economy.legendary_left(table, creature))

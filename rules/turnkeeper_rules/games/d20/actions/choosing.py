@@ -14,6 +14,7 @@ from . import library, uses
 from .formulas import Formula
 from .library import Named
 from .model import ACTION, Action, AttackRoll, Deal, SavingThrow, Steps
+from .steps.space import Move, MoveZone, Teleport
 
 BEST = "best"
 """In place of a name, this leaves the default to the bot."""
@@ -68,6 +69,10 @@ def reach(table: D20Table, attacker: D20Creature, attack: Attack) -> int | None:
 
 def takes_group(attacker: D20Creature, attack: Attack) -> bool:
     return chosen(attacker, attack.weapon).action.takes_group
+
+
+def takes_square(user: D20Creature, attack: Attack) -> bool:
+    return chosen(user, attack.weapon).action.has(Move, MoveZone, Teleport)
 
 
 def area(attacker: D20Creature, attack: Attack) -> Area | None:

@@ -27,7 +27,7 @@ from turnkeeper_rules.games.d20.terms import (
 )
 from turnkeeper_rules.refusal import Refused
 
-from . import formulas, steps  # noqa: F401 - Importing the steps declares their clauses.
+from . import formulas, steps, zone_details  # noqa: F401 - Importing the steps declares their clauses.
 from .formulas import Formula
 from .model import (
     ACTION,
@@ -40,14 +40,13 @@ from .model import (
     Damage,
     Escape,
     Gain,
-    LayZone,
     Lift,
     Limit,
     Restore,
     When,
     outcomes_of,
 )
-from .notation import ROUNDS_IN, ZONE_MOMENTS, Harm, Line, Save
+from .notation import ROUNDS_IN, Harm, Line, Save
 from .steps.branches import Provided
 
 MOST_PARTS = 4
@@ -66,6 +65,7 @@ _SHAPES = {
     **dict.fromkeys(("emanation", "aura"), "emanation"),
     "cone": "cone",
     "line": "line",
+    "wall": "wall",
 }
 """The map is flat, so a sphere is a radius and a square is a cube."""
 _SHAPE = "|".join(_SHAPES)
@@ -88,10 +88,6 @@ _UNTIL = (
     r"(?P<next>next )?turn\b"
 )
 _SKILL = "|".join(SKILLS)
-_ZONE_WORDS = re.compile(
-    r"\b(?:rough|difficult)(?: ground| terrain)?|\b(?:on|when|or|and|casting|entering)\b"
-    r"|\b(?:start|end)ing(?: (?:a|its) turn)?(?: there)?"
-)
 _I = r"(?:(?:i am|you are|it is) )?"
 _MOMENTS: dict[When, str] = {
     "hit": rf"{_I}hit(?: by an attack)?",
@@ -242,15 +238,7 @@ def _missiles(line: Line, found: Match) -> Line:
 
 @_clause(r"(?:zone|aura) ?\((?P<details>[^()]*)\)|zone\b")
 def _zone(line: Line, found: Match) -> Line:
-    details = (found["details"] or "").lower()
-    rest = _ZONE_WORDS.sub("", details).strip(", ")
-    if rest:
-        raise Refused(
-            f"I don't understand {quote(rest)} in a zone. Write it like: "
-            "zone (rough, on casting or entering or starting a turn or ending a turn)."
-        )
-    acts_on = tuple(name for name in ZONE_MOMENTS if name.removesuffix("ing") in details)
-    return replace(line, zone=LayZone("rough" in details or "difficult" in details, acts_on))
+    return replace(line, zone=zone_details.read((found["details"] or "").lower()))
 
 
 @_clause(r"conc(?:entration)?\b")
@@ -403,9 +391,9 @@ def _range(line: Line, found: Match) -> Line:
 def _area(line: Line, found: Match) -> Line:
     shape = _SHAPES[(found[1] or found[6] or found[5]).lower()]
     feet, width = int(found[2] or found[4]), int(found[3] or 0)
-    if width and shape != "line" and width != feet:
+    if width and shape not in ("line", "wall") and width != feet:
         raise Refused(f"Only a line has a width. Give a {shape} one size, as in {shape} {feet}.")
-    area = Area(shape, feet, width) if found[3] and shape == "line" else Area(shape, feet)
+    area = Area(shape, feet, width) if found[3] and shape in ("line", "wall") else Area(shape, feet)
     return line if line.area else replace(line, area=area)
 
 

@@ -84,6 +84,11 @@ class Repertoire:
         return tuple(Condition(gift.condition, effect=gift.effect) for gift in gifts)
 
     @cached_property
+    def auras(self) -> dict[str, Action]:
+        """The zones that are always around it."""
+        return {n: a for n, a in self.actions.items() if a.cost == PASSIVE and a.has(model.LayZone)}
+
+    @cached_property
     def triggered(self) -> dict[When, list[str]]:
         found: dict[When, list[str]] = {}
         for name, action in self.actions.items():

@@ -178,9 +178,17 @@ class Gain(Step):
 class LayZone(Step):
     rough: bool = False
     acts_on: tuple[str, ...] = ()
-    """Of casting, entering, starting and ending. With none, its conditions last while inside."""
+    """Of `zone_details.MOMENTS`. With none, its conditions last while inside."""
     steps: Steps = ()
     rounds: int | None = None
+    solid: bool = False
+    inside: str | None = None
+    """A condition that everyone in it has."""
+    until_saved: bool = False
+    drifts: int = 0
+    movable: int = 0
+    is_quick: bool = False
+    """Moving it is a bonus action."""
 
 
 @dataclass(frozen=True)

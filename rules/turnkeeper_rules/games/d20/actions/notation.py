@@ -8,6 +8,7 @@ from turnkeeper_rules.core.model.state import Effect, End, Grants
 from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.games.d20.terms import HOLDS, PRONE
 
+from . import zone_details
 from .formulas import Formula
 from .model import (
     ACTION,
@@ -43,12 +44,6 @@ UNTIL: dict[End, str] = {
     "giver next ends": "until end of next turn",
     "bearer starts": "until its next turn",
     "bearer next ends": "until end of its next turn",
-}
-ZONE_MOMENTS = {
-    "casting": "casting",
-    "entering": "entering",
-    "starting": "starting a turn",
-    "ending": "ending a turn",
 }
 
 
@@ -153,7 +148,7 @@ class Line(Header):
         cost = counted(self.legendary, LEGENDARY) if cost == LEGENDARY else cost
         yield " ".join(filter(None, (cost, self.trigger and f"when {self.trigger}")))
         yield self.on_self and "self"
-        yield self.zone and _zone_in_words(self.zone)
+        yield self.zone and zone_details.in_words(self.zone)
         yield self.missiles and "{} {}".format(*self.missiles)
         yield " or ".join(
             " + ".join(f"{count} {name}".removeprefix("1 ") for count, name in routine)
@@ -246,12 +241,6 @@ def _lasting(rounds: int) -> str:
     if rounds >= 1000 and not rounds % ROUNDS_IN["hour"]:
         return f"for {rounds // ROUNDS_IN['hour']} hours"
     return f"for {rounds} {'round' if rounds == 1 else 'rounds'}"
-
-
-def _zone_in_words(zone: LayZone) -> str:
-    moments = " or ".join(ZONE_MOMENTS[moment] for moment in zone.acts_on)
-    details = ", ".join(filter(None, ("rough" if zone.rough else "", moments and f"on {moments}")))
-    return f"zone ({details})" if details else "zone"
 
 
 def _contest_in_words(contest: Contest) -> str:

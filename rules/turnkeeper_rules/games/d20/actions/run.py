@@ -11,9 +11,9 @@ from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.combat.conditions import DEAD, has_dropped
 from turnkeeper_rules.core.effects import borne, effect_text
 from turnkeeper_rules.core.interface.values import Attack
-from turnkeeper_rules.core.map import movement, positions
+from turnkeeper_rules.core.map import movement, positions, teleporting, zones
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.core.model.state import Cause, Condition, End, Zone
+from turnkeeper_rules.core.model.state import Cause, Condition, End, Grants, Zone
 from turnkeeper_rules.games.d20.combat import (
     attacks,
     checks,
@@ -25,7 +25,7 @@ from turnkeeper_rules.games.d20.combat import (
 from turnkeeper_rules.games.d20.combat.damage import Rolled
 from turnkeeper_rules.games.d20.combat.health import Blow
 from turnkeeper_rules.games.d20.defences import Source
-from turnkeeper_rules.games.d20.effects import bearing, facts, lasting, moments
+from turnkeeper_rules.games.d20.effects import apart, bearing, facts, lasting, moments
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import Attacked, Remark, Tested, Turned
@@ -35,7 +35,7 @@ from turnkeeper_rules.games.d20.terms import CONCENTRATING, MAGICAL, PRONE
 
 from . import model, warding
 from .formulas import Formula
-from .library import Named
+from .library import Named, base_name
 from .model import Action, Damage, Steps
 from .steps.branches import INURED, HalfOnMiss
 from .steps.life import Spare
@@ -75,6 +75,9 @@ class Run:
     giver: str | None = None
     """The id of whoever gave the condition that is acting, who may have left since."""
 
+    is_lasting: bool = False
+    """It is a zone that acts, wherever its owner is."""
+
     hit: bool = False
     """An attack hit, or someone failed a save."""
     dealt: int = 0
@@ -90,6 +93,8 @@ class Run:
             here = [self.table.current(t) for t in targets if t.id in self.table.creatures]
             self.user = self.table.current(self.user)
             here = warding.affected(self.table, self.user, self.chosen, here)
+            if not self.is_lasting:
+                here = [t for t in here if apart.can_affect(self.table, self.user, t)]
             _PLAYS[type(step)](self, step, here)
 
     def start_again(self) -> None:
@@ -220,10 +225,21 @@ class Run:
     def _lay_zone(self, step: model.LayZone, targets: Targets) -> None:
         kind = "zone" if self.zone.aura is None else "aura"
         name = f"{self.chosen.name.lower()[: limits.LABEL_LENGTH - 5]} {kind}"
-        cause = self.cause(zone=replace(self.zone, rough=step.rough))
-        core_conditions.give(self.table, self.user, Condition(name, step.rounds, cause=cause))
-        if "casting" in step.acts_on:
+        each_step = "stepping" in step.acts_on
+        grants: Grants = ()
+        zone = replace(self.zone, rough=step.rough, solid=step.solid, each_step=each_step)
+        if step.movable:
+            mover = f"Move {base_name(self.chosen.name)}"[: limits.LABEL_LENGTH]
+            grants = ((mover, f"{'bonus action, ' * step.is_quick}shifts the zone"),)
+        cause = self.cause(zone=zone, grants=grants)
+        # A solid zone would shield those whom it catches, so it rises after it has acted.
+        if "casting" in step.acts_on and step.solid:
             self.play(step.steps, targets)
+        core_conditions.give(self.table, self.user, Condition(name, step.rounds, cause=cause))
+        if "casting" in step.acts_on and not step.solid:
+            self.play(step.steps, targets)
+        for creature in zones.walled_in(self.table) if step.solid else ():
+            teleporting.make_room(self.table, creature)
 
     def _alter(self, step: model.Alter, targets: Targets) -> None:
         assert self.moment is not None, "only a triggered action alters anything"

@@ -12,7 +12,7 @@ from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.games.d20 import notes
 from turnkeeper_rules.games.d20.combat import areas, economy
-from turnkeeper_rules.games.d20.effects import bearing, facts, lasting, moments
+from turnkeeper_rules.games.d20.effects import apart, bearing, facts, lasting, moments
 from turnkeeper_rules.games.d20.effects.conditions import sees
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
@@ -140,7 +140,9 @@ def _require_usable(
         f"{name} is for {user.name} alone. Send it with no target.": (
             action.on_self and others and not action.area
         ),
-        f"{name} needs a target.": not (targets or action.area),
+        f"{name} needs a target.": not (
+            targets or action.area or (attack.aim and choosing.takes_square(user, attack))
+        ),
         f"{name} takes up to {counted(most or 0, 'target')}.": most and len(targets) > most,
         f"{name} is for someone else. Name a target.": is_standard
         and not (action.on_self or others),
@@ -162,6 +164,10 @@ def _require_usable(
 
 
 def _require_will(table: D20Table, user: D20Creature, chosen: Named, targets: Targets) -> None:
+    for target in () if chosen.action.area else targets:
+        apart.require_open(table, user, target)
+    if chosen.action.level is not None and user.has("silenced"):
+        raise Refused(f"{user.name} is silenced, and cannot cast {chosen.name}.")
     for target in targets if chosen.action.harms and user.conditions else ():
         if condition := bearing.flagging(Situation(table, user, target), "no harming"):
             raise Refused(f"{user.name} is {condition}, and cannot harm {target.name}.")
@@ -226,6 +232,8 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
         _tell_note(table, user, name, is_miss=bool(action.bonus) and not run.hit)
     if user.id in table.creatures:
         uses.spend(table, user, run.chosen, run.attack.amount or 1)
+    if run.dealt and apart.holder_of(user):
+        economy.add_to_tally(table, user, apart.FROM_INSIDE, run.dealt)
     return AttackResult(run.hit or not action.harms, {"HP": run.dealt})
 
 

@@ -26,6 +26,7 @@ from turnkeeper_rules.games.d20.actions.model import (
     REACTION,
 )
 from turnkeeper_rules.games.d20.effects import bearing
+from turnkeeper_rules.games.d20.effects.charging import MADE
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.events import WentOver
 from turnkeeper_rules.games.d20.options import is_old_school
@@ -39,8 +40,6 @@ PLAYED = "played"
 
 _DASHED = "dashed"
 """The action went on a dash."""
-_MADE = "made "
-"""Starts the mark of each attack that has been made as part of the latest action."""
 _MOST_MARKS = 400
 
 
@@ -70,7 +69,7 @@ def pay(
             refusal = f"{creature.name} has no {cost} left. End the turn with /done."
             raise Fixable(refusal, "Do it anyway", anyway=True)
         table.record(WentOver(table.ref(creature), cost))
-    earlier = (m for m in _used(table, creature) if cost != ACTION or not m.startswith(_MADE))
+    earlier = (m for m in _used(table, creature) if cost != ACTION or not m.startswith(MADE))
     _set_used(table, creature, (*earlier, *[cost] * count))
 
 
@@ -98,7 +97,7 @@ def pay_for(
 
 def note_made(table: D20Table, creature: D20Creature, part: Named) -> None:
     if turns.is_up(table, creature):
-        mark(table, creature, _MADE + (ONE_ATTACK if part.action.cost == ONE_ATTACK else part.name))
+        mark(table, creature, MADE + (ONE_ATTACK if part.action.cost == ONE_ATTACK else part.name))
 
 
 def attacks_left(
@@ -175,12 +174,22 @@ def mark(table: D20Table, creature: D20Creature, *marks: str) -> None:
         _set_used(table, creature, (*_used(table, creature), *marks))
 
 
+def add_to_tally(table: D20Table, creature: D20Creature, what: str, amount: int) -> None:
+    mark(table, creature, f"{this_turn(table, what)}: {amount}")
+
+
+def tally(table: D20Table, creature: D20Creature, what: str) -> int:
+    """Sum what has been added in this turn."""
+    marks = (mark.rpartition(": ") for mark in _used(table, creature))
+    return sum(int(n) for name, _, n in marks if name == this_turn(table, what) and n.isdecimal())
+
+
 def _is_strict(table: D20Table, creature: D20Creature) -> bool:
     return stats.CLASS in creature.sheet.stats and table.controller is Controller.PLAYER
 
 
 def _made(table: D20Table, creature: D20Creature) -> list[str]:
-    return [m.removeprefix(_MADE) for m in _used(table, creature) if m.startswith(_MADE)]
+    return [m.removeprefix(MADE) for m in _used(table, creature) if m.startswith(MADE)]
 
 
 def _rest_of(routine: Sequence[str], made: Sequence[str]) -> list[int] | None:

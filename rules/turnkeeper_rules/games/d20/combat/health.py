@@ -9,9 +9,10 @@ from turnkeeper_rules.core.combat.conditions import ASLEEP, DEAD, UNCONSCIOUS
 from turnkeeper_rules.core.combat.fights import health_word
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import Health
+from turnkeeper_rules.core.map import teleporting
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.games.d20 import defences
-from turnkeeper_rules.games.d20.effects import lasting, moments
+from turnkeeper_rules.games.d20.effects import apart, lasting, moments
 from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import D20Roll, Dealt, DeathSaved, Healed, Hurt, Remark
@@ -325,6 +326,8 @@ def after_condition(table: D20Table, creature: D20Creature, name: str) -> None:
 def after_lifting(table: D20Table, creature: D20Creature, name: str) -> None:
     forget_save(table, creature, name)
     vitality.settle_maximum(table, creature)
+    if name in apart.ABSENT:
+        teleporting.make_room(table, creature)
     lasting.tidy(table)
     if creature.has(DEAD):
         return

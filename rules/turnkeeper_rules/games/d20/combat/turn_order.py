@@ -10,7 +10,7 @@ from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.tactics.turn import act_between_turns
 from turnkeeper_rules.games.d20.actions import library, uses
 from turnkeeper_rules.games.d20.actions.model import ACTION, LEGENDARY, When
-from turnkeeper_rules.games.d20.effects import lasting, moments, zones
+from turnkeeper_rules.games.d20.effects import lasting, moments, swallowing, zones
 from turnkeeper_rules.games.d20.effects.moments import Moment
 from turnkeeper_rules.games.d20.events import InitiativeRolled, Remark, SideRolled
 from turnkeeper_rules.games.d20.options import INITIATIVE, is_old_school
@@ -63,6 +63,8 @@ def before_turn(table: D20Table, creature: D20Creature) -> None:
     conditions.start_turn(table, creature)
     _moment_of(table, creature, "its turn starts")
     zones.act(table, creature, "starting")
+    zones.act_for_owner(table, creature, "owner starting")
+    swallowing.digest(table, table.current(creature))
 
 
 def start(table: D20Table, creature: D20Creature) -> None:
@@ -72,6 +74,8 @@ def start(table: D20Table, creature: D20Creature) -> None:
 
 def end(table: D20Table, creature: D20Creature) -> None:
     zones.act(table, creature, "ending")
+    zones.act_for_owner(table, creature, "owner ending")
+    swallowing.retch(table, creature)
     _moment_of(table, creature, "its turn ends")
     conditions.repeat_saves(table, table.current(creature))
     lasting.end_turn(table, creature)

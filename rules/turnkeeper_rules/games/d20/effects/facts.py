@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, cast
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import positions
@@ -23,6 +23,7 @@ from turnkeeper_rules.games.d20.terms import (
 )
 from turnkeeper_rules.refusal import Refused
 
+from . import charging
 from .conditions import sees, senses
 
 STATES = (*CONDITIONS, SURPRISED, "asleep", "turned", "cursed", "diseased", "marked")
@@ -154,6 +155,22 @@ def _is_fighting(now: Situation) -> bool:
     return is_foe and now.table.fight is not None and now.table.fight.round > 0
 
 
+def _has_charged(feet: int, now: Situation) -> bool:
+    return charging.has_charged(now.table, now.me, now.other, feet)
+
+
+def _is_using(name: str, now: Situation) -> bool:
+    """An opportunity attack is a copy of its action, so this goes by the steps."""
+    action = cast(_Armed, now.table.rules).action_named(now.me, name)
+    return action is not None and now.action is not None and action.steps is now.action.steps
+
+
+class _Armed(Protocol):
+    """A sheet's actions are read with these facts, so they are found by way of the ruleset."""
+
+    def action_named(self, creature: D20Creature, name: str) -> Action | None: ...
+
+
 OF_THE_TARGET: dict[str, Callable[[Situation], object]] = {
     "target is witless": lambda now: (
         now.other and (now.other.sheet.number("int") or 10) <= _WITLESS
@@ -199,13 +216,14 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "ally next to target": _is_ally_by_target,
     "target is hurt": lambda now: now.other and now.other.sheet.hp < now.other.sheet.max_hp,
     "target is too big": lambda now: now.other and _size(now.other) > _size(now.me) + 1,
+    **{f"charged {feet}": partial(_has_charged, feet) for feet in charging.DISTANCES},
     **OF_THE_TARGET,
     **{name: partial(_has_property, name) for name in PROPERTIES},
     **{name: partial(_bears, name) for name in FOR_THE_GM},
     "target is in metal": partial(_target_bears, "in metal"),
 }
 _FAMILIES = "against poisoned", "it is prone", "target is prone", "target is grappled by it"
-_LISTED = *_FACTS, *_FAMILIES, "under level 7"
+_LISTED = *_FACTS, *_FAMILIES, "under level 7", "using Bite"
 """What a refusal offers: one example of each family that follows."""
 _FACTS |= {
     **{f"against {name}": partial(_is_against, name) for name in (*STATES, *DAMAGE_TYPES)},
@@ -219,13 +237,20 @@ _FACTS |= {
 def hold(facts: Iterable[str], now: Situation) -> bool:
     """Check clauses such as `if advantage or ally next to target` and `unless close`."""
     return all(
-        any(_FACTS[name](now) for name in _names(clause)) == clause.startswith("if")
+        any(_holds(name, now) for name in _names(clause)) == clause.startswith("if")
         for clause in facts
     )
 
 
+def _holds(name: str, now: Situation) -> object:
+    is_using = name.startswith("using ")
+    return _is_using(name.removeprefix("using "), now) if is_using else _FACTS[name](now)
+
+
 def require_known(facts: Iterable[str]) -> None:
     for name in (name for clause in facts for name in _names(clause) if name not in _FACTS):
+        if name.startswith("using "):
+            continue
         known = listing(_LISTED, "or", most=len(_LISTED))
         advice = f"After “if” can come {known}."
         raise Refused(f"The bot cannot tell whether {quote(name)}. {advice}")
