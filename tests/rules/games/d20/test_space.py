@@ -16,11 +16,11 @@ from turnkeeper_rules.refusal import Refused
 BODY = "hp 99, ac 5"
 MAGE = f"{BODY}, int 18, level 17, casts int, slots 4/3/3/3/3/1/1/1/1; spells "
 BOAR = (
-    f"{BODY}; action Tusk +5, 1 slashing; action Kick +5, 1 bludgeoning; "
-    "action Charge when hitting, adds 2d6, if charged 20, if using Tusk"
+    f"{BODY}; Tusk: +5, 1 slashing; Kick: +5, 1 bludgeoning; "
+    "Charge: when hitting, adds 2d6, if charged 20, if using Tusk"
 )
-WORM = f"{BODY}; action Gulp DC 19 dex, swallows (6d6 acid, 30 damage DC 21), reach 5"
-FIERY = f"{BODY}; action Heat passive, zone (on my turn starting), emanation 5, always hits, 3 fire"
+WORM = f"{BODY}; Gulp: DC 19 dex, swallows (6d6 acid, 30 damage DC 21), reach 5"
+FIERY = f"{BODY}; Heat: passive, zone (on my turn starting), emanation 5, always hits, 3 fire"
 
 
 def die(sides):
@@ -32,7 +32,7 @@ def field(ada, orc=BODY, at="F3", up="Ada", **more):
     game = MappedTable(floor(20, 5), "d20", die)
     game.table.controller = Controller.GM
     game.put("Ada", "A3", stats=ada), game.put_foe("Orc", at, stats=orc, **more)
-    game.put("Bo", "A5", stats=f"{BODY}; action Bow +9, 1 piercing, range 100")
+    game.put("Bo", "A5", stats=f"{BODY}; Bow: +9, 1 piercing, range 100")
     game.start(up)
     return game
 
@@ -80,7 +80,7 @@ def test_an_aura_burns_only_those_beside_it():
 
 def test_off_a_map_a_small_aura_spares_an_archer():
     game = ScriptedTable(RULESETS["d20"], die)
-    game.join("Ada", BODY), game.join("Bo", f"{BODY}; action Bow +9, 1 piercing, range 100")
+    game.join("Ada", BODY), game.join("Bo", f"{BODY}; Bow: +9, 1 piercing, range 100")
     game.foe("Orc", FIERY), game.begin()
     until_up(game, "Orc")
     assert lost(game, "Ada") > 0 == lost(game, "Bo")
@@ -97,7 +97,7 @@ def test_a_charge_needs_its_distance_and_its_weapon(start, weapon, damage):
 
 
 def swallowed():
-    game = field(f"{BODY}; action Stab +9, 30 piercing", WORM, at="B3", up="Orc")
+    game = field(f"{BODY}; Stab: +9, 30 piercing", WORM, at="B3", up="Orc")
     use(game, "Orc", "Gulp", "Ada")
     return game
 
@@ -126,13 +126,13 @@ def test_enough_damage_from_inside_brings_the_swallowed_up():
 
 
 def test_a_pull_stops_beside_the_puller():
-    game = field(f"{BODY}; action Reel always hits, pulls 50, range 50")
+    game = field(f"{BODY}; Reel: always hits, pulls 50, range 50")
     use(game, "Ada", "Reel", "Orc")
     assert game.at("Orc") == "B3"
 
 
 def test_a_free_move_has_its_limit():
-    game = field(f"{BODY}; action Dart self, moves 10")
+    game = field(f"{BODY}; Dart: self, moves 10")
     with pytest.raises(Refused, match="moves 10 ft"):
         use(game, "Ada", "Dart", "D3")
     use(game, "Ada", "Dart", "C3")

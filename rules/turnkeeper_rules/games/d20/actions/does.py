@@ -263,7 +263,9 @@ def _require_sense(line: Line) -> None:
             and not action.has(Give, Clause)
         ),
         "A passive action only gives, as in: passive, gives alert (+5 initiative).": (
-            line.cost == PASSIVE and not line.zone and not (action.steps and all(map(_is_lasting, action.steps)))
+            line.cost == PASSIVE
+            and not line.zone
+            and not (action.steps and all(map(_is_lasting, action.steps)))
         ),
         "A passive zone is an emanation that says when it acts, as in zone (on starting a turn).": (
             line.cost == PASSIVE
