@@ -1,0 +1,103 @@
+"""Every spell and feature of the compendium can be read, worded, used and weighed."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from tests.support.mapped_table import MappedTable, floor
+from tests.support.scripted_table import ScriptedTable
+from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core.combat import attacks, turns
+from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.map.squares import as_square
+from turnkeeper_rules.core.model.events import PLAYERS
+from turnkeeper_rules.core.model.state import FOES, PARTY
+from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.core.tactics.ploys import Circumstances
+from turnkeeper_rules.games.d20.actions import does, library, offering
+from turnkeeper_rules.games.d20.combat.tactics import D20Tactics
+from turnkeeper_rules.games.d20.compendium import entries, known
+from turnkeeper_rules.refusal import Refused
+
+CASTER = "hp 50, max_hp 99, ac 12, int 18, level 17, slots 1/1/1/1/1/1/1/1/1"
+OTHER = "hp 60, max_hp 99, ac 10; action Club: +4, 1d4 bludgeoning"
+ENTRIES = [(kind, entry) for kind in ("spell", "feature") for entry in entries.every(kind).values()]
+NEEDS_MORE = {}
+"""The entries that a plain fight refuses, each with words of the reason."""
+
+every_entry = pytest.mark.parametrize(
+    ("kind", "entry"), ENTRIES, ids=[f"{kind} {entry.name}" for kind, entry in ENTRIES]
+)
+
+
+def levels(entry):
+    return sorted({entry.level, 9}) if entry.level else [entry.level]
+
+
+def table_for(kind, entry, *, on_map, in_fight=True):
+    random = Random(entry.name)
+    die = lambda sides: random.randint(1, sides)  # noqa: E731
+    game = MappedTable(floor(9, 9), "d20", die) if on_map else ScriptedTable(RULESETS["d20"], die)
+    game.table.controller = Controller.GM
+    ada = f"{CASTER}; {kind}s {entry.name}"
+    for name, at, side in (("Ada", "D4", PARTY), ("Bo", "C4", PARTY), ("Ogre", "E4", FOES)):
+        stats = ada if name == "Ada" else OTHER
+        game.put(name, at, side, stats) if on_map else game.join(name, stats, side)
+    if in_fight:
+        game.begin()
+        game.do(turns.hand_to, game["Ada"])
+    return game
+
+
+def use(game, name, action):
+    target = "Ada" if action.on_self else "Ogre" if offering.is_for_foes(action) else "Bo"
+    how, ada = Attack(weapon=name), game["Ada"]
+    if game.table.map and "teleports" in library.of(ada).texts[library.base_name(name)]:
+        how = Attack(weapon=name, aim=as_square("D6"))
+    if game.table.rules.takes_group(ada, how):
+        game.do(attacks.attack_group, ada, [game[target]], how)
+    else:
+        game.do(attacks.attack_once, ada, game[target], how)
+    assert game.told()
+    assert game.told(PLAYERS)
+
+
+@every_entry
+def test_an_entry_reads_back_as_it_is_worded(kind, entry):
+    assert entry.does or entry.note or entry.counters
+    for name in entry.does:
+        for level in levels(entry):
+            line = does.read(known.text_of(known.Known(entry), name, {"level": 17}, level))
+            assert does.read(str(line)) == line
+            assert kind == "feature" or line.level == level
+
+
+@every_entry
+def test_an_entry_can_be_used_and_the_fight_goes_on(kind, entry):
+    ways = [(n, level, m) for n in entry.does for level in levels(entry) for m in (False, True)]
+    for name, level, on_map in ways:
+        text = known.text_of(known.Known(entry), name, {}, level)
+        is_slow = "takes " in text.partition("(")[0]
+        game = table_for(kind, entry, on_map=on_map, in_fight=not is_slow)
+        own = library.of(game["Ada"])
+        chosen = own.at_level(name, level) if level else library.Named(name, own.actions[name])
+        try:
+            if chosen.action.is_chosen:
+                use(game, *chosen)
+        except Refused as refusal:
+            assert NEEDS_MORE.get(entry.name, "no refusal") in str(refusal)  # noqa: PT017
+        for _ in range(0 if is_slow else 3):
+            game.done()
+            game.told()
+
+
+@every_entry
+def test_tactics_can_weigh_an_entry(kind, entry):
+    game, tactics = table_for(kind, entry, on_map=False), D20Tactics()
+    for ploy in tactics.ploys(game.table, game["Ada"]):
+        for part in set(ploy.parts):
+            duel = game.table.copy(game.table.dice)
+            with suppress(Refused):  # As a duel does.
+                tactics.try_out(duel, game["Ada"], part, game["Ogre"], Circumstances(5, False, False))
+            assert "Ogre" in duel.creatures
