@@ -14,7 +14,7 @@ from turnkeeper_rules.core.map.squares import as_square
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.state import FOES, PARTY
 from turnkeeper_rules.core.model.table import Controller
-from turnkeeper_rules.core.tactics.ploys import Circumstances
+from turnkeeper_rules.core.interface.tactics import Circumstances
 from turnkeeper_rules.games.d20.actions import does, library, offering
 from turnkeeper_rules.games.d20.combat.tactics import D20Tactics
 from turnkeeper_rules.games.d20.compendium import entries, known

@@ -149,7 +149,7 @@ def _add_step(kind: type[Clause], line: Line, found: Match) -> Line:
         raise Refused(f"Give a save before {quote(found[0])}, such as DC 13 con.")
     if isinstance(step, Provided):
         facts.require_known([step.fact])
-    if line.bonus or line.save or line.contest:
+    if kind.follows_roll and (line.bonus or line.save or line.contest):
         return _with_last_harm(line, replace(harm, steps=tuple(dict.fromkeys((*harm.steps, step)))))
     return _with_step(line, step)
 

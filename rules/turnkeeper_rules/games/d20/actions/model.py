@@ -80,6 +80,7 @@ class Clause(Step):
     needs_condition: ClassVar[bool] = False
     follows_a_drop: ClassVar[bool] = False
     """It is played even after a hit that has dropped its target."""
+    follows_roll: ClassVar[bool] = True
 
     @classmethod
     def read(cls, found: re.Match[str]) -> Self:
@@ -293,6 +294,7 @@ class Action(Header):
     @cached_property
     def heals(self) -> Restore | None:
         first = self.steps[0] if self.steps else None
+        first = first.steps[0] if isinstance(first, Only) and first.steps else first
         return first if isinstance(first, Restore) else None
 
     @property

@@ -170,7 +170,8 @@ class Run:
 
     def _restore(self, step: model.Restore, targets: Targets) -> None:
         needy = [target for target in targets if health.can_gain(target, temporary=step.temporary)]
-        if not needy and self.chosen.action.steps == (step,):
+        does = [s for s in self.chosen.action.every_step if not isinstance(s, model.Only)]
+        if targets and not needy and does == [step]:
             raise NothingToHeal.of(targets)
         if not needy:
             return

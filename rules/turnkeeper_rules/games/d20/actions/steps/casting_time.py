@@ -11,6 +11,7 @@ from turnkeeper_rules.games.d20.actions.model import Clause
 @dataclass(frozen=True)
 class Takes(Clause):
     pattern = r"takes (?P<count>[1-9][0-9]{0,2}) (?P<unit>minute|hour)s?\b"
+    follows_roll = False
 
     minutes: int
 
