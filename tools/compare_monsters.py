@@ -92,7 +92,7 @@ def compare_file(data: bytes) -> dict[str, list[Finding]]:
 
 
 def compare(source: Source, stats: Stats) -> Iterator[Finding]:
-    yield from _compare_fields(source, stats)
+    yield from compare_fields(source, stats)
     actions = library.repertoire(tuple(stats.items())).actions
     for feature in source.features:
         yield from _compare_feature(feature, source, stats, actions)
@@ -102,7 +102,7 @@ def verdict_of(findings: list[Finding]) -> str:
     return max((finding.verdict for finding in findings), key=VERDICTS.index, default=RIGHT)
 
 
-def _compare_fields(source: Source, stats: Stats) -> Iterator[Finding]:
+def compare_fields(source: Source, stats: Stats) -> Iterator[Finding]:
     notes = " ".join(named(stats, NOTE).values()).lower()
     for stat, number in source.numbers.items():
         unlisted = int(stats.get(stat[:3], 10)) // 2 - 5 if stat.endswith(" save") else None

@@ -8,6 +8,7 @@ from turnkeeper_rules.core.interface.cells import CellReader, Reading, is_placeh
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.stats import COLUMNS
 from turnkeeper_rules.refusal import Refused
 
@@ -33,6 +34,8 @@ class D20Cells(CellReader):
             texts.read_section(draft, cell, stat.name)
         elif stat.name in _KINDS:
             draft.note(stat.name.capitalize(), cell)
+        elif stat.name in ("spells", "features"):
+            _read_names(draft, stat, cell)
         else:
             _read_value(draft, stat, " ".join(plain_minus(cell).split()))
         return Reading(draft.stats, tuple(draft.assumptions))
@@ -60,6 +63,14 @@ def _is_named(draft: Draft, stat: Stat, line: str) -> bool:
             texts.put_named(draft, _KINDS[stat.name], found[1], found[2])
             return True
     return False
+
+
+def _read_names(draft: Draft, stat: Stat, cell: str) -> None:
+    """A column of this name may hold prose, or another game's spells."""
+    try:
+        draft.put(stat.name, known.written("spell" if stat.name == "spells" else "feature", cell))
+    except Refused:
+        draft.note(stat.name.capitalize(), cell)
 
 
 def _read_value(draft: Draft, stat: Stat, cell: str) -> None:

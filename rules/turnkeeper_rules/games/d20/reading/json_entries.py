@@ -76,8 +76,8 @@ def lay_out(entries: Iterable[Entry]) -> LaidOut:
         f"{complete:,} of {len(rows):,} have every attack roll automated. "
         f"For {in_part:,} of those, "
         "an attack does more, and its hit reminds the GM of that.",
-        "Spells, and most traits and reactions, are kept as notes, and are not "
-        "automated. /character show has a monster's notes once it is in a fight.",
+        "Spells and traits that the compendium knows work by name. The rest are kept as notes, "
+        "and are not automated. /character show has a monster's notes once it is in a fight.",
     ]
     if has_links:
         remarks.append(f"Links were left out: {listing(LINKS)}.")

@@ -16,7 +16,7 @@ from turnkeeper_rules.games.d20.actions.clauses import MOST_PARTS
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import ACTION, Damage, Restore
 from turnkeeper_rules.games.d20.actions.notation import ROUNDS_IN, Harm, Line, Save
-from turnkeeper_rules.games.d20.terms import HOLDS, MAGICAL, PRONE
+from turnkeeper_rules.games.d20.terms import CREATURE_TYPES, HOLDS, MAGICAL, PRONE
 
 from . import tokens
 from .extents import with_extent
@@ -77,6 +77,17 @@ def action(words: str) -> Read | None:
                 read = {"attack": _attack, "save": _save, "heals": _healing}[token.kind]
                 return read(before, [sentence[at:], *sentences[index + 1 :]])
     return None
+
+
+def outcome(words: str) -> tuple[Damage | None, Save | None]:
+    """Read a trait's first damage, and its first save with all that follows from that."""
+    sentences, reader = tokens.sentences(words), _Reader(Line())
+    places = [(i, at, t) for i, sentence in enumerate(sentences) for at, t in enumerate(sentence)]
+    if first := next((place for place in places if place[2].kind == "save"), None):
+        index, at, _ = first
+        reader.read([sentences[index][at:], *sentences[index + 1 :]])
+    damage = next((token for _, _, token in places if token.kind == "damage"), None)
+    return damage and reader.damage(damage), reader.line.save
 
 
 def _attack(before: str, sentences: list[list[Token]]) -> Read:
@@ -203,7 +214,7 @@ class _Reader:
         before, kinds = self.line, [token.kind for token in clause]
         if kinds[0] in ("or", "comma") and "damage" in kinds[1:2] and self._harm.damage:
             if "hands" in kinds and not self.line.save:
-                self.two_handed = (self._damage(clause[1]),)
+                self.two_handed = (self.damage(clause[1]),)
             if kinds[0] == "or" or "hands" in kinds:  # It is dealt in place of the first.
                 self._pass_over(clause[2:] if "hands" in kinds else clause, only_words=True)
                 return True
@@ -227,7 +238,7 @@ class _Reader:
         harm, found = self._harm, token.found
         match token.kind:
             case "damage" if not found["ongoing"] and len(harm.damage) < MOST_PARTS:
-                self._change(damage=(*harm.damage, self._damage(token)))
+                self._change(damage=(*harm.damage, self.damage(token)))
                 self.is_whole &= not found["or_type"]
             case "save" if not self.line.save:
                 ability, dc = found["ability"] or found["first"], found["dc"] or found["last"]
@@ -252,8 +263,19 @@ class _Reader:
                 pass
             case "size" if self.line.bonus and not (self.line.only or self.line.save):
                 self.line = replace(self.line, only=(f"if {found['size'].lower()} or smaller",))
+            case "kind" if self.line.bonus and not (self.line.only or self.line.save):
+                self._pick_out(token)
             case _:
                 self._pass_over([token], only_words=True)
+
+    def _pick_out(self, token: Token) -> None:
+        """A sheet does not say who is an elf, so that part of an exception is left to the GM."""
+        names = re.findall(r"\b(?!(?:an?|or)\b)\w+", token.found["kinds"].lower())
+        types = " or ".join(name for name in names if name in CREATURE_TYPES)
+        self.is_whole &= set(names) <= set(CREATURE_TYPES)
+        self.line = replace(
+            self.line, only=(f"{'unless' if token.found['not'] else 'if'} {types}",)
+        )
 
     def _pass_over(self, passed: Sequence[Token], *, only_words: bool = False) -> None:
         """Note that these tokens were not read. With `only_words`, filler does not count."""
@@ -264,7 +286,7 @@ class _Reader:
         self.has_other_save |= any(token.kind == "save" for token in passed)
         self.has_stopped |= any(token.kind in ("save", "later") for token in passed)
 
-    def _damage(self, token: Token) -> Damage:
+    def damage(self, token: Token) -> Damage:
         formula, remark = tokens.amount(token)
         self.remarks += [remark] if remark else []
         return Damage(formula, (token.found["type"] or "").lower())

@@ -13,7 +13,7 @@ from turnkeeper_rules.games.d20.compendium.entries import Kind
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE
 from turnkeeper_rules.refusal import Refused
 
-from . import features, fields, markup, old_school
+from . import features, fields, markup, old_school, spell_lists, traits
 from .draft import Draft
 
 LONGEST = 40_000
@@ -123,6 +123,8 @@ def complete(draft: Draft, *, pasted: bool) -> None:
     old_school.complete(draft, pasted=pasted)
     if pasted:
         features.apply_magic_weapons(draft)
+        spell_lists.read(draft)
+        traits.read(draft)
     if (more := draft.stats.pop("condition immunities", NONE)) != NONE:
         both = f"{draft.stats.get(defences.IMMUNE, '')};{more}"
         draft.stats[defences.IMMUNE] = defences.write(defences.read(both)[0])

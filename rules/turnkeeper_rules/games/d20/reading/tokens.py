@@ -6,7 +6,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from turnkeeper_rules.games.d20.actions.formulas import Formula
-from turnkeeper_rules.games.d20.terms import ANY_ABILITY, CONDITIONS, DAMAGE_TYPES, SIZES
+from turnkeeper_rules.games.d20.terms import (
+    ANY_ABILITY,
+    CONDITIONS,
+    CREATURE_TYPES,
+    DAMAGE_TYPES,
+    SIZES,
+)
 from turnkeeper_rules.refusal import Refused
 
 _TYPE = "|".join(DAMAGE_TYPES)
@@ -17,6 +23,7 @@ _AMOUNT = (
 )
 _SAVE = r"sav(?:ing throws?|e)"
 _SAVED = rf"(?: (?:{_SAVE}|one|throw))?"
+_KIND = rf"(?:an? )?(?:{'|'.join(CREATURE_TYPES)})"
 _TARGET = r"(?:(?:the|that|an?|each) (?:\w+ )?(?:target|creature)s?|it|they)"
 
 _KINDS = {
@@ -55,6 +62,10 @@ _KINDS = {
         rf"if (?:{_TARGET}(?: is|['’]s)) (?:an? )?(?:creature (?:that is |of size )?)?"
         rf"(?P<size>{'|'.join(SIZES)}) or smaller(?: creature| size)?(?![\w ]* (?:and|that)\b)"
         rf"|if {_TARGET} is a creature(?=,| it\b)"
+    ),
+    "kind": (
+        rf"if {_TARGET} (?P<not>is (?:a creature )?other than|is not|isn['’]t)?(?:is)? "
+        rf"(?P<kinds>(?(not)(?:an? elf or )?){_KIND}(?: or {_KIND}){{0,3}})(?=,| it\b)"
     ),
     "free": r"if (?:the |it)[\w -]*(?:n['’]t|not) (?:already )?(?:grappl|constrict|hav)[^.,]*",
     "meanwhile": (

@@ -1,0 +1,109 @@
+"""Giving a block's traits the compendium's rules, by their names and with the block's numbers."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from turnkeeper_rules.core.parsing.plurals import singular
+from turnkeeper_rules.games.d20 import content
+from turnkeeper_rules.games.d20.actions import does
+from turnkeeper_rules.games.d20.compendium import entries, known
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
+from turnkeeper_rules.games.d20.stats import MOST_NAMED
+from turnkeeper_rules.games.d20.terms import CONDITIONS, DAMAGE_TYPES
+from turnkeeper_rules.refusal import Refused
+
+from . import prose
+from .draft import Draft
+
+_TYPE = "|".join(DAMAGE_TYPES)
+_FIGURES = {
+    "feet": r"\b([0-9]{1,3})\+?[ -](?:ft|feet|foot)\b",
+    "points": r"\b([0-9]{1,3}) (?:hit points|damage or less)",
+    "types": rf"\b(?:takes|damage is) ((?:{_TYPE})(?:,? (?:or )?(?:{_TYPE}))*)\b",
+}
+_MATTERS = re.compile(rf"[0-9]+d[0-9]+|\bdc [0-9]+|\b(?:{'|'.join(CONDITIONS)})\b")
+_ONLY_A_PROVISO = re.compile(r"(?:n't|not|is|has the|have the) incapacitated")
+_OWN_NUMBERS = re.compile(r"[0-9]d[0-9]|\bDC ?[0-9]")
+_ONCE_A_TURN = re.compile(r" \((?:1/turn|bonus|reaction)\)$", re.I)
+
+
+def read(draft: Draft) -> None:
+    """Replace each note that names a known trait. One that says more than its rule also stays."""
+    for heading, text in named(draft.stats, NOTE).items():
+        name = _ONCE_A_TURN.sub("", heading)
+        if text == NONE or f"{ACTION} {name}" in draft.stats:
+            continue
+        if template := _templates().get(entries.key_of(name)):
+            is_whole = _fill(draft, name, text, template)
+        else:
+            is_whole = _add_feature(draft, name, text)
+        if is_whole:
+            del draft.stats[f"{NOTE} {heading}"]
+
+
+@cache
+def _templates() -> Mapping[str, Mapping[str, Any]]:
+    return {
+        entries.key_of(name): template
+        for title, template in content.folder("templates").items()
+        for name in (title, *template.get("also_called", ()))
+    }
+
+
+def _add_feature(draft: Draft, name: str, text: str) -> bool:
+    entry = entries.find("feature", name)
+    if not (entry and entry.does) or _OWN_NUMBERS.search(text):
+        return False
+    if f"{COUNTER} {name}" in draft.stats:  # The block limits what the entry does not.
+        return False
+    earlier = str(draft.stats.get("features", "")).removeprefix(NONE)
+    draft.stats["features"] = known.written("feature", f"{earlier}, {entry.name}")
+    return not entry.note
+
+
+def _fill(draft: Draft, name: str, text: str, template: Mapping[str, Any]) -> bool:
+    """Give the sheet each action of a template that the text has the words and figures for."""
+    text, actions = text.replace("’", "'"), named(draft.stats, ACTION)
+    figures, limit = _figures(text, actions), draft.stats.get(f"{COUNTER} {name}")
+    filled: dict[str, str] = {}
+    is_whole = not re.search(template.get("leaves", "(?!)"), text, re.I)
+    for rule in template["rules"]:
+        if not re.search(rule["says"], text, re.I):
+            continue
+        extras = (
+            clause for words, clause in rule.get("more", {}).items() if re.search(words, text, re.I)
+        )
+        try:
+            line = does.read(", ".join((rule["does"], *extras)).format_map(figures))
+        except (KeyError, Refused):
+            is_whole = False
+            continue
+        line = replace(line, limit=does.read_limit(str(limit))) if limit else line
+        filled.setdefault(
+            f"{name} ({rule['way']})" if filled and "way" in rule else name, str(line)
+        )
+    if not filled or len(actions) + len(filled) > MOST_NAMED[ACTION]:
+        return False
+    draft.stats.pop(f"{COUNTER} {name}", None)
+    draft.stats |= {f"{ACTION} {title}": line for title, line in filled.items()}
+    said = _MATTERS.findall(_ONLY_A_PROVISO.sub("", text.lower()))
+    return is_whole and set(said) <= set(_MATTERS.findall(" ".join(filled.values()).lower()))
+
+
+def _figures(text: str, actions: Mapping[str, str]) -> dict[str, str]:
+    """Return what a text gives a template's braces."""
+    searched = ((name, re.search(pattern, text, re.I)) for name, pattern in _FIGURES.items())
+    figures = {name: re.sub(",? or |, ", " or ", f[1].lower()) for name, f in searched if f}
+    with suppress(Refused):  # A number is out of range.
+        damage, save = prose.outcome(text)
+        figures |= {"damage": str(damage)} if damage else {}
+        figures |= {"save": str(save)} if save else {}
+    words = f" {' '.join(map(singular, re.findall(r'[a-z]+', text.lower())))} "
+    places = {name: words.find(f" {singular(name.lower())} ") for name in actions}
+    in_order = sorted((name for name in places if places[name] >= 0), key=places.__getitem__)
+    figures |= {"attack": in_order[0]} if in_order else {}
+    return figures | ({"follow_up": actions[in_order[1]]} if in_order[1:] else {})
