@@ -259,3 +259,28 @@ async def test_orders_spend_a_multiattack_on_the_next_foe_and_odds_keep_secrets(
     await server.ann("orders set", target="next", when="turn")
     begun = await gm("encounter begin", faces=[20, 1, 1, 1, 10, 10])
     assert begun.text.count("is dead") == 2
+
+
+async def test_the_compendiums_monsters_need_no_import(server, gm):
+    assert "Troll" in await gm.suggestions("encounter add", "name", "tro")
+    await gm("encounter start")
+    await gm("encounter add", name="ogre")
+    await gm("encounter add", name="Grub", like="Ogre", stats="ac 19")
+    assert (await server.creature("Ogre")).sheet.hp == 59
+    grub = (await server.creature("Grub")).sheet
+    assert (grub.hp, grub.ac) == (59, 19)
+    assert "Ogre" not in await gm("bestiary list")
+    assert await bestiary(server) == {}
+    await gm.refused("bestiary delete", "is in the compendium", name="Ogre")
+
+
+async def test_a_gms_own_monster_wins_over_the_compendiums(server, gm):
+    await gm("bestiary save", name="WOLF", stats="hp 3, ac 9")
+    await gm("party hire", name="Wolf")
+    assert (await server.creature("WOLF")).sheet.hp == 3
+    assert "Wolf" not in await gm.suggestions("encounter add", "name", "wolf")
+
+
+async def test_an_old_school_campaign_has_no_compendium(server, gm):
+    await gm("campaign set", option="style", value="osr")
+    assert await gm.suggestions("encounter add", "name", "troll") == []

@@ -23,25 +23,27 @@ _TYPE = "|".join(DAMAGE_TYPES)
 _FIGURES = {
     "feet": r"\b([0-9]{1,3})\+?[ -](?:ft|feet|foot)\b",
     "points": r"\b([0-9]{1,3}) (?:hit points|damage or less)",
-    "types": rf"\b(?:takes|damage is) ((?:{_TYPE})(?:,? (?:or )?(?:{_TYPE}))*)\b",
+    "types": rf"\b(?:takes|damage is|subjected to) ((?:{_TYPE})(?:,? (?:or )?(?:{_TYPE}))*)\b",
 }
 _MATTERS = re.compile(rf"[0-9]+d[0-9]+|\bdc [0-9]+|\b(?:{'|'.join(CONDITIONS)})\b")
 _ONLY_A_PROVISO = re.compile(r"(?:n't|not|is|has the|have the) incapacitated")
 _OWN_NUMBERS = re.compile(r"[0-9]d[0-9]|\bDC ?[0-9]")
-_ONCE_A_TURN = re.compile(r" \((?:1/turn|bonus|reaction)\)$", re.I)
+_ASIDE = re.compile(r" \((?:1/turn|bonus|reaction|(?P<proviso>[^()]+))\)$", re.I)
+_IMMUNE = re.compile(r"\bsucce[^.]*?(?P<or_later> ends\b[^.]*)?\bimmune to [^.]* 24 hours", re.I)
 
 
 def read(draft: Draft) -> None:
     """Replace each note that names a known trait. One that says more than its rule also stays."""
     for heading, text in named(draft.stats, NOTE).items():
-        name = _ONCE_A_TURN.sub("", heading)
+        name, aside = _ASIDE.sub("", heading), _ASIDE.search(heading)
         if text == NONE or f"{ACTION} {name}" in draft.stats:
+            _add_immunity(draft, name, text)
             continue
         if template := _templates().get(entries.key_of(name)):
             is_whole = _fill(draft, name, text, template)
         else:
             is_whole = _add_feature(draft, name, text)
-        if is_whole:
+        if is_whole and not (aside and aside["proviso"]):
             del draft.stats[f"{NOTE} {heading}"]
 
 
@@ -52,6 +54,15 @@ def _templates() -> Mapping[str, Mapping[str, Any]]:
         for title, template in content.folder("templates").items()
         for name in (title, *template.get("also_called", ()))
     }
+
+
+def _add_immunity(draft: Draft, name: str, text: str) -> None:
+    """Spare for a day whoever saves against an action such as Frightful Presence."""
+    written = str(draft.stats.get(f"{ACTION} {name}"))
+    if (found := _IMMUNE.search(text)) and "DC" in written and "immune" not in written:
+        clause = "immune afterwards" if found["or_later"] else "immune after a success"
+        with suppress(Refused):  # It is too long, or the save is not the action's own.
+            draft.stats[f"{ACTION} {name}"] = str(does.read(f"{written}, {clause}"))
 
 
 def _add_feature(draft: Draft, name: str, text: str) -> bool:
@@ -71,9 +82,8 @@ def _fill(draft: Draft, name: str, text: str, template: Mapping[str, Any]) -> bo
     figures, limit = _figures(text, actions), draft.stats.get(f"{COUNTER} {name}")
     filled: dict[str, str] = {}
     is_whole = not re.search(template.get("leaves", "(?!)"), text, re.I)
-    for rule in template["rules"]:
-        if not re.search(rule["says"], text, re.I):
-            continue
+    rules = [rule for rule in template["rules"] if re.search(rule["says"], text, re.I)]
+    for rule in rules:
         extras = (
             clause for words, clause in rule.get("more", {}).items() if re.search(words, text, re.I)
         )
@@ -84,7 +94,7 @@ def _fill(draft: Draft, name: str, text: str, template: Mapping[str, Any]) -> bo
             continue
         line = replace(line, limit=does.read_limit(str(limit))) if limit else line
         filled.setdefault(
-            f"{name} ({rule['way']})" if filled and "way" in rule else name, str(line)
+            f"{name} ({rule['way']})" if rules[1:] and "way" in rule else name, str(line)
         )
     if not filled or len(actions) + len(filled) > MOST_NAMED[ACTION]:
         return False

@@ -177,6 +177,11 @@ def _choice(draft: Draft, stat: Stat, text: str) -> str | None:
     return text[found.end() :]
 
 
+def _type(draft: Draft, stat: Stat, text: str) -> str | None:
+    swarm = re.match(r"swarm of \w+ (\w+?)s?\b", text, re.I)
+    return _choice(draft, stat, swarm[1] + text[swarm.end() :] if swarm else text)
+
+
 def _slots(draft: Draft, stat: Stat, text: str) -> str | None:
     if found := re.match(r"[0-9]{1,2}(?: ?/ ?[0-9]{1,2}){0,8}(?![0-9/])", text):
         draft.put(stat.name, found[0].replace(" ", ""))
@@ -242,7 +247,7 @@ _READERS: dict[str, _Reader] = {
     "size": _size,
     CLASS: _class,
     "casts": _choice,
-    "type": _choice,
+    "type": _type,
     "slots": _slots,
     "cr": _challenge,
     "save": _save,

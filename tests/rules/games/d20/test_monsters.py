@@ -1,0 +1,157 @@
+"""The compendium's monsters, a fight's XP, and traits and spells in pasted blocks."""
+
+import random
+
+import pytest
+
+from tests.support.scripted_table import ScriptedTable
+from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core.model.state import Orders
+from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.core.tactics import turn
+from turnkeeper_rules.games.d20 import display
+from turnkeeper_rules.games.d20.compendium import monsters
+from turnkeeper_rules.games.d20.reading.cells import D20Cells
+from turnkeeper_rules.games.d20.reading.stat_list import STATS
+
+D20 = RULESETS["d20"]
+TOP = "Large beast, unaligned\nArmor Class 12\nHit Points 40\nChallenge 5 (1,800 XP)\n"
+ACTIONS = """Actions
+Horn. Melee Weapon Attack: +6 to hit, reach 5 ft., one target. Hit: 8 (1d8 + 4) piercing damage.
+Hoof. Melee Weapon Attack: +6 to hit, reach 5 ft., one target. Hit: 6 (1d4 + 4) bludgeoning damage.
+"""
+
+
+def pasted(trait, action=""):
+    stats = STATS.parse(f"{TOP}{trait}\n{ACTIONS}{action}")
+    assert STATS.parse(STATS.write(stats)) == stats
+    return stats
+
+
+def test_every_monster_is_read_worded_and_played():
+    dice = random.Random(1)
+    assert len(monsters.names()) == 334
+    for name in monsters.names():
+        game = ScriptedTable(D20, lambda sides: dice.randint(1, sides))
+        game.table.controller = Controller.GM
+        written = STATS.write(monsters.stats_of(name))
+        assert STATS.parse(written) == monsters.stats_of(name), name
+        game.join("Ada", "hp 5000, ac 10, init +40")
+        game.foe("It", written)
+        assert any(display.sheet_lines(game.table, game["It"]))
+        game.begin()
+        game.done()
+        game.do(turn.take_turn, game["It"], turn.with_defaults(game["It"], Orders(style="smart")))
+        assert "It" in game.told(), name
+
+
+@pytest.mark.parametrize(
+    ("levels", "ratings", "said"),
+    [
+        ([3, 3, 3, 2], ["1", "1/2", "1/2", "1/2"], "500 XP. By the book it is hard, at 1,000"),
+        ([1, 1], ["1/4"], "50 XP. By the book it is easy, at 75"),
+        ([5] * 6, ["5"], "1,800 XP. By the book it is trivial, at 900"),
+        ([1] * 4, ["2", None], "450 XP, leaving out 1 with no cr. By the book it is deadly"),
+        ([1, None], ["2"], "450 XP. Give each character a level"),
+    ],
+)
+def test_a_fight_is_rated_by_the_book(levels, ratings, said):
+    game = ScriptedTable(D20, lambda sides: 1)
+    for number, level in enumerate(levels):
+        game.join(f"Hero {number}", f"hp 9, ac 9, level {level or 'none'}")
+    for number, rating in enumerate(ratings):
+        game.foe(f"Foe {number}", f"hp 9, ac 9, cr {rating or 'none'}")
+    assert said in D20.rate_fight(game.table)
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "stats"),
+    [
+        ("cr", "0.25", {"cr": "1/4"}),
+        ("cr", "boss", {"note CR detail": "boss"}),
+        ("type", "swarm of Tiny beasts", {"type": "beast"}),
+        ("type", "robot", {"note Type detail": "robot"}),
+        ("spells", "fireball (1/day)", {"spells": "Fireball (1/day)"}),
+        ("spells", "Zap Everyone", {"note Spells": "Zap Everyone"}),
+    ],
+)
+def test_a_cell_is_a_stat_or_else_a_note(column, cell, stats):
+    assert D20Cells({}, ()).read(STATS.find(column), cell).stats == stats
+
+
+@pytest.mark.parametrize(
+    ("trait", "clauses"),
+    [
+        (
+            "Charge. If it runs 30 feet straight at a foe and hits with its horn, the foe takes an "
+            "extra 9 (2d8) piercing damage and must succeed on a DC 15 Strength saving throw or "
+            "be knocked prone.",
+            ["adds 2d8 piercing", "DC 15 str, prone", "if charged 30", "if using Horn"],
+        ),
+        (
+            "Regeneration. It regains 7 hit points at the start of its turn, but not after it "
+            "takes cold or thunder damage. It dies only if it cannot.",
+            ["regenerates 7 (stopped by cold or thunder, even at 0 HP)"],
+        ),
+        (
+            "Relentless (Recharges after a Short or Long Rest). A blow of 12 damage or less "
+            "leaves it standing.",
+            ["stays up (up to 12 damage)", "1 per short rest"],
+        ),
+        (
+            "Death Burst. As it dies, each creature within 15 feet must succeed on a DC 13 "
+            "Dexterity saving throw or take 7 (2d6) cold damage.",
+            ["when it dies", "DC 13 dex, 2d6 cold", "emanation 15"],
+        ),
+    ],
+)
+def test_a_trait_has_its_blocks_own_numbers(trait, clauses):
+    stats, name = pasted(trait), trait.partition(".")[0].partition(" (")[0]
+    assert [clause for clause in clauses if clause not in stats[f"action {name}"]] == []
+    assert f"note {name}" not in stats
+
+
+def test_a_trait_without_its_figure_stays_a_note():
+    stats = pasted("Regeneration. It mends at the start of its turn if it has at least 1 limb.")
+    assert "note Regeneration" in stats
+    assert "action Regeneration" not in stats
+
+
+def test_a_trait_without_numbers_is_a_feature():
+    stats = pasted("Pack Tactics. It fights best beside a friend.")
+    assert (stats["features"], "note Pack Tactics" in stats) == ("Pack Tactics", False)
+
+
+def test_spellcasting_as_in_2014():
+    stats = pasted(
+        "Spellcasting. It is a 5th-level spellcaster. Its spellcasting ability is Wisdom "
+        "(spell save DC 14, +7 to hit with spell attacks).\nCantrips (at will): Fire Bolt\n"
+        "1st level (4 slots): shield, moss mail\n3rd level (2 slots): fireball"
+    )
+    figures = {"level": 5, "casts": "wis", "spell dc": 14, "spell attack": 7, "slots": "4/0/2"}
+    assert stats.items() >= {**figures, "spells": "Fire Bolt, Shield, Fireball"}.items()
+    assert stats["note Unknown spells"] == "moss mail"
+
+
+def test_spellcasting_as_in_2024():
+    stats = pasted(
+        "",
+        "Spellcasting. It casts one of these, using Charisma as the spellcasting ability "
+        "(spell save DC 15):\nAt Will: Fire Bolt, Shield\n2/Day Each: Fireball (level 4 version)",
+    )
+    spells = "Fire Bolt, Shield (at will), Fireball (level 4, 2/day)"
+    assert stats.items() >= {"casts": "cha", "spell attack": 7, "spells": spells}.items()
+
+
+@pytest.mark.parametrize(
+    ("words", "clause"),
+    [("a humanoid", "if humanoid"), ("a creature other than an undead", "unless undead")],
+)
+def test_a_rider_on_a_type_of_creature(words, clause):
+    stats = pasted(
+        "",
+        f"Sting. Melee Weapon Attack: +4 to hit. Hit: 2 (1d4) piercing damage. If the target is "
+        f"{words}, it must succeed on a DC 11 Constitution saving throw or be poisoned.",
+    )
+    assert stats["action Sting"] == f"+4, 1d4 piercing, DC 11 con, poisoned, {clause}"
+    assert "note Sting" not in stats
