@@ -182,9 +182,9 @@ def find(creature: D20Creature, typed: str) -> Named:
         return of(creature).at_level(base_name(typed), upcast.level or 0)
     if not same_as(typed, own) and (name := same_as(typed, noted(creature))):
         return Named(name, noted(creature)[name])
+    if fold(typed) == UNARMED and len(matches(typed, own)) != 1:
+        return UNARMED_STRIKE
     if not matches(typed, own) and not same_as(typed, own):
-        if fold(typed) == UNARMED:
-            return UNARMED_STRIKE
         others = {**standard(), **off_hand(creature)}
         own = others if matches(typed, others) else {**own, **noted(creature)}
     name = same_as(typed, own) or pick(typed, own, f"action of {creature.name}'s")
