@@ -27,9 +27,16 @@ _ROUNDS_IN = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _TIME = re.compile(rf"(\d+) ({'|'.join(_ROUNDS_IN)})")
 _DICE = re.compile(r"(\d+)d(\d+)")
 
-CORRECTED: Mapping[tuple[str, str], str] = {}
+CORRECTED = {
+    ("Flame Strike", "area"): "40 ft is its height",
+}
 """Where the database's figure is not what the spell's own text says."""
-WRITTEN_OTHERWISE: Mapping[tuple[str, str], str] = {}
+WRITTEN_OTHERWISE = {
+    ("Contact Other Plane", "duration"): "what is timed is the madness",
+    ("Mirage Arcane", "area"): "the note has it in miles",
+    ("Produce Flame", "range"): "it is that of the throw",
+    ("Shillelagh", "range"): "what is touched is the caster's own weapon",
+}
 """Where an entry gets the same result from another figure."""
 
 
@@ -82,7 +89,9 @@ def _amounts(source: Source, entry: Entry) -> Iterator[Difference]:
     damage = source.get("damage", {})
     by_slot = damage.get("damage_at_slot_level") or source.get("heal_at_slot_level") or {}
     rows = [(int(slot), 1, amount) for slot, amount in by_slot.items()]
-    rows += [(0, int(n), amount) for n, amount in damage.get("damage_at_character_level", {}).items()]
+    rows += [
+        (0, int(n), amount) for n, amount in damage.get("damage_at_character_level", {}).items()
+    ]
     for slot, level, amount in rows:
         ways = [_text(entry, name, slot, level) for name in entry.does]
         if not any(_has_amount(text, amount) for text in (*ways, entry.note)):

@@ -9,12 +9,12 @@ from tests.support.mapped_table import MappedTable, floor
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, turns
+from turnkeeper_rules.core.interface.tactics import Circumstances
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map.squares import as_square
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.state import FOES, PARTY
 from turnkeeper_rules.core.model.table import Controller
-from turnkeeper_rules.core.interface.tactics import Circumstances
 from turnkeeper_rules.games.d20.actions import does, library, offering
 from turnkeeper_rules.games.d20.combat.tactics import D20Tactics
 from turnkeeper_rules.games.d20.compendium import entries, known
@@ -99,5 +99,7 @@ def test_tactics_can_weigh_an_entry(kind, entry):
         for part in set(ploy.parts):
             duel = game.table.copy(game.table.dice)
             with suppress(Refused):  # As a duel does.
-                tactics.try_out(duel, game["Ada"], part, game["Ogre"], Circumstances(5, False, False))
+                tactics.try_out(
+                    duel, game["Ada"], part, game["Ogre"], Circumstances(5, False, False)
+                )
             assert "Ogre" in duel.creatures
