@@ -192,5 +192,5 @@ def test_healing_is_not_wasted_on_the_unhurt():
     use(game, "Cure Wounds (level 9)", "Ada")
     assert game["Ada"].sheet.hp == 50 + 20 + 22
     use(game, "Cure Wounds (level 7)", "Ada")
-    with pytest.raises(Refused, match="Ada"):
+    with pytest.raises(Refused, match="needs no healing"):
         use(game, "Cure Wounds", "Ada")
