@@ -10,7 +10,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.engine.outcome import AUTOMATIC, Outcome
 from turnkeeper_rules.core.combat import actions, choices, deeds, turns
 from turnkeeper_rules.core.model.options import PLAYERS_LEAD
-from turnkeeper_rules.core.model.state import AnyCreature, Orders
+from turnkeeper_rules.core.model.state import SUMMONED, AnyCreature, Orders
 from turnkeeper_rules.refusal import Refused
 
 from . import begin_and_end, deadlines, stalls, stand_in, waiting
@@ -103,9 +103,10 @@ def _answer(context: PlayContext, creature: AnyCreature, why: str) -> None:
 
 
 def _play_turn(context: PlayContext, creature: AnyCreature, why: str) -> None:
-    table, orders = context.table, creature.orders
+    table, is_own_master = context.table, creature.true_side in (None, SUMMONED)
+    orders = creature.orders if is_own_master else None
     is_once = orders is not None and orders.when == "turn"
-    is_players = context.player_of(creature) is not None
+    is_players = is_own_master and context.player_of(creature) is not None
     if orders or is_players:
         has_played = _follow_orders(context, creature, why)
     else:

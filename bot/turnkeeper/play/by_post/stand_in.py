@@ -30,7 +30,8 @@ def why_now(context: PlayContext, creature: AnyCreature) -> str | None:
     """Return why the bot takes an awaited creature's turn or question at once, if it does."""
     table, orders = context.table, creature.orders
     owner = context.members.get(creature.player or "") if context.user_of(creature) else None
-    if orders and orders.when != "deadline" and not (table.pause and owner):
+    is_automatic = creature.true_side or (orders and orders.when != "deadline")
+    if is_automatic and not (table.pause and owner):
         return ITS_TURN
     if owner and owner.is_away(context.caller.now):
         return AWAY

@@ -11,6 +11,8 @@ from turnkeeper_rules.core.wording import counted
 
 PARTY = "party"
 FOES = "foes"
+SUMMONED = "summoned"
+"""The true side of a creature that a spell has made."""
 HOME = "Home"
 """The first place, and the only one in a game without travel."""
 
@@ -108,6 +110,16 @@ class Cause:
     """What it adds to the bearer's most hit points."""
     tied_to: Label | None = None
     """Another condition from the same action, with which it ends."""
+    level: Annotated[int, Interval(ge=0, le=9)] | None = None
+    """Of the spell, if it is one."""
+    form: Name | None = None
+    """The monster that it summons, or whose shape it gives."""
+    manner: Label | None = None
+    """How that monster differs from its kind, in its game's words."""
+    count: Annotated[int, Interval(ge=0, le=100)] = 0
+    """What is left of what it made: creatures, duplicates or turns."""
+    ward: int | None = None
+    """The difficulty of aiming harm at the bearer."""
     zone: Zone | None = None
     """The area that the action left. Its giver bears this condition for as long as that lasts."""
 
@@ -211,6 +223,8 @@ class Creature(Generic[SheetT, ItemT]):
     name: Name
     sheet: SheetT
     side: Label = PARTY
+    true_side: Label | None = None
+    """Its own side, while magic has it fight for another. The bot then plays it."""
     player: str | None = None
     """The id of the campaign member who plays it; never a Discord id."""
     hidden: bool = False
@@ -225,7 +239,7 @@ class Creature(Generic[SheetT, ItemT]):
     @property
     def is_monster(self) -> bool:
         """True if it is outside the party, with no player. A monster is deleted after its fight."""
-        return self.side != PARTY and self.player is None
+        return (self.true_side or self.side) != PARTY and self.player is None
 
     def has(self, *names: str) -> bool:
         """Check whether the creature has any of these conditions."""

@@ -16,7 +16,7 @@ from .frozen import replace
 from .maps import EMPTY_BOARD, BattleMap, Board
 from .options import HIDE_MONSTERS, Option, Options, ValueT
 from .pauses import AnyPause, Unanswered
-from .state import Creature, Fight, ItemT, SheetT
+from .state import PARTY, SUMMONED, Creature, Fight, ItemT, SheetT
 
 if TYPE_CHECKING:
     from turnkeeper_rules.core.interface.ruleset import Ruleset
@@ -115,7 +115,8 @@ class Table(Generic[SheetT, ItemT]):
 
     def hides_stats(self, creature: Creature[SheetT, ItemT]) -> bool:
         """Check whether players may not see a creature's numbers."""
-        return creature.is_monster and self.option(HIDE_MONSTERS)
+        is_theirs = creature.true_side == SUMMONED and creature.side == PARTY
+        return creature.is_monster and not is_theirs and self.option(HIDE_MONSTERS)
 
     def accept_options(self, command: str, **options: object) -> None:
         """Refuse any of these command options that belongs to another game, or to the GM."""

@@ -47,19 +47,19 @@ class View:
     def __init__(self, table: AnyTable, creature: AnyCreature, orders: Orders) -> None:
         self.table, self.orders, self.tactics = table, orders, table.rules.require_tactics()
         self.creature = table.current(creature)
-        self.me = self._known(self.creature)
+        self.me = self.known(self.creature)
 
     @cached_property
     def foes(self) -> list[Known]:
         """Those whom it knows of and may attack, in the order of joining."""
-        return list(map(self._known, known_foes(self.table, self.creature, self.orders)))
+        return list(map(self.known, known_foes(self.table, self.creature, self.orders)))
 
     @cached_property
     def allies(self) -> list[Known]:
         """The living of its side, itself included."""
         me = self.creature
         return [
-            self.me if ally is me else self._known(ally)
+            self.me if ally is me else self.known(ally)
             for ally in self.table.fighters
             if ally.side == me.side and not ally.has(DEAD)
             if me.is_monster or ally is me or not ally.hidden
@@ -107,9 +107,9 @@ class View:
         helped = -outlook.hindrance * min(outlook.turns, self.horizon)
         return ally.threat * (self.horizon * _HEALING * saved + helped)
 
-    def _known(self, creature: AnyCreature) -> Known:
+    def known(self, creature: AnyCreature) -> Known:
         table = self.table
-        is_secret = self.creature.side == PARTY and table.hides_stats(creature)
+        is_secret = self.creature.side == PARTY != creature.side and table.hides_stats(creature)
         key = creature.id, is_secret
         if key not in table.judged or table.judged[key][0] is not creature:
             table.judged[key] = creature, _judge(table, creature, is_secret)

@@ -30,7 +30,7 @@ from .combat import (
 )
 from .combat.tactics import D20Tactics
 from .compendium.monsters import Monsters
-from .effects import apart, bearing, reactions
+from .effects import apart, bearing, beings, reactions
 from .effects import zones as zone_rules
 from .effects.vocabulary import Vocabulary
 from .gear import GEAR
@@ -60,7 +60,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     command_options = COMMAND_OPTIONS
     abilities = (*ABILITIES, *(f"{each} save" for each in ABILITIES), _DEATH_SAVE, *SKILLS)
     own_conditions = (CONCENTRATING, PRONE, DODGING, "invisible")
-    fight_conditions = (DODGING, SURPRISED)
+    fight_conditions = (DODGING, SURPRISED, "lethargic")
     allows_reactions = True
     topics = help.TOPICS
     hints = help.HINTS
@@ -83,7 +83,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     surprise = staticmethod(turn_order.surprise)
     is_dying = staticmethod(health.hangs_on)
     before_turn = staticmethod(turn_order.before_turn)
-    settle = staticmethod(zone_rules.settle)
+    settle = staticmethod(beings.settle)
     permit = staticmethod(turn_order.permit)
     start_turn = staticmethod(turn_order.start)
     skip_turn = staticmethod(turn_order.skip)
@@ -91,7 +91,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     end_turn = staticmethod(turn_order.end)
     admits_condition = staticmethod(conditions.admits)
     after_condition = staticmethod(health.after_condition)
-    after_lifting = staticmethod(health.after_lifting)
+    after_lifting = staticmethod(beings.after_lifting)
     feet_to_rise = staticmethod(conditions.feet_to_rise)
     before_move = staticmethod(conditions.get_up)
     speed = staticmethod(bearing.speed)

@@ -50,6 +50,8 @@ class Sheet:
     """The action that its player chose for attacks that name none."""
     reactions: Mapping[Label, Label] = field(default_factory=dict)
     """When to use each triggered action, where that is not its default."""
+    true_form: "Sheet | None" = None
+    """Its own sheet, while it has another shape."""
 
     @property
     def ac(self) -> int:

@@ -18,9 +18,11 @@ from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, named
 from . import does, model
 from .formulas import Formula
 from .model import BONUS_ACTION, PASSIVE, Action, AttackRoll, Deal, Give, When
+from .steps.beings import Become, Summon
 
 OFF_HAND = "Off-hand "
 
+_CHOICE = re.compile(r"(.+?) \(([^()0-9]+)\)( \(level [1-9]\))?")
 _UPCAST = re.compile(r"(.+) \(level ([1-9])\)")
 
 
@@ -180,6 +182,8 @@ def find(creature: D20Creature, typed: str) -> Named:
         return as_it_would_be_used(creature, typed)
     if upcast := of(creature).get(typed):
         return of(creature).at_level(base_name(typed), upcast.level or 0)
+    if not matches(typed, own) and (chosen := _with_choice(creature, typed)):
+        return chosen
     if not same_as(typed, own) and (name := same_as(typed, noted(creature))):
         return Named(name, noted(creature)[name])
     if fold(typed) == UNARMED and len(matches(typed, own)) != 1:
@@ -190,6 +194,14 @@ def find(creature: D20Creature, typed: str) -> Named:
     name = same_as(typed, own) or pick(typed, own, f"action of {creature.name}'s")
     is_own = name in actions(creature)
     return as_it_would_be_used(creature, name) if is_own else Named(name, own[name])
+
+
+def _with_choice(creature: D20Creature, typed: str) -> Named | None:
+    """Read an action with the monster that it is to summon or become: `Polymorph (Brown Bear)`."""
+    if not (found := _CHOICE.fullmatch(typed)):
+        return None
+    name, action = find(creature, found[1] + (found[3] or ""))
+    return Named(name, replace(action, choice=found[2])) if action.has(Summon, Become) else None
 
 
 def same_as(typed: str, names: Iterable[str]) -> str | None:

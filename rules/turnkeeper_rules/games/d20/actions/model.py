@@ -64,6 +64,10 @@ class Step:
 Steps = tuple[Step, ...]
 
 
+class Lasting(Step):
+    """A step that leaves a condition, which concentration can hold."""
+
+
 class Clause(Step):
     """A step that is written as one clause. `str` gives a text that its pattern matches.
 
@@ -277,6 +281,8 @@ class Action(Header):
     """It is for use against someone."""
     rounds: int | None = None
     """How long it lasts as a whole, and so for how long its user concentrates."""
+    choice: str | None = None
+    """The monster that its user named, as in `Polymorph (Brown Bear)`."""
 
     @cached_property
     def every_step(self) -> Steps:

@@ -25,7 +25,7 @@ from turnkeeper_rules.games.d20.combat import (
 from turnkeeper_rules.games.d20.combat.damage import Rolled
 from turnkeeper_rules.games.d20.combat.health import Blow
 from turnkeeper_rules.games.d20.defences import Source
-from turnkeeper_rules.games.d20.effects import apart, bearing, facts, lasting, moments
+from turnkeeper_rules.games.d20.effects import apart, bearing, facts, lasting, moments, wards
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import Attacked, Remark, Tested, Turned
@@ -117,6 +117,9 @@ class Run:
     def _attack_roll(self, step: model.AttackRoll, targets: Targets) -> None:
         for target in targets:
             now = self.facing(target)
+            if wards.strikes_duplicate(now, self.chosen.name, step.bonus, self.attack):
+                lasting.end_flagged(self.table, self.user, "ends on attacking")
+                continue
             attacked = attacks.roll(now, self.chosen.name, step.bonus, self.attack)
             lasting.end_flagged(self.table, self.user, "ends on attacking")
             is_hit = attacked.verdict != "miss" and self._strike(step.damage, now, attacked)
@@ -395,6 +398,7 @@ class Run:
 
     def cause(self, **ends: Any) -> Cause:
         held = self.chosen.action.concentration
+        ends.setdefault("level", self.chosen.action.level)
         return Cause(giver=self.user.id, action=self.chosen.name, held=held, **ends)
 
 

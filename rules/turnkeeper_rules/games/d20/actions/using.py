@@ -12,10 +12,12 @@ from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.games.d20 import notes
 from turnkeeper_rules.games.d20.combat import areas, economy
-from turnkeeper_rules.games.d20.effects import apart, bearing, facts, lasting, moments
-from turnkeeper_rules.games.d20.effects.conditions import sees
+from turnkeeper_rules.games.d20.compendium import forms
+from turnkeeper_rules.games.d20.effects import apart, bearing, facts, lasting, moments, wards
+from turnkeeper_rules.games.d20.effects.conditions import is_flagged, sees
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
+from turnkeeper_rules.games.d20.effects.vocabulary import ONE_DEED
 from turnkeeper_rules.games.d20.events import LeftToGm, Remark, Used
 from turnkeeper_rules.games.d20.options import ADVANTAGE, ANYWAY, EXTRA, RESULT, is_old_school
 from turnkeeper_rules.games.d20.sheet import NOTE, D20Creature, D20Table
@@ -32,6 +34,7 @@ from .model import (
     Alter,
     Damage,
     Give,
+    Lasting,
     LayZone,
     SavingThrow,
 )
@@ -63,6 +66,7 @@ def perform(
     for needed in (chosen, *parts):
         uses.require(user, needed, attack.amount or 1)
     if chosen.action.routines:
+        parts = parts[:1] if is_flagged(user, ONE_DEED) else parts
         return _multiattack(table, user, chosen, parts, targets[0], attack)
     economy.note_made(table, user, chosen)
     result = _carry_out(Run(table, user, parts[0], attack, extra_of(attack)), targets)
@@ -168,6 +172,9 @@ def _require_will(table: D20Table, user: D20Creature, chosen: Named, targets: Ta
         apart.require_open(table, user, target)
     if chosen.action.level is not None and user.has("silenced"):
         raise Refused(f"{user.name} is silenced, and cannot cast {chosen.name}.")
+    if reason := wards.why_barred(user, chosen.action):
+        raise Refused(reason)
+    forms.require_allowed(chosen, targets)
     for target in targets if chosen.action.harms and user.conditions else ():
         if condition := bearing.flagging(Situation(table, user, target), "no harming"):
             raise Refused(f"{user.name} is {condition}, and cannot harm {target.name}.")
@@ -225,9 +232,14 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
         if action.concentration:
             lasting.concentrate(table, user, name, action.rounds)
         for some in _shared_out(table, action, targets):
-            run.play(action.steps, some)
+            if (reached := wards.reached(table, user, run.chosen, some)) or action.area or not some:
+                run.play(action.steps, reached)
             run.start_again()
-        if action.concentration and action.has(Give, LayZone) and _may_lapse(table, user, action):
+        if (
+            action.concentration
+            and action.has(Give, Lasting, LayZone)
+            and _may_lapse(table, user, action)
+        ):
             lasting.tie_concentration(table, user)
         _tell_note(table, user, name, is_miss=bool(action.bonus) and not run.hit)
     if user.id in table.creatures:

@@ -32,10 +32,12 @@ class Armor(NamedTuple):
     reasons: tuple[str, ...]
 
 
-def roll(ours: Situation, name: str, bonus: Formula, attack: Attack) -> Attacked:
+def roll(
+    ours: Situation, name: str, bonus: Formula, attack: Attack, decoy: Armor | None = None
+) -> Attacked:
     """Roll and record an attack, from the attacker's situation."""
     table, attacker, theirs = ours.table, ours.me, _seen_by_target(ours)
-    target, (ac, reasons) = theirs.me, armor(ours)
+    target, (ac, reasons) = theirs.me, decoy or armor(ours)
     who = table.ref(attacker), table.ref(target)
     forced, certain = (
         _FORCED.get(RESULT.read(attack.extras)),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from turnkeeper_rules.core.combat import conditions, turns
 from turnkeeper_rules.core.combat.conditions import ASLEEP, DEAD, UNCONSCIOUS
 from turnkeeper_rules.core.effects import borne
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.model.table import Controller
@@ -12,7 +13,7 @@ from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import content, defences
 from turnkeeper_rules.games.d20.actions.steps import branches
 from turnkeeper_rules.games.d20.effects import bearing, lasting, moments
-from turnkeeper_rules.games.d20.effects.conditions import is_flagged, modifiers_of
+from turnkeeper_rules.games.d20.effects.conditions import flags, is_flagged, modifiers_of
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.options import ADVANTAGE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -121,6 +122,11 @@ def repeat_saves(table: D20Table, creature: D20Creature) -> None:
     for condition in () if creature.has(DEAD) else creature.conditions:
         cause, name = condition.cause, condition.name
         needed = cause.save if cause else creature.sheet.repeats.get(name)
+        if cause and flags(condition, "saves only out of sight"):
+            giver = table.creatures.get(cause.giver)
+            is_placed = giver and positions.are_on_map(table, creature, giver)
+            if giver and is_placed and positions.is_within(table, creature, giver, None):
+                continue
         if needed and condition in table.current(creature).conditions:
             save = Save(*needed, dc_hidden=True, purpose=f"to end the condition {name}")
             now = bearing.facing_cause(table, creature, cause)

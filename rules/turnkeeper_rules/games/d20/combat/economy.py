@@ -27,7 +27,9 @@ from turnkeeper_rules.games.d20.actions.model import (
 )
 from turnkeeper_rules.games.d20.effects import bearing
 from turnkeeper_rules.games.d20.effects.charging import MADE
+from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.effects.facts import Situation
+from turnkeeper_rules.games.d20.effects.vocabulary import ONE_DEED
 from turnkeeper_rules.games.d20.events import WentOver
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -46,6 +48,8 @@ _MOST_MARKS = 400
 def left(table: D20Table, creature: D20Creature, cost: str) -> int:
     """Return how many of an action, a bonus action, a reaction or a legendary action are left."""
     used, most = _used(table, creature), 1
+    if cost in (ACTION, BONUS_ACTION) and used and is_flagged(creature, ONE_DEED):
+        return int(ACTION not in used and BONUS_ACTION not in used)
     if cost == ACTION:
         is_hasted = bearing.flagging(Situation(table, creature), EXTRA_ACTION) is not None
         most += is_hasted + used.count(EXTRA_ACTION)
@@ -106,7 +110,7 @@ def attacks_left(
     """List what is left of a multiattack that has been begun, or None if there is no such."""
     made, own = [*_made(table, creature), *after], library.actions(creature)
     routines = (r for action in own.values() if action.cost == ACTION for r in action.routines)
-    for routine in routines if made else ():
+    for routine in routines if made and not is_flagged(creature, ONE_DEED) else ():
         names = [
             library.same_as(name, own) or name for count, name in routine for _ in range(count)
         ]

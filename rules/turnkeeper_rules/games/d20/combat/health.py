@@ -12,7 +12,7 @@ from turnkeeper_rules.core.interface.values import Health
 from turnkeeper_rules.core.map import teleporting
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.games.d20 import defences
-from turnkeeper_rules.games.d20.effects import apart, lasting, moments
+from turnkeeper_rules.games.d20.effects import apart, lasting, moments, shapes, summons
 from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import D20Roll, Dealt, DeathSaved, Healed, Hurt, Remark
@@ -86,6 +86,7 @@ def hurt(table: D20Table, target: D20Creature, blow: Blow) -> dict[str, int]:
     parts = _parts(table, target, blow)
     damage = blow.lessened(sum([part.taken for part in parts]))
     suffer(table, target, blow, damage, parts)
+    summons.split(table, target, blow.amounts)
     taken = {}
     for part in parts:
         taken[part.type] = min(part.taken, damage)
@@ -115,6 +116,9 @@ def suffer(
     if not damage or after.has(DEAD):
         return
     vitality.note_damage(table, after, types)
+    if left <= 0 and sheet.true_form:
+        after = shapes.revert(table, after, -left)
+        sheet, left = sheet.true_form, sheet.true_form.hp + left
     if left > 0:
         _stand_it(table, after, blow, damage)
     elif vitality.outlasts_zero(after):
@@ -207,6 +211,8 @@ def suffer_at_zero(table: D20Table, creature: D20Creature, *, critical: bool) ->
 
 def fall(table: D20Table, creature: D20Creature, attacker: D20Creature | None = None) -> None:
     """Apply what reaching 0 HP does."""
+    if creature.sheet.true_form and shapes.revert(table, creature).sheet.hp:
+        return
     if _can_be_dying(table, creature) or vitality.outlasts_zero(creature):
         conditions.lift(table, creature, ASLEEP, quietly=True)
         conditions.inflict(table, creature, UNCONSCIOUS)

@@ -10,7 +10,7 @@ from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.tactics.turn import act_between_turns
 from turnkeeper_rules.games.d20.actions import library, uses
 from turnkeeper_rules.games.d20.actions.model import ACTION, LEGENDARY, When
-from turnkeeper_rules.games.d20.effects import lasting, moments, swallowing, zones
+from turnkeeper_rules.games.d20.effects import lasting, minds, moments, summons, swallowing, zones
 from turnkeeper_rules.games.d20.effects.moments import Moment
 from turnkeeper_rules.games.d20.events import InitiativeRolled, Remark, SideRolled
 from turnkeeper_rules.games.d20.options import INITIATIVE, is_old_school
@@ -70,6 +70,8 @@ def before_turn(table: D20Table, creature: D20Creature) -> None:
 def start(table: D20Table, creature: D20Creature) -> None:
     lift(table, creature, DODGING)  # The GM may have given it by hand.
     uses.recharge(table, table.current(creature))
+    if creature.conditions:
+        minds.compel(table, table.current(creature))
 
 
 def end(table: D20Table, creature: D20Creature) -> None:
@@ -115,7 +117,9 @@ def after_move(table: D20Table, creature: D20Creature) -> None:
 
 def leave_fight(table: D20Table, creature: D20Creature) -> None:
     table.set_sheet(creature, replace(creature.sheet, initiative=None, morale_held=0))
+    summons.leave_fight(table, creature)
     lasting.leave_fight(table, creature)
+    minds.set_free(table, table.current(creature))
 
 
 def _moment_of(table: D20Table, creature: D20Creature, when: When) -> None:

@@ -172,6 +172,7 @@ class _Armed(Protocol):
 
 
 OF_THE_TARGET: dict[str, Callable[[Situation], object]] = {
+    "ally": lambda now: now.other and now.other.side == now.me.side,
     "target is witless": lambda now: (
         now.other and (now.other.sheet.number("int") or 10) <= _WITLESS
     ),

@@ -19,12 +19,26 @@ from turnkeeper_rules.games.d20.terms import (
 from . import facts
 from .conditions import SENSE
 
+COMPULSIONS = "halts", "grovels", "drops what it holds", "flees", "approaches", "acts at random"
+"""Each takes over its bearer's turns."""
+SPELL_PROOF = tuple(f"stops spells up to level {level}" for level in range(10))
+ONE_DEED = "one deed a turn"
+"""An action or a bonus action, and one attack at most."""
 HARMLESS_FLAGS = (
+    *(*SPELL_PROOF, *(f"splits on {kind}" for kind in DAMAGE_TYPES)),
     *("magic weapons", "evasion", "sees invisible", "automatic criticals", "ends on casting"),
     *("double speed", "extra action", "unseen", "provokes nothing"),
     *("ends on attacking", "ends on damage", "ends out of reach"),
 )
 FLAGS = (
+    *(
+        *COMPULSIONS,
+        ONE_DEED,
+        "changes sides",
+        "no attacks",
+        "no spells",
+        "saves only out of sight",
+    ),
     *("deals half damage", "revealed"),
     *("half speed", "no speed", "half hit points", "critical hits", "certain hits", "dies"),
     *("no reactions", "no concentration", "no harming", "no healing", "no sight"),

@@ -1,0 +1,161 @@
+"""Steps that summon creatures, change their shapes, ward them, and end spells."""
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+from turnkeeper_rules.games.d20.actions.model import Clause, Lasting
+from turnkeeper_rules.games.d20.terms import ABILITIES, CREATURE_TYPES, SIZES
+
+UNRULY, HARMLESS, KEEPS_MIND = "unruly", "harmless", "keeping its mind"
+
+_NAME = r"[a-z][a-z' -]{0,48}[a-z]"
+_TYPE = "|".join((*CREATURE_TYPES, "living creature", "creature"))
+_CHOICE = (
+    rf"(?P<name>{_NAME})(?: \(or (?:any (?:(?P<size>{'|'.join(SIZES)}) or smaller )?"
+    rf"(?P<types>(?:{_TYPE})(?: or (?:{_TYPE}))*) up to "
+    r"(?:cr (?P<cr>[0-9]{1,2}|1/[248])|its own cr)(?P<more>, more if weaker)?"
+    rf"|(?P<others>{_NAME}(?:/{_NAME})*))\))?"
+)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A monster of the compendium, and which others its user may name in its place."""
+
+    name: str
+    others: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    size: str | None = None
+    cr: str | None = None
+    """None for the challenge rating, or else the level, of whoever is changed."""
+    more_if_weaker: bool = False
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        others = tuple(found["others"].split("/")) if found["others"] else ()
+        types = tuple(found["types"].lower().split(" or ")) if found["types"] else ()
+        size = found["size"] and found["size"].lower()
+        return cls(found["name"], others, types, size, found["cr"], bool(found["more"]))
+
+    @property
+    def offer(self) -> str:
+        if not self.types:
+            return "/".join(self.others)
+        size, cr = self.size and f"{self.size} or smaller ", self.cr and f"cr {self.cr}"
+        return f"any {size or ''}{' or '.join(self.types)} up to {cr or 'its own cr'}"
+
+    def __str__(self) -> str:
+        more = ", more if weaker" * self.more_if_weaker
+        return f"{self.name} (or {self.offer}{more})" if self.offer else self.name
+
+
+@dataclass(frozen=True)
+class Summon(Clause, Lasting):
+    pattern = (
+        rf"summons (?P<count>[0-9]{{1,2}}) (?:(?P<manner>{UNRULY}|{HARMLESS}) )?{_CHOICE}"
+        r"(?=$|[,;.])"
+    )
+    worth: ClassVar[float] = 1.5
+    count: int
+    choice: Choice
+    manner: str | None = None
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        manner = found["manner"] and found["manner"].lower()
+        return cls(int(found["count"]), Choice.read(found), manner)
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (f"summons {self.count}", self.manner, str(self.choice))))
+
+
+@dataclass(frozen=True)
+class Become(Clause, Lasting):
+    pattern = rf"becomes {_CHOICE}(?P<mind>, {KEEPS_MIND})?(?=$|[,;.])"
+    choice: Choice
+    keeps_mind: bool = False
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls(Choice.read(found), bool(found["mind"]))
+
+    def __str__(self) -> str:
+        return f"becomes {self.choice}" + f", {KEEPS_MIND}" * self.keeps_mind
+
+
+@dataclass(frozen=True)
+class Dispel(Clause):
+    pattern = r"dispels up to level ([0-9])\b"
+    level: int
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls(int(found[1]))
+
+    def __str__(self) -> str:
+        return f"dispels up to level {self.level}"
+
+
+@dataclass(frozen=True)
+class Duplicates(Clause, Lasting):
+    pattern = r"makes ([1-9]) duplicates?\b"
+    worth: ClassVar[float] = 0.2
+    count: int
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls(int(found[1]))
+
+    def __str__(self) -> str:
+        return f"makes {self.count} duplicate{'s' * (self.count > 1)}"
+
+
+@dataclass(frozen=True)
+class Ward(Clause, Lasting):
+    """Whoever would aim harm at the target must first make a Wisdom save."""
+
+    pattern = r"wards at dc ([1-9][0-9]?)\b"
+    dc: int
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls(int(found[1]))
+
+    def __str__(self) -> str:
+        return f"wards at DC {self.dc}"
+
+
+@dataclass(frozen=True)
+class StopTime(Clause):
+    pattern = r"stops time\b"
+
+    def __str__(self) -> str:
+        return "stops time"
+
+
+@dataclass(frozen=True)
+class ShakeOff(Clause):
+    """End the condition that grants the action, if its user makes a save."""
+
+    pattern = rf"shakes it off at dc ([1-9][0-9]?) ({'|'.join(ABILITIES)})\b"
+    worth: ClassVar[float] = 1
+    dc: int
+    ability: str
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls(int(found[1]), found[2].lower())
+
+    def __str__(self) -> str:
+        return f"shakes it off at DC {self.dc} {self.ability}"
+
+
+@dataclass(frozen=True)
+class UseUp(Clause):
+    """End the condition that grants the action."""
+
+    pattern = r"spends the effect\b"
+
+    def __str__(self) -> str:
+        return "spends the effect"
