@@ -30,7 +30,7 @@ class Game(ScriptedTable):
         self.join("Ada", MAGE + spells)
         self.foe("Ogre", foe)
         if mapped:
-            self.table.map = BattleMap(terrain=editing.blank(30, 9))
+            self.table.map = BattleMap(terrain=editing.open_floor(30, 9))
             editing.place(self.table, [self["Ada"]], Square(2, 4))
             editing.place(self.table, [self["Ogre"]], Square(5, 4))
         self.begin()
@@ -130,6 +130,15 @@ def test_the_dominated_change_sides_and_stay_monsters():
     assert (game["Ogre"].side, game["Ogre"].is_monster) == ("party", True)
     game.lose_concentration()
     assert (game["Ogre"].side, game["Ogre"].true_side) == ("foes", None)
+
+
+def test_damage_gives_the_dominated_another_save():
+    game = Game("Dominate Person, Fire Bolt")
+    game.face = 2
+    game.use("Dominate Person")
+    game.face = 19
+    game.use("Fire Bolt")
+    assert game["Ogre"].side == "foes"
 
 
 def test_one_told_to_grovel_falls_and_loses_one_turn():

@@ -92,7 +92,7 @@ _MISLEADING = {
     ),
 }
 """Texts that would be read as something that they do not mean, with what to do instead."""
-_ALWAYS_HITS = re.compile(r"\b(?:always|auto)[ -]?hits?\b", re.I)
+_ALWAYS_HITS = re.compile(r"\b(?:always|auto)[ -]?hits?\b(?![^\[\]]*\])", re.I)
 
 
 @lru_cache(maxsize=2048)

@@ -77,6 +77,8 @@ class Clause(Step):
     pattern: ClassVar[str]
     harms: ClassVar[bool] = False
     """It is for use against someone."""
+    worth: ClassVar[float] = 0
+    """In turns of its user's fighting, if a duel cannot show what it does."""
     is_passive: ClassVar[bool] = False
     """It is never played: a rule looks for it among a creature's passive actions."""
     trigger: ClassVar[When | None] = None

@@ -116,9 +116,9 @@ def suffer(
     if not damage or after.has(DEAD):
         return
     vitality.note_damage(table, after, types)
-    if left <= 0 and sheet.true_form:
+    if left <= 0 and (own := sheet.true_form):
         after = shapes.revert(table, after, -left)
-        sheet, left = sheet.true_form, sheet.true_form.hp + left
+        sheet, left = own, own.hp + left
     if left > 0:
         _stand_it(table, after, blow, damage)
     elif vitality.outlasts_zero(after):

@@ -89,7 +89,7 @@ def _wander(table: D20Table, creature: D20Creature) -> None:
     survey = Survey(table, creature, may_dash=False)
     (across, down), end = _DIRECTIONS[table.dice.roll(8) - 1], survey.token.at
     terrain = survey.terrain
-    for _ in range(survey.feet // SQUARE_FEET):
+    for _ in range(int(survey.feet) // SQUARE_FEET):
         x, y = end.x + across, end.y + down
         if not (0 <= x < terrain.width and 0 <= y < terrain.height and survey.in_reach[y, x]):
             break

@@ -22,7 +22,7 @@ from .conditions import SENSE
 COMPULSIONS = "halts", "grovels", "drops what it holds", "flees", "approaches", "acts at random"
 """Each takes over its bearer's turns."""
 SPELL_PROOF = tuple(f"stops spells up to level {level}" for level in range(10))
-ONE_DEED = "one deed a turn"
+ONE_DEED = "single deed"
 """An action or a bonus action, and one attack at most."""
 HARMLESS_FLAGS = (
     *(*SPELL_PROOF, *(f"splits on {kind}" for kind in DAMAGE_TYPES)),
