@@ -140,6 +140,7 @@ def known_foes(table: AnyTable, creature: AnyCreature, orders: Orders) -> list[A
     """List the standing foes that a creature knows of, and a fallen one that its GM has named."""
     notices = table.rules.require_tactics().notices
     foes = [foe for foe in turns.each_foe_standing(table, creature) if notices(creature, foe)]
+    foes = [foe for foe in foes if not table.rules.is_absent(foe)]
     named = table.creatures.get(orders.target or "") if creature.is_monster else None
     if named and table.has_joined(named) and table.rules.is_down(named) and not named.has(DEAD):
         foes += [named] if named.side != creature.side and not named.hidden else []

@@ -9,7 +9,9 @@ from turnkeeper_rules.core.combat import attacks, conditions
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map.squares import as_square
 from turnkeeper_rules.core.model.events import PLAYERS
+from turnkeeper_rules.core.model.state import Orders
 from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.refusal import Refused
 
@@ -206,3 +208,12 @@ def test_nobody_casts_in_silence():
     use(game, "Ada", "Silence", "B3")
     with pytest.raises(Refused, match="is silenced"):
         use(game, "Ada", "Fireball", "K3")
+
+
+@pytest.mark.parametrize(("spell", "on"), [("Wall of Force", "C3"), ("Etherealness", "Ada")])
+def test_a_monster_that_plays_itself_leaves_alone_whom_it_cannot_reach(spell, on):
+    game = field(MAGE + spell, f"{BODY}; Bow: +9, 1 piercing, range 100")
+    use(game, "Ada", spell, on)
+    until_up(game, "Orc")
+    game.do(take_turn, game["Orc"], Orders())
+    assert (lost(game, "Ada"), lost(game, "Bo")) == (0, int(spell == "Etherealness"))

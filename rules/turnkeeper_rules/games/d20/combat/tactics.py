@@ -33,7 +33,7 @@ from turnkeeper_rules.refusal import Refused
 
 from . import conditions, economy, morale
 
-_FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "radius": 5, "cube": 5, "emanation": 5}
+_FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "wall": 30, "radius": 5, "cube": 5, "emanation": 5}
 """Without a map, an area catches one creature for each so many feet of its size."""
 _ZONE_TURNS = 2
 _ANIMAL_INTELLIGENCE = 3

@@ -139,7 +139,11 @@ def threats(table: D20Table, mover: D20Creature) -> dict[str, int]:
         return {}
     if bearing.flagging(Situation(table, mover), "provokes nothing"):
         return {}
-    foes = (foe for foe in table.fighters if foe.side != mover.side and not foe.hidden)
+    foes = (
+        foe
+        for foe in table.fighters
+        if foe.side != mover.side and not (foe.hidden or table.rules.is_absent(foe))
+    )
     reaches = {
         foe.id: [
             chosen.action.reach or 5
