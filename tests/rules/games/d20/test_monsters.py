@@ -86,7 +86,7 @@ def test_a_cell_is_a_stat_or_else_a_note(column, cell, stats):
             "Charge. If it runs 30 feet straight at a foe and hits with its horn, the foe takes an "
             "extra 9 (2d8) piercing damage and must succeed on a DC 15 Strength saving throw or "
             "be knocked prone.",
-            ["adds 2d8 piercing", "DC 15 str, prone", "if charged 30", "if using Horn"],
+            ["adds 2d8 piercing", "DC 15 str, prone", "if charged 30", "if using horn"],
         ),
         (
             "Regeneration. It regains 7 hit points at the start of its turn, but not after it "
@@ -155,3 +155,13 @@ def test_a_rider_on_a_type_of_creature(words, clause):
     )
     assert stats["action Sting"] == f"+4, 1d4 piercing, DC 11 con, poisoned, {clause}"
     assert "note Sting" not in stats
+
+
+def test_a_save_that_makes_one_immune():
+    stats = pasted(
+        "",
+        "Frightful Presence. Each creature within 60 feet must succeed on a DC 14 Wisdom saving "
+        "throw or become frightened for 1 minute. One that succeeds, or for whom it ends, is "
+        "immune to this for 24 hours.",
+    )
+    assert "immune afterwards" in stats["action Frightful Presence"]

@@ -113,7 +113,10 @@ def _figures(text: str, actions: Mapping[str, str]) -> dict[str, str]:
         figures |= {"damage": str(damage)} if damage else {}
         figures |= {"save": str(save)} if save else {}
     words = f" {' '.join(map(singular, re.findall(r'[a-z]+', text.lower())))} "
-    places = {name: words.find(f" {singular(name.lower())} ") for name in actions}
-    in_order = sorted((name for name in places if places[name] >= 0), key=places.__getitem__)
-    figures |= {"attack": in_order[0]} if in_order else {}
-    return figures | ({"follow_up": actions[in_order[1]]} if in_order[1:] else {})
+    mentions = sorted(
+        (found.start(), name)
+        for name in actions
+        for found in re.finditer(rf"(?<= ){re.escape(singular(name.lower()))} ", words)
+    )
+    figures |= {"attack": mentions[0][1]} if mentions else {}
+    return figures | ({"follow_up": actions[mentions[-1][1]]} if mentions[1:] else {})
