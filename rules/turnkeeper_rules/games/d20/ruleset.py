@@ -32,6 +32,7 @@ from .combat.tactics import D20Tactics
 from .compendium.monsters import Monsters
 from .effects import apart, bearing, beings, reactions
 from .effects import zones as zone_rules
+from .effects.conditions import sees, senses
 from .effects.vocabulary import Vocabulary
 from .gear import GEAR
 from .options import COMMAND_OPTIONS, OLD_SCHOOL, STYLE, is_old_school
@@ -95,6 +96,8 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     feet_to_rise = staticmethod(conditions.feet_to_rise)
     before_move = staticmethod(conditions.get_up)
     speed = staticmethod(bearing.speed)
+    sees = staticmethod(sees)
+    senses = staticmethod(senses)
     speeds = staticmethod(economy.speeds)
     turn_left = staticmethod(economy.turn_left)
     has_movement = staticmethod(economy.has_movement)

@@ -1,5 +1,6 @@
 """Every spell and feature of the compendium can be read, worded, used and weighed."""
 
+import re
 from contextlib import suppress
 from random import Random
 
@@ -78,7 +79,7 @@ def test_an_entry_can_be_used_and_the_fight_goes_on(kind, entry):
     ways = [(n, level, m) for n in entry.does for level in levels(entry) for m in (False, True)]
     for name, level, on_map in ways:
         text = known.text_of(known.Known(entry), name, {}, level)
-        is_slow = "takes " in text.partition("(")[0]
+        is_slow = bool(re.search(r"takes \d+ (minute|hour)", text))
         game = table_for(kind, entry, on_map=on_map, in_fight=not is_slow)
         own = library.of(game["Ada"])
         chosen = own.at_level(name, level) if level else library.Named(name, own.actions[name])

@@ -1,6 +1,5 @@
 """The modifiers of a condition: those of its name, and those that it was given."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -8,9 +7,10 @@ from turnkeeper_rules.core.effects import modifiers
 from turnkeeper_rules.core.effects.modifiers import FLAG, Modifier
 from turnkeeper_rules.core.model.state import Condition, Effect
 from turnkeeper_rules.games.d20 import content
+from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.sheet import D20Creature
 
-SENSE = re.compile(r"(blindsight|truesight) ([0-9]{1,3})")
+from .vocabulary import SENSE
 
 _HELPLESS = {
     "5e": ("advantage against it", "critical hits if close"),
@@ -35,9 +35,6 @@ def is_flagged(creature: D20Creature, flag: str) -> bool:
 
 def borne_by(creature: D20Creature) -> tuple[Condition, ...]:
     """Return a creature's conditions, with those that its passive actions give."""
-    # The library reads actions, whose facts need this module.
-    from turnkeeper_rules.games.d20.actions import library
-
     return *creature.conditions, *library.passives(creature)
 
 

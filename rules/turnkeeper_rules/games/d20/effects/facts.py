@@ -24,7 +24,6 @@ from turnkeeper_rules.games.d20.terms import (
 from turnkeeper_rules.refusal import Refused
 
 from . import charging
-from .conditions import sees, senses
 
 STATES = (*CONDITIONS, SURPRISED, "asleep", "turned", "cursed", "diseased", "marked")
 """The conditions that a fact or an immunity can name."""
@@ -50,6 +49,18 @@ class Situation(NamedTuple):
     """Of whatever deals some damage."""
 
 
+class _Sight(Protocol):
+    """Of the ruleset. Senses are passive actions, and reading an action needs this module."""
+
+    def sees(self, watcher: D20Creature, other: D20Creature, feet: int | None = None) -> bool: ...
+
+    def senses(self, watcher: D20Creature, feet: int | None) -> set[str]: ...
+
+
+def _sight(now: Situation) -> _Sight:
+    return cast(_Sight, now.table.rules)
+
+
 def _is_ranged(now: Situation) -> bool:
     return now.action is not None and now.action.is_ranged(now.feet)
 
@@ -63,7 +74,7 @@ def _sees_giver(now: Situation) -> bool:
     giver = now.table.creatures.get(now.giver or "")
     if giver is None:
         return now.giver is None
-    return sees(now.me, giver) and positions.is_within(now.table, now.me, giver, None)
+    return _sight(now).sees(now.me, giver) and positions.is_within(now.table, now.me, giver, None)
 
 
 def _is_giver_by_target(now: Situation) -> bool:
@@ -147,7 +158,9 @@ def _is_yet_to_act(now: Situation) -> bool:
 def _is_ally_near(now: Situation) -> bool:
     table, me = now[:2]
     allies = (c for c in turns.each_standing(table) if c.side == me.side and c.id != me.id)
-    return any(sees(me, ally) and positions.is_within(table, me, ally, 30) for ally in allies)
+    return any(
+        _sight(now).sees(me, ally) and positions.is_within(table, me, ally, 30) for ally in allies
+    )
 
 
 def _is_fighting(now: Situation) -> bool:
@@ -202,10 +215,10 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "first round": _is_first_round,
     "fighting": _is_fighting,
     "ally within 30": _is_ally_near,
-    "seen by them": lambda now: now.other and sees(now.other, now.me, now.feet),
-    "seen truly": lambda now: now.other and senses(now.other, now.feet),
+    "seen by them": lambda now: now.other and _sight(now).sees(now.other, now.me, now.feet),
+    "seen truly": lambda now: now.other and _sight(now).senses(now.other, now.feet),
     "advantage": lambda now: now.advantage,
-    "it sees them": lambda now: now.other and sees(now.me, now.other, now.feet),
+    "it sees them": lambda now: now.other and _sight(now).sees(now.me, now.other, now.feet),
     "it can move": lambda now: (
         now.table.rules.speed(now.me) and not turns.is_out(now.table, now.me)
     ),

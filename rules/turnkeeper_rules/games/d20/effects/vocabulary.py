@@ -1,5 +1,6 @@
 """Which modifiers these games have."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
@@ -17,7 +18,8 @@ from turnkeeper_rules.games.d20.terms import (
 )
 
 from . import facts
-from .conditions import SENSE
+
+SENSE = re.compile(r"(blindsight|truesight) ([0-9]{1,3})")
 
 COMPULSIONS = "halts", "grovels", "drops what it holds", "flees", "approaches", "acts at random"
 """Each takes over its bearer's turns."""
