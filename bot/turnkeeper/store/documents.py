@@ -15,6 +15,7 @@ from .records import (
     Campaign,
     Character,
     Encounter,
+    Homebrew,
     Link,
     Member,
     Monster,
@@ -98,6 +99,7 @@ def shapes(rules: AnyRuleset) -> Mapping[str, type[Record]]:
         Ask,
         Proposal,
         SavedTable,
+        Homebrew,
         SavedMap,
         SavedBoard,
     )

@@ -292,3 +292,16 @@ class SavedTable(Record):
 
     def lookups(self) -> dict[str, object]:
         return {"folded_name": fold(self.random_table.name)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Homebrew(Record):
+    """One of a campaign's own spells or features, in its game's notation."""
+
+    table = tables.homebrew
+    name: Name
+    text: str
+    waiting: bool = False
+    """A player wrote it, and no GM has approved it yet."""
+    author: str | None = None
+    """The member who may change it while it waits."""

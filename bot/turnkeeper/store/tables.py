@@ -156,6 +156,10 @@ random_tables = _record_table(
     UniqueConstraint("campaign_id", "folded_name"),
 )
 
+homebrew = _record_table(
+    "homebrew", _campaign_id(), Index("ix_homebrew_campaign_id", "campaign_id")
+)
+
 steps = Table(
     "steps",
     metadata,

@@ -29,6 +29,8 @@ async def move_pressed(interaction: Interaction, *arguments: str) -> Response:
         actor, move = presses.find(context, press)
     table = context.table
     press = press._replace(stamps=presses.stamp(table, actor), actor=actor.id)
+    if move.asks:
+        return await show(interaction, moves.submenu, press)
     if move.area:
         return await show(interaction, area_views.panel, press._replace(target=""), replaces=False)
     targets = [] if press.target else list(move.open_targets(table, actor))

@@ -41,7 +41,18 @@ def use(
         if target is not None:
             raise Refused("An item takes no “target”. Send it without one, or use /item give.")
         items.handle(context, verbs.use, name, amount, options)
-    elif target is not None:
+    else:
+        use_action(context, group, target, attack, options)
+
+
+def use_action(
+    context: PlayContext,
+    group: list[AnyCreature],
+    target: str | None,
+    attack: Attack,
+    options: ActionOptions,
+) -> None:
+    if target is not None:
         actions.make_attack(context, target, attack, 1, options)
     else:
         _use_on_nobody(context, group, attack, options)

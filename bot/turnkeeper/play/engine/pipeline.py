@@ -31,7 +31,7 @@ from turnkeeper_rules.core.model.dice_source import Die
 from turnkeeper_rules.core.model.events import Event
 from turnkeeper_rules.refusal import Refused
 
-from . import background, long_play
+from . import background, homebrew, long_play
 from .caller import Caller
 from .context import PlayContext
 from .known_gms import KnownGMs
@@ -221,6 +221,7 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
     for name in [each.calls_for for each in context.table.events if each.calls_for]:
         await wandering.meet(context, name)
     if not outcome.rewound:  # An undo must leave the fight exactly as it was.
+        await homebrew.hand_out(context)
         newcomers.settle(context)
         choices.play(context.table, deeds.Advance())
         told = len(context.table.events)

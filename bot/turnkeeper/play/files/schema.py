@@ -178,6 +178,13 @@ class MonsterEntry(BaseModel):
     orders: Orders | None = None
 
 
+class HomebrewEntry(BaseModel):
+    name: Name
+    text: str
+    waiting: bool = False
+    """No GM has approved it yet."""
+
+
 class EventEntry(BaseModel):
     kind: str
     data: dict[str, Any]
@@ -214,6 +221,7 @@ class Export(BaseModel, Generic[SheetT, ItemT]):
     piles: tuple[PileEntry[ItemT], ...] = ()
     bestiary: tuple[MonsterEntry, ...] = ()
     random_tables: tuple[RandomTable, ...] = ()
+    homebrew: tuple[HomebrewEntry, ...] = ()
     maps: tuple[MapEntry, ...] = ()
 
 

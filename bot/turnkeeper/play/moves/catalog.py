@@ -62,9 +62,12 @@ def likely(table: AnyTable, actor: AnyCreature) -> Iterable[Move]:
     return listed(table, actor) if listed else (m for m in own(table, actor) if m.prominent)
 
 
-def possible(table: AnyTable, actor: AnyCreature) -> list[tuple[Move, Verdict]]:
+def possible(
+    table: AnyTable, actor: AnyCreature, under: str | None = None
+) -> list[tuple[Move, Verdict]]:
     """List what a creature can do now. The plain attack gives way to those that name a weapon."""
-    judged = ((move, move.verdict(table, actor)) for move in every(table, actor))
+    listed = (move for move in every(table, actor) if move.under == under)
+    judged = ((move, move.verdict(table, actor)) for move in listed)
     moves = [(move, verdict) for move, verdict in judged if verdict.is_possible]
     names_weapons = any(move.label.startswith(f"{ATTACK} ") for move, _ in moves)
     return [(move, verdict) for move, verdict in moves if move.label != ATTACK or not names_weapons]

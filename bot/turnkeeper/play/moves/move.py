@@ -69,6 +69,10 @@ class Move:
     """The attack that it is, if that has an area. It is aimed and confirmed on a panel."""
     spares_allies: bool = False
     """Its area does nothing to the allies in it."""
+    under: str | None = None
+    """The label of the move whose menu lists it. It is listed nowhere else."""
+    asks: str | None = None
+    """The question of a menu that it opens, of the moves that are `under` it."""
 
     @property
     def key(self) -> str:

@@ -147,7 +147,7 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Return the entries that open the party's card. Players see them."""
         return ()
 
-    def figures(self, creature: Creature[SheetT, ItemT]) -> Mapping[str, int]:
+    def figures(self, creature: Creature[SheetT, ItemT]) -> Mapping[str, Any]:
         """Return a creature's main numbers, which an export lists for other programs."""
         return {}
 
@@ -169,6 +169,22 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     ) -> None:
         """Fit a new or imported creature into the campaign. `replaced` is one it overwrote."""
         return
+
+    # A campaign's own spells and the like. Rules see only sheets, so a sheet carries their texts.
+
+    def read_homebrew(self, name: str, text: str) -> object:
+        """Read an entry, or refuse."""
+        raise Refused(f"{self.title} has no homebrew.")
+
+    def entries_named(self, creature: Creature[SheetT, ItemT]) -> tuple[object, ...]:
+        """Return whatever on a sheet may name an entry. A change to it calls `with_homebrew`."""
+        return ()
+
+    def with_homebrew(
+        self, creature: Creature[SheetT, ItemT], texts: Mapping[str, str]
+    ) -> Creature[SheetT, ItemT]:
+        """Return a creature that carries those of these entries that it names."""
+        return creature
 
     # Turns
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from turnkeeper_rules.core import wording
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.markup import Markup, join, md
@@ -9,6 +10,7 @@ from turnkeeper_rules.markup import Markup, join, md
 from . import defences
 from .actions import choosing, library, uses
 from .combat import economy, health
+from .compendium import known, numbers
 from .effects import bearing, reactions
 from .events import death_saves
 from .sheet import NOTE, D20Creature, D20Table, bonus, modifier, named
@@ -53,9 +55,11 @@ def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
 
 def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
     """Yield each action and counter. An action's text starts with any other cost, or trigger."""
-    counted = uses.limits(creature)
+    counted, stats = uses.limits(creature), creature.sheet.stats
     default, answers = choosing.default_name(creature), reactions.of(table, creature)
     for name, action in library.actions(creature).items():
+        if library.of(creature).spell(name):
+            continue
         mark = "⚡" if action.trigger else "⚔️" if action.harms else "✨"
         remarks = (
             name == default and "the default",
@@ -66,8 +70,33 @@ def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
         yield md(
             "{} **{}**: {}{}", mark, name, library.of(creature).texts[name], said and f" ({said})"
         )
+    slots = map(known.slot_name, library.slots_left(creature) if "slots" in stats else ())
+    shown_with_spells = {*slots, *(spell.entry.name for spell in library.spells(creature))}
     for name in library.of(creature).counters:
-        yield md("🔢 **{}**: {} ({} left)", name, counted[name], uses.left(creature, name))
+        if name not in shown_with_spells:
+            yield md("🔢 **{}**: {} ({} left)", name, counted[name], uses.left(creature, name))
+    yield from spell_lines(creature)
+
+
+def spell_lines(creature: D20Creature) -> Iterator[Markup]:
+    """Yield a caster's figures, and a line for each level with its slots and its spells."""
+    spells, stats = library.spells(creature), creature.sheet.stats
+    slots = library.slots_left(creature) if "slots" in stats else {}
+    if spells:
+        figures = numbers.of(stats)
+        yield md("📖 **Spells**: DC {}, attack {}", figures["dc"], f"{figures['attack']:+}")
+    for level in sorted({*slots, *(spell.entry.level or 0 for spell in spells)}):
+        most = level in slots and uses.limits(creature)[known.slot_name(level)].most
+        left = f" ({slots[level]} of {wording.counted(most, 'slot')} left)" if most else ""
+        names = sorted(_listed(creature, spell) for spell in spells if spell.entry.level == level)
+        title = f"Level {level}" if level else "Cantrips"
+        yield md("**{}**{}: {}", title, left, ", ".join(names) or "no spell")
+
+
+def _listed(creature: D20Creature, spell: known.Known) -> str:
+    name = spell.entry.name
+    terms = f"{spell.terms}, {uses.left(creature, name)} left" if spell.limit else spell.terms
+    return f"{name} ({terms})" if terms else name
 
 
 def reaction_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:

@@ -1,6 +1,7 @@
 """d20 games as a `Ruleset`. The rules themselves are in the modules beside this."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from turnkeeper_rules.core.combat.choices import deeds_in
 from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS
@@ -29,6 +30,7 @@ from .combat import (
     vitality,
 )
 from .combat.tactics import D20Tactics
+from .compendium import homebrew, spellbook
 from .compendium.monsters import Monsters
 from .effects import apart, bearing, beings, reactions
 from .effects import zones as zone_rules
@@ -72,6 +74,9 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     new_sheet = staticmethod(editing.new_sheet)
     set_stats = staticmethod(editing.set_stats)
     adopt = staticmethod(editing.adopt)
+    entries_named = staticmethod(spellbook.entries_named)
+    with_homebrew = staticmethod(spellbook.with_homebrew)
+    read_homebrew = staticmethod(homebrew.read)
     stats_of = staticmethod(editing.stats_of)
     describe = staticmethod(display.sheet_lines)
     notes = staticmethod(display.notes)
@@ -141,9 +146,11 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     def acts_between_turns(self, table: D20Table, creature: D20Creature) -> bool:
         return bool(economy.legendary_left(table, creature))
 
-    def figures(self, creature: D20Creature) -> Mapping[str, int]:
+    def figures(self, creature: D20Creature) -> Mapping[str, Any]:
         sheet = creature.sheet
-        return {"hp": sheet.hp, "max_hp": sheet.max_hp, "temp_hp": sheet.temp_hp, "armor": sheet.ac}
+        slots = {str(level): left for level, left in library.slots_left(creature).items()}
+        health = {"hp": sheet.hp, "max_hp": sheet.max_hp, "temp_hp": sheet.temp_hp}
+        return {**health, "armor": sheet.ac, **({"slots": slots} if slots else {})}
 
     def scores(self, table: D20Table, creature: D20Creature) -> dict[str, int]:
         """In a roll, an ability stands for its modifier."""

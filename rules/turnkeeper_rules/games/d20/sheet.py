@@ -52,6 +52,8 @@ class Sheet:
     """When to use each triggered action, where that is not its default."""
     true_form: "Sheet | None" = None
     """Its own sheet, while it has another shape."""
+    homebrew: tuple[tuple[Label, str], ...] = ()
+    """The name and the text of each of the campaign's own entries that it lists."""
 
     @property
     def ac(self) -> int:

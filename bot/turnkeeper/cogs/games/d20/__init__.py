@@ -2,5 +2,8 @@
 
 from . import moves  # noqa: F401 - Importing it declares them.
 from .commands import ActionCommands, D20Commands, Reactions
+from .homebrew import HomebrewCommands
+from .lookup import Lookup
+from .spells import Casting, SpellCommands
 
-COGS = (ActionCommands, Reactions, D20Commands)
+COGS = (ActionCommands, Reactions, D20Commands, Casting, SpellCommands, Lookup, HomebrewCommands)

@@ -55,7 +55,7 @@ def _counters(context: PlayContext, options: Any) -> list[str]:
 
 
 def _reactions(context: PlayContext, options: Any) -> list[str]:
-    return list(reactions.of(context.table, _owners(context, getattr(options, "as"))[0]))
+    return list(reactions.of(context.table, owners(context, getattr(options, "as"))[0]))
 
 
 def _settings(context: PlayContext, options: Any) -> tuple[str, ...]:
@@ -86,7 +86,7 @@ class ActionCommands(commands.GroupCog, name="action"):
         """
 
         def use_case(context: PlayContext) -> None:
-            for creature in _owners(context, as_):
+            for creature in owners(context, as_):
                 editing.save_action(context.table, creature, name, does)
 
         return await play(interaction, use_case)
@@ -103,7 +103,7 @@ class ActionCommands(commands.GroupCog, name="action"):
         """
 
         def use_case(context: PlayContext) -> None:
-            for creature in _owners(context, as_):
+            for creature in owners(context, as_):
                 choosing.set_default(context.table, creature, name)
 
         return await play(interaction, use_case)
@@ -114,7 +114,7 @@ class ActionCommands(commands.GroupCog, name="action"):
         """List your actions and counters."""
 
         def view(context: PlayContext) -> Reply:
-            creature = _owners(context, as_)[0]
+            creature = owners(context, as_)[0]
             body = lines(display.action_lines(context.table, creature))
             body = body or md("None yet. Use `/action save`.")
             return Reply(cards=[Card(creature.name, body, colour=BLUE)], private=True)
@@ -133,7 +133,7 @@ class ActionCommands(commands.GroupCog, name="action"):
         """
 
         def use_case(context: PlayContext) -> None:
-            for creature in _owners(context, as_):
+            for creature in owners(context, as_):
                 editing.delete_action(context.table, creature, name)
 
         return await play(interaction, use_case)
@@ -155,7 +155,7 @@ class Reactions(commands.GroupCog, name="reactions"):
         """
 
         def use_case(context: PlayContext) -> None:
-            for creature in _owners(context, as_):
+            for creature in owners(context, as_):
                 reactions.set_answer(context.table, creature, name, when)
 
         return await play(interaction, use_case)
@@ -166,7 +166,7 @@ class Reactions(commands.GroupCog, name="reactions"):
         """List your reactions, and when each is used."""
 
         def view(context: PlayContext) -> Reply:
-            creature = _owners(context, as_)[0]
+            creature = owners(context, as_)[0]
             body = lines(display.reaction_lines(context.table, creature))
             body = body or md("None yet. `/help topic:effects` shows how to write one.")
             footer = "Change one with /reactions set."
@@ -199,7 +199,7 @@ class D20Commands(commands.Cog):
         """
 
         def use_case(context: PlayContext) -> None:
-            for creature in _owners(context, as_):
+            for creature in owners(context, as_):
                 editing.count(context.table, creature, name, change, most, refilled_by)
 
         return await play(interaction, use_case)
@@ -252,6 +252,6 @@ def _require_morale(context: PlayContext) -> None:
     context.require_gm("roll morale")
 
 
-def _owners(context: PlayContext, as_: str | None) -> list[D20Creature]:
+def owners(context: PlayContext, as_: str | None) -> list[D20Creature]:
     context.require_rules(D20)
     return groups.controlled(context, as_)

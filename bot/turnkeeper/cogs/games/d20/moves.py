@@ -11,7 +11,7 @@ from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.wording import quote
-from turnkeeper_rules.games.d20.actions import choosing, library, offering, uses
+from turnkeeper_rules.games.d20.actions import casting, choosing, library, offering, uses
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import (
     ACTION,
@@ -24,6 +24,7 @@ from turnkeeper_rules.games.d20.actions.model import (
     LayZone,
 )
 from turnkeeper_rules.games.d20.combat import economy, healing, health
+from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.deeds import GoAndHeal, StandUp
 from turnkeeper_rules.games.d20.ruleset import D20
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -32,6 +33,8 @@ from turnkeeper_rules.refusal import Refused
 
 _MOST_FEATURES = 3
 """Under the tracker."""
+_MOST_HEALING_SPELLS = 1
+_CAST = "Cast a spell"
 
 
 @catalog.moves_of(D20)
@@ -40,6 +43,9 @@ def _every(table: D20Table, me: D20Creature) -> Iterator[Move]:
         yield _action(table, me, chosen)
         if chosen.action.heals and not _takes_more_than_a_patient(chosen):
             yield _go_and_heal(table, me, chosen.name, _spends(me, chosen))
+    if spells := _spells(me):
+        yield _cast(me)
+        yield from (move for name in spells for move in _spell(table, me, name))
     for chosen in map(Named._make, library.noted(me).items()):
         yield Move(
             f"Use {chosen.name}",
@@ -60,11 +66,17 @@ def _likely(table: D20Table, me: D20Creature) -> Iterator[Move]:
         yield _STAND_UP
     if me.has(*HOLDS):
         yield _action(table, me, library.find(me, "Escape"), is_common=True)
+    if _spells(me):
+        yield _cast(me)
     features = [chosen for chosen in _own(me) if _is_likely(table, me, chosen)]
     if any(
         ally.side == me.side and not ally.hidden and health.is_dying(ally)
         for ally in table.fighters
     ):
+        spells = (library.as_it_would_be_used(me, name) for name in _spells(me))
+        cures = [s for s in spells if s.action.heals and _can_pay(table, me, s)]
+        for name, _ in cures[:_MOST_HEALING_SPELLS]:
+            yield next(_spell(table, me, library.base_name(name)))
         for chosen in (chosen for chosen in _own(me) if chosen.action.heals):
             yield _action(table, me, chosen)
             if not _takes_more_than_a_patient(chosen):
@@ -75,7 +87,51 @@ def _likely(table: D20Table, me: D20Creature) -> Iterator[Move]:
 
 
 def _own(me: D20Creature) -> Iterator[Named]:
-    return (Named(name, action) for name, action in library.actions(me).items() if action.is_chosen)
+    """Yield what a creature can choose, apart from the spells that it lists."""
+    own = library.of(me)
+    return (
+        Named(n, action)
+        for n, action in own.actions.items()
+        if action.is_chosen and not own.spell(n)
+    )
+
+
+def _spells(me: D20Creature) -> list[str]:
+    own = library.of(me)
+    names = (name for name in own.sources if own.actions[name].is_chosen and own.spell(name))
+    return sorted(names, key=lambda name: (own.actions[name].level, name))
+
+
+def _cast(me: D20Creature) -> Move:
+    def rule(table: D20Table, me: D20Creature) -> None:
+        spells = (library.as_it_would_be_used(me, name) for name in _spells(me))
+        if not any(_can_pay(table, me, spell) for spell in spells):
+            raise Refused(f"{me.name} has no spell to cast now.")
+
+    return Move(_CAST, rule, caption="Cast", asks=f"What does {me.name} cast?")
+
+
+def _can_pay(table: D20Table, me: D20Creature, spell: Named) -> bool:
+    has_time = economy.left(table, me, spell.action.cost) and economy.may_cast(table, me, spell)
+    return bool(has_time) and uses.is_ready(me, spell)
+
+
+def _spell(table: D20Table, me: D20Creature, name: str) -> Iterator[Move]:
+    """Yield a spell's move and, if the slot changes what it does, one under it for each level."""
+    own, action = library.of(me), library.as_it_would_be_used(me, name).action
+    level = f"level {action.level}" if action.level else "cantrip"
+    ends = ", ends concentration" if action.concentration and me.has(CONCENTRATING) else ""
+    move = _action(table, me, Named(name, action))
+    move = replace(move, caption=f"{name} ({level}{ends})", under=_CAST)
+    levels = casting.open_levels(me, name) if casting.scales(me, name) else []
+    if len(levels) < 2:
+        yield move
+        return
+    yield replace(move, asks=f"At which level does {me.name} cast {name}?")
+    for slot in levels:
+        upcast = Named(f"{name} (level {slot})", own.at_level(name, slot).action)
+        caption = f"Level {slot} ({uses.left(me, known.slot_name(slot))} left)"
+        yield replace(_action(table, me, upcast), caption=caption, under=move.label)
 
 
 def _is_likely(table: D20Table, me: D20Creature, chosen: Named) -> bool:

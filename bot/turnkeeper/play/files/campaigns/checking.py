@@ -5,15 +5,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from turnkeeper.play.engine.homebrew import MOST_ENTRIES
 from turnkeeper.play.files import bestiary_files, dry_run, json_files, validation
 from turnkeeper.play.files.json_files import Document, listed, reading
 from turnkeeper.play.files.maps import imports as map_imports
 from turnkeeper.play.files.random_tables.exports import tables_in
-from turnkeeper.play.files.schema import AnyEntry, EncounterEntry, Export, export_type
+from turnkeeper.play.files.schema import (
+    AnyEntry,
+    EncounterEntry,
+    Export,
+    HomebrewEntry,
+    export_type,
+)
 from turnkeeper.store.records import new_id
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.state import PARTY
+from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.refusal import Refused
 
 from . import pauses
@@ -25,7 +33,7 @@ MOST_FIGHTS = 1000
 MOST_ASKS = 5000
 MOST_LOOSE_ITEMS = 10 * limits.ITEMS_IN_A_PILE
 
-_READ_APART = ("characters", "retired", "bestiary", "random_tables", "maps", "log")
+_READ_APART = ("characters", "retired", "bestiary", "random_tables", "homebrew", "maps", "log")
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,7 @@ def read(data: bytes) -> CheckedExport:
             "retired": _characters(rules, document, "retired"),
             "bestiary": bestiary_files.monsters_in(rules, document),
             "random_tables": tables_in(document),
+            "homebrew": _homebrew(rules, document),
             "maps": map_imports.maps_in(document),
         }
     )
@@ -75,6 +84,18 @@ def read(data: bytes) -> CheckedExport:
     if log.fault:
         raise log.fault
     return CheckedExport(export.model_copy(update={"encounters": fights}), log, ids)
+
+
+def _homebrew(rules: AnyRuleset, document: Document) -> tuple[HomebrewEntry, ...]:
+    found: dict[tuple[str, bool], HomebrewEntry] = {}
+    for written in listed({"homebrew": []} | document, "homebrew", MOST_ENTRIES):
+        with reading("homebrew"):
+            entry = json_files.validated(HomebrewEntry, written)
+            validation.name(entry.name)
+            rules.read_homebrew(entry.name, entry.text)
+            is_new = found.setdefault((fold(entry.name), entry.waiting), entry) is entry
+            validation.require(is_new, f"{entry.name} is there twice.")
+    return tuple(found.values())
 
 
 def _head(rules: AnyRuleset, document: Document) -> Export[Any, Any]:

@@ -11,6 +11,7 @@ from turnkeeper.play.files.schema import (
     AnyEntry,
     AskEntry,
     EncounterEntry,
+    HomebrewEntry,
     MonsterEntry,
     PileEntry,
     entry_type,
@@ -21,6 +22,7 @@ from turnkeeper.store.records import (
     AnyCharacter,
     Ask,
     Encounter,
+    Homebrew,
     Monster,
     Pile,
     SavedTable,
@@ -54,6 +56,7 @@ def head(context: PlayContext, backgrounds: Mapping[str, bytes], public: Set[int
     piles = sorted(records.all(Pile).values(), key=lambda each: each.channel_id or 0)
     asks = sorted(records.all(Ask).values(), key=attrgetter("tested"))
     random_tables = (each.random_table for each in records.all(SavedTable).values())
+    own = sorted(records.all(Homebrew).values(), key=attrgetter("name", "waiting"))
     maps = map_exports.entries(context, encounters, backgrounds)
     fight_of = map_exports.fights_by_member([each.fight.members for each in encounters])
 
@@ -76,6 +79,7 @@ def head(context: PlayContext, backgrounds: Mapping[str, bytes], public: Set[int
         piles=tuple(_pile(context, each, encounters) for each in piles if each.items),
         bestiary=tuple(MonsterEntry(name=m.name, stats=m.stats, orders=m.orders) for m in monsters),
         random_tables=tuple(sorted(random_tables, key=lambda each: fold(each.name))),
+        homebrew=tuple(HomebrewEntry(name=h.name, text=h.text, waiting=h.waiting) for h in own),
         maps=maps,
     )
     return export.model_dump_json(indent=2)

@@ -20,7 +20,16 @@ from turnkeeper.play.files.maps.imports import MOST_MAPS
 from turnkeeper.play.history import log
 from turnkeeper.store.queries import campaigns, steps
 from turnkeeper.store.queries.steps import StoredStep
-from turnkeeper.store.records import Ask, Character, Encounter, Monster, Pile, SavedMap, SavedTable
+from turnkeeper.store.records import (
+    Ask,
+    Character,
+    Encounter,
+    Homebrew,
+    Monster,
+    Pile,
+    SavedMap,
+    SavedTable,
+)
 from turnkeeper.store.stored_events import write_events
 from turnkeeper_rules.refusal import Refused
 
@@ -49,7 +58,7 @@ async def export(pipeline: Pipeline, caller: Caller, room: int = UPLOAD_BYTES) -
         context.require_gm("export the campaign")
         played_in = await campaigns.played_in(context.records.connection, context.campaign.id)
         public = context.shared(played_in)
-        for kind in (Character, Encounter, Ask, Pile, Monster, SavedTable):
+        for kind in (Character, Encounter, Ask, Pile, Monster, SavedTable, Homebrew):
             await context.records.read(kind)
         jpegs = await map_exports.gather(context)
         left_out, last = await steps.count_and_last(context.records.connection, context.campaign.id)

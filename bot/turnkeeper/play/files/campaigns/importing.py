@@ -25,6 +25,7 @@ from turnkeeper.store.records import (
     Campaign,
     Character,
     Encounter,
+    Homebrew,
     Monster,
     Pile,
     SavedBoard,
@@ -137,6 +138,8 @@ async def _add_records(context: PlayContext, checked: CheckedExport) -> None:
         records.add(Monster(name=monster.name, stats=monster.stats, orders=monster.orders))
     for random_table in export.random_tables:
         records.add(SavedTable(random_table=random_table))
+    for entry in export.homebrew:
+        records.add(Homebrew(name=entry.name, text=entry.text, waiting=entry.waiting))
     _add_piles(context, checked, fights)
 
 

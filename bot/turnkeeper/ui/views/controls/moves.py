@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from turnkeeper.play.combat import buttons
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.moves import catalog
+from turnkeeper.play.moves import catalog, presses
 from turnkeeper.play.moves.move import Move, Verdict
 from turnkeeper.play.moves.presses import Press, stamp
 from turnkeeper.ui.reply import Button, Field, Form, Menu, Reply
@@ -47,6 +47,20 @@ def panel(context: PlayContext, token: str, actor_id: str, *, replaces: bool = F
     words = md("What does **{}** do?" if moves else "**{}** can do nothing more now.", actor.name)
     key = md("-# {} marks what this turn has no room for.", _OVER) if over else None
     return Reply(lines((words, key)), rows=rows, private=True, replaces=replaces)
+
+
+def submenu(context: PlayContext, press: Press) -> Reply:
+    """Show the moves that are under another, and can be made now."""
+    actor, parent = presses.find(context, press)
+    possible = catalog.possible(context.table, actor, parent.label)
+    labels = {
+        move.key: f"{_OVER} " * (verdict is Verdict.GOES_OVER) + move.shown
+        for move, verdict in possible
+    }
+    wanted = len(labels) if parent.under else 0
+    words = md("{}", parent.asks) if labels else md("None of those can be done now.")
+    more = md("-# A command can name the rest.") if len(labels) > _ROWS * CHOICES else None
+    return Reply(lines((words, more)), rows=_rows(labels, wanted, press), private=True)
 
 
 def between_turns(context: PlayContext) -> list[Button]:

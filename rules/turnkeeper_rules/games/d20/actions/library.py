@@ -12,18 +12,21 @@ from turnkeeper_rules.core.parsing.names import fold, matches, pick
 from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import content, notes
-from turnkeeper_rules.games.d20.compendium import known
+from turnkeeper_rules.games.d20.compendium import entries, known
+from turnkeeper_rules.games.d20.compendium.known import Carried, Known
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, named
 
 from . import does, model
 from .formulas import Formula
 from .model import BONUS_ACTION, PASSIVE, Action, AttackRoll, Deal, Give, When
 from .steps.beings import Become, Summon
+from .steps.casting_time import Takes
 
 OFF_HAND = "Off-hand "
 
 _CHOICE = re.compile(r"(.+?) \(([^()0-9]+)\)( \(level [1-9]\))?")
-_UPCAST = re.compile(r"(.+) \(level ([1-9])\)")
+_UPCAST = re.compile(r"(.+) \((?:level ([1-9])|ritual)\)")
+_RITUAL_TIME = Takes(minutes=10)
 
 
 class Named(NamedTuple):
@@ -40,11 +43,10 @@ OLD_SCHOOL_STRIKE = UNARMED_STRIKE._replace(
 class Repertoire:
     """The actions and counters of every sheet that has the same stats, and is granted the same."""
 
-    def __init__(self, stats: Stats, grants: Grants = ()) -> None:
-        self.stats, listed = (
-            stats,
-            [*known.on_sheet(stats, "feature"), *known.on_sheet(stats, "spell")],
-        )
+    def __init__(self, stats: Stats, grants: Grants = (), homebrew: Carried = ()) -> None:
+        self.stats, self.spells = stats, known.on_sheet(stats, "spell", homebrew)
+        self.features = known.on_sheet(stats, "feature", homebrew)
+        listed = [*self.features, *(spell for spell in self.spells if spell.is_prepared)]
         written = {**named(stats, ACTION), **dict(grants)}
         self.sources = {
             name: source for source in listed for name in source.entry.does if name not in written
@@ -56,7 +58,7 @@ class Repertoire:
             name: known.text_of(k, name, stats) for name, k in self.sources.items()
         }
         own = {name: does.read_limit(text) for name, text in named(stats, COUNTER).items()}
-        self.counters = dict(known.counters(stats)) | own
+        self.counters = dict(known.counters(stats, listed)) | own
         limited = {name: action.limit for name, action in self.actions.items() if action.limit}
         self.limits = limited | self.counters
         self._all_texts, self._upcast = " ".join(self.texts.values()), dict[str, Action]()
@@ -69,9 +71,19 @@ class Repertoire:
         if action := self.actions.get(name) or self._upcast.get(name):
             return action
         found = _UPCAST.fullmatch(name)
-        if found and (source := self.sources.get(found[1])):
+        if not (found and (source := self.sources.get(found[1]))):
+            return None
+        if found[2] and source.takes_slot and int(found[2]) >= (source.entry.level or 0):
             self._upcast[name] = known.action_of(source, found[1], self.stats, int(found[2]))
+        elif not found[2] and source.entry.ritual and source.takes_slot:
+            plain = self.actions[found[1]]
+            self._upcast[name] = replace(plain, counter=None, steps=(*plain.steps, _RITUAL_TIME))
         return self._upcast.get(name)
+
+    def spell(self, name: str) -> Known | None:
+        """Return the listed spell that an action casts."""
+        source = self.sources.get(base_name(name))
+        return source if source and source.entry.kind == "spell" else None
 
     def at_level(self, name: str, level: int) -> Named:
         name = name if level == self.actions[name].level else f"{name} (level {level})"
@@ -100,15 +112,25 @@ class Repertoire:
 
 
 @lru_cache(maxsize=1024)
-def repertoire(stats: tuple[tuple[str, int | str], ...], grants: Grants = ()) -> Repertoire:
-    return Repertoire(dict(stats), grants)
+def repertoire(
+    stats: tuple[tuple[str, int | str], ...], grants: Grants = (), homebrew: Carried = ()
+) -> Repertoire:
+    return Repertoire(dict(stats), grants, homebrew)
 
 
 def of(creature: D20Creature) -> Repertoire:
     grants: Grants = ()
     for condition in creature.conditions:
         grants += condition.cause.grants if condition.cause else ()
-    return repertoire(tuple(creature.sheet.stats.items()), grants)
+    return repertoire(tuple(creature.sheet.stats.items()), grants, creature.sheet.homebrew)
+
+
+def spells(creature: D20Creature) -> list[Known]:
+    return of(creature).spells
+
+
+def as_ritual(name: str) -> str:
+    return f"{name} (ritual)"
 
 
 def base_name(name: str) -> str:
@@ -118,7 +140,7 @@ def base_name(name: str) -> str:
 
 def slots_left(creature: D20Creature) -> dict[int, int]:
     counters, used = of(creature).counters, creature.sheet.used
-    names = {level: known.slot_name(level) for level in range(1, known.HIGHEST_SLOT + 1)}
+    names = {level: known.slot_name(level) for level in range(1, entries.HIGHEST_SLOT + 1)}
     return {
         level: max(0, counters[name].most - used.get(name, 0))
         for level, name in names.items()
@@ -181,7 +203,8 @@ def find(creature: D20Creature, typed: str) -> Named:
     if typed in own:
         return as_it_would_be_used(creature, typed)
     if upcast := of(creature).get(typed):
-        return of(creature).at_level(base_name(typed), upcast.level or 0)
+        base = base_name(typed)
+        return Named(base if upcast == own.get(base) else typed, upcast)
     if not matches(typed, own) and (chosen := _with_choice(creature, typed)):
         return chosen
     if not same_as(typed, own) and (name := same_as(typed, noted(creature))):

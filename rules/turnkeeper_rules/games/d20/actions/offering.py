@@ -25,10 +25,12 @@ def common(table: D20Table, creature: D20Creature) -> dict[str, Action]:
 
 
 def names(table: D20Table, creature: D20Creature) -> list[str]:
-    """List every action, with features before attacks, and what is not chosen last."""
+    """List every action: features, attacks, what is not chosen, and spells last."""
     own = library.actions(creature)
     ranked = sorted(own, key=lambda name: (not own[name].is_chosen, own[name].bonus is not None))
-    return [*ranked, *library.noted(creature), *common(table, creature)]
+    spells = [name for name in ranked if library.of(creature).spell(name)]
+    ranked = [name for name in ranked if name not in spells]
+    return [*ranked, *library.noted(creature), *common(table, creature), *spells]
 
 
 def is_for_foes(action: Action) -> bool:

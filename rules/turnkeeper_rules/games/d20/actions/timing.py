@@ -1,11 +1,14 @@
-"""Actions that take longer than a turn."""
+"""Actions that take longer than a turn, and spells that only last."""
 
 from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
+from . import library
 from .library import Named
 from .notation import ROUNDS_IN
+from .run import Run, Targets
 from .steps.casting_time import Takes
 
 
@@ -17,3 +20,14 @@ def take_time(table: D20Table, user: D20Creature, chosen: Named) -> None:
     for creature in [*table.creatures.values()] if minutes else ():
         if creature.id in table.creatures and not table.in_combat(creature):
             conditions.run_out(table, table.current(creature), minutes * ROUNDS_IN["minute"])
+
+
+def show_duration(run: Run, targets: Targets) -> None:
+    """Count down a spell that is only a note, as a condition of its name."""
+    table, (name, action) = run.table, run.chosen
+    is_only_a_note = all(isinstance(step, Takes) for step in action.steps)
+    spell = library.of(run.user).spell(name)
+    if spell and action.rounds and is_only_a_note and not action.concentration:
+        lasting = Condition(spell.entry.name.lower(), action.rounds, cause=run.cause())
+        for bearer in [run.user] if action.area else targets:
+            conditions.give(table, table.current(bearer), lasting)

@@ -97,6 +97,7 @@ def react(table: D20Table, moment: Moment, chosen: Named) -> None:
     _require_will(table, user, chosen, [target])
     if action.once_per_turn:
         economy.use_once(table, user, economy.this_turn(table, name))
+    economy.note_cast(table, user, chosen)
     economy.pay(table, user, action.cost, action.legendary)
     turns.reveal(table, user)
     if action.trigger is None:
@@ -135,7 +136,8 @@ def _require_usable(
     takes_amount = action.heals is not None and action.heals.formula is None
     is_standard = library.standard().get(name) is action
     most = action.missiles[0] if action.missiles else action.most_targets
-    most = 1 if is_standard else most
+    is_for_one = not (most or action.area) and library.of(user).spell(name)
+    most = 1 if is_standard or is_for_one else most
     others = [target for target in targets if target.id != user.id]
     faults = {
         f"{name} is always at work, so it need not be used.": action.cost == PASSIVE,
@@ -241,6 +243,7 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
             and _may_lapse(table, user, action)
         ):
             lasting.tie_concentration(table, user)
+        timing.show_duration(run, targets)
         _tell_note(table, user, name, is_miss=bool(action.bonus) and not run.hit)
     if user.id in table.creatures:
         uses.spend(table, user, run.chosen, run.attack.amount or 1)
@@ -324,6 +327,11 @@ def _is_out_of_reach(
 
 def _tell_note(table: D20Table, user: D20Creature, name: str, *, is_miss: bool = False) -> None:
     """Remind the GM, once, of the part of an action that is not automated."""
-    text = str(user.sheet.stats.get(f"{NOTE} {name}", ""))
-    if text and (not is_miss or _MATTERS_ON_A_MISS.search(text)):
+    source = library.of(user).sources.get(library.base_name(name))
+    text = source.entry.note if source else str(user.sheet.stats.get(f"{NOTE} {name}", ""))
+    if not text or (is_miss and not _MATTERS_ON_A_MISS.search(text)):
+        return
+    if source and not source.entry.by_hand:
+        table.record_once(Remark(table.ref(user), f"has more to {source.entry.name}: {text}"))
+    else:
         table.record_once(LeftToGm(table.ref(user), name, text, tuple(notes.rolls_in(text))))

@@ -43,6 +43,10 @@ PLAYED = "played"
 _DASHED = "dashed"
 """The action went on a dash."""
 _MOST_MARKS = 400
+_SPELL, _SWIFT_SPELL = "cast a spell", "cast a bonus-action spell"
+_ONE_SPELL = (
+    "In a turn with a bonus-action spell, any other spell must be a cantrip that takes an action."
+)
 
 
 def left(table: D20Table, creature: D20Creature, cost: str) -> int:
@@ -85,6 +89,9 @@ def pay_for(
     The attacks of a multiattack can be made one at a time, and are then one action in all.
     """
     name, action = chosen
+    if not (anyway or may_cast(table, creature, chosen)):
+        raise Fixable(_ONE_SPELL, "Do it anyway", anyway=True)
+    note_cast(table, creature, chosen)
     if action.once_per_turn and not use_once(table, creature, this_turn(table, name)):
         table.record(WentOver(table.ref(creature), f"use of {name}"))
     if action.cost not in (ACTION, ONE_ATTACK) or not turns.is_up(table, creature):
@@ -97,6 +104,29 @@ def pay_for(
     if not (made and attacks_left(table, creature, names) is not None):
         pay(table, creature, ACTION, anyway=anyway)
     return list(parts)
+
+
+def may_cast(table: D20Table, caster: D20Creature, chosen: Named) -> bool:
+    """Check the rule on bonus-action spells, for a spell that a sheet lists."""
+    kind = _kind_of_spell(caster, chosen)
+    clashing = {_SWIFT_SPELL: (_SWIFT_SPELL, _SPELL), _SPELL: (_SWIFT_SPELL,)}.get(kind or "", ())
+    clashes = any(has_used(table, caster, this_turn(table, other)) for other in clashing)
+    return not clashes or is_old_school(table)
+
+
+def note_cast(table: D20Table, caster: D20Creature, chosen: Named) -> None:
+    if kind := _kind_of_spell(caster, chosen):
+        mark(table, caster, this_turn(table, kind))
+
+
+def _kind_of_spell(caster: D20Creature, chosen: Named) -> str | None:
+    """A cantrip that takes an action goes with any other spell, and so is of no kind."""
+    name, action = chosen
+    if action.level is None or not library.of(caster).spell(name):
+        return None
+    if action.cost == BONUS_ACTION:
+        return _SWIFT_SPELL
+    return _SPELL if action.level or action.cost != ACTION else None
 
 
 def note_made(table: D20Table, creature: D20Creature, part: Named) -> None:
@@ -129,6 +159,8 @@ def can_trigger(table: D20Table, creature: D20Creature, chosen: Named) -> bool:
     """Check that a triggered action can be paid for. The bot never goes over by itself."""
     name, action = chosen
     if action.once_per_turn and this_turn(table, name) in _used(table, creature):
+        return False
+    if not may_cast(table, creature, chosen):
         return False
     if action.cost == FREE:
         return not table.rules.is_down(creature)

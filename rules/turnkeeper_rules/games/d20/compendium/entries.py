@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.games.d20 import content
 
+from . import numbers
+
 Kind = Literal["spell", "feature"]
+KINDS: tuple[Kind, ...] = ("spell", "feature")
+HIGHEST_SLOT = 9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +44,15 @@ class Entry:
         }
         return cls(**{**data, **lists, "name": name, "does": named})
 
+    @property
+    def kind(self) -> Kind:
+        return "feature" if self.level is None else "spell"
+
+    def filled(self, text: str, figures: numbers.Numbers, slot: int) -> str:
+        """Return one of its `does` in a caster's figures, for a spell with its level."""
+        text = numbers.filled(text, {**figures, "slot": slot, "up": slot - (self.level or 0)})
+        return text if self.level is None else f"level {slot}, {text}".removesuffix(", ")
+
 
 @cache
 def every(kind: Kind) -> Mapping[str, Entry]:
@@ -50,6 +63,7 @@ def find(kind: Kind, name: str) -> Entry | None:
     return _by_key(kind).get(key_of(name))
 
 
+@lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """Books differ in their hyphens, slashes and apostrophes."""
     return "".join(filter(str.isalnum, fold(name)))

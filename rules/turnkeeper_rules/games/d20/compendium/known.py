@@ -1,7 +1,7 @@
 """What the names of spells and features on a sheet come to, in that sheet's own numbers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,11 +9,16 @@ from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.model import Action, Limit
+from turnkeeper_rules.refusal import Refused
 
-from . import entries, numbers
+from . import entries, homebrew, numbers
 from .entries import Entry, Kind
 
-HIGHEST_SLOT = 9
+Carried = tuple[tuple[str, str], ...]
+"""The name and the text of each homebrew entry on a sheet."""
+
+HOMEBREW, UNPREPARED = "homebrew", "unprepared"
+MOST_LISTED = 400
 
 _LISTED = re.compile(r"\s*([^,()]*[^,()\s])\s*(?:\(([^()]*)\))?")
 _LEVEL = re.compile(r"level ([1-9])")
@@ -35,6 +40,10 @@ class Known(NamedTuple):
         return bool(self.entry.level) and not (self.limit or "at will" in self.terms)
 
     @property
+    def is_prepared(self) -> bool:
+        return UNPREPARED not in self.terms
+
+    @property
     def level(self) -> int | None:
         return int(found[1]) if (found := _LEVEL.search(self.terms)) else self.entry.level
 
@@ -51,12 +60,27 @@ def named(kind: Kind, typed: str) -> Entry:
 
 def written(kind: Kind, typed: str) -> str:
     """Return a typed list in the spelling that a sheet keeps."""
-    terms = {named(kind, name).name: said.strip().lower() for name, said in listed(typed)}
+    terms = {}
+    if len(found := listed(typed)) > MOST_LISTED:
+        raise Refused(f"A sheet lists {MOST_LISTED} {kind}s. Leave some out.")
+    for name, said in found:
+        said = " ".join(said.lower().split())
+        terms[homebrew.name_of(name) if HOMEBREW in said else named(kind, name).name] = said
+    return joined(terms)
+
+
+def joined(terms: Mapping[str, str]) -> str:
     return ", ".join(f"{name} ({said})" if said else name for name, said in terms.items())
 
 
-def on_sheet(stats: Stats, kind: Kind) -> list[Known]:
-    found = ((entries.find(kind, name), terms) for name, terms in listed(stats.get(f"{kind}s")))
+def on_sheet(stats: Stats, kind: Kind, carried: Carried = ()) -> list[Known]:
+    """List a sheet's spells or features. Its homebrew wins over the compendium."""
+    read = (homebrew.read(name, text) for name, text in carried)
+    own = {entries.key_of(entry.name): entry for entry in read if entry.kind == kind}
+    found = (
+        (own.get(entries.key_of(name)) or entries.find(kind, name), terms)
+        for name, terms in listed(stats.get(f"{kind}s"))
+    )
     return [Known(entry, terms) for entry, terms in found if entry]
 
 
@@ -64,25 +88,22 @@ def slot_name(level: int) -> str:
     return f"Slots {level}"
 
 
-def counters(stats: Stats) -> Iterator[tuple[str, Limit]]:
+def counters(stats: Stats, sources: Iterable[Known]) -> Iterator[tuple[str, Limit]]:
     """Yield the slots, and whatever the spells and features count."""
     for level, count in enumerate(re.findall("[0-9]+", str(stats.get("slots", ""))), 1):
         if int(count):
             yield slot_name(level), Limit(int(count), "long")
-    for spell in on_sheet(stats, "spell"):
-        if spell.limit:
-            yield spell.entry.name, spell.limit
-    for feature in on_sheet(stats, "feature"):
-        for name, text in feature.entry.counters.items():
+    for source in sources:
+        if source.limit and source.entry.kind == "spell":
+            yield source.entry.name, source.limit
+        for name, text in source.entry.counters.items():
             yield name, does.read_limit(numbers.filled(text, numbers.of(stats)))
 
 
 def text_of(known: Known, name: str, stats: Stats, level: int | None = None) -> str:
     """Return the `does` of one of an entry's actions. For a spell, `level` is that of its slot."""
-    base, level = known.entry.level, level or known.level or 0
-    given = numbers.of(stats) | {"slot": level, "up": level - (base or 0)}
-    text = numbers.filled(known.entry.does[name], given)
-    return text if base is None else f"level {level}, {text}".removesuffix(", ")
+    entry = known.entry
+    return entry.filled(entry.does[name], numbers.of(stats), level or known.level or 0)
 
 
 def action_of(known: Known, name: str, stats: Stats, level: int | None = None) -> Action:
