@@ -58,7 +58,16 @@ class Rig:
     async def slash(self, user: User, channel: Channel, command: str, **options: object) -> float:
         """Seconds from the gateway's event to the reply. What follows the reply is waited out."""
         data = inputs.command_data(self._commands, command, options)
-        kind = discord.InteractionType.application_command
+        return await self._send(discord.InteractionType.application_command, user, channel, data)
+
+    async def suggest(self, user: User, channel: Channel, command: str, **typed: str) -> float:
+        """Seconds from the gateway's event to the suggestions for one option."""
+        data = inputs.command_data(self._commands, command, typed, focused=next(iter(typed)))
+        return await self._send(discord.InteractionType.autocomplete, user, channel, data)
+
+    async def _send(
+        self, kind: discord.InteractionType, user: User, channel: Channel, data: dict[str, Any]
+    ) -> float:
         event = Answer(self._world, kind, user, channel, data).payload()
         async_context.set(self._wire)
         self._wire.replied = asyncio.get_running_loop().create_future()
@@ -69,7 +78,7 @@ class Rig:
         await asyncio.gather(*(asyncio.all_tasks() - others))
         # A command with secret options is answered in private too, but is then posted.
         if message.get("flags", 0) & _EPHEMERAL and not self._posted:
-            raise RuntimeError(f"/{command} was refused: {message['content']}")
+            raise RuntimeError(f"/{data['name']} was refused: {message['content']}")
         return replied - self.started
 
     async def fight(self, creatures: int) -> "Fight":

@@ -142,7 +142,8 @@ async def test_lookup_words_a_spell_and_copies_it(server, ada):
     shown = await ada("lookup", name="fireball")
     assert "DC 15 Dexterity save. If it fails, it takes 8d6 fire damage" in shown
     assert "9d6 fire at level 4" in shown
-    await server.gm.submit(await server.gm.click(shown, "Copy"), name="Big Bang")
+    form = await server.gm.click(await server.gm("lookup", name="fireball"), "Copy")
+    await server.gm.submit(form, name="Big Bang")
     assert "8d6 fire" in await ada("lookup", name="Big Bang")
     assert "disadvantage on attacks" in await ada("lookup", name="blinded")
     assert "AC 15" in await server.gm("lookup", name="Troll")
@@ -193,8 +194,8 @@ async def test_a_file_of_printed_and_written_entries(server, ada):
 
 async def test_an_export_has_slots_and_homebrew_and_comes_back(server, ada):
     await ada("cast", spell="Hop")
-    export = await server.export()
+    export = json.loads(await server.export())
     assert export["characters"][0]["slots"] == {"1": 0, "2": 1, "3": 1, "4": 1}
     other = server.channel_for(server.gm, ada)
     await server.gm("campaign import", file=("c.json", json.dumps(export).encode()), where=other)
-    assert (await server.export(other))["homebrew"] == export["homebrew"] != []
+    assert json.loads(await server.export(other))["homebrew"] == export["homebrew"] != []

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import counted, listing
-from turnkeeper_rules.games.d20.actions import does
+from turnkeeper_rules.games.d20.actions import does, zone_details
 from turnkeeper_rules.games.d20.actions.model import FREE, LEGENDARY, PASSIVE
 from turnkeeper_rules.games.d20.actions.notation import (
     ROUNDS_IN,
     UNTIL,
-    ZONE_MOMENTS,
     Harm,
     Line,
 )
@@ -90,9 +89,7 @@ def _header(line: Line) -> Iterator[str]:
 def _body(line: Line) -> Iterator[str]:
     who = "its user" if line.on_self and not line.area else "a target"
     if zone := line.zone:
-        moments = listing([ZONE_MOMENTS[moment] for moment in zone.acts_on], "or")
-        acts = f", and acts on {moments}" if moments else ""
-        yield f"The area stays{' as rough ground' * zone.rough}{acts}."
+        yield f"The area stays, as a {zone_details.in_words(zone)}."
     if line.only:
         yield f"It affects a target only {listing(line.only)}."
     if line.bonus:
