@@ -23,6 +23,7 @@ from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NOTE, named
 _SECTIONS = ("special_abilities", "actions", "reactions", "legendary_actions")
 _FIGURE = re.compile(r"\b[0-9]+d[0-9]+(?:[-+][0-9]+\b(?!d))?|\bdc [0-9]+|recharge [2-6]")
 _DISTANCE = re.compile(r"\b(?:reach|range|cone|line|radius|emanation|cube) ([0-9]+)(?:/([0-9]+))?")
+_AFTER_THE_FIGHT = re.compile(r"[0-9]+d[0-9]+\)? (?:days|hours|years)")
 _INCLUDED = "included in the attack"
 
 
@@ -68,7 +69,7 @@ def _action_faults(features: list[Entry], stats: Stats) -> Iterator[str]:
     has = set(_FIGURE.findall(_plain(" | ".join(texts))))
     whole = " | ".join(map(_words_of, features))
     for feature in features:
-        words, title = _words_of(feature), feature["name"]
+        words, title = _AFTER_THE_FIGHT.sub("", _words_of(feature)), feature["name"]
         if _INCLUDED in words or "spellcasting" in feature:
             continue
         name = library.same_as(title.partition(" (")[0], actions)
@@ -87,7 +88,7 @@ def _action_faults(features: list[Entry], stats: Stats) -> Iterator[str]:
 def _spell_faults(casting: Entry, stats: Stats) -> Iterator[str]:
     given = numbers.of(stats)
     for key, ours in (("level", "level"), ("dc", "dc"), ("modifier", "attack")):
-        if key in casting and casting[key] != given[ours]:
+        if casting.get(key) and casting[key] != given[ours]:
             yield f"spell {ours} is {given[ours]}, not {casting[key]}"
     slots = "/".join(str(count) for count in casting.get("slots", {}).values() if count)
     if slots and stats.get("slots") != slots:
@@ -129,7 +130,8 @@ def main() -> None:
     for heading, found in (("Left to the GM", left), ("Differing from the source", wrong)):
         lines = [f"  {name}: {'; '.join(parts)}" for name, parts in found.items() if parts]
         print(f"{heading}: {len(lines)} of {len(sources)}", *lines, sep="\n")
-    print(f"{sum(not parts for parts in left.values())} of {len(sources)} have nothing left over.")
+    whole = sum(not (left[name] or wrong[name]) for name in left)
+    print(f"{whole} of {len(sources)} agree with the source, and have nothing left over.")
     parser.exit(any(wrong.values()))
 
 
