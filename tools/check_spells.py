@@ -29,6 +29,10 @@ _DICE = re.compile(r"(\d+)d(\d+)")
 
 CORRECTED = {
     ("Flame Strike", "area"): "40 ft is its height",
+    ("Fire Storm", "area"): "it is ten cubes of 10 ft, which the bot lays as one block",
+    ("Wall of Ice", "area"): "the sphere is only one of its shapes",
+    ("Symbol", "area"): "10 ft is the size of the glyph, and 60 that of its effect",
+    ("Conjure Elemental", "area"): "the cube is what the elemental comes out of",
 }
 """Where the database's figure is not what the spell's own text says."""
 WRITTEN_OTHERWISE = {
@@ -36,6 +40,11 @@ WRITTEN_OTHERWISE = {
     ("Mirage Arcane", "area"): "the note has it in miles",
     ("Produce Flame", "range"): "it is that of the throw",
     ("Shillelagh", "range"): "what is touched is the caster's own weapon",
+    ("Guardian of Faith", "area"): "a Large guardian and 10 ft around it make a 30 ft square",
+    ("Spiritual Weapon", "range"): "the weapon reaches 5 ft further",
+    ("Arcane Sword", "range"): "the sword reaches 5 ft further",
+    ("Glyph of Warding", "range"): "what is touched is a surface",
+    ("Symbol", "range"): "what is touched is a surface",
 }
 """Where an entry gets the same result from another figure."""
 
@@ -74,7 +83,9 @@ def _extent(source: Source, entry: Entry, action: Action, texts: str) -> Iterato
     reach = action.range[0] if action.range else action.reach
     feet = re.fullmatch(r"(\d+) feet", source["range"])
     if feet or source["range"] == "Touch":
-        if reach != (int(feet[1]) if feet else 5):
+        # It may be that of a jump, or of an action that the spell grants.
+        inner = map(int, re.findall(r"(?:teleports|range) (\d+)", "" if reach else texts))
+        if (int(feet[1]) if feet else 5) not in (reach, *inner):
             yield "range", source["range"], reach
     elif source["range"] == "Self" and reach:
         yield "range", "Self", reach
