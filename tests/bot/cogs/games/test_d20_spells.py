@@ -98,7 +98,7 @@ async def test_a_ritual_takes_time_and_no_slot(server, ada):
     ]
     assert await slots(server) == [1, 1, 1, 1]
     await fight(server)
-    await ada.refused("cast", "no spell", spell="Omen (ritual) x")
+    await ada.refused("cast", "no choice such as", spell="Omen (ritual)")
     await ada("cast", spell="Omen")
     assert await slots(server) == [0, 1, 1, 1]
 
@@ -199,3 +199,12 @@ async def test_an_export_has_slots_and_homebrew_and_comes_back(server, ada):
     other = server.channel_for(server.gm, ada)
     await server.gm("campaign import", file=("c.json", json.dumps(export).encode()), where=other)
     assert json.loads(await server.export(other))["homebrew"] == export["homebrew"] != []
+
+
+async def test_a_summoning_takes_the_creature_in_brackets(server, ada):
+    await ada("spell add", name="Conjure Animals")
+    await fight(server)
+    await ada("cast", spell="conjure animals (Brown Bear)", level=4, faces=[5, 5])
+    fighters = (await server.context()).table.fighters
+    assert sum("Brown Bear" in fighter.name for fighter in fighters) == 2
+    assert await slots(server) == [1, 1, 1, 0]

@@ -1,11 +1,18 @@
 """Which of its spells a caster means, and at what level."""
 
+import re
+
 from turnkeeper_rules.core.parsing.names import fold, matches, pick
+from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.games.d20.compendium import entries, numbers
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Fixable, Refused
 
 from . import library
+from .steps.beings import Become, Summon
+
+_WITH_CHOICE = re.compile(r"(.+) \(([^()]+)\)")
+"""Such as `Polymorph (Brown Bear)`."""
 
 
 def castable(creature: D20Creature) -> list[str]:
@@ -15,14 +22,26 @@ def castable(creature: D20Creature) -> list[str]:
 
 def meant(table: D20Table, caster: D20Creature, typed: str, level: int | None) -> str:
     """Return the name of the action that casts a spell. Without a level, a ritual is one."""
-    own, name = library.of(caster), _way(caster, typed)
+    found = _WITH_CHOICE.fullmatch(typed.strip())
+    if not found or matches(typed, castable(caster)):
+        name = _way(caster, typed)
+        return name + _how(table, caster, name, level)
+    name = _way(caster, found[1])
+    if not library.actions(caster)[name].has(Summon, Become):
+        raise Refused(f"{name} has no choice such as {quote(found[2])}. Leave out the brackets.")
+    return f"{name} ({found[2]}){_how(table, caster, name, level)}"
+
+
+def _how(table: D20Table, caster: D20Creature, name: str, level: int | None) -> str:
+    """Return what follows a spell's name to say how it is paid for, or refuse."""
+    own = library.of(caster)
     source, lowest = own.sources.get(name), own.actions[name].level or 0
-    if level is None and own.get(library.as_ritual(name)) and not table.in_combat(caster):
-        return library.as_ritual(name)
+    if level is None and own.get(name + library.RITUAL) and not table.in_combat(caster):
+        return library.RITUAL
     if source is None or not source.takes_slot:
         if level not in (None, lowest):
             raise Refused(f"{name} takes no slot of {caster.name}'s. Send it without “level”.")
-        return name
+        return ""
     if level is not None and level < lowest:
         raise Refused(f"{name} is of level {lowest}, so it needs a slot of that level or higher.")
     slots = library.slots_left(caster)
@@ -32,7 +51,7 @@ def meant(table: D20Table, caster: D20Creature, typed: str, level: int | None) -
         raise Refused(f"{caster.name} has no slot of level {lowest} or higher left, for {name}.")
     if level is not None and not slots.get(level):
         raise Refused(f"{caster.name} has no slot of level {level} left.")
-    return name if level is None else f"{name} (level {level})"
+    return "" if level is None else f" (level {level})"
 
 
 def open_levels(caster: D20Creature, name: str) -> list[int]:

@@ -22,9 +22,9 @@ from .model import BONUS_ACTION, PASSIVE, Action, AttackRoll, Deal, Give, When
 from .steps.beings import Become, Summon
 from .steps.casting_time import Takes
 
-OFF_HAND = "Off-hand "
+OFF_HAND, RITUAL = "Off-hand ", " (ritual)"
 
-_CHOICE = re.compile(r"(.+?) \(([^()0-9]+)\)( \(level [1-9]\))?")
+_CHOICE = re.compile(r"(.+?) \(([^()0-9]+)\)( \((?:level [1-9]|ritual)\))?")
 _UPCAST = re.compile(r"(.+) \((?:level ([1-9])|ritual)\)")
 _RITUAL_TIME = Takes(minutes=10)
 
@@ -127,10 +127,6 @@ def of(creature: D20Creature) -> Repertoire:
 
 def spells(creature: D20Creature) -> list[Known]:
     return of(creature).spells
-
-
-def as_ritual(name: str) -> str:
-    return f"{name} (ritual)"
 
 
 def base_name(name: str) -> str:
