@@ -42,7 +42,7 @@ async def cast(fight: Fight, spell: str) -> float:
 async def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         async with open_rig(Path(folder, "spells.db")) as rig:
-            await (await rig.fight(2)).attack()
+            await (await rig.fight(10)).attack()
             met = [not entries.every.cache_info().currsize]
             print(f"Start-up and another game load {'no ' * met[0]}entries.")
             plain, magic = [await Fight(rig).set_up(0, on_map=False) for _ in range(2)]

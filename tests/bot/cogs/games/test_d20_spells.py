@@ -204,7 +204,7 @@ async def test_an_export_has_slots_and_homebrew_and_comes_back(server, ada):
 async def test_a_summoning_takes_the_creature_in_brackets(server, ada):
     await ada("spell add", name="Conjure Animals")
     await fight(server)
-    await ada("cast", spell="conjure animals (Brown Bear)", level=4, faces=[5, 5])
+    await ada("cast", spell="conjure animals (Brown Bear)", level=4, faces=[5])
     fighters = (await server.context()).table.fighters
     assert sum("Brown Bear" in fighter.name for fighter in fighters) == 2
     assert await slots(server) == [1, 1, 1, 0]

@@ -138,8 +138,8 @@ async def _add_records(context: PlayContext, checked: CheckedExport) -> None:
         records.add(Monster(name=monster.name, stats=monster.stats, orders=monster.orders))
     for random_table in export.random_tables:
         records.add(SavedTable(random_table=random_table))
-    for entry in export.homebrew:
-        records.add(Homebrew(name=entry.name, text=entry.text, waiting=entry.waiting))
+    for own in export.homebrew:
+        records.add(Homebrew(name=own.name, text=own.text, waiting=own.waiting))
     _add_piles(context, checked, fights)
 
 

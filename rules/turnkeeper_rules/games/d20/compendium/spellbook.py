@@ -63,13 +63,13 @@ def entries_named(creature: D20Creature) -> tuple[object, ...]:
     return tuple(filter(None, (stats.get("spells"), stats.get("features"))))
 
 
-def with_homebrew(creature: D20Creature, own: Texts) -> D20Creature:
+def with_homebrew(creature: D20Creature, texts: Texts) -> D20Creature:
     """Have a sheet carry the text of each of a campaign's entries that it lists."""
     sheet, carried = creature.sheet, {}
-    texts = {key_of(name): (name, text) for name, text in (*sheet.homebrew, *own.items())}
+    by_key = {key_of(name): (name, text) for name, text in (*sheet.homebrew, *texts.items())}
     for kind in KINDS:
         for name, _ in known.listed(sheet.stats.get(f"{kind}s")):
-            if (found := texts.get(key_of(name))) and homebrew.read(*found).kind == kind:
+            if (found := by_key.get(key_of(name))) and homebrew.read(*found).kind == kind:
                 carried[found[0]] = found[1]
             elif not entries.find(kind, name):
                 raise Refused(
