@@ -49,6 +49,8 @@ class Ploy(NamedTuple):
     """Less for what would look odd unless it is clearly best, such as a change of weapon."""
     is_last_resort: bool = False
     """It is used only when no other attack can be."""
+    is_harmless: bool = False
+    """It surely takes no health, so no duel is needed to find how much."""
     worth: float = 0
     """In turns of its user's own fighting, if a duel cannot show what it does."""
 

@@ -80,6 +80,8 @@ class Profile:
         uses = (actions(self.creature) or 1) // self.tactics.fewest_actions
 
         def harm(ploy: Ploy) -> float:
+            if ploy.is_harmless:
+                return 0
             at = Circumstances(None if ploy.is_ranged else ploy.best_within)
             once = sum(_duel(self, part, foe, _UNBEATABLE, at).harm for part in ploy.parts)
             return once * min(2, ploy.targets) * (1 if ploy.once else uses / ploy.pace)
@@ -188,7 +190,8 @@ def _duel(
 
     def strength(creature: AnyCreature) -> float:
         is_standing = turns.is_standing(start, creature)
-        return is_standing * (rules.health(creature).left + tactics.hidden_reserve(creature))
+        left = is_standing * (rules.health(creature).left + tactics.hidden_reserve(creature))
+        return left + rules.will_rise(creature)
 
     harm = in_all = lasting = 0.0
     left_as = defaultdict[Profile, float](float)

@@ -127,23 +127,27 @@ def _judge(table: AnyTable, creature: AnyCreature, is_secret: bool) -> Known:
     rules, settings = table.rules, tuple(table.options.items())
     share = _HEALTH[fights.health_word(table, creature)]
     reserve = rules.require_tactics().hidden_reserve(creature)
+    will_rise = rules.will_rise(creature)
     if is_secret:
         usual = duels.usual_foe(rules, settings).creature
         creature = replace(creature, sheet=usual.sheet, items=usual.items)
         reserve = min(0, reserve)
     profile, most = duels.profile(rules, settings, creature), rules.health(creature).most
-    left = max(1, round(share * most + reserve)) if share else 0
+    left = max(1, round(share * most + reserve)) if share else int(will_rise)
     return Known(creature, profile, (left, max(left, most)), profile.threat, None, is_secret)
 
 
 def known_foes(table: AnyTable, creature: AnyCreature, orders: Orders) -> list[AnyCreature]:
-    """List the standing foes that a creature knows of, and a fallen one that its GM has named."""
+    """List the known foes who stand or will rise, and a fallen one that the GM has named."""
     notices = table.rules.require_tactics().notices
     foes = [foe for foe in turns.each_foe_standing(table, creature) if notices(creature, foe)]
     foes = [foe for foe in foes if not table.rules.is_absent(foe)]
+    others = (c for c in table.fighters if c.side != creature.side and not c.hidden)
+    foes += filter(table.rules.will_rise, others)
     named = table.creatures.get(orders.target or "") if creature.is_monster else None
     if named and table.has_joined(named) and table.rules.is_down(named) and not named.has(DEAD):
-        foes += [named] if named.side != creature.side and not named.hidden else []
+        is_open = named.side != creature.side and not named.hidden
+        foes += [named] if is_open and named not in foes else []
     if not positions.is_on_map(table, creature):
         return foes
     if not creature.is_monster:

@@ -8,7 +8,7 @@ from turnkeeper_rules.core.interface.tactics import SHOT_FEET, Circumstances, Pl
 from turnkeeper_rules.core.interface.values import UNARMED, Attack
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
-from turnkeeper_rules.core.model.state import Condition, Item
+from turnkeeper_rules.core.model.state import Condition, Effect, Item
 from turnkeeper_rules.games.d20.actions import choosing, library, offering, uses, using
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import (
@@ -18,13 +18,18 @@ from turnkeeper_rules.games.d20.actions.model import (
     ONE_ATTACK,
     REACTION,
     Action,
+    Clause,
     Deal,
     Gain,
     LayZone,
+    OnSelf,
 )
 from turnkeeper_rules.games.d20.actions.run import Run
-from turnkeeper_rules.games.d20.effects import facts
+from turnkeeper_rules.games.d20.actions.steps.casting_time import Takes
+from turnkeeper_rules.games.d20.effects import facts, wards
+from turnkeeper_rules.games.d20.effects.conditions import flags
 from turnkeeper_rules.games.d20.effects.facts import Situation
+from turnkeeper_rules.games.d20.effects.vocabulary import COMPULSIONS
 from turnkeeper_rules.games.d20.options import ADVANTAGE, is_old_school
 from turnkeeper_rules.games.d20.sheet import ACTION as ACTION_STAT
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
@@ -36,6 +41,8 @@ from . import conditions, economy, morale
 _FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "wall": 30, "radius": 5, "cube": 5, "emanation": 5}
 """Without a map, an area catches one creature for each so many feet of its size."""
 _ZONE_TURNS = 2
+_MOST_LEVELS_RAISED = 2
+_EXTRA_ACTION = Gain("extra action")
 _ANIMAL_INTELLIGENCE = 3
 _BY_AN_ALLY = "ally next to target"
 
@@ -51,14 +58,18 @@ class D20Tactics(Tactics[Sheet, Item]):
 
     def for_duel(self, creature: D20Creature, left: int, most: int) -> D20Creature:
         """Leave out reactions and whatever else may be held back, which a foe cannot foresee."""
-        optional = {
-            f"{ACTION_STAT} {name}"
+        held_back = {
+            name
             for name, action in library.actions(creature).items()
             if action.trigger and (action.cost != FREE or not action.is_free)
         }
+        optional = {f"{ACTION_STAT} {name}" for name in held_back}
         stats = {key: value for key, value in creature.sheet.stats.items() if key not in optional}
-        borne = tuple(held for held in creature.conditions if held.name != CONCENTRATING)
-        return replace(creature, sheet=Sheet(hp=left, max_hp=most, stats=stats), conditions=borne)
+        listed = library.of(creature).sources
+        never = {name: "never" for name in held_back if name in listed}
+        borne = tuple(_in_a_duel(c) for c in creature.conditions if c.name != CONCENTRATING)
+        sheet = Sheet(hp=left, max_hp=most, stats=stats, reactions=never)
+        return replace(creature, sheet=sheet, conditions=borne)
 
     def hidden_reserve(self, creature: D20Creature) -> float:
         return creature.sheet.temp_hp
@@ -72,7 +83,8 @@ class D20Tactics(Tactics[Sheet, Item]):
         return min(turns, 2) if cause and (cause.save or cause.escape) else turns
 
     def ploys(self, table: D20Table, creature: D20Creature) -> list[Ploy]:
-        own = (Named(*pair) for pair in library.actions(creature).items() if pair[1].is_chosen)
+        actions = library.actions(creature).items()
+        own = (Named(name, a) for name, a in actions if a.is_chosen and not a.has(Takes))
         chosen = (*own, Named(UNARMED, library.UNARMED_STRIKE.action))
         return [ploy for named in chosen for ploy in _ways_to_use(creature, named)]
 
@@ -95,11 +107,14 @@ class D20Tactics(Tactics[Sheet, Item]):
             return False
         if action.concentration and creature.has(CONCENTRATING):
             return False
+        if wards.why_barred(creature, action) or _is_wasteful(creature, chosen, ploy):
+            return False
         if ploy.is_limited:
             needed = chosen, *(library.find(creature, part) for part in ploy.parts)
             if not all(uses.is_ready(creature, part) for part in needed):
                 return False
-        if ploy.worth:  # One more action is of use only after the first, with a foe at hand.
+        if _EXTRA_ACTION in action.steps:
+            # One more action is of use only after the first, with a foe at hand.
             return economy.has_attacked(table, creature) and not economy.left(
                 table, creature, ACTION
             )
@@ -140,7 +155,9 @@ class D20Tactics(Tactics[Sheet, Item]):
     ) -> None:
         feet, _, is_pressed = circumstances
         [chosen] = using.parts_of(duel, user, library.find(user, name), Attack())
-        action, first = chosen.action, chosen.action.steps[0]
+        # Nobody concentrates in a duel, so what concentration held would end at once.
+        action, first = replace(chosen.action, concentration=False), chosen.action.steps[0]
+        chosen = chosen._replace(action=action)
         if not facts.hold(action.facts, Situation(duel, user, target, action, feet)):
             return
         is_awkward = is_pressed and action.is_ranged(feet) and not is_old_school(duel)
@@ -219,7 +236,10 @@ def _ploy(chosen: Named) -> Ploy:
     repeats = action.missiles[0] if action.missiles else _ZONE_TURNS if _lingers(action) else 1
     normal = action.range[0] if action.range and action.is_ranged(None) else action.reach
     best_within = normal or (SQUARE_FEET if action.bonus and action.range else action.farthest)
-    is_extra = any(step == Gain("extra action") for step in action.steps)
+    is_extra = _EXTRA_ACTION in action.steps
+    deals = any(isinstance(step, Deal) and step.parts for step in action.every_step)
+    clauses = [step for step in action.every_step if isinstance(step, Clause)]
+    worth = 0 if deals else max((clause.worth for clause in clauses), default=0)
     return Ploy(
         name,
         (name,) * repeats,
@@ -235,8 +255,28 @@ def _ploy(chosen: Named) -> Ploy:
         goes_first=action.cost not in (ACTION, ONE_ATTACK, LEGENDARY) and not action.has(Deal),
         pace=action.legendary,
         appeal=0.3 if name == UNARMED else 1,
-        worth=float(is_extra),
+        is_harmless=not (deals or clauses),
+        worth=worth or float(is_extra),
     )
+
+
+def _is_wasteful(creature: D20Creature, chosen: Named, ploy: Ploy) -> bool:
+    """Check for what is at work already, or a higher slot that a spell would not repay."""
+    usual, action = library.actions(creature).get(ploy.name), chosen.action
+    causes = (held.cause for held in creature.conditions if held.cause)
+    if any(c.giver == creature.id and library.base_name(c.action) == ploy.name for c in causes):
+        return bool(ploy.worth) or action.has(OnSelf, LayZone)
+    if usual is None or (raised := (action.level or 0) - (usual.level or 0)) <= 0:
+        return False
+    is_no_better = replace(action, level=usual.level, counter=usual.counter) == usual
+    return is_no_better or raised > _MOST_LEVELS_RAISED
+
+
+def _in_a_duel(condition: Condition) -> Condition:
+    """A duel has no turns or sides, so losing control of either counts as being unable to act."""
+    is_lost = any(flags(condition, flag) for flag in (*COMPULSIONS, "changes sides", "no attacks"))
+    effect = condition.effect or Effect()
+    return replace(condition, effect=replace(effect, no_actions=True)) if is_lost else condition
 
 
 def _lingers(action: Action) -> bool:
