@@ -164,6 +164,12 @@ class Tactics(ABC, Generic[SheetT, ItemT]):
         """Do whatever comes before any choice, such as standing up."""
         return
 
+    def finish_off(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], may_spend: bool
+    ) -> bool:
+        """Keep down a fallen foe that will rise. Return whether anything was tried."""
+        return False
+
     def bide(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> bool:
         """Put the rest of a turn to some use. Return whether there was any."""
         return False

@@ -14,6 +14,7 @@ from .actions import uses
 from .actions.notation import ROUNDS_IN
 from .combat import health, vitality
 from .combat.conditions import ease_exhaustion, get_up_at_leisure
+from .effects.conditions import flags
 from .events import Remark
 from .options import is_old_school
 from .sheet import D20Creature, D20Table
@@ -38,6 +39,17 @@ def take(table: D20Table, group: Sequence[D20Creature], kind: Kind) -> None:
         _rest(table, creature, kind)
 
 
+def _fade(table: D20Table, creature: D20Creature) -> None:
+    """Take 1 off each penalty that fades with rest."""
+    for condition in creature.conditions:
+        if (effect := condition.effect) and flags(condition, "fades with rest"):
+            attacks, checks = min(0, effect.attacks + 1), min(0, effect.checks + 1)
+            conditions.end(table, creature, condition)
+            if attacks or checks:
+                eased = replace(effect, attacks=attacks, checks=checks)
+                conditions.give(table, creature, replace(condition, effect=eased))
+
+
 def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
     rests = f"takes a {kind} rest"
     if kind == "long" and not creature.sheet.hp:
@@ -56,6 +68,7 @@ def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
     if kind == "long":
         conditions.lift(table, creature, CONCENTRATING)
         conditions.lift(table, creature, vitality.DRAINED)
+        _fade(table, table.current(creature))
         ease_exhaustion(table, table.current(creature))
     vitality.settle_maximum(table, creature)
     sheet = table.current(creature).sheet

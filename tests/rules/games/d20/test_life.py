@@ -4,9 +4,11 @@ import pytest
 
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
-from turnkeeper_rules.core.combat import attacks, conditions, turns
+from turnkeeper_rules.core.combat import attacks, conditions, fights, turns
 from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.model.state import Orders
 from turnkeeper_rules.core.model.table import Controller
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.games.d20 import rest
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.combat import damage, turn_order
@@ -197,3 +199,134 @@ def test_it_reads_back(text):
 def test_refusals(text, reason):
     with pytest.raises(Refused, match=reason):
         does.read(text)
+
+
+def test_a_creature_that_plays_itself_burns_a_fallen_troll():
+    fight = Fight("spells Fire Bolt; action Club: +9, 50 bludgeoning", TROLL)
+    fight.hurt("60")
+    fight.game.do(take_turn, fight["Ada"], Orders())
+    fight.start()
+    assert fight["Ogre"].has("dead")
+
+
+def test_sleep_takes_the_weakest_first_and_no_undead():
+    fight = Fight("spells Sleep", hp=6)
+    for name, stats in {"Rat": "hp 4", "Wolf": "hp 7", "Bones": "hp 1, type undead"}.items():
+        fight.game.foe(name, f"{stats}, ac 10")
+    names = "Wolf", "Ogre", "Rat", "Bones"
+    fight.use("Sleep", *names)
+    assert [name for name in names if fight[name].has("asleep")] == ["Ogre", "Rat"]
+
+
+def test_the_raised_recover_over_four_long_rests():
+    fight = Fight("spells Revivify, Raise Dead")
+    fight.game.join("Bo", "hp 9, ac 10")
+    with pytest.raises(Refused, match="is alive"):
+        fight.use("Revivify", "Bo")
+    fight.hurt("99", "Bo")
+    fight.use("Revivify", "Bo")
+    assert (fight.hp("Bo"), fight["Bo"].has("dead", "unconscious")) == (1, False)
+    fight.hurt("99", "Bo")
+    fight.game.do(fights.end)
+    fight.use("Raise Dead", "Bo")
+    penalties = []
+    for _ in range(5):
+        penalties += [held.effect.attacks for held in fight["Bo"].conditions if held.effect]
+        fight.game.do(rest.take, [fight["Bo"]], "long")
+    assert penalties == [-4, -3, -2, -1]
+
+
+def test_aid_lasts_as_long_as_its_condition():
+    fight = casting("Aid", "Ada")
+    assert (fight.hp("Ada"), fight["Ada"].sheet.max_hp) == (45, 45)
+    fight.game.do(conditions.run_out, fight["Ada"])
+    assert (fight.hp("Ada"), fight["Ada"].sheet.max_hp) == (40, 40)
+
+
+def test_death_ward_works_once():
+    fight = casting("Death Ward", "Ada")
+    fight.hurt("200", "Ada")
+    assert fight.hp("Ada") == 1
+    fight.hurt("1", "Ada")
+    assert fight.hp("Ada") == 0
+
+
+@pytest.mark.parametrize(
+    ("spell", "hp", "left", "has"),
+    [
+        ("Power Word Kill", 100, 0, {"dead"}),
+        ("Power Word Kill", 101, 101, set()),
+        ("Power Word Stun", 150, 150, {"stunned"}),
+        ("Divine Word", 35, 35, {"blinded", "deafened"}),
+        ("Harm", 20, 1, {"drained"}),
+        ("Blight", 60, 44, set()),
+        ("Prismatic Spray", 60, 40, set()),
+        ("Color Spray", 12, 12, {"blinded"}),
+        ("Hideous Laughter", 9, 9, {"laughing", "prone"}),
+    ],
+)
+def test_what_a_spell_leaves(spell, hp, left, has):
+    fight = casting(spell, hp=hp)
+    assert (fight.hp(), {held.name for held in fight["Ogre"].conditions}) == (left, has)
+
+
+def test_disintegrate_kills_a_troll():
+    assert casting("Disintegrate", ogre=TROLL)["Ogre"].has("dead")
+
+
+@pytest.mark.parametrize(("ac", "left"), [(10, 48), (30, 56)])
+def test_acid_arrow(ac, left):
+    fight = casting("Acid Arrow", ogre=f"action Hide: passive, gives hard (+{ac - 9} AC)")
+    fight.end()
+    fight.end()
+    assert fight.hp() == left
+
+
+def test_flesh_to_stone_takes_three_more_failures():
+    fight = casting("Flesh to Stone")
+    for fight.d20 in (1, 20, 1, 20):
+        fight.end()
+    assert fight["Ogre"].has("restrained")
+    fight.d20 = 1
+    fight.end()
+    assert fight["Ogre"].has("petrified")
+    fight.game.do(conditions.lift, fight["Ada"], "concentrating")
+    assert not fight["Ogre"].conditions
+
+
+def test_phantasmal_killer_hurts_until_a_success():
+    fight = casting("Phantasmal Killer")
+    for fight.d20 in (1, 20, 1):
+        fight.start()
+    assert (fight.hp(), fight["Ada"].has("concentrating")) == (52, False)
+
+
+def test_damage_can_end_laughter():
+    fight = casting("Hideous Laughter")
+    fight.d20 = 20
+    fight.hurt("1")
+    assert not fight["Ogre"].has("laughing")
+
+
+def test_vampiric_touch_heals_by_half():
+    fight = Fight("spells Vampiric Touch")
+    fight.hurt("10", "Ada")
+    fight.use("Vampiric Touch")
+    fight.use("Draining Touch")
+    assert (fight.hp(), fight.hp("Ada")) == (48, 36)
+
+
+def test_a_bond_shares_damage_and_hope_heals_fully():
+    fight = Fight("spells Warding Bond, Beacon of Hope; action Cure: heals 1d8")
+    fight.game.join("Bo", "hp 30, ac 10")
+    fight.use("Warding Bond", "Bo")
+    fight.hurt("20 fire", "Bo")
+    fight.use("Beacon of Hope", "Bo")
+    fight.use("Cure", "Bo")
+    assert (fight.hp("Bo"), fight.hp("Ada")) == (28, 30)
+
+
+def test_heroism_renews_temporary_hit_points():
+    fight = casting("Heroism", "Ada")
+    fight.start("Ada")
+    assert fight["Ada"].sheet.temp_hp == 4

@@ -26,6 +26,7 @@ from turnkeeper_rules.games.d20.combat.damage import Rolled
 from turnkeeper_rules.games.d20.combat.health import Blow
 from turnkeeper_rules.games.d20.defences import Source
 from turnkeeper_rules.games.d20.effects import apart, bearing, facts, lasting, moments, wards
+from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import Attacked, Remark, Tested, Turned
@@ -184,8 +185,11 @@ class Run:
             amount = damage.roll_one(table, self.user, Damage(step.formula))
         means = self.chosen.name if who.hidden else f"{self.user.name}'s {self.chosen.name}"
         for target in needy:
+            given = amount
+            if step.formula and not step.temporary and is_flagged(target, "fullest healing"):
+                given = Amount(step.formula.filled_in(table, self.user.sheet).totals[-1])
             health.restore(
-                table, target, amount, means, temporary=step.temporary, dice_hidden=who.stats_hidden
+                table, target, given, means, temporary=step.temporary, dice_hidden=who.stats_hidden
             )
 
     def _give(self, step: model.Give, targets: Targets) -> None:

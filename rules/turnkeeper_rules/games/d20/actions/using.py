@@ -37,6 +37,7 @@ from .model import (
     Lasting,
     LayZone,
     SavingThrow,
+    inner_texts,
 )
 from .run import Run, Targets, is_for
 
@@ -237,11 +238,7 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
             if (reached := wards.reached(table, user, run.chosen, some)) or action.area or not some:
                 run.play(action.steps, reached)
             run.start_again()
-        if (
-            action.concentration
-            and action.has(Give, Lasting, LayZone)
-            and _may_lapse(table, user, action)
-        ):
+        if action.concentration and _leaves_something(action) and _may_lapse(table, user, action):
             lasting.tie_concentration(table, user)
         timing.show_duration(run, targets)
         _tell_note(table, user, name, is_miss=bool(action.bonus) and not run.hit)
@@ -250,6 +247,11 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
     if run.dealt and apart.holder_of(user):
         economy.add_to_tally(table, user, apart.FROM_INSIDE, run.dealt)
     return AttackResult(run.hit or not action.harms, {"HP": run.dealt})
+
+
+def _leaves_something(action: Action) -> bool:
+    inner = (does.read_inner(text) for step in action.every_step for text in inner_texts(step))
+    return action.has(Give, Lasting, LayZone) or any(map(_leaves_something, inner))
 
 
 def _may_lapse(table: D20Table, caster: D20Creature, action: Action) -> bool:

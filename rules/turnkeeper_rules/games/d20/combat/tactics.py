@@ -36,7 +36,7 @@ from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
 from turnkeeper_rules.games.d20.terms import CONCENTRATING, HOLDS, PRONE
 from turnkeeper_rules.refusal import Refused
 
-from . import conditions, economy, morale
+from . import conditions, economy, finishing, morale
 
 _FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "wall": 30, "radius": 5, "cube": 5, "emanation": 5}
 """Without a map, an area catches one creature for each so many feet of its size."""
@@ -52,6 +52,8 @@ class D20Tactics(Tactics[Sheet, Item]):
         "hp 30, ac 14, str 14, dex 14, con 14, int 12, wis 12, cha 12, save 14; "
         "action Strike: +5, 1d8+3 slashing"
     )
+
+    finish_off = staticmethod(finishing.finish_off)
 
     def traits(self, creature: D20Creature) -> Hashable:
         return library.of(creature)

@@ -28,6 +28,7 @@ ONE_DEED = "single deed"
 """An action or a bonus action, and one attack at most."""
 HARMLESS_FLAGS = (
     *(*SPELL_PROOF, *(f"splits on {kind}" for kind in DAMAGE_TYPES)),
+    *("fullest healing", "fades with rest"),
     *("magic weapons", "evasion", "sees invisible", "automatic criticals", "ends on casting"),
     *("double speed", "extra action", "unseen", "provokes nothing"),
     *("ends on attacking", "ends on damage", "ends out of reach"),

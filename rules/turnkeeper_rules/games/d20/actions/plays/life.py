@@ -131,3 +131,11 @@ def _share_damage(now: Run, step: life.ShareDamage, targets: Targets) -> None:
             for target in targets:
                 for condition, _ in now.given_to(now.table.current(target)):
                     conditions.end(now.table, target, condition)
+
+
+@run.plays(life.Remove)
+def _remove(now: Run, step: life.Remove, targets: Targets) -> None:
+    for target in targets:
+        for condition in target.conditions:
+            if condition.name in step.conditions:
+                conditions.end(now.table, target, condition)

@@ -198,3 +198,19 @@ class ShareDamage(Clause):
 
     def __str__(self) -> str:
         return self.pattern
+
+
+@dataclass(frozen=True)
+class Remove(Clause):
+    """End all of these conditions, and say nothing of those that the target lacks."""
+
+    conditions: tuple[str, ...]
+
+    pattern = rf"removes ([a-z-]+(?: and [a-z-]+){{0,9}}){_ALONE}"
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls(tuple(found[1].lower().split(" and ")))
+
+    def __str__(self) -> str:
+        return f"removes {' and '.join(self.conditions)}"
