@@ -64,7 +64,8 @@ def attack_group(
     turns.require_counted(table, attacker, cost=attack.cost)
     _require_will(attacker)
     for target in others:
-        require_valid_target(table, attacker, target)
+        if not (target.has(conditions.DEAD) and table.rules.is_for_the_dead(attacker, attack)):
+            require_valid_target(table, attacker, target)
     if attack.approach and others and not reach.approach(table, attacker, others[0], attack):
         return
     for target in () if table.rules.area(attacker, attack) else others:

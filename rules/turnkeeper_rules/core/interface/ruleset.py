@@ -389,6 +389,9 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Check whether the target of an attack can be a group or an area."""
         return False
 
+    def is_for_the_dead(self, user: Creature[SheetT, ItemT], attack: Attack) -> bool:
+        return False
+
     def resolve_on_group(
         self,
         table: Table[SheetT, ItemT],

@@ -113,6 +113,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     react = staticmethod(reactions.react)
     after_move = staticmethod(turn_order.after_move)
     reach = staticmethod(choosing.reach)
+    is_for_the_dead = staticmethod(choosing.is_for_the_dead)
     takes_group = staticmethod(choosing.takes_group)
     takes_square = staticmethod(choosing.takes_square)
     area = staticmethod(choosing.area)

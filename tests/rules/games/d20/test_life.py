@@ -209,6 +209,14 @@ def test_a_creature_that_plays_itself_burns_a_fallen_troll():
     assert fight["Ogre"].has("dead")
 
 
+def test_a_death_burst_on_a_map_spares_no_ally():
+    fight = Fight(ogre="action Burst: when it dies, always hits, 2d6 fire, emanation 5")
+    fight.game.foe("Rat", "hp 9, ac 10")
+    lay_out(fight.game, Ada="A1", Ogre="C1", Rat="D1")
+    fight.hurt("60")
+    assert (fight.hp("Ada"), fight.hp("Rat")) == (40, 5)
+
+
 def test_sleep_takes_the_weakest_first_and_no_undead():
     fight = Fight("spells Sleep", hp=6)
     for name, stats in {"Rat": "hp 4", "Wolf": "hp 7", "Bones": "hp 1, type undead"}.items():

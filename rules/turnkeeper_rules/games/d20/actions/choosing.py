@@ -15,6 +15,7 @@ from . import library, uses
 from .formulas import Formula
 from .library import Named
 from .model import ACTION, Action, AttackRoll, Deal, SavingThrow, Steps
+from .steps.life import Revive
 from .steps.space import Move, MoveZone, Teleport
 
 BEST = "best"
@@ -70,6 +71,10 @@ def reach(table: D20Table, attacker: D20Creature, attack: Attack) -> int | None:
 
 def takes_group(attacker: D20Creature, attack: Attack) -> bool:
     return chosen(attacker, attack.weapon).action.takes_group
+
+
+def is_for_the_dead(user: D20Creature, attack: Attack) -> bool:
+    return chosen(user, attack.weapon).action.has(Revive)
 
 
 def takes_square(user: D20Creature, attack: Attack) -> bool:

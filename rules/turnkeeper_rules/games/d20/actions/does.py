@@ -92,7 +92,7 @@ _MISLEADING = {
     ),
 }
 """Texts that would be read as something that they do not mean, with what to do instead."""
-_ALWAYS_HITS = re.compile(r"\b(?:always|auto)[ -]?hits?\b(?![^\[\]]*\])", re.I)
+_ALWAYS_HITS = re.compile(rf"({BRACKETS})|\b(?:always|auto)[ -]?hits?\b", re.I)
 
 
 @lru_cache(maxsize=2048)
@@ -146,7 +146,8 @@ def _read_part(plain: str, typed: str) -> Line:
     for pattern, advice in _MISLEADING.items():
         if re.search(pattern, plain, re.I):
             raise Refused(advice)
-    clauses, is_sure = _ALWAYS_HITS.subn("", plain)
+    clauses = _ALWAYS_HITS.sub(lambda found: found[1] or "", plain)
+    is_sure = clauses != plain
     listed = _LIMITED.sub("", plain)
     try:
         line, rest = apply_all(Line(), clauses)
