@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.mapped_table import MappedTable, floor
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, conditions, fights, turns
@@ -210,11 +211,14 @@ def test_a_creature_that_plays_itself_burns_a_fallen_troll():
 
 
 def test_a_death_burst_on_a_map_spares_no_ally():
-    fight = Fight(ogre="action Burst: when it dies, always hits, 2d6 fire, emanation 5")
-    fight.game.foe("Rat", "hp 9, ac 10")
-    lay_out(fight.game, Ada="A1", Ogre="C1", Rat="D1")
-    fight.hurt("60")
-    assert (fight.hp("Ada"), fight.hp("Rat")) == (40, 5)
+    burst = "action Burst: when it dies, always hits, 4 fire, emanation 5"
+    game = MappedTable(floor(8, 8), "d20", lambda sides: 2)
+    game.put("Ada", "A1", stats="hp 9, ac 10")
+    game.put_foe("Mephit", "C1", stats=f"hp 9, ac 10; {burst}")
+    game.put_foe("Rat", "D1", stats="hp 9, ac 10")
+    game.start("Ada")
+    game.do(damage.deal, game["Mephit"], "9")
+    assert (game["Ada"].sheet.hp, game["Rat"].sheet.hp) == (9, 5)
 
 
 def test_sleep_takes_the_weakest_first_and_no_undead():
