@@ -24,7 +24,12 @@ from turnkeeper_rules.refusal import Refused
 CASTER = "hp 50, max_hp 99, ac 12, int 18, level 17, slots 1/1/1/1/1/1/1/1/1"
 OTHER = "hp 60, max_hp 99, ac 10; action Club: +4, 1d4 bludgeoning"
 ENTRIES = [(kind, entry) for kind in ("spell", "feature") for entry in entries.every(kind).values()]
-NEEDS_MORE = {"Create Undead": "needs a higher slot"}
+NEEDS_MORE = {
+    "Spare the Dying": "is not dying",
+    **dict.fromkeys(("Revivify", "Raise Dead", "Reincarnate"), "is alive"),
+    **dict.fromkeys(("Resurrection", "True Resurrection"), "is alive"),
+    "Create Undead": "needs a higher slot",
+}
 """The entries that a plain fight refuses, each with words of the reason."""
 
 every_entry = pytest.mark.parametrize(
