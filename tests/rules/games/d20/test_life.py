@@ -342,3 +342,10 @@ def test_heroism_renews_temporary_hit_points():
     fight = casting("Heroism", "Ada")
     fight.start("Ada")
     assert fight["Ada"].sheet.temp_hp == 4
+
+
+def test_the_odds_of_an_attack_that_drains():
+    fight = Fight("action Bite: +9, 6 necrotic, drains max HP, regains the damage")
+    table = fight.game.table
+    odds = table.rules.forecast(table, fight["Ada"], fight["Ogre"], Attack(weapon="Bite"))
+    assert float(odds.harm["HP"]) == pytest.approx(6 * 0.95)

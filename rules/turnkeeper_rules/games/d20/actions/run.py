@@ -82,7 +82,7 @@ class Run:
     hit: bool = False
     """An attack hit, or someone failed a save."""
     dealt: int = 0
-    taken: dict[str, dict[str, int]] = field(default_factory=dict)
+    wounds: dict[str, dict[str, int]] = field(default_factory=dict)
     """The damage that each target has taken, by its id and then by type."""
     failed_by: int = 0
     """Of the save whose outcome is being played."""
@@ -108,7 +108,7 @@ class Run:
         return damage.roll(self.table, parts)
 
     def land(self, target: D20Creature, blow: Blow, rolled: Sequence[Rolled]) -> None:
-        taken = self.taken.setdefault(target.id, {})
+        taken = self.wounds.setdefault(target.id, {})
         for type, points in health.hurt(self.table, target, blow).items():
             taken[type] = taken.get(type, 0) + points
             self.dealt += points

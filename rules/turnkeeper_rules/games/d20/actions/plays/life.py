@@ -24,7 +24,7 @@ _FORTITUDE_DC = 5
 
 
 def _taken(now: Run, target_id: str, type: str) -> int:
-    taken = now.taken.get(target_id, {})
+    taken = now.wounds.get(target_id, {})
     return taken.get(type, 0) if type else sum(taken.values())
 
 
