@@ -29,6 +29,7 @@ _DICE = re.compile(r"(\d+)d(\d+)")
 
 CORRECTED = {
     ("Flame Strike", "area"): "40 ft is its height",
+    ("Fire Shield", "area"): "5 ft is how near an attacker must be",
     ("Fire Storm", "area"): "it is ten cubes of 10 ft, which the bot lays as one block",
     ("Wall of Ice", "area"): "the sphere is only one of its shapes",
     ("Symbol", "area"): "10 ft is the size of the glyph, and 60 that of its effect",
@@ -40,6 +41,11 @@ WRITTEN_OTHERWISE = {
     ("Mirage Arcane", "area"): "the note has it in miles",
     ("Produce Flame", "range"): "it is that of the throw",
     ("Shillelagh", "range"): "what is touched is the caster's own weapon",
+    ("Eyebite", "range"): "it is that of the gaze",
+    ("Vampiric Touch", "range"): "it is that of the touch",
+    ("Divine Word", "range"): "it is an emanation of 30 ft",
+    ("Goodberry", "range"): "what is touched is the berries",
+    ("Faithful Hound", "range"): "the note has it",
     ("Guardian of Faith", "area"): "a Large guardian and 10 ft around it make a 30 ft square",
     ("Spiritual Weapon", "range"): "the weapon reaches 5 ft further",
     ("Arcane Sword", "range"): "the sword reaches 5 ft further",

@@ -18,7 +18,7 @@ from turnkeeper_rules.core.model.state import FOES, PARTY
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.games.d20.actions import does, library, offering
 from turnkeeper_rules.games.d20.combat.tactics import D20Tactics
-from turnkeeper_rules.games.d20.compendium import entries, known
+from turnkeeper_rules.games.d20.compendium import entries, known, numbers
 from turnkeeper_rules.refusal import Refused
 
 CASTER = "hp 50, max_hp 99, ac 12, int 18, level 17, slots 1/1/1/1/1/1/1/1/1"
@@ -38,7 +38,8 @@ every_entry = pytest.mark.parametrize(
 
 
 def levels(entry):
-    return sorted({entry.level, 9}) if entry.level else [entry.level]
+    scales = entry.level and any(map(numbers.scales_with_slot, entry.does.values()))
+    return sorted({entry.level, 9}) if scales else [entry.level]
 
 
 def table_for(kind, entry, *, on_map, in_fight=True):
