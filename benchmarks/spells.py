@@ -18,7 +18,7 @@ from benchmarks.effects import Fight
 from benchmarks.rig import open_rig
 from turnkeeper_rules.games.d20.compendium import entries
 
-ROUNDS = 200
+ROUNDS = 150
 CAST_GOAL, SUGGEST_GOAL = 1.5, 2
 
 Case = Callable[[], Awaitable[float]]

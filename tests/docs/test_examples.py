@@ -48,7 +48,7 @@ async def play(server):
 def test_every_page_with_examples_is_played_here():
     pages = {page.stem for page in MANUAL.glob("*.md") if examples(page)}
     played = "playing characters running fights by-post map preparing d20 effects dummies tactics"
-    assert pages == set(played.split())
+    assert pages == {*played.split(), "spells"}
 
 
 async def test_d20(server, play):
@@ -57,6 +57,13 @@ async def test_d20(server, play):
     reply = await play(script)
     assert reply.text.count("takes 8 fire") == 3
     assert "Ada has 1 of 2 left: Slots" in reply
+
+
+async def test_spells(server):
+    await server.gm("campaign start", ruleset="d20")
+    [entry] = examples("spells.md")
+    form = await server.gm("homebrew save", name="Rime")
+    assert "3d6 cold at level 2" in await server.gm.submit(form, text=entry)
 
 
 async def test_effects(server, play):

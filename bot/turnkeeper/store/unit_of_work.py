@@ -16,11 +16,15 @@ from turnkeeper_rules.refusal import Refused
 
 from . import documents, tables
 from .connection import direct
-from .records import Ask, Campaign, Encounter, Member, Proposal, Record, Timer, new_id
+from .records import Ask, Campaign, Encounter, Homebrew, Member, Proposal, Record, Timer, new_id
 
 RecordT = TypeVar("RecordT", bound=Record)
 
 TIMER = documents.Codec(Timer)
+
+_HOMEBREW = select(tables.homebrew.c["id", "revision", "document"]).where(
+    tables.homebrew.c.campaign_id == bindparam("campaign")
+)
 
 
 class Saved(NamedTuple):
@@ -146,6 +150,12 @@ class UnitOfWork:
         """Read more of the campaign's records, and return all those of that kind."""
         await self._read(kind.table, *where)
         return self.all(kind)
+
+    async def read_homebrew(self) -> dict[str, Homebrew]:
+        """As `read`, with a statement that is built once, since autocomplete runs it often."""
+        for row in await direct.fetch(self.connection, _HOMEBREW, {"campaign": self.campaign_id}):
+            self.load_row(tables.homebrew.name, *row)
+        return self.all(Homebrew)
 
     async def add_member(self, user_id: int | None, id: str | None = None) -> Member:
         """Make someone a member. Undo never takes this back, because steps refer to members."""

@@ -1,6 +1,6 @@
 """Giving a campaign's own spells and features to the sheets that name them."""
 
-from turnkeeper.store.records import AnyCharacter, Character, Homebrew
+from turnkeeper.store.records import AnyCharacter, Character
 from turnkeeper_rules.core.model.state import AnyCreature
 
 from .context import PlayContext
@@ -10,7 +10,7 @@ MOST_ENTRIES = 300
 
 async def texts(context: PlayContext) -> dict[str, str]:
     """Return the approved entries, by name."""
-    entries = (await context.records.read(Homebrew)).values()
+    entries = (await context.records.read_homebrew()).values()
     return {entry.name: entry.text for entry in entries if not entry.waiting}
 
 

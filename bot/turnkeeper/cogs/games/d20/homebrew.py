@@ -218,7 +218,7 @@ async def _page(context: PlayContext, number: int, *, replaces: bool = False) ->
 async def _records(context: PlayContext) -> list[Homebrew]:
     """List the entries by name, with those that wait first."""
     context.require_rules(D20)
-    records = (await context.records.read(Homebrew)).values()
+    records = (await context.records.read_homebrew()).values()
     return sorted(records, key=lambda record: (not record.waiting, key_of(record.name)))
 
 
