@@ -22,7 +22,7 @@ RecordT = TypeVar("RecordT", bound=Record)
 
 TIMER = documents.Codec(Timer)
 
-_HOMEBREW = select(tables.homebrew.c["id", "revision", "document"]).where(
+_HOMEBREW = select(*(tables.homebrew.c[name] for name in ("id", "revision", "document"))).where(
     tables.homebrew.c.campaign_id == bindparam("campaign")
 )
 
