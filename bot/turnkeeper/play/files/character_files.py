@@ -196,7 +196,9 @@ def _changes(
 def _detached(rules: AnyRuleset, creature: AnyCreature) -> AnyCreature:
     """Return a copy without its ties to other creatures, which do not come along."""
     borne = tuple(condition for condition in creature.conditions if not _is_tie(condition))
-    creature = replace(creature, side=PARTY, hidden=False, orders=None, conditions=borne)
+    creature = replace(
+        creature, side=PARTY, true_side=None, hidden=False, orders=None, conditions=borne
+    )
     table = dry_run.table_of(rules, creature)
     rules.detach(table, creature)
     return table.current(creature)

@@ -54,6 +54,8 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
     player_forgotten: bool = False
     """Its player used /forget-me. The GM runs it, but unlike a monster it stays after a fight."""
     side: Label = PARTY
+    true_side: Label | None = None
+    """Its own side, while magic has it fight for another."""
     hidden: bool = False
     conditions: tuple[Label, ...] = ()
     rounds_left: Mapping[Label, Annotated[int, Ge(1)]] = {}
@@ -77,7 +79,7 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
 
     @classmethod
     def of(cls, rules: AnyRuleset, creature: AnyCreature, **more: str | bool | None) -> Self:
-        copied = ("id", "name", "side", "hidden", "sheet", "items", "orders")
+        copied = ("id", "name", "side", "true_side", "hidden", "sheet", "items", "orders")
         given = {condition.name for condition in creature.conditions if condition.cause}
         plain = [condition for condition in creature.conditions if condition.name not in given]
         fields: dict[str, Any] = {
@@ -107,6 +109,7 @@ class CharacterEntry(BaseModel, Generic[SheetT, ItemT], extra="allow"):
             name=self.name,
             sheet=self.sheet,
             side=self.side,
+            true_side=self.true_side,
             player=player,
             hidden=self.hidden,
             conditions=tuple(

@@ -17,19 +17,19 @@ from .wards import OUTSIDE_TIME
 def settle(table: D20Table) -> None:
     """Call this between deeds. A new shape waits for it, so that the old one pays for the spell."""
     zones.settle(table)
-    touched = [c for c in table.creatures.values() if c.conditions or c.true_side]
-    if not any(c.true_side or any(held.cause for held in c.conditions) for c in touched):
+    if not (touched := list(filter(_is_touched, table.creatures.values()))):
         return
     summons.release(table)
     summons.settle(table)
     for creature in (table.current(c) for c in touched if c.id in table.creatures):
         for _, cause in summons.kept_by(creature) if table.has_joined(creature) else ():
-            if (sheet := _sheet(cause.form)) and summons.missing(table, creature, cause) > 0:
-                number = summons.missing(table, creature, cause)
+            number = summons.missing(table, creature, cause)
+            if number > 0 and (sheet := _sheet(cause.form)):
                 summons.call(table, creature, cause, sheet, number)
                 summons.settle(table)
-        shape = None if creature.sheet.true_form else shapes.wanted(creature)
-        if shape and creature.sheet.hp and (sheet := _sheet(shape.form)):
+        if not (shape := shapes.wanted(creature)):
+            shapes.revert(table, creature)  # A character's file leaves its spells behind.
+        elif not creature.sheet.true_form and creature.sheet.hp and (sheet := _sheet(shape.form)):
             shapes.take(table, creature, shape, sheet)
         minds.take_side(table, table.current(creature))
         if creature.has(OUTSIDE_TIME):
@@ -46,6 +46,11 @@ def after_lifting(table: D20Table, creature: D20Creature, name: str) -> None:
     if table.in_combat(creature) and not creature.has(DEAD):
         for aftermath in content.CONDITIONS.get(name, {}).get("then", ()):
             conditions.give(table, creature, Condition(aftermath, 1))
+
+
+def _is_touched(creature: D20Creature) -> bool:
+    is_changed = creature.true_side or creature.sheet.true_form
+    return bool(is_changed) or any(held.cause for held in creature.conditions)
 
 
 def _go_again(table: D20Table, creature: D20Creature) -> None:
