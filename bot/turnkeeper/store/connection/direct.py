@@ -11,13 +11,13 @@ from functools import cache
 from typing import Any, cast
 
 import aiosqlite
-from sqlalchemy import CompoundSelect, Delete, Insert, Update
+from sqlalchemy import CompoundSelect, Delete, Insert, Select, Update
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 Values = Mapping[str, object]
-Query = CompoundSelect[*tuple[Any, ...]]
+Query = CompoundSelect[*tuple[Any, ...]] | Select[*tuple[Any, ...]]
 Change = Insert | Update | Delete
 
 _BEGIN = "BEGIN IMMEDIATE"
