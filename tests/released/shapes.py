@@ -63,16 +63,19 @@ def _unworded(part):
     return shape
 
 
-def _inlined(schema, definitions):
+def _inlined(schema, definitions, within=()):
     if isinstance(schema, list):
-        return [_inlined(each, definitions) for each in schema]
+        return [_inlined(each, definitions, within) for each in schema]
     if not isinstance(schema, dict):
         return schema
-    schema = definitions.get(schema.get("$ref", "").rpartition("/")[2], {}) | schema
+    name = schema.get("$ref", "").rpartition("/")[2]
+    if name in within:
+        return {"type": "object"}  # A type that holds itself.
+    schema, within = definitions.get(name, {}) | schema, (*within, name) if name else within
     return {
-        key: {name: _inlined(each, definitions) for name, each in value.items()}
+        key: {field: _inlined(each, definitions, within) for field, each in value.items()}
         if key == "properties"
-        else _inlined(value, definitions)
+        else _inlined(value, definitions, within)
         for key, value in schema.items()
         if key not in (*_WORDING, "$defs", "$ref")
     }
