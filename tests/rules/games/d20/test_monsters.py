@@ -28,9 +28,15 @@ def pasted(trait, action=""):
     return stats
 
 
+def test_the_compendium_has_the_srds_entries_and_a_few_more_names():
+    animated = {"Animated Chain", "Animated Tree"}
+    shapechangers = {"Vampire", "Werebear", "Wereboar", "Wererat", "Weretiger", "Werewolf"}
+    assert len(set(monsters.names()) - animated - shapechangers) == 334
+    assert animated | shapechangers <= set(monsters.names())
+
+
 def test_every_monster_is_read_worded_and_played():
     dice = random.Random(1)
-    assert len(monsters.names()) == 334
     for name in monsters.names():
         game = ScriptedTable(D20, lambda sides: dice.randint(1, sides))
         game.table.controller = Controller.GM
