@@ -77,9 +77,8 @@ async def test_every_command_and_option_of_another_game_is_refused(server, rules
     def value(option):
         if "choices" in option:
             return option["choices"][0]["value"]
-        return {3: "Foe" if option["name"] in ("target", "to") else "1h", 4: 1, 5: True}[
-            option["type"]
-        ]
+        text = "Foe" if option["name"] in ("target", "to") else "1h"
+        return {3: text, 4: 1, 5: True, 11: ("some.txt", b"# Name")}[option["type"]]
 
     await server.gm("campaign start", ruleset=ruleset)
     await server.gm("encounter start")

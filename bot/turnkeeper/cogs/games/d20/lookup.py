@@ -37,7 +37,8 @@ async def _names(context: PlayContext, options: Any = None) -> list[str]:
     context.require_rules(D20)
     monsters = await bestiary.entries(context) if context.is_gm else ()
     shipped = (name for kind in KINDS for name in entries.every(kind))
-    return [*await homebrew.texts(context), *shipped, *content.CONDITIONS, *monsters]
+    own = await homebrew.texts(context)
+    return [*own, *shipped, *content.CONDITIONS, *content.notation(), *monsters]
 
 
 AnyName = Transform[str, Suggest(_names)]
@@ -78,6 +79,8 @@ async def _view(context: PlayContext, typed: str) -> Reply:
     if fold(name) in content.CONDITIONS:
         body = lines(wording.condition_lines(fold(name), context.table.option(STYLE)))
         cards += [Card(name.capitalize(), body, colour=BLUE)]
+    if name in content.notation():
+        cards += [Card(name, lines(wording.notation_lines(name)), colour=BLUE)]
     if stats := await _monster(context, name):
         table, monster = dry_run.create(context.rules, name, stats)
         body = lines((md("HP **{}**", stats.get("hp")), *context.rules.describe(table, monster)))
@@ -87,7 +90,7 @@ async def _view(context: PlayContext, typed: str) -> Reply:
         Button("Copy" if len(copies) == 1 else f"Copy the {kind}", "d20_copy", (kind, key_of(of)))
         for kind, of in copies.items()
     ]
-    return Reply(cards=cards, rows=[buttons], private=True)
+    return Reply(cards=cards, rows=[buttons] if buttons else [], private=True)
 
 
 async def _entries(context: PlayContext, name: str) -> list[Entry]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import counted, listing
+from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.actions import does, zone_details
 from turnkeeper_rules.games.d20.actions.model import FREE, LEGENDARY, PASSIVE
 from turnkeeper_rules.games.d20.actions.notation import (
@@ -48,6 +49,13 @@ def condition_lines(name: str, style: str) -> Iterator[Markup]:
     yield md("*Condition*")
     yield md("While it lasts, the bot applies these:" if rules else "It adds no modifier.")
     yield from (md("- {}", str(rule)) for rule in rules)
+
+
+def notation_lines(topic: str) -> Iterator[Markup]:
+    for row in content.notation()[topic]:
+        yield Markup(f"{row['write']}: {row['means']}")
+        if "example" in row:
+            yield md("-# {}", row["example"])
 
 
 def _heading(entry: Entry) -> str:

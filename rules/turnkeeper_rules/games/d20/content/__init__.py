@@ -1,6 +1,7 @@
 """The game's rules as data, in the notations that players write."""
 
 import tomllib
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -17,6 +18,12 @@ def folder(name: str) -> dict[str, Any]:
     return {
         key: entry for file in found for key, entry in _load(f"{name}/{file.name[:-5]}").items()
     }
+
+
+@cache
+def notation() -> dict[str, list[dict[str, str]]]:
+    """Load the guide to the rarer clauses, by topic."""
+    return _load("notation")
 
 
 CONDITIONS: dict[str, dict[str, list[str]]] = _load("conditions")
