@@ -2,10 +2,12 @@
 
 import pytest
 
+from tests.support.mapped_table import MappedTable, floor
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, conditions, turns
 from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.map.squares import as_square
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.model.table import Controller
@@ -194,3 +196,89 @@ def test_healing_is_not_wasted_on_the_unhurt():
     use(game, "Cure Wounds (level 7)", "Ada")
     with pytest.raises(Refused, match="needs no healing"):
         use(game, "Cure Wounds", "Ada")
+
+
+def start_turn(game, name):
+    game.done()
+    while not turns.is_up(game.table, game[name]):
+        game.done()
+
+
+@pytest.mark.parametrize(
+    ("spell", "condition"), [("Compulsion", "compelled"), ("Enthrall", "enthralled")]
+)
+def test_a_spell_for_any_number_takes_several(spell, condition):
+    game = fight(f"spells {spell}")
+    game.do(turns.hand_to, game["Ada"])
+    game.do(attacks.attack_group, game["Ada"], [game["Ogre"], game["Rat"]], Attack(weapon=spell))
+    assert game["Ogre"].has(condition)
+    assert game["Rat"].has(condition)
+
+
+def test_a_wall_of_fire_allows_a_save_only_as_it_appears():
+    game = fight("spells Wall of Fire", face=20)
+    use(game, "Wall of Fire")
+    assert lost(game) == 5
+    start_turn(game, "Ogre")
+    game.done()
+    assert lost(game) == 15
+    use(game, "Hot Side")
+    assert lost(game) == 25
+
+
+def test_black_tentacles_crush_the_held_with_no_save():
+    game = fight("spells Black Tentacles")
+    use(game, "Black Tentacles")
+    start_turn(game, "Ogre")
+    assert (lost(game), game["Ogre"].has("restrained")) == (6, True)
+    game.told()
+    start_turn(game, "Ogre")
+    assert lost(game) == 12
+    assert "save" not in game.told()
+
+
+@pytest.mark.parametrize(
+    ("spell", "way", "condition"),
+    [("Stinking Cloud", "", "retching"), ("Bestow Curse", " (idleness)", "idle")],
+)
+def test_a_lost_action_does_not_break_concentration(spell, way, condition):
+    game = fight(f"spells {spell}", "action Hum: self, gives humming, concentration")
+    use(game, "Hum", by="Ogre")
+    use(game, spell + way)
+    start_turn(game, "Ogre")
+    assert game["Ogre"].has(condition)
+    game.done()
+    assert not game["Ogre"].has(condition)
+    assert game["Ogre"].has("concentrating")
+
+
+def test_magic_resistance_helps_against_a_later_bolt_of_call_lightning():
+    game = fight("spells Call Lightning", "features Magic Resistance")
+    use(game, "Call Lightning")
+    assert "advantage" in use(game, "Lightning Strike")
+
+
+@pytest.mark.parametrize(
+    ("sense", "is_fooled"), [("sees invisible", True), ("blindsight 60", False)]
+)
+def test_duplicates_do_not_fool_blindsight(sense, is_fooled):
+    game = fight("spells Mirror Image", f"action Senses: passive, gives senses ({sense})")
+    use(game, "Mirror Image", "Ada")
+    assert ("duplicate" in clubbed(game)) == is_fooled
+
+
+def test_a_prismatic_wall_has_seven_layers():
+    game = MappedTable(floor(9, 9), "d20", lambda sides: 2)
+    game.table.controller = Controller.GM
+    game.put("Ada", "A5", stats=f"{ADA}; spells Prismatic Wall")
+    game.put_foe("Ogre", "F5", stats=f"hp 199, ac 10; {CLUB}")
+    game.begin()
+    game.do(turns.hand_to, game["Ada"])
+    game.do(
+        attacks.attack_group, game["Ada"], [], Attack(weapon="Prismatic Wall", aim=as_square("E5"))
+    )
+    start_turn(game, "Ogre")
+    game.move("Ogre", "E5")
+    assert game["Ogre"].sheet.hp == 99
+    assert game["Ogre"].has("restrained")
+    assert game["Ogre"].has("blinded")

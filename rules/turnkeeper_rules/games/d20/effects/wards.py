@@ -12,7 +12,7 @@ from turnkeeper_rules.games.d20.combat import attacks, checks
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, modifier
 
-from . import summons
+from . import facts, summons
 from .conditions import is_flagged, sees
 from .facts import Situation
 from .vocabulary import SPELL_PROOF
@@ -45,6 +45,8 @@ def strikes_duplicate(now: Situation, name: str, bonus: Formula, attack: Attack)
     """Roll for whether an attack goes at a duplicate and, if it does, make it."""
     table, target = now.table, now.other
     if target is None or not target.has(MIRRORED) or not sees(now.me, target):
+        return False
+    if facts.hold(["if seen truly"], now._replace(me=target, other=now.me)):
         return False
     target = table.current(target)
     images = next((c for c in target.conditions if c.name == MIRRORED and c.cause), None)
