@@ -51,8 +51,19 @@ WRITTEN_OTHERWISE = {
     ("Arcane Sword", "range"): "the sword reaches 5 ft further",
     ("Glyph of Warding", "range"): "what is touched is a surface",
     ("Symbol", "range"): "what is touched is a surface",
+    ("Delayed Blast Fireball", "concentration"): "only the way that waits needs it",
 }
 """Where an entry gets the same result from another figure."""
+_SUMMONINGS = (
+    *("Animate Dead", "Animate Objects", "Create Undead", "Find Familiar", "Find Steed"),
+    *("Conjure Animals", "Conjure Celestial", "Conjure Elemental", "Conjure Fey"),
+    *("Conjure Minor Elementals", "Conjure Woodland Beings", "Giant Insect"),
+)
+FALLS_SHORT = {
+    **{(name, "range"): "the summoned appear beside the caster" for name in _SUMMONINGS},
+    ("Geas", "duration"): "the bot times nothing over 240 hours, so the note has it",
+}
+"""Where the bot does less than the spell says."""
 
 
 def compare(source: Source, entry: Entry) -> Iterator[Difference]:
@@ -151,7 +162,7 @@ def main(path: str) -> int:
     found = {entry.name: (source, entry) for source, entry in pairs if entry}
     faults = [f"{source['name']}: missing" for source, entry in pairs if entry is None]
     faults += [f"{name}: not in the source" for name in entries.every("spell") if name not in found]
-    explained = CORRECTED.keys() | WRITTEN_OTHERWISE.keys()
+    explained = CORRECTED | WRITTEN_OTHERWISE | FALLS_SHORT
     differences = [(name, *d) for name, pair in found.items() for d in compare(*pair)]
     faults += [
         f"{name}: {figure} is {ours}, and not {theirs}"
@@ -159,9 +170,10 @@ def main(path: str) -> int:
         if (name, figure) not in explained
     ]
     by_hand = [name for name, (_, entry) in found.items() if entry.by_hand]
-    print(*faults, sep="\n")
+    reasons = [f"{d[0]}, {d[1]}: {explained[d[:2]]}" for d in differences if d[:2] in explained]
+    print(*reasons, *faults, sep="\n")
     print(f"{len(found)} of {len(sources)} spells, with {len(faults)} faults.")
-    print(f"{sum(d[:2] in explained for d in differences)} differences have a known reason.")
+    print(f"{len(reasons)} differences have a known reason.")
     print(f"{len(found) - len(by_hand)} leave nothing that bears on a fight to be done by hand.")
     print(f"The other {len(by_hand)}: {', '.join(by_hand)}.")
     return bool(faults)
