@@ -6,13 +6,16 @@ import pytest
 
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import Orders
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.tactics import turn
 from turnkeeper_rules.games.d20 import display
+from turnkeeper_rules.games.d20.actions import using
 from turnkeeper_rules.games.d20.compendium import monsters
 from turnkeeper_rules.games.d20.reading.cells import D20Cells
 from turnkeeper_rules.games.d20.reading.stat_list import STATS
+from turnkeeper_rules.refusal import Refused
 
 D20 = RULESETS["d20"]
 TOP = "Large beast, unaligned\nArmor Class 12\nHit Points 40\nChallenge 5 (1,800 XP)\n"
@@ -46,7 +49,8 @@ def test_every_monster_is_read_worded_and_played():
         game.foe("It", written)
         assert any(display.sheet_lines(game.table, game["It"]))
         game.begin()
-        game.done()
+        if "Ada" in game.up:  # An aura may have cost her the turn.
+            game.done()
         game.do(turn.take_turn, game["It"], turn.with_defaults(game["It"], Orders(style="smart")))
         assert "It" in game.told(), name
 
@@ -171,3 +175,42 @@ def test_a_save_that_makes_one_immune():
         "immune to this for 24 hours.",
     )
     assert "immune afterwards" in stats["action Frightful Presence"]
+
+
+def fight(monster, hero="hp 500, ac 1"):
+    game = ScriptedTable(D20, lambda sides: max(1, sides // 2))
+    game.join("Ada", f"{hero}, init +40")
+    game.foe("It", STATS.write(monsters.stats_of(monster)))
+    game.begin()
+    return game
+
+
+def use(game, user, name, target):
+    game.do(using.use, game[user], [game[target]], Attack(weapon=name))
+
+
+def test_a_legendary_action_needs_what_its_attack_needs():
+    with pytest.raises(Refused, match="Bite can be used only if target is grappled by it"):
+        use(fight("Vampire"), "It", "Bite (legendary)", "Ada")
+
+
+def test_a_multiattack_leaves_out_an_attack_that_is_not_allowed():
+    game = fight("Giant Crocodile")
+    game.done()
+    use(game, "It", "Multiattack", "Ada")
+    assert game["Ada"].sheet.hp == 500 - (3 * 5 + 5)
+    assert "holds back Tail, which works unless target is grappled by it" in game.told()
+
+
+@pytest.mark.parametrize(
+    ("monster", "damage", "condition", "follows"),
+    [
+        ("Flesh Golem", "fire", "averse", True),
+        ("Flesh Golem", "cold", "averse", False),
+        ("Water Elemental", "cold", "frozen", True),
+    ],
+)
+def test_a_weakness_follows_its_type_of_damage(monster, damage, condition, follows):
+    game = fight(monster, f"hp 9, ac 9\naction Zap: always hits, 5 {damage}\nspeed 30")
+    use(game, "Ada", "Zap", "It")
+    assert game["It"].has(condition) == follows

@@ -63,6 +63,8 @@ def perform(
     _require_usable(table, table.current(user), chosen, targets, attack)
     timing.take_time(table, user, chosen)
     parts = parts_of(table, user, chosen, attack)
+    if chosen.action.routines and not _is_allowed(table, user, targets[0], parts[0], attack):
+        raise Refused(f"{parts[0].name} can be used only {listing(parts[0].action.facts)}.")
     parts = economy.pay_for(table, user, chosen, parts, anyway=bool(ANYWAY.read(attack.extras)))
     for needed in (chosen, *parts):
         uses.require(user, needed, attack.amount or 1)
@@ -165,9 +167,18 @@ def _require_usable(
     for target in () if action.area else targets:
         if not is_for(action, user, target):
             raise Refused(f"{name} is for {action.side} only, and {target.name} is not one.")
-        if not facts.hold(action.facts, Situation(table, user, target, action, attack.distance)):
+        if not _is_allowed(table, user, target, chosen, attack):
             raise Refused(f"{name} can be used only {listing(action.facts)}.")
     _require_will(table, user, chosen, targets)
+
+
+def _is_allowed(
+    table: D20Table, user: D20Creature, target: D20Creature, chosen: Named, attack: Attack
+) -> bool:
+    """Check an action's `if` and `unless` against a target, as both creatures are now."""
+    action = chosen.action
+    now = Situation(table, table.current(user), table.current(target), action, attack.distance)
+    return bool(action.area) or facts.hold(action.facts, now)
 
 
 def _require_will(table: D20Table, user: D20Creature, chosen: Named, targets: Targets) -> None:
@@ -205,6 +216,10 @@ def _multiattack(
                 said = f"has {unmade} left for another target."
                 table.record(Remark(table.ref(user), said, "stops."))
             break
+        if not _is_allowed(table, user, target, part, attack):
+            said = f"holds back {part.name}, which works {listing(part.action.facts)}."
+            table.record(Remark(table.ref(user), said))
+            continue
         if chosen.action.cost == part.action.cost:
             economy.note_made(table, user, part)
         if areas.spares_allies(table, user, target, part.action):

@@ -197,6 +197,7 @@ def _damage_moment(target: D20Creature, blow: Blow, damage: int) -> Moment:
         text=text,
         damage=damage,
         critical=blow.critical,
+        kinds=frozenset(blow.amounts),
     )
 
 

@@ -223,7 +223,9 @@ def _is_wanted(table: D20Table, option: _Option) -> bool:
 def _would_help(table: D20Table, option: _Option) -> bool:
     moment, (_, action) = option.moment, option.chosen
     reactor, other = table.current(moment.reactor), moment.other and table.current(moment.other)
-    now = Situation(table, reactor, other, moment.action, moment.feet, moment.advantage)
+    now = Situation(
+        table, reactor, other, moment.action, moment.feet, moment.advantage, against=moment.kinds
+    )
     if moment.when == "taking damage" and moment.is_over != action.harms:
         return False
     is_a_last_act = moment.when in ("dropping", "it dies") and action.cost == FREE
@@ -235,8 +237,16 @@ def _would_help(table: D20Table, option: _Option) -> bool:
     after = _tried(table, option)
     if after is None or moment.stake is None or not _only_defends(action):
         return after is not None
+    if moment.when == "taking damage" and _is_involuntary(action):
+        return True
     before = moment.stake(table, moment.changes)
     return after != before or (moment.is_secret and before.goes_badly)
+
+
+def _is_involuntary(action: Action) -> bool:
+    """A condition that costs nothing is a trait, such as a weakness, and need not help."""
+    is_unlimited = action.cost == FREE and action.is_free and not action.once_per_turn
+    return is_unlimited and not action.has(Alter)
 
 
 def _only_defends(action: Action) -> bool:
