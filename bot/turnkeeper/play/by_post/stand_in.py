@@ -38,12 +38,19 @@ def why_now(context: PlayContext, creature: AnyCreature) -> str | None:
     if context.player_of(creature):
         return None
     is_decided = table.fight is not None and table.fight.decided and table.fight.contested
-    if not owner and (table.option(MONSTERS) == "auto" or (is_decided and runs_fights(context))):
+    is_nobodys = not (owner or _awaits_claim(context, creature))
+    if is_nobodys and (table.option(MONSTERS) == "auto" or (is_decided and runs_fights(context))):
         return ITS_TURN
     handed_over = context.timer and context.timer.handed_over
     if handed_over == "asked":
         return GMS_CALL
     return LATE if handed_over == "late" and has_deadline(context, creature) else None
+
+
+def _awaits_claim(context: PlayContext, creature: AnyCreature) -> bool:
+    """Check for an imported character whose player has yet to take it back. It is no monster."""
+    character = context.characters.get(creature.id)
+    return character is not None and character.claimant is not None
 
 
 def has_deadline(context: PlayContext, creature: AnyCreature) -> bool:
