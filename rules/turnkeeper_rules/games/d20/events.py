@@ -255,7 +255,8 @@ class Healed(Event):
     def describe(self, viewer: Viewer) -> Markup:
         means = f" from {self.means}" if self.means else ""
         if not viewer.sees_stats(self.who):
-            return md("💚 **{}** is helped{} → {}", self.who, means, self.looks)
+            by = f" by {self.means}" if self.means else ""
+            return md("💚 **{}** is helped{} → {}", self.who, by, self.looks)
         dice = self.amount.breakdown if viewer.gm or not self.dice_hidden else ""
         verb, unit = ("gains", "temporary HP") if self.temporary else ("regains", "HP")
         why = "they do not add up" if self.temporary else "no more was missing"
@@ -367,7 +368,9 @@ class Remark(Event):
     def describe(self, viewer: Viewer) -> Markup | None:
         is_open = self.for_players is None or viewer.sees_stats(self.who)
         text = self.text if is_open else self.for_players
-        return md("**{}** {}", self.who, text) if text else None
+        if not text:
+            return None
+        return md("**{}**{}{}", self.who, "" if text.startswith("'s ") else " ", text)
 
     @property
     def is_for_gm(self) -> bool:

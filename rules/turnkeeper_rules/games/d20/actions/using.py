@@ -209,7 +209,9 @@ def _multiattack(
         if turns.is_out(table, table.current(user)):
             break
         if made and (
-            has_dropped(table, target) or _is_out_of_reach(table, user, target, part, attack)
+            has_dropped(table, target)
+            or _is_out_of_reach(table, user, target, part, attack)
+            or table.current(target).has(apart.SWALLOWED)
         ):
             if table.controller is not Controller.ORDERS:
                 unmade = listing([rest.name for rest in parts[made:]])
@@ -329,7 +331,7 @@ def _is_countered(table: D20Table, caster: D20Creature, spell: Named, targets: T
         ]
         moments.happen(table, *seen)
     if is_countered := any(moment.changes.countered for moment in seen):
-        table.record(Remark(table.ref(caster), f"has {name} countered."))
+        table.record(Remark(table.ref(caster), f"'s {name} is countered."))
     return is_countered or (bool(seen) and turns.is_out(table, table.current(caster)))
 
 
@@ -349,6 +351,6 @@ def _tell_note(table: D20Table, user: D20Creature, name: str, *, is_miss: bool =
     if not text or (is_miss and not _MATTERS_ON_A_MISS.search(text)):
         return
     if source and not source.entry.by_hand:
-        table.record_once(Remark(table.ref(user), f"has more to {source.entry.name}: {text}"))
+        table.record_once(Remark(table.ref(user), f"'s {source.entry.name}: {text}"))
     else:
         table.record_once(LeftToGm(table.ref(user), name, text, tuple(notes.rolls_in(text))))
