@@ -21,6 +21,9 @@ class Prompt:
     label: str
     default: str = ""
     longest: int = limits.NARRATION_LENGTH
+    required: bool = True
+    sample: str = "anything"
+    """What a trial gives it, if it has no default."""
 
 
 class Verdict(Enum):
@@ -123,7 +126,7 @@ class Move:
         return self.refusal(table, actor, self.targets[0]) if self.targets else None
 
     def _try(self, table: AnyTable, actor: AnyCreature, target: AnyCreature | None) -> AnyTable:
-        text = (self.prompt and self.prompt.default) or "anything"
+        text = (self.prompt.default or self.prompt.sample) if self.prompt else ""
         trial = table.copy(DiceSource(_stop)) if self.decided_before_dice else scratch(table)
         with suppress(_FirstDie):
             self.apply(trial, actor, [target] if target else [], text)

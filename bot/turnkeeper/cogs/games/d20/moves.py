@@ -5,12 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from turnkeeper.play.moves import catalog
-from turnkeeper.play.moves.move import Move, Prompt
+from turnkeeper.play.moves.move import Move
 from turnkeeper_rules.core.combat import choices, deeds, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import positions
-from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.games.d20.actions import casting, choosing, library, offering, uses
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import (
@@ -23,13 +22,17 @@ from turnkeeper_rules.games.d20.actions.model import (
     Give,
     LayZone,
 )
-from turnkeeper_rules.games.d20.combat import economy, healing, health
+from turnkeeper_rules.games.d20.actions.steps.beings import Become
+from turnkeeper_rules.games.d20.actions.steps.life import Revive
+from turnkeeper_rules.games.d20.combat import economy, healing, health, vitality
 from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.deeds import GoAndHeal, StandUp
 from turnkeeper_rules.games.d20.ruleset import D20
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONCENTRATING, HOLDS, PRONE
 from turnkeeper_rules.refusal import Refused
+
+from . import prompts
 
 _MOST_FEATURES = 3
 """Under the tracker."""
@@ -163,24 +166,30 @@ def _action(table: D20Table, me: D20Creature, chosen: Named, *, is_common: bool 
     label = f"Heal with {name}" if action.heals else f"Attack with {name}" if is_attack else name
     if action.heals:
         targets = [me] if action.on_self and not action.area else healing.in_need(table, me, name)
+    elif action.has(Revive):
+        targets = [ally for ally in _side(table, me) if ally.has(DEAD)]
+    elif is_hostile and action.has(Become):
+        targets = [*_foes(table, me), *_allies(table, me)]
     else:
-        targets = turns.foes_standing(table, me) if is_hostile else _allies(table, me)
+        targets = _foes(table, me) if is_hostile else _allies(table, me)
     if action.area:
         # A zone is worth laying where nobody is yet.
         targets += [me] if action.has(LayZone) and is_hostile else []
         move = catalog.area_move(label, attack, targets, helps=not is_hostile)
         move = replace(move, spares_allies=action.side == "foes")
     elif not action.takes_group:
-        move = replace(catalog.attack(table, me, name), label=label)
+        move = replace(catalog.attack(table, me, name), label=label, targets=_foes(table, me))
     elif action.on_self:
-        move = Move(label, partial(_use_on_self, attack), prompt=_amount(me, chosen, [me]))
+        prompt, fill = prompts.needed(table, me, chosen, [me])
+        move = Move(label, partial(_use_on_self, attack, fill=fill), prompt=prompt)
     else:
+        prompt, fill = prompts.needed(table, me, chosen, targets)
         move = Move(
             label,
-            partial(_use, attack),
+            partial(_use, attack, fill=fill),
             targets=[target for target in targets if not (is_common and target.id == me.id)],
             most_targets=action.missiles[0] if action.missiles else action.most_targets or 1,
-            prompt=_amount(me, chosen, targets),
+            prompt=prompt,
             helps=not is_hostile,
         )
     is_legendary = action.cost == LEGENDARY
@@ -201,29 +210,25 @@ def _spends(me: D20Creature, chosen: Named) -> str:
     return f" ({', '.join(said)})" if said else ""
 
 
-def _amount(me: D20Creature, chosen: Named, patients: Sequence[D20Creature]) -> Prompt | None:
-    """Ask how much of a pool to use. It suggests what the first patient lacks."""
-    if not _is_pool(chosen):
-        return None
-    lacking = [patient.sheet.max_hp - patient.sheet.hp for patient in patients[:1]]
-    left = [uses.left(me, drawn) for drawn in uses.drawn_on(me, chosen)]
-    label = f"How much, of the {min(left)} left?" if left else "How much?"
-    return Prompt(label, str(max(1, min([*lacking, *left], default=1))), longest=4)
-
-
-def _is_pool(chosen: Named) -> bool:
-    return chosen.action.heals is not None and chosen.action.heals.formula is None
-
-
 def _takes_more_than_a_patient(chosen: Named) -> bool:
     action = chosen.action
-    return bool(action.area or action.most_targets or action.on_self) or _is_pool(chosen)
+    return bool(action.area or action.most_targets or action.on_self) or prompts.is_pool(chosen)
+
+
+def _foes(table: D20Table, me: D20Creature) -> list[D20Creature]:
+    """List the standing foes, and then the fallen who would regenerate."""
+    fallen = (c for c in table.fighters if c.side != me.side and vitality.will_rise(c))
+    foes = (*turns.foes_standing(table, me), *(foe for foe in fallen if not foe.hidden))
+    return [*{foe.id: foe for foe in foes}.values()]
 
 
 def _allies(table: D20Table, me: D20Creature) -> list[D20Creature]:
     """List a creature and then its living allies."""
-    others = (c for c in table.fighters if c.side == me.side and c.id != me.id and not c.hidden)
-    return [me, *(ally for ally in others if not ally.has(DEAD))]
+    return [me, *(ally for ally in _side(table, me) if not ally.has(DEAD))]
+
+
+def _side(table: D20Table, me: D20Creature) -> list[D20Creature]:
+    return [c for c in table.fighters if c.side == me.side and c.id != me.id and not c.hidden]
 
 
 def _use(
@@ -231,19 +236,21 @@ def _use(
     table: D20Table,
     me: D20Creature,
     targets: Sequence[D20Creature],
-    amount: str | None = None,
+    text: str = "",
+    fill: prompts.Fill | None = None,
 ) -> None:
-    if amount is not None:
-        if not (amount.strip().isdecimal() and int(amount)):
-            raise Refused(f"{quote(amount)} is no amount. Give a whole number, such as 5.")
-        attack = replace(attack, amount=int(amount))
+    attack = fill(table, attack, text.strip()) if fill else attack
     choices.play(table, deeds.UseOn(catalog.alone(me), deeds.ids(targets), attack))
 
 
 def _use_on_self(
-    attack: Attack, table: D20Table, me: D20Creature, amount: str | None = None
+    attack: Attack,
+    table: D20Table,
+    me: D20Creature,
+    text: str = "",
+    fill: prompts.Fill | None = None,
 ) -> None:
-    _use(attack, table, me, [me], amount)
+    _use(attack, table, me, [me], text, fill)
 
 
 def _first_aid(table: D20Table, me: D20Creature) -> Iterator[Move]:

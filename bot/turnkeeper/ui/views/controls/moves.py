@@ -119,7 +119,15 @@ def whom_to_help(table: AnyTable, actor: AnyCreature, move: Move, press: Press) 
 def form(actor: AnyCreature, move: Move, targets: Sequence[AnyCreature], press: Press) -> Form:
     fields: list[Field | Menu] = [target_menu(move, targets)] if targets else []
     if prompt := move.prompt:
-        fields.append(Field("text", prompt.label, prompt.default, longest=prompt.longest))
+        fields.append(
+            Field(
+                "text",
+                prompt.label,
+                prompt.default,
+                longest=prompt.longest,
+                required=prompt.required,
+            )
+        )
     named = (each.name for each in move.targets or () if each.id == press.target)
     title = " ".join((f"{actor.name}: {move.shown}", *named))
     return Form(title, "move_form", [*fields, NARRATION], press)
