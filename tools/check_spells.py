@@ -38,6 +38,8 @@ CORRECTED = {
 """Where the database's figure is not what the spell's own text says."""
 WRITTEN_OTHERWISE = {
     ("Contact Other Plane", "duration"): "what is timed is the madness",
+    ("Forbiddance", "area"): "40,000 square feet make a 200 ft square",
+    ("Control Water", "area"): "the note has the cube, and the zone is the whirlpool",
     ("Mirage Arcane", "area"): "the note has it in miles",
     ("Produce Flame", "range"): "it is that of the throw",
     ("Shillelagh", "range"): "what is touched is the caster's own weapon",

@@ -83,6 +83,8 @@ class Zone:
     solid: bool = False
     each_step: bool = False
     """Every step into one of its squares counts as entering it."""
+    fringe: Annotated[tuple[tuple[Coordinate, Coordinate], ...], MaxLen(limits.MAP_SIDE**2)] = ()
+    """Squares beside it, which count as inside for one who ends a turn there."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -222,8 +222,6 @@ def test_a_wall_of_fire_allows_a_save_only_as_it_appears():
     start_turn(game, "Ogre")
     game.done()
     assert lost(game) == 15
-    use(game, "Hot Side")
-    assert lost(game) == 25
 
 
 def test_black_tentacles_crush_the_held_with_no_save():

@@ -16,6 +16,7 @@ MOMENTS = {
     "ending": "ending a turn",
     "stepping": "each step",
     "ramming": "ramming",
+    "bursting": "bursting",
     "owner starting": "my turn starting",
     "owner ending": "my turn ending",
 }
@@ -24,7 +25,7 @@ _DETAIL = re.compile(
     r"(?P<rough>rough|difficult)(?: ground| terrain)?|(?P<solid>solid)|(?P<until_saved>until saved)"
     r"|inside (?P<inside>[a-z]+)|drifts (?P<drifts>[1-9][0-9]{0,2})"
     r"|movable (?P<movable>[1-9][0-9]{0,2})(?P<is_quick> as a bonus action)?"
-    r"|(?P<moment>my turn (?:start|end)ing|each step|casting|entering|ramming)"
+    r"|(?P<moment>my turn (?:start|end)ing|each step|casting|entering|ramming|bursting)"
     r"|(?P<turn>(?:start|end)ing)(?: (?:a|its) turn)?(?: there)?|\b(?:on|when|or|and)\b"
 )
 

@@ -17,17 +17,22 @@ from turnkeeper_rules.core.model.maps import SOLID, SQUARE_FEET, Square
 from turnkeeper_rules.core.model.state import Cause, Condition, Zone
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import choosing, library
+from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.library import Named
-from turnkeeper_rules.games.d20.actions.model import Give, LayZone
+from turnkeeper_rules.games.d20.actions.model import Damage, Give, LayZone
 from turnkeeper_rules.games.d20.actions.run import Run, is_for
+from turnkeeper_rules.games.d20.actions.steps.hazards import Prime
 from turnkeeper_rules.games.d20.combat import economy
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
+from turnkeeper_rules.games.d20.terms import CONCENTRATING
 from turnkeeper_rules.refusal import Refused
 
 from . import apart, lasting, swallowing
 
 _A_DAY = 14_400
+_PRIMED = "primed zone"
+_MOST_DICE = 100
 _FAR = 30
 """Off a map, an aura of this many feet holds every foe."""
 
@@ -35,6 +40,8 @@ _FAR = 30
 def act(table: D20Table, creature: D20Creature, moment: str, among: Iterable[Placed] = ()) -> None:
     """Have each zone that holds a creature act on it, if it does so at this moment."""
     lying = among or [*zones.placed(table), *_auras(table)]
+    if moment == "ending":
+        lying = map(_with_fringe, lying)
     for placed, chosen, zone in _holding(table, creature, lying):
         owner, inured = table.creatures[placed.owner], _inured(chosen.name)
         causes = (held.cause for held in table.current(creature).conditions if held.name == inured)
@@ -59,6 +66,10 @@ def act_for_owner(table: D20Table, owner: D20Creature, moment: str) -> None:
             continue
         if laid[1].drifts and moment == "owner starting":
             _drift(table, placed, laid[1].drifts)
+        cause = placed.condition.cause
+        if cause and placed.condition.name == _PRIMED and moment == "owner ending":
+            grown = replace(cause, count=min(cause.count + 1, _MOST_DICE))
+            lasting.change(table, owner, placed.condition, grown)
         for creature in list(table.creatures.values()) if moment in laid[1].acts_on else ():
             act(table, creature, moment, [placed])
 
@@ -91,6 +102,73 @@ def move(
     moved = _put(table, placed, zone)
     for target in targets[:1]:
         act(table, target, "ramming", [moved])
+
+
+def radiate(run: Run, feet: int, *, outwards: bool) -> None:
+    """Give the wall just laid a fringe, on the side away from its owner or on the near side."""
+    table, placed = run.table, _just_laid(run)
+    here = positions.block_of(table, run.user)
+    if not (placed and here and placed.zone.squares):
+        return
+    squares, terrain = np.array(placed.zone.squares), positions.require_map(table).terrain
+    across = int(np.ptp(squares, axis=0).argmin())
+    is_ahead = squares[:, across].mean() >= shapes.middle(here)[across]
+    step = np.eye(2, dtype=int)[across] * (1 if is_ahead == outwards else -1)
+    fringe = []
+    for square in squares:
+        for distance in range(1, feet // SQUARE_FEET + 1):
+            at = Square(*(square + distance * step).tolist())
+            if not terrain.holds(at) or terrain.at(at) in SOLID:
+                break
+            fringe.append((at.x, at.y))
+    _put(table, placed, replace(placed.zone, fringe=tuple(dict.fromkeys(fringe))))
+
+
+def _with_fringe(placed: Placed) -> Placed:
+    zone = replace(placed.zone, squares=placed.zone.squares + placed.zone.fringe)
+    return Placed(placed.owner, placed.condition, zone)
+
+
+def prime(run: Run) -> None:
+    """Have the zone just laid outlast its owner's concentration, so that it can then burst."""
+    table = run.table
+    for earlier in _primed(table):
+        if earlier.owner == run.user.id:
+            _burst(table, earlier)
+    if (placed := _just_laid(run)) and (cause := placed.condition.cause):
+        owner, new = table.current(run.user), Condition(_PRIMED, cause=replace(cause, held=False))
+        kept = tuple(new if held == placed.condition else held for held in owner.conditions)
+        table.put(replace(owner, conditions=kept))
+
+
+def _primed(table: D20Table) -> list[Placed]:
+    return [placed for placed in zones.placed(table) if placed.condition.name == _PRIMED]
+
+
+def _is_held_back(table: D20Table, placed: Placed) -> bool:
+    cause, borne = placed.condition.cause, table.creatures[placed.owner].conditions
+    held = (c.cause.action for c in borne if c.name == CONCENTRATING and c.cause)
+    return cause is not None and cause.action in held
+
+
+def _burst(table: D20Table, placed: Placed) -> None:
+    laid, cause = _laid_by(table, placed), placed.condition.cause
+    caught = [c for c in table.creatures.values() if any(_holding(table, c, [placed]))]
+    conditions.end(table, table.creatures[placed.owner], placed.condition)
+    if not (laid and cause):
+        return
+    (chosen, zone), owner = laid, table.creatures[placed.owner]
+    growth = (s for s in chosen.action.every_step if isinstance(s, Prime) and cause.count)
+    extra = tuple(Damage(Formula.read(f"{cause.count}d{s.sides}"), s.type) for s in growth)
+    table.record(Remark(table.ref(owner), f"lets {chosen.name} burst."))
+    _play(Run(table, owner, chosen, extra=extra), zone, *caught)
+
+
+def _just_laid(run: Run) -> Placed | None:
+    own = (placed for placed in zones.placed(run.table) if placed.owner == run.user.id)
+    return next(
+        (p for p in own if p.condition.cause and p.condition.cause.action == run.chosen.name), None
+    )
 
 
 def _drift(table: D20Table, placed: Placed, feet: int) -> None:
@@ -148,6 +226,9 @@ def settle(table: D20Table) -> None:
         return
     swallowing.settle(table)
     lasting.tidy(table)
+    while loose := [placed for placed in _primed(table) if not _is_held_back(table, placed)]:
+        _burst(table, loose[0])
+        lasting.tidy(table)
     placed = zones.placed(table)
     for creature in list(table.creatures.values()) if placed else ():
         for area, chosen, zone in _holding(table, creature, placed):
@@ -170,12 +251,12 @@ def _is_proof(table: D20Table, creature: D20Creature, zone: LayZone) -> bool:
     return is_full or all(defences.is_immune(table, creature, name) for name in names)
 
 
-def _play(run: Run, zone: LayZone, creature: D20Creature) -> None:
+def _play(run: Run, zone: LayZone, *creatures: D20Creature) -> None:
     """Run a zone's steps. Nobody sent a command for this, so a refusal must not stop the fight."""
     try:
         run.is_lasting = True
         with run.table.attempt():
-            run.play(zone.steps, [creature])
+            run.play(zone.steps, creatures)
     except Refused as refusal:
         if zone.acts_on:
             run.table.record(HeldBack.of(run.table, run.user, refusal))
