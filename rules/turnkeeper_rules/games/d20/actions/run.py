@@ -29,7 +29,7 @@ from turnkeeper_rules.games.d20.effects import apart, bearing, facts, lasting, m
 from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
-from turnkeeper_rules.games.d20.events import Attacked, Remark, Tested, Turned
+from turnkeeper_rules.games.d20.events import Attacked, D20Roll, Remark, Tested, Turned
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONCENTRATING, MAGICAL, PRONE
@@ -88,6 +88,7 @@ class Run:
     """Of the save whose outcome is being played."""
     _shared: dict[tuple[Damage, ...], list[Rolled]] = field(default_factory=dict)
     _is_saving: bool = False
+    _attack_rolled: D20Roll | None = None
 
     def play(self, steps: Steps, targets: Targets) -> None:
         for step in steps:
@@ -117,6 +118,7 @@ class Run:
 
     def _attack_roll(self, step: model.AttackRoll, targets: Targets) -> None:
         for target in targets:
+            self._attack_rolled = None
             now = self.facing(target)
             if wards.strikes_duplicate(now, self.chosen.name, step.bonus, self.attack):
                 lasting.end_flagged(self.table, self.user, "ends on attacking")
@@ -286,12 +288,16 @@ class Run:
         """Deal a hit's damage, with its moments. Return False if a reaction makes it a miss."""
         table, target, critical = self.table, now.other, attacked.verdict == "critical"
         assert target is not None
-        now = now._replace(advantage=attacks.had_advantage(attacked.roll))
+        self._attack_rolled = attacked.roll
+        now = self._with_edge(now)
         ours, theirs = attacks.added_damage(now) if step.parts else ([], [])
         adding = [*ours, *theirs]
         added = [Damage(Formula(m.amount.dice, flat=m.amount.flat), m.kind) for _, m in adding]
         parts = *self._due(step, now), *added, *self.extra
         rolled = self.roll_damage(damage.formulas(table, self.user, parts, critical=critical))
+        if critical and bearing.flagging(now, "triple criticals"):
+            own = damage.formulas(table, self.user, self._due(step, now))
+            rolled += self.roll_damage([Damage(Formula(p.formula.dice), p.type) for p in own])
         blow = self._defended(now, self._blow(rolled, target)._replace(critical=critical), attacked)
         if blow is None:
             return False
@@ -349,6 +355,7 @@ class Run:
             action=now.action,
             feet=now.feet,
             advantage=now.advantage,
+            disadvantage=now.disadvantage,
             critical=blow.critical,
             damage=sum(amount.total for amount in blow.amounts.values()),
         )
@@ -357,8 +364,13 @@ class Run:
         feet = self.attack.distance
         if feet is None:
             feet = positions.distance(self.table, self.user, target)
-        return Situation(
-            self.table, self.table.current(self.user), target, self.chosen.action, feet
+        now = Situation(self.table, self.table.current(self.user), target, self.chosen.action, feet)
+        return self._with_edge(now) if self._attack_rolled else now
+
+    def _with_edge(self, now: Situation) -> Situation:
+        roll = self._attack_rolled
+        return now._replace(
+            advantage=attacks.had_advantage(roll), disadvantage=attacks.had_disadvantage(roll)
         )
 
     def given_to(self, target: D20Creature) -> list[tuple[Condition, Cause]]:

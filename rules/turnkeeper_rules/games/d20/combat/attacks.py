@@ -43,8 +43,9 @@ def roll(
         _FORCED.get(RESULT.read(attack.extras)),
         bearing.flagging(theirs, "certain hits"),
     )
-    if forced or certain:
-        why = "" if forced else f"target {certain}"
+    sure = f"target {certain}" if certain else bearing.flagging(ours, "never misses")
+    if forced or sure:
+        why = "" if forced else sure or ""
         table.record(attacked := Attacked(*who, name, None, ac, forced or "hit", why))
         return attacked
     helping, exposing = bearing.applying(ours, "attacks", ""), bearing.applying(theirs, AGAINST_IT)
@@ -121,6 +122,10 @@ def still_hits(attacked: Attacked, ac: int) -> bool:
 
 def had_advantage(rolled: D20Roll | None) -> bool:
     return rolled is not None and bool(rolled.advantages) and not rolled.disadvantages
+
+
+def had_disadvantage(rolled: D20Roll | None) -> bool:
+    return rolled is not None and bool(rolled.disadvantages) and not rolled.advantages
 
 
 def _seen_by_target(ours: Situation) -> Situation:

@@ -10,6 +10,7 @@ from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import Check, CheckResult
 from turnkeeper_rules.core.parsing.names import fold, pick
 from turnkeeper_rules.games.d20.actions.model import Action
+from turnkeeper_rules.games.d20.actions.steps.riders import OrSave
 from turnkeeper_rules.games.d20.effects import moments
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
@@ -182,6 +183,9 @@ def _roll_save(
     elif ability is None:
         raise Refused("In the style 5e a save needs a DC. Give the action one, such as DC 13 dex.")
     else:
+        steps = save.action.every_step if save.action else ()
+        choices = ability, *(step.ability for step in steps if isinstance(step, OrSave))
+        ability = max(choices, key=lambda a: bonus(table, creature.sheet, f"{a} save", a))
         what, why, hidden = f"{ABILITIES[ability]} save", "", save.dc_hidden
         added, dc = bonus(table, creature.sheet, f"{ability} save", ability), save.dc or 0
     what = f"{what} {save.purpose}".strip()

@@ -7,13 +7,14 @@ from turnkeeper_rules.core.combat.conditions import ASLEEP, DEAD, UNCONSCIOUS
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.core.model.state import Condition
+from turnkeeper_rules.core.model.state import Cause, Condition, Effect
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import content, defences
 from turnkeeper_rules.games.d20.actions.steps import branches
 from turnkeeper_rules.games.d20.effects import bearing, lasting, moments
 from turnkeeper_rules.games.d20.effects.conditions import flags, is_flagged, modifiers_of
+from turnkeeper_rules.games.d20.effects.vocabulary import SPELL_PROOF
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.options import ADVANTAGE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -59,6 +60,11 @@ def after_gaining(table: D20Table, creature: D20Creature, name: str) -> None:
         conditions.lift(table, creature, other, quietly=True)
     lasting.tidy(table)
     who, gained = table.ref(creature), creature.conditions[-1]
+    if gained.cause and flags(gained, SPELL_PROOF[-1]) and is_flagged(creature, "needs magic"):
+        tied = Cause(giver=gained.cause.giver, action=gained.cause.action, tied_to=name)
+        conditions.give(
+            table, creature, Condition("incapacitated", effect=Effect(no_actions=True), cause=tied)
+        )
     needs_giver = any("against giver" in str(m) for m in modifiers_of(name, gained.effect))
     alike = (known for known in _WITH_RULES if known.startswith(name[:5].removesuffix("e")))
     if gained.cause:

@@ -29,7 +29,7 @@ from turnkeeper_rules.games.d20.effects import bearing
 from turnkeeper_rules.games.d20.effects.charging import MADE
 from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.effects.facts import Situation
-from turnkeeper_rules.games.d20.effects.vocabulary import ONE_DEED
+from turnkeeper_rules.games.d20.effects.vocabulary import ONE_ACTION, ONE_DEED
 from turnkeeper_rules.games.d20.events import WentOver
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -52,7 +52,11 @@ _ONE_SPELL = (
 def left(table: D20Table, creature: D20Creature, cost: str) -> int:
     """Return how many of an action, a bonus action, a reaction or a legendary action are left."""
     used, most = _used(table, creature), 1
-    if cost in (ACTION, BONUS_ACTION) and used and is_flagged(creature, ONE_DEED):
+    if (
+        cost in (ACTION, BONUS_ACTION)
+        and used
+        and any(is_flagged(creature, flag) for flag in (ONE_DEED, ONE_ACTION))
+    ):
         return int(ACTION not in used and BONUS_ACTION not in used)
     if cost == ACTION:
         is_hasted = bearing.flagging(Situation(table, creature), EXTRA_ACTION) is not None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from turnkeeper_rules.core.combat import attacks, turns
 from turnkeeper_rules.core.interface.tactics import SHOT_FEET, Circumstances, Ploy, Tactics
 from turnkeeper_rules.core.interface.values import UNARMED, Attack
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.state import Condition, Effect, Item
@@ -182,7 +183,8 @@ class D20Tactics(Tactics[Sheet, Item]):
             amount = _from_pool(creature, chosen, targets[0] if targets else creature)
             attacks.attack_group(table, creature, targets, replace(attack, amount=amount))
         else:
-            attacks.attack_once(table, creature, targets[0], attack)
+            target = _open_target(table, creature, action, targets[0])
+            attacks.attack_once(table, creature, target, attack)
         if action.cost == FREE and creature.id in table.creatures:
             economy.use_once(table, creature, economy.this_turn(table, name))
 
@@ -260,6 +262,21 @@ def _ploy(chosen: Named) -> Ploy:
         is_harmless=not (deals or clauses),
         worth=worth or float(is_extra),
     )
+
+
+def _open_target(
+    table: D20Table, creature: D20Creature, action: Action, planned: D20Creature
+) -> D20Creature:
+    """A duel cannot show whom a creature holds or has attacked, so a plan may need another foe."""
+    if not action.facts or facts.hold(action.facts, Situation(table, creature, planned, action)):
+        return planned
+    foes = (
+        foe
+        for foe in turns.each_foe_standing(table, creature)
+        if not foe.hidden and positions.is_within(table, creature, foe, action.farthest)
+        if facts.hold(action.facts, Situation(table, creature, foe, action))
+    )
+    return next(foes, planned) if planned.side != creature.side else planned
 
 
 def _is_wasteful(creature: D20Creature, chosen: Named, ploy: Ploy) -> bool:

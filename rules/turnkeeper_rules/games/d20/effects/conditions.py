@@ -40,20 +40,27 @@ def borne_by(creature: D20Creature) -> tuple[Condition, ...]:
 
 def senses(watcher: D20Creature, feet: int | None) -> set[str]:
     """Return the special senses that reach so far. Without a distance, all do."""
+    if watcher.has("deafened", "silenced") and is_flagged(watcher, "echolocates"):
+        return set()
     borne = (m for held in borne_by(watcher) for m in modifiers_of(held.name, held.effect))
     found = (SENSE.fullmatch(modifier.to) for modifier in borne)
     return {sense[1] for sense in found if sense and int(sense[2]) >= (feet or 0)}
 
 
 def sees(watcher: D20Creature, other: D20Creature, feet: int | None = None) -> bool:
-    is_blind = is_flagged(watcher, "no sight")
-    if not is_blind and (not is_flagged(other, "unseen") or is_flagged(other, "revealed")):
+    is_blind = _hampers(watcher, watcher, "no sight")
+    if not is_blind and (not _hampers(watcher, other, "unseen") or is_flagged(other, "revealed")):
         return True
     if other.has("hiding"):
         return False
     special = senses(watcher, feet)
     sees_invisible = "truesight" in special or is_flagged(watcher, "sees invisible")
     return "blindsight" in special or (sees_invisible and not is_blind)
+
+
+def _hampers(watcher: D20Creature, bearer: D20Creature, flag: str) -> bool:
+    names = {held.name for held in borne_by(bearer) if flags(held, flag)}
+    return not is_flagged(watcher, "sees in darkness") if names == {"darkened"} else bool(names)
 
 
 def _by_name(name: str, style: str) -> Iterator[str]:

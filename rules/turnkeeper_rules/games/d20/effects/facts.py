@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple, Protocol, cast
 
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.wording import listing, quote
@@ -25,9 +26,10 @@ from turnkeeper_rules.refusal import Refused
 
 from . import charging
 
-STATES = (*CONDITIONS, SURPRISED, "asleep", "turned", "cursed", "diseased", "marked")
+STATES = (*CONDITIONS, SURPRISED, "asleep", "turned", "cursed", "diseased", "marked", "singled out")
 """The conditions that a fact or an immunity can name."""
 _WITLESS = 3
+_TARGET_HAS = "target has feature "
 
 
 class Situation(NamedTuple):
@@ -47,6 +49,7 @@ class Situation(NamedTuple):
     """The conditions and types of damage that a save would ward off."""
     properties: Collection[str] = ()
     """Of whatever deals some damage."""
+    disadvantage: bool = False
 
 
 class _Sight(Protocol):
@@ -143,6 +146,30 @@ def _target_bears_mine(name: str, now: Situation) -> bool:
     return any(c.name == name and c.cause and c.cause.giver == now.me.id for c in borne)
 
 
+def held_by(table: D20Table, holder: D20Creature) -> list[D20Creature]:
+    """List the living creatures that one is grappling."""
+    living = (creature for creature in table.creatures.values() if not creature.has(DEAD))
+    return [c for c in living if _target_bears_mine("grappled", Situation(table, holder, c))]
+
+
+def _holds_others(count: int, now: Situation) -> bool:
+    others = [c for c in held_by(now.table, now.me) if not now.other or c.id != now.other.id]
+    return len(others) >= count
+
+
+def _has_feature(creature: D20Creature | None, name: str) -> bool:
+    listed = creature.sheet.stats.get("features", "") if creature else ""
+    return name in str(listed).lower().split(", ")
+
+
+def _is_near_feature(name: str, now: Situation) -> bool:
+    table, me = now[:2]
+    return any(
+        _has_feature(other, name) and positions.is_within(table, me, other, 30)
+        for other in turns.each_standing(table)
+    )
+
+
 def _is_first_round(now: Situation) -> bool:
     return now.table.fight is not None and now.table.fight.round == 1
 
@@ -218,6 +245,9 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "seen by them": lambda now: now.other and _sight(now).sees(now.other, now.me, now.feet),
     "seen truly": lambda now: now.other and _sight(now).senses(now.other, now.feet),
     "advantage": lambda now: now.advantage,
+    "disadvantage": lambda now: now.disadvantage,
+    "holding": lambda now: held_by(now.table, now.me),
+    "holding another": partial(_holds_others, 1),
     "it sees them": lambda now: now.other and _sight(now).sees(now.me, now.other, now.feet),
     "it can move": lambda now: (
         now.table.rules.speed(now.me) and not turns.is_out(now.table, now.me)
@@ -237,7 +267,7 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "target is in metal": partial(_target_bears, "in metal"),
 }
 _FAMILIES = "against poisoned", "it is prone", "target is prone", "target is grappled by it"
-_LISTED = *_FACTS, *_FAMILIES, "under level 7", "using Bite"
+_LISTED = *_FACTS, *_FAMILIES, "under level 7", "holding 2 others", "using Bite"
 """What a refusal offers: one example of each family that follows."""
 _FACTS |= {
     **{f"against {name}": partial(_is_against, name) for name in (*STATES, *DAMAGE_TYPES)},
@@ -245,7 +275,14 @@ _FACTS |= {
     **{f"target is {name}": partial(_target_bears, name) for name in STATES},
     **{f"target is {name} by it": partial(_target_bears_mine, name) for name in STATES},
     **{f"under level {level}": partial(_is_under_level, level) for level in range(1, 10)},
+    **{f"holding {count} others": partial(_holds_others, count) for count in range(2, 11)},
 }
+_NAMING: dict[str, Callable[[str, Situation], bool]] = {
+    "using ": _is_using,
+    "near ": _is_near_feature,
+    _TARGET_HAS: lambda name, now: _has_feature(now.other, name),
+}
+"""After each of these comes a name from a sheet."""
 
 
 def hold(facts: Iterable[str], now: Situation) -> bool:
@@ -257,13 +294,15 @@ def hold(facts: Iterable[str], now: Situation) -> bool:
 
 
 def _holds(name: str, now: Situation) -> object:
-    is_using = name.startswith("using ")
-    return _is_using(name.removeprefix("using "), now) if is_using else _FACTS[name](now)
+    if name in _FACTS:
+        return _FACTS[name](now)
+    start = next(filter(name.startswith, _NAMING))
+    return _NAMING[start](name.removeprefix(start), now)
 
 
 def require_known(facts: Iterable[str]) -> None:
     for name in (name for clause in facts for name in _names(clause) if name not in _FACTS):
-        if name.startswith("using "):
+        if name.startswith(tuple(_NAMING)):
             continue
         known = listing(_LISTED, "or", most=len(_LISTED))
         advice = f"After “if” can come {known}."
@@ -277,7 +316,7 @@ def are_open(facts: Iterable[str], now: Situation) -> bool:
 
 
 def are_of_the_target(clause: str) -> bool:
-    return all(name in OF_THE_TARGET for name in _names(clause))
+    return all(name in OF_THE_TARGET or name.startswith(_TARGET_HAS) for name in _names(clause))
 
 
 def _names(clause: str) -> list[str]:

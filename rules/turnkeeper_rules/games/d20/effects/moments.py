@@ -42,6 +42,7 @@ class Moment:
     action: Action | None = None
     feet: int | None = None
     advantage: bool = False
+    disadvantage: bool = False
     critical: bool = False
     damage: int = 0
     kinds: frozenset[str] = frozenset()

@@ -225,7 +225,7 @@ def _would_help(table: D20Table, option: _Option) -> bool:
     reactor, other = table.current(moment.reactor), moment.other and table.current(moment.other)
     now = Situation(
         table, reactor, other, moment.action, moment.feet, moment.advantage, against=moment.kinds
-    )
+    )._replace(disadvantage=moment.disadvantage)
     if moment.when == "taking damage" and moment.is_over != action.harms:
         return False
     is_a_last_act = moment.when in ("dropping", "it dies") and action.cost == FREE

@@ -26,17 +26,22 @@ COMPULSIONS = "halts", "grovels", "drops what it holds", "flees", "approaches", 
 SPELL_PROOF = tuple(f"stops spells up to level {level}" for level in range(10))
 ONE_DEED = "single deed"
 """An action or a bonus action, and one attack at most."""
+ONE_ACTION = "single action"
+"""An action or a bonus action."""
 HARMLESS_FLAGS = (
     *(*SPELL_PROOF, *(f"splits on {kind}" for kind in DAMAGE_TYPES)),
     *("fullest healing", "fades with rest"),
+    *("never misses", "triple criticals", "sees in darkness", "needs magic", "echolocates"),
     *("magic weapons", "evasion", "sees invisible", "automatic criticals", "ends on casting"),
     *("double speed", "extra action", "unseen", "provokes nothing"),
+    "keeps its shape",
     *("ends on attacking", "ends on damage", "ends out of reach"),
 )
 FLAGS = (
     *(
         *COMPULSIONS,
         ONE_DEED,
+        ONE_ACTION,
         "changes sides",
         "no attacks",
         "no spells",

@@ -11,6 +11,7 @@ from turnkeeper_rules.games.d20.actions.steps import beings as steps
 from turnkeeper_rules.games.d20.combat import checks
 from turnkeeper_rules.games.d20.compendium import forms
 from turnkeeper_rules.games.d20.effects import lasting, shapes, summons, wards
+from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import D20Creature
 
@@ -34,7 +35,9 @@ def _summon(run: Run, step: steps.Summon, targets: Targets) -> None:
 def _become(run: Run, step: steps.Become, targets: Targets) -> None:
     form = forms.chosen(step.choice, run.chosen.action.choice)
     for target in targets:
-        if target.sheet.hp:
+        if is_flagged(target, "keeps its shape"):
+            run.table.record(Remark(run.table.ref(target), "cannot be given another shape."))
+        elif target.sheet.hp:
             conditions.lift(run.table, target, shapes.TRANSFORMED)
             manner = steps.KEEPS_MIND if step.keeps_mind else None
             _give(run, [target], shapes.TRANSFORMED, form=form, manner=manner)

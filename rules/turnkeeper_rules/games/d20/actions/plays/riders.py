@@ -1,11 +1,20 @@
 """The rules of `steps.riders`."""
 
 from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.games.d20.actions.run import Run, Targets, plays
-from turnkeeper_rules.games.d20.actions.steps.riders import MoveMark, RolledWith, ShakenOff
-from turnkeeper_rules.games.d20.effects import lasting
+from turnkeeper_rules.games.d20.actions.steps.riders import (
+    MoveMark,
+    OrSave,
+    PassDamage,
+    RolledWith,
+    ShakenOff,
+)
+from turnkeeper_rules.games.d20.combat import health
+from turnkeeper_rules.games.d20.defences import NO_WEAPON
+from turnkeeper_rules.games.d20.effects import facts, lasting
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.terms import CONCENTRATING
 
@@ -15,6 +24,18 @@ _MARKED = "marked"
 @plays(RolledWith)
 def _rolled_with(run: Run, step: RolledWith, targets: Targets) -> None:
     """The roll has read this already."""
+
+
+@plays(OrSave)
+def _or_save(run: Run, step: OrSave, targets: Targets) -> None:
+    """The save has read this already."""
+
+
+@plays(PassDamage)
+def _pass_damage(run: Run, step: PassDamage, targets: Targets) -> None:
+    if run.moment and run.moment.damage:
+        for held in facts.held_by(run.table, run.user):
+            health.hurt(run.table, held, health.Blow({"": Amount(run.moment.damage)}, NO_WEAPON))
 
 
 @plays(ShakenOff)

@@ -53,3 +53,29 @@ class MoveMark(Clause):
 
     def __str__(self) -> str:
         return "moves marked"
+
+
+@dataclass(frozen=True)
+class OrSave(Clause):
+    """Another ability that the action's save may be made with."""
+
+    pattern = rf"saved with ({ANY_ABILITY}) if better\b"
+    ability: str
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls(found[1][:3].lower())
+
+    def __str__(self) -> str:
+        return f"saved with {self.ability} if better"
+
+
+@dataclass(frozen=True)
+class PassDamage(Clause):
+    """Whoever the user is grappling takes as much as the user just took."""
+
+    pattern = r"passes the damage on\b"
+    harms = True
+
+    def __str__(self) -> str:
+        return "passes the damage on"
