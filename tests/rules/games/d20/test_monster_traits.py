@@ -5,11 +5,11 @@ import pytest
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, conditions, turns
-from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.interface.values import Attack, Heal
 from turnkeeper_rules.core.model.state import Condition, Orders
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.tactics import turn
-from turnkeeper_rules.games.d20.combat import economy
+from turnkeeper_rules.games.d20.combat import economy, healing
 from turnkeeper_rules.games.d20.compendium import monsters
 from turnkeeper_rules.games.d20.reading.stat_list import STATS
 from turnkeeper_rules.refusal import Refused
@@ -197,3 +197,24 @@ def test_a_golem_keeps_its_shape(monster):
     game = fight(monster, more="action Hex: becomes Frog, for 1 hour")
     use(game, "Hex", "It", "Ada")
     assert game["It"].has("transformed") == (monster == "Ogre")
+
+
+def test_a_devils_wound_deepens_with_each_hit():
+    game = fight("Horned Devil")
+    use(game, "Tail")
+    use(game, "Tail")
+    before = lost(game)
+    game.done()
+    while "Ada" not in game.up:
+        game.done()
+    assert lost(game) - before == 12
+
+
+@pytest.mark.parametrize(
+    ("heal", "wis", "ends"), [(Heal(amount="1"), 10, True), (Heal(), 14, True), (Heal(), 12, False)]
+)
+def test_healing_or_first_aid_closes_a_wound(heal, wis, ends):
+    game = fight("Horned Devil", more=f"wis {wis}")
+    use(game, "Tail")
+    game.do(healing.heal, game["Bo"], game["Ada"], heal)
+    assert game["Ada"].has("wounded") != ends

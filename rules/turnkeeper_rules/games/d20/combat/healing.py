@@ -11,6 +11,9 @@ from turnkeeper_rules.games.d20 import amounts
 from turnkeeper_rules.games.d20.actions import library, using
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import ACTION
+from turnkeeper_rules.games.d20.effects import lasting
+from turnkeeper_rules.games.d20.effects.conditions import is_flagged
+from turnkeeper_rules.games.d20.effects.vocabulary import OPEN_WOUND
 from turnkeeper_rules.games.d20.options import ANYWAY
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
@@ -20,6 +23,7 @@ from . import checks, economy, health
 FIRST_AID = "First aid"
 
 _FIRST_AID = Check(ability="medicine", difficulty=10)
+_STANCHING = Check(ability="medicine", difficulty=12)
 _NAMES_OF_FIRST_AID = ("first aid", "medicine", "stabilize", "stabilise")
 
 
@@ -44,7 +48,7 @@ def in_need(table: D20Table, healer: D20Creature, means: str) -> list[D20Creatur
     chosen = _action(healer, means)
 
     def needs_it(ally: D20Creature) -> bool:
-        return _gains(ally, chosen) if chosen else health.is_dying(ally)
+        return _gains(ally, chosen) if chosen else _needs_first_aid(ally)
 
     allies = (each for each in table.fighters if each.side == healer.side and not each.hidden)
     needy = [each for each in allies if not each.has(conditions.DEAD) and needs_it(each)]
@@ -61,7 +65,7 @@ def heal(table: D20Table, healer: D20Creature | None, target: D20Creature, heal:
     elif chosen := _action(healer, heal.means):
         positions.require_within(table, healer, target, chosen.action.farthest)
         using.perform(table, healer, chosen, [target], Attack(extras=heal.extras))
-    elif heal.means is None and not health.is_dying(target):
+    elif heal.means is None and not _needs_first_aid(target):
         raise Refused(f"{healer.name} has no healing. Add some with /action save: heals 2d4+2.")
     else:
         _first_aid(table, healer, target, anyway=bool(ANYWAY.read(heal.extras)))
@@ -99,12 +103,19 @@ def _action(healer: D20Creature, typed: str | None) -> Named | None:
     return chosen
 
 
+def _needs_first_aid(target: D20Creature) -> bool:
+    return health.is_dying(target) or is_flagged(target, OPEN_WOUND)
+
+
 def _first_aid(table: D20Table, healer: D20Creature, target: D20Creature, *, anyway: bool) -> None:
-    if not health.is_dying(target):
+    if not _needs_first_aid(target):
         raise Refused(f"First aid makes the dying stable, and {target.name} is not dying.")
     positions.require_next_to(table, healer, target)
     economy.pay(table, healer, ACTION, anyway=anyway)
-    if checks.check(table, healer, _FIRST_AID).passed:
+    if is_flagged(target, OPEN_WOUND):
+        if checks.check(table, healer, _STANCHING).passed:
+            lasting.end_flagged(table, target, OPEN_WOUND)
+    elif checks.check(table, healer, _FIRST_AID).passed:
         health.stabilize(table, target)
 
 

@@ -15,6 +15,7 @@ from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.effects import apart, lasting, moments, shapes, summons
 from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
+from turnkeeper_rules.games.d20.effects.vocabulary import OPEN_WOUND
 from turnkeeper_rules.games.d20.events import D20Roll, Dealt, DeathSaved, Healed, Hurt, Remark
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import MOST_HP, D20Creature, D20Table
@@ -309,6 +310,8 @@ def restore(
     woken = replace(after, conditions=()) if new.hp > old.hp == 0 else after
     looks = health(after).text, health_word(table, woken)
     table.record(Healed(table.ref(after), amount, gained, temporary, *looks, means, dice_hidden))
+    if new.hp > old.hp:
+        lasting.end_flagged(table, after, OPEN_WOUND)
     if new.hp > old.hp == 0:
         wake(table, after)
 

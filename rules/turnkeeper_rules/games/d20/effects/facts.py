@@ -26,7 +26,17 @@ from turnkeeper_rules.refusal import Refused
 
 from . import charging
 
-STATES = (*CONDITIONS, SURPRISED, "asleep", "turned", "cursed", "diseased", "marked", "singled out")
+STATES = (
+    *CONDITIONS,
+    SURPRISED,
+    "asleep",
+    "turned",
+    "cursed",
+    "diseased",
+    "marked",
+    "singled out",
+    "wounded",
+)
 """The conditions that a fact or an immunity can name."""
 _WITLESS = 3
 _TARGET_HAS = "target has feature "

@@ -28,6 +28,8 @@ ONE_DEED = "single deed"
 """An action or a bonus action, and one attack at most."""
 ONE_ACTION = "single action"
 """An action or a bonus action."""
+OPEN_WOUND = "open wound"
+"""Healing or first aid ends it."""
 HARMLESS_FLAGS = (
     *(*SPELL_PROOF, *(f"splits on {kind}" for kind in DAMAGE_TYPES)),
     *("fullest healing", "fades with rest"),
@@ -47,7 +49,7 @@ FLAGS = (
         "no spells",
         "saves only out of sight",
     ),
-    *("deals half damage", "revealed"),
+    *("deals half damage", "revealed", OPEN_WOUND),
     *("half speed", "no speed", "half hit points", "critical hits", "certain hits", "dies"),
     *("no reactions", "no concentration", "no harming", "no healing", "no sight"),
     *HARMLESS_FLAGS,

@@ -1,11 +1,15 @@
 """The rules of `steps.riders`."""
 
+import re
+
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.amounts import Amount
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.games.d20.actions.run import Run, Targets, plays
+from turnkeeper_rules.games.d20.actions.steps.branches import TURN_STARTS
 from turnkeeper_rules.games.d20.actions.steps.riders import (
+    Deepen,
     MoveMark,
     OrSave,
     PassDamage,
@@ -19,6 +23,7 @@ from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.terms import CONCENTRATING
 
 _MARKED = "marked"
+_MOST_DICE = 99
 
 
 @plays(RolledWith)
@@ -66,3 +71,17 @@ def _move_mark(run: Run, step: MoveMark, targets: Targets) -> None:
         conditions.give(table, target, Condition(_MARKED, cause=replace(held.cause, held=True)))
         for bearer, mark in marks:
             conditions.end(table, bearer, mark)
+
+
+@plays(Deepen)
+def _deepen(run: Run, step: Deepen, targets: Targets) -> None:
+    def more(count: re.Match[str]) -> str:
+        return str(min(_MOST_DICE, int(count[0]) + step.dice))
+
+    for target in targets:
+        for condition, cause in run.given_to(target):
+            riders = tuple(
+                (when, re.sub(r"^[0-9]+(?=d)", more, text) if when == TURN_STARTS else text)
+                for when, text in cause.riders
+            )
+            lasting.change(run.table, target, condition, replace(cause, riders=riders))

@@ -79,3 +79,19 @@ class PassDamage(Clause):
 
     def __str__(self) -> str:
         return "passes the damage on"
+
+
+@dataclass(frozen=True)
+class Deepen(Clause):
+    """Add dice to what the action's earlier condition deals as its bearer's turn starts."""
+
+    pattern = r"deepens by ([1-9]) (?:dice|die)\b"
+    harms = True
+    dice: int
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls(int(found[1]))
+
+    def __str__(self) -> str:
+        return f"deepens by {self.dice} {'die' if self.dice == 1 else 'dice'}"
