@@ -6,6 +6,7 @@ from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, conditions, turns
 from turnkeeper_rules.core.interface.values import Attack, Heal
+from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Condition, Orders
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.tactics import turn
@@ -218,3 +219,37 @@ def test_healing_or_first_aid_closes_a_wound(heal, wis, ends):
     use(game, "Tail")
     game.do(healing.heal, game["Bo"], game["Ada"], heal)
     assert game["Ada"].has("wounded") != ends
+
+
+def test_a_toad_has_room_for_one():
+    game = fight("Giant Toad", face=15)
+    use(game, "Bite")
+    use(game, "Swallow")
+    use(game, "Bite", "Bo")
+    with pytest.raises(Refused, match="unless it has swallowed"):
+        use(game, "Swallow", "Bo")
+
+
+def test_a_mask_unnerves_one_foe_a_round():
+    game = fight("Chain Devil", face=5)
+    game.do(turns.hand_to, game["It"])
+    frightened = []
+    for name in ("Bo", "Cy"):
+        game.do(turns.hand_to, game[name])
+        frightened.append(game[name].has("frightened"))
+    assert frightened == [True, False]
+
+
+def test_a_rampage_adds_half_its_speed():
+    game = fight("Gnoll", face=15)
+    game.table.set_sheet(game["Ada"], replace(game["Ada"].sheet, hp=1))
+    use(game, "Bite")
+    assert game.table.rules.speed(game["It"]) == 45
+
+
+def test_a_sphinx_casts_as_a_legendary_action():
+    game = fight("Androsphinx", face=5)
+    game.do(turns.hand_to, game["Bo"])
+    how = Attack(weapon="Legendary Command (halt)")
+    game.do(attacks.attack_once, game["It"], game["Ada"], how)
+    assert game["Ada"].has("commanded")

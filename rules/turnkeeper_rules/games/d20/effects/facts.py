@@ -36,6 +36,7 @@ STATES = (
     "marked",
     "singled out",
     "wounded",
+    "spent",
 )
 """The conditions that a fact or an immunity can name."""
 _WITLESS = 3
@@ -167,6 +168,11 @@ def _holds_others(count: int, now: Situation) -> bool:
     return len(others) >= count
 
 
+def _has_swallowed(now: Situation) -> bool:
+    living = (creature for creature in now.table.creatures.values() if not creature.has(DEAD))
+    return any(_target_bears_mine("swallowed", Situation(now.table, now.me, c)) for c in living)
+
+
 def _has_feature(creature: D20Creature | None, name: str) -> bool:
     listed = creature.sheet.stats.get("features", "") if creature else ""
     return name in str(listed).lower().split(", ")
@@ -258,6 +264,7 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "disadvantage": lambda now: now.disadvantage,
     "holding": lambda now: held_by(now.table, now.me),
     "holding another": partial(_holds_others, 1),
+    "it has swallowed": _has_swallowed,
     "it sees them": lambda now: now.other and _sight(now).sees(now.me, now.other, now.feet),
     "it can move": lambda now: (
         now.table.rules.speed(now.me) and not turns.is_out(now.table, now.me)
