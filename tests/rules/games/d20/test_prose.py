@@ -73,7 +73,7 @@ def test_these_are_read_whole(words, does):
         (f"{HIT}4 (1d8) fire damage plus 3 (1d6) ongoing fire damage.", "+5, 1d8 fire"),
         (f"{HIT}4 (1d8) fire damage, and the imp takes 3 (1d6) acid damage.", "+5, 1d8 fire"),
         (
-            f"{HIT}4 (1d8) fire damage. If the target is a liar, it must make a DC 10 Wisdom saving "
+            f"{HIT}4 (1d8) fire damage. If the target lies, it must make a DC 10 Wisdom saving "
             "throw. On a failure, it takes 7 (2d6) psychic damage.",
             "+5, 1d8 fire",
         ),
