@@ -11,11 +11,12 @@ from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.effects import effect_text, modifiers
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.model.state import End
-from turnkeeper_rules.core.parsing.names import clean
+from turnkeeper_rules.core.parsing.names import clean, pick
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20.effects import facts
 from turnkeeper_rules.games.d20.effects.vocabulary import Vocabulary
+from turnkeeper_rules.games.d20.effects.wielding import WEAPON_TRAITS
 from turnkeeper_rules.games.d20.terms import (
     ANY_ABILITY,
     CONDITIONS,
@@ -401,6 +402,12 @@ def _area(line: Line, found: Match) -> Line:
 def _property(line: Line, found: Match) -> Line:
     name = next(each for each in PROPERTIES if each.startswith(found[1].lower()))
     return replace(line, properties=tuple(dict.fromkeys((*line.properties, name))))
+
+
+@_clause(r"weapon \(([^()]+)\)")
+def _weapon(line: Line, found: Match) -> Line:
+    traits = (pick(word.strip(), WEAPON_TRAITS, "weapon property") for word in found[1].split(","))
+    return replace(line, weapon=tuple(dict.fromkeys(traits)))
 
 
 @_clause(LIMIT)

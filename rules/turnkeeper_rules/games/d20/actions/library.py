@@ -34,7 +34,10 @@ class Named(NamedTuple):
     action: Action
 
 
-UNARMED_STRIKE = Named("an unarmed strike", does.read("+str+prof, 1+str bludgeoning").compiled())
+UNARMED_STRIKE = Named(
+    "an unarmed strike",
+    does.read("+str+prof, 1+str bludgeoning, weapon (unarmed, strength)").compiled(),
+)
 OLD_SCHOOL_STRIKE = UNARMED_STRIKE._replace(
     action=does.read("+str+prof, 1d2+str bludgeoning").compiled()
 )

@@ -245,6 +245,8 @@ class Header:
     """The normal range and the long one."""
     area: Area | None = None
     properties: tuple[str, ...] = ()
+    weapon: tuple[str, ...] = ()
+    """What the weapon is like, and how it is held."""
     level: int | None = None
     """Of a spell."""
     concentration: bool = False

@@ -165,7 +165,9 @@ class Line(Header):
         yield self.side and f"{self.side} only"
         yield self.reach is not None and f"reach {self.reach}"
         yield self.range and f"range {'/'.join(map(str, dict.fromkeys(self.range)))}"
-        yield from (self.area, *self.properties, *self.facts)
+        yield from (self.area, *self.properties)
+        yield self.weapon and f"weapon ({', '.join(self.weapon)})"
+        yield from self.facts
         yield {None: None, 0: "cantrip"}.get(self.level, f"level {self.level}")
         yield self.concentration and "concentration"
         yield self.rounds and _lasting(self.rounds)

@@ -24,7 +24,7 @@ from turnkeeper_rules.games.d20.terms import (
 )
 from turnkeeper_rules.refusal import Refused
 
-from . import charging
+from . import charging, wielding
 
 STATES = (
     *CONDITIONS,
@@ -124,6 +124,14 @@ def _is_spell(now: Situation) -> bool:
 def _has_property(name: str, now: Situation) -> bool:
     is_own = now.action is not None and name in now.action.properties
     return is_own or name in now.properties or (name == MAGICAL and _is_spell(now))
+
+
+def _is_with(trait: str, now: Situation) -> bool:
+    return wielding.is_with(trait, now.action)
+
+
+def _wears(kinds: tuple[str, ...], now: Situation) -> bool:
+    return wielding.wears(now.me, kinds)
 
 
 def _is_magic(now: Situation) -> bool:
@@ -284,9 +292,11 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "target is in metal": partial(_target_bears, "in metal"),
 }
 _FAMILIES = "against poisoned", "it is prone", "target is prone", "target is grappled by it"
-_LISTED = *_FACTS, *_FAMILIES, "under level 7", "holding 2 others", "using Bite"
+_LISTED = *_FACTS, *_FAMILIES, "under level 7", "holding 2 others", "using Bite", "finesse"
 """What a refusal offers: one example of each family that follows."""
 _FACTS |= {
+    **{name: partial(_is_with, name) for name in wielding.WEAPON_TRAITS},
+    **{name: partial(_wears, kinds) for name, kinds in wielding.WORN.items()},
     **{f"against {name}": partial(_is_against, name) for name in (*STATES, *DAMAGE_TYPES)},
     **{f"it is {name}": partial(_bears, name) for name in STATES},
     **{f"target is {name}": partial(_target_bears, name) for name in STATES},
