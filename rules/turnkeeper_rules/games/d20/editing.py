@@ -16,30 +16,43 @@ from . import stats as all_stats
 from .actions import clauses, does, library, uses
 from .actions.formulas import Formula
 from .actions.model import LEGENDARY, Action, Damage, Limit
+from .characters import building
 from .combat import damage, health
 from .events import Remark
+from .options import is_old_school
 from .reading import features
 from .reading.draft import Draft
 from .sheet import ACTION, COUNTER, MOST_HP, NONE, NOTE, D20Creature, D20Table, Sheet, named
+from .stats import CLASS
 
 _HIT_POINTS = ("hp", "max_hp", "temp_hp")
 
 
 def new_sheet(stats: Stats) -> Sheet:
     """Make a sheet whose hit points `set_stats` has yet to give it."""
-    return Sheet(hp=0, max_hp=0, stats=_merged({}, stats))
+    given = _merged({}, stats)
+    sheet = Sheet(hp=0, max_hp=0, stats=given)
+    if building.levels_of(given):
+        return replace(building.rebuilt(sheet, given, ()), hp=0, max_hp=0)
+    return sheet
 
 
 def stats_of(creature: D20Creature) -> Stats:
     sheet = creature.sheet
     temporary = {"temp_hp": sheet.temp_hp} if sheet.temp_hp else {}
-    return {"hp": sheet.hp, "max_hp": sheet.max_hp, **temporary, **sheet.stats}
+    typed = {name: value for name, value in given_on(sheet).items() if name != "max_hp"}
+    return {"hp": sheet.hp, "max_hp": sheet.max_hp, **temporary, **typed}
+
+
+def given_on(sheet: Sheet) -> Stats:
+    """Return the stats that an edit changes. In another shape, they are that shape's."""
+    return sheet.stats if sheet.given is None or sheet.true_form else sheet.given
 
 
 def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
     before, old = creature, creature.sheet
-    new = _with_hit_points(table, creature, stats)
-    creature = table.set_sheet(creature, replace(new, stats=_merged(old.stats, stats)))
+    new = _edited(table, creature, stats)
+    creature = table.set_sheet(creature, new)
     _require_sound(creature)
     counted = uses.limits(creature)
     used = {name: min(n, counted[name].most) for name, n in old.used.items() if name in counted}
@@ -54,6 +67,8 @@ def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
 
 
 def adopt(table: D20Table, creature: D20Creature, replaced: D20Creature | None) -> None:
+    if creature.sheet.max_hp:
+        building.refresh(table, creature)
     if replaced:
         growth.follow_sheet(table, replaced)
 
@@ -115,6 +130,57 @@ def _set_counter(
     set_stats(table, creature, {f"{COUNTER} {name}": NONE if most == 0 else text})
     said = f"no longer counts {name}." if most == 0 else f"counts {name}: {text}."
     table.record(Remark(table.ref(creature), said, ""))
+
+
+def _edited(table: D20Table, creature: D20Creature, changes: Stats) -> Sheet:
+    old = creature.sheet
+    if old.true_form and CLASS in changes and changes[CLASS] != old.stats.get(CLASS):
+        raise Refused(f"{creature.name} is in another shape. Change its class once it is back.")
+    stats = _merged(given_on(old), changes)
+    if building.levels_of(stats) and not (old.true_form or is_old_school(table)):
+        return _built(table, creature, stats, changes)
+    if old.given is not None and not old.true_form:
+        if not old.max_hp and not ("ac" in changes and changes.keys() & {"hp", "max_hp"}):
+            raise Refused(
+                "In the style osr a class is only a label. Add, for example: hp 8, ac 12."
+            )
+        kept = old.stats if old.max_hp and is_old_school(table) else {"ac": old.ac}
+        stats = _merged({**kept, **stats}, changes)
+    new = _with_hit_points(table, creature, changes)
+    return replace(new, stats=stats, given=old.given if old.true_form else None)
+
+
+def _built(table: D20Table, creature: D20Creature, given: Stats, changes: Stats) -> Sheet:
+    """Derive a sheet from its class. It keeps a maximum of its own only if that differs."""
+    old, given = creature.sheet, dict(given)
+    level = sum(count for _, count in building.levels_of(given))
+    given.pop("level", None)
+    if changes.get("level", NONE) not in (NONE, level):
+        raise Refused(f"The level follows from the class, which is {given[CLASS]}. Change that.")
+    before = old.given or {}
+    if "max_hp" in before and changes.get("max_hp") != NONE:
+        given["max_hp"] = before["max_hp"]
+    # A form sends these back as they were.
+    as_before = {"hp": old.hp, "max_hp": old.max_hp} if old.max_hp else {}
+    changes = {name: value for name, value in changes.items() if as_before.get(name) != value}
+    advances = before and any(before.get(name) != given.get(name) for name in (CLASS, "improved"))
+    if advances:
+        given = dict(building.advanced(before, given, changes))
+    sheet = building.rebuilt(old, given, creature.items)
+    if advances and old.hp:
+        sheet = replace(sheet, hp=max(sheet.hp, old.hp + sheet.max_hp - old.max_hp))
+    if not old.max_hp and changes.keys() & {"hp", "max_hp"}:
+        sheet = replace(sheet, hp=0, max_hp=0)
+    typed = {name: value for name, value in changes.items() if (name, value) != ("max_hp", NONE)}
+    new = _with_hit_points(table, replace(creature, sheet=sheet), typed)
+    if new.max_hp == sheet.max_hp:
+        return new
+    given.pop("max_hp", None)
+    if (most := new.max_hp - new.max_hp_change) != building.derive(given, creature.items).stats[
+        "max_hp"
+    ]:
+        given["max_hp"] = most
+    return replace(new, given=given)
 
 
 def _merged(old: Stats, changes: Stats) -> Stats:

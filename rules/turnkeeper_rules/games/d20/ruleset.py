@@ -160,7 +160,9 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
         saves = {f"{a} save": bonus(table, sheet, f"{a} save", a) for a in ABILITIES}
         skills = {name: bonus(table, sheet, name, each) for name, each in SKILLS.items()}
         init = {"init": bonus(table, sheet, "init", "dex")}
-        return STATS.scores({**self.stats_of(creature), **modifiers, **saves, **skills, **init})
+        return STATS.scores(
+            {**self.stats_of(creature), **sheet.stats, **modifiers, **saves, **skills, **init}
+        )
 
     def squares_across(self, sheet: Sheet) -> int:
         return SIZES[str(sheet.stats.get("size", "medium"))]

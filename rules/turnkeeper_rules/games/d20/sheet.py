@@ -35,7 +35,9 @@ class Sheet:
     max_hp_change: Annotated[int, Interval(ge=-MOST_HP, le=MOST_HP)] = 0
     """The part of `max_hp` that is due to conditions."""
     stats: Stats
-    """All the others that were given. A text is kept in the spelling that the bot writes."""
+    """All the others, as they apply. A text is kept in the spelling that the bot writes."""
+    given: Stats | None = None
+    """What was typed or imported, if the rest of `stats` is derived from class levels."""
     used: Mapping[str, Annotated[int, Interval(ge=1, le=10_000)]] = field(default_factory=dict)
     """The uses that are gone, of each counter or limited action."""
     successes: DeathSaves = 0

@@ -17,6 +17,14 @@ ALL_NOTES_LENGTH = 10_000
 CLASS, LEGENDARY = "class_and_level", "max_legendary"
 TYPED_AS = {CLASS: "class", LEGENDARY: "legendary"}
 """What people call these two. A skill or a spreadsheet's column of that name is something else."""
+PACT_SLOTS = "pact slots"
+OF_CHARACTERS = (
+    *("subclass", "species", "background", "proficient", "expertise", "improved"),
+    *("xp", "darkvision"),
+)
+"""These are typed beside a class. In a pasted stat block, the same words are only notes."""
+DEFAULTS = "defaults"
+"""`without` lists this to leave choices open, besides any features and spells to go without."""
 
 
 def bonus_stat(name: str, *short: str) -> Stat:
@@ -57,11 +65,16 @@ OWN = (
     Stat("morale", ("ml",), lowest=1, highest=12),
     Stat(LEGENDARY, lowest=1, highest=9),
     _text(CLASS),
+    *map(_text, ("subclass", "species", "background", "proficient", "expertise", "improved")),
+    _text("without"),
+    Stat("xp", highest=100_000_000),
+    Stat("darkvision", highest=limits.FEET // 10),
     Stat("level", ("lvl", "caster level"), lowest=1, highest=30),
     Stat("casts", ("spellcasting ability",), choices={a: a for a in ABILITIES} | _BY_FULL_NAME),
     Stat("spell dc", ("spell save dc",), lowest=1, highest=40),
     bonus_stat("spell attack", "spell attack bonus"),
     _text("slots", "spell slots"),
+    _text(PACT_SLOTS),
     _text("spells"),
     _text("features"),
     Stat("type", ("creature type",), choices={name: name for name in CREATURE_TYPES}),

@@ -31,6 +31,10 @@ class Entry:
     ritual: bool = False
     counters: Mapping[str, str] = field(default_factory=dict)
     also_called: tuple[str, ...] = ()
+    stats: Mapping[str, Any] = field(default_factory=dict)
+    """What a feature adds to the stats that are derived from a class."""
+    replaces: str = ""
+    """A feature that a character with a class loses on gaining this one."""
 
     @classmethod
     def of(cls, name: str, data: Mapping[str, Any]) -> "Entry":

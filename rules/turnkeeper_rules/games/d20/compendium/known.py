@@ -9,6 +9,7 @@ from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.model import Action, Limit
+from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
 
 from . import entries, homebrew, numbers
@@ -51,6 +52,11 @@ class Known(NamedTuple):
 def listed(text: object) -> list[tuple[str, str]]:
     """Split a list of names, each with what its brackets say."""
     return _LISTED.findall(text) if isinstance(text, str) else []
+
+
+def ability_in(terms: str) -> str | None:
+    """Return the ability that a spell is cast with, as in `Bless (wis)`, if not the sheet's."""
+    return next((term for term in terms.split(", ") if term in ABILITIES), None)
 
 
 def named(kind: Kind, typed: str) -> Entry:
@@ -103,6 +109,9 @@ def counters(stats: Stats, sources: Iterable[Known]) -> Iterator[tuple[str, Limi
 def text_of(known: Known, name: str, stats: Stats, level: int | None = None) -> str:
     """Return the `does` of one of an entry's actions. For a spell, `level` is that of its slot."""
     entry = known.entry
+    if ability := ability_in(known.terms):
+        stats = {key: value for key, value in stats.items() if not key.startswith("spell ")}
+        stats["casts"] = ability
     return entry.filled(entry.does[name], numbers.of(stats), level or known.level or 0)
 
 

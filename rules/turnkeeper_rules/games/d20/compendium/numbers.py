@@ -7,6 +7,8 @@ from typing import NoReturn
 from turnkeeper_rules import dice
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.games.d20.characters import classes
+from turnkeeper_rules.games.d20.stats import CLASS
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
 
@@ -17,7 +19,7 @@ _TIERS = (5, 11, 17)
 
 
 def of(stats: Stats) -> dict[str, int]:
-    """Return what a sheet gives the braces. An ability stands for its modifier."""
+    """Return what a sheet gives the braces. An ability is its modifier, and a class its level."""
 
     def number(name: str, otherwise: int) -> int:
         value = stats.get(name)
@@ -28,7 +30,10 @@ def of(stats: Stats) -> dict[str, int]:
     prof = number("prof", 2 + (level - 1) // 4)
     best = max(modifiers[ability] for ability in ("int", "wis", "cha"))
     mod = modifiers.get(str(stats.get("casts")), best)
+    levels = {cls.key: count for cls, count in classes.levels_in(stats.get(CLASS))}
     return modifiers | {
+        **dict.fromkeys(classes.every(), level),
+        **levels,
         "level": level,
         "tier": 1 + sum(level >= start for start in _TIERS),
         "prof": prof,

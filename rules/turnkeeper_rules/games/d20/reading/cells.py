@@ -8,7 +8,6 @@ from turnkeeper_rules.core.interface.cells import CellReader, Reading, is_placeh
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
 from turnkeeper_rules.core.wording import quote
-from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.stats import COLUMNS
 from turnkeeper_rules.refusal import Refused
 
@@ -34,7 +33,7 @@ class D20Cells(CellReader):
             texts.read_section(draft, cell, stat.name)
         elif stat.name in _KINDS:
             draft.note(stat.name.capitalize(), cell)
-        elif stat.name in ("spells", "features"):
+        elif stat.name in ("spells", "features", "without"):
             _read_names(draft, stat, cell)
         else:
             _read_value(draft, stat, " ".join(plain_minus(cell).split()))
@@ -68,7 +67,7 @@ def _is_named(draft: Draft, stat: Stat, line: str) -> bool:
 def _read_names(draft: Draft, stat: Stat, cell: str) -> None:
     """A column of this name may hold prose, or another game's spells."""
     try:
-        draft.put(stat.name, known.written("spell" if stat.name == "spells" else "feature", cell))
+        draft.put(stat.name, texts.names(stat.name, cell))
     except Refused:
         draft.note(stat.name.capitalize(), cell)
 

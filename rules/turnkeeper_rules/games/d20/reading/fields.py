@@ -9,14 +9,17 @@ from turnkeeper_rules.core.parsing.names import fold, hint
 from turnkeeper_rules.core.parsing.stats import Stat
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.dice.patterns import DICE
+from turnkeeper_rules.games.d20.characters import classes
 from turnkeeper_rules.games.d20.stats import (
     BY_NAME,
     CLASS,
     KNOWN_SKILLS,
     LEGENDARY,
     NOTE_LENGTH,
+    OF_CHARACTERS,
     OTHERS,
     OWN,
+    PACT_SLOTS,
     TYPED_AS,
 )
 from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, CREATURE_TYPES, SIZES
@@ -37,6 +40,8 @@ _ONLY_COLUMNS = (
     "legendary actions",
     "spells",
     "features",
+    "without",
+    *OF_CHARACTERS,
 )
 _ONLY_NOTES = (
     *("senses", "languages", "cl/xp", "xp", "gear"),
@@ -56,7 +61,7 @@ _NEXT = {
     "size": rf"\s*[:=]?\s*(?={'|'.join(SIZES)}|none)",
     "type": rf"\s*[:=]?\s*(?={'|'.join(CREATURE_TYPES)}|none)",
     "casts": rf"\s*[:=]?\s*(?=(?:{ANY_ABILITY}|none)\b)",
-    "slots": _NUMBER_NEXT,
+    **dict.fromkeys(("slots", PACT_SLOTS), _NUMBER_NEXT),
     "save": rf"(?:{_NUMBER_NEXT}| ?:? (?=[a-z] ?[0-9]))",
     "speed": rf"(?:{_NUMBER_NEXT}|:? (?=walk|fly|swim|burrow))",
     "attack": rf"(?:{_NUMBER_NEXT}| ?: ?| (?=\[|[-+][a-z]|dc |{_NAMED_ATTACK}))",
@@ -98,7 +103,7 @@ _OTHER_SPEEDS = r"(?:, ?(?:fly|swim|climb|burrow) [0-9]+(?: ?ft\.?)?)+"
 _OWN_SKILL = re.compile(
     r"(skill )?([^\W\d][^:=+\d]*?)\s*[:=]?\s*((?(1)[-+]?|[-+])[0-9]+|none)", re.I
 )
-_TYPED_CLASS = re.compile(r"(?:^|[,;]) *class(?:_and_level)?\b", re.M)
+TYPED_CLASS = re.compile(r"(?:^|[,;]) *class(?:_and_level)?\b", re.M)
 _DESCRIBED = re.compile(
     r"(?P<block>(?:.*\n){0,9}?Hit Dice:.*\n(?:[^:\n]{1,25}:.*\n){4,}+)"
     r"(?P<prose>(?:[^\s\d:]+ ){5}(?s:.*))"
@@ -131,7 +136,7 @@ def read(draft: Draft, text: str, skill_named: SkillNamer, *, pasted: bool) -> N
     )
     text = _NUMBER_FIRST.sub(r" \2 \1", _LEFT_BLANK.sub("", text))
     # The “Class” of a pasted block describes it. Only one that was typed changes the rules.
-    noted = ("notes", CLASS) if pasted and not _TYPED_CLASS.search(text) else ("notes",)
+    noted = ("notes", CLASS) if pasted and not TYPED_CLASS.search(text) else ("notes",)
     for label, stat, value in _fields(text):
         if not label and pasted:
             _read_title(draft, value)
@@ -217,5 +222,6 @@ def _unknown(field: _Field, piece: str) -> Refused:
     if fold(name) in _STATS:
         return Refused(f"{name} needs a value after it.")
     known = [TYPED_AS.get(stat.name, stat.name) for stat in OWN if stat.name not in _ONLY_COLUMNS]
-    advice = hint(name, [*known, "attack"]) if name else "Put each name before its number."
+    known += ("attack", *OF_CHARACTERS, *classes.every(), *classes.origins("species"))
+    advice = hint(name, known) if name else "Put each name before its number."
     return Refused(f"I don't understand {quote(piece)}. {advice} A skill's bonus needs its sign.")

@@ -1,6 +1,6 @@
 """The game's `StatList`, which reads and writes far more than numbers."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from turnkeeper_rules.core.model.options import Options
@@ -8,6 +8,7 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Block, Stat, StatList, Stats
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import stats as known
+from turnkeeper_rules.games.d20.characters import classes
 from turnkeeper_rules.games.d20.notes import ASSUMED, with_figures
 from turnkeeper_rules.games.d20.options import OLD_SCHOOL, STYLE
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
@@ -27,6 +28,10 @@ class D20Stats(StatList):
         return known.is_skill(name)
 
     def missing(self, given: Collection[str]) -> list[Stat]:
+        if known.CLASS in given and (
+            not isinstance(given, Mapping) or classes.levels_in(given[known.CLASS])
+        ):
+            return []
         has_hp = "hd" in given or "max_hp" in given
         return super().missing([*given, "hp"] if has_hp else given)
 
@@ -60,7 +65,7 @@ class D20Stats(StatList):
         parts = [", ".join(self._shown(name, value) for name, value in plain.items())]
         for kind in (ACTION, COUNTER):
             parts += [f"{name}: {text}" for name, text in named(stats, kind).items()]
-        if "ac" in stats and not named(stats, ACTION):
+        if "ac" in stats and not named(stats, ACTION) and known.CLASS not in stats:
             parts.append("no action, so it strikes unarmed until /action save gives it one")
         return " · ".join(filter(None, (*parts, self.not_automated(stats).removesuffix("."))))
 

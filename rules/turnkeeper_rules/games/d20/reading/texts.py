@@ -3,17 +3,17 @@
 import re
 from contextlib import suppress
 
-from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.names import fold, pick
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import clauses, does
-from turnkeeper_rules.games.d20.compendium import known
-from turnkeeper_rules.games.d20.compendium.entries import Kind
+from turnkeeper_rules.games.d20.compendium import entries, known
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE
+from turnkeeper_rules.games.d20.stats import DEFAULTS, OF_CHARACTERS
 from turnkeeper_rules.refusal import Refused
 
-from . import features, fields, markup, old_school, spell_lists, traits
+from . import characters, features, fields, markup, old_school, spell_lists, traits
 from .draft import Draft
 
 LONGEST = 40_000
@@ -25,7 +25,7 @@ _NAMED = re.compile(
     rf"|{NOTE} ([^:\n]{{1,80}}):(.*))",
     re.I | re.M,
 )
-_LIST = re.compile(r"(?:^|[;,])[ \t]*(spells|features):? ([^;\n]+)", re.M)
+_LIST = re.compile(r"(?:^|[;,])[ \t]*(spells|features|without(?=:)):? ([^;\n]+)", re.M)
 """These run to the end of the line, since a name such as Resistance looks like a label."""
 _NAME = r"[ \t]*(?P<name>[^\W\d][^:;,.+\d\n]{0,50}?(?:\([^():;,+\n]{1,30}\))?)"
 _NAME_AND_TEXT = re.compile(rf"^{_NAME}(?::|\.? (?=\+[0-9]|DC [0-9]))(?P<does>.+)$", re.M)
@@ -41,6 +41,8 @@ def read(draft: Draft, text: str, skill_named: fields.SkillNamer) -> None:
     text = take_named(draft, text)
     head, found = features.split(markup.with_labels_mended(markup.plain(text)))
     pasted = bool(found) or fields.is_stat_block(head)
+    if not pasted or fields.TYPED_CLASS.search(head):
+        head = characters.take(draft, head)
     fields.read(draft, plain_minus(head), skill_named, pasted=pasted)
     features.read(draft, found)
     complete(draft, pasted=pasted)
@@ -77,22 +79,32 @@ def take_named(draft: Draft, text: str) -> str:
                 return ""
         return found[0]
 
-    def entries(found: re.Match[str]) -> str:
-        kind: Kind = "spell" if found[1] == "spells" else "feature"
-        draft.put(found[1], NONE if fold(found[2]) == NONE else known.written(kind, found[2]))
+    def listed(found: re.Match[str]) -> str:
+        draft.put(found[1], NONE if fold(found[2]) == NONE else names(found[1], found[2]))
         return ""
 
     def phrase(found: re.Match[str]) -> str:
         return found[0] if fields.LABEL.search(found[0]) else line(found)
 
     text = re.sub(r"\r\n?", "\n", text.replace("\0", ""))
-    text = _LIST.sub(entries, _NAMED.sub(named, text))
+    text = _LIST.sub(listed, _NAMED.sub(named, text))
     text = _BETWEEN_SEMICOLONS.sub(line, _NAME_AND_TEXT.sub(line, text))
     return _NAME_AND_ATTACK.sub(phrase, text)
 
 
+def names(stat: str, typed: str) -> str:
+    """Return a list of `spells`, of `features`, or of either to go `without`, as a sheet has it."""
+    if stat != "without":
+        return known.written("spell" if stat == "spells" else "feature", typed)
+    every = [DEFAULTS, *entries.every("feature"), *entries.every("spell")]
+    listed = known.listed(typed)[: known.MOST_LISTED]
+    return ", ".join(dict.fromkeys(pick(name, every, "feature or spell") for name, _ in listed))
+
+
 def _is_action(name: str, text: str) -> bool:
     """Tell an action from a stat, from `Lore: +5` and from words, as in `Flaw: gives up`."""
+    if fold(name) in OF_CHARACTERS:
+        return False
     line = does.read(text)
     if line.harm.effect or line.trigger or line.zone or line.cost != ACTION:
         return True
@@ -120,6 +132,7 @@ def put_named(draft: Draft, kind: str, name: str, text: str) -> None:
 
 def complete(draft: Draft, *, pasted: bool) -> None:
     """Work out what depends on more than one of the stats that were read."""
+    characters.complete(draft)
     old_school.complete(draft, pasted=pasted)
     if pasted:
         features.apply_magic_weapons(draft)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 
-from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.interface.cells import is_placeholder
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.parsing.names import clean, fold
@@ -16,6 +15,8 @@ from turnkeeper_rules.games.d20.stats import (
     ALWAYS_KEPT,
     BY_NAME,
     CLASS,
+    OF_CHARACTERS,
+    PACT_SLOTS,
     SKILL,
     bonus_stat,
     is_skill,
@@ -23,6 +24,7 @@ from turnkeeper_rules.games.d20.stats import (
 from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, SIZES
 from turnkeeper_rules.refusal import Refused
 
+from . import characters
 from .draft import Draft
 
 SAVES = re.compile(rf"(?:[\s,]*\b({ANY_ABILITY})(?: save)?:? ?([-+] ?[0-9]{{1,2}})\b)", re.I)
@@ -196,8 +198,8 @@ def _challenge(draft: Draft, stat: Stat, text: str) -> str | None:
 
 
 def _class(draft: Draft, stat: Stat, text: str) -> str | None:
-    if found := re.match(r"[^,;\n]+", text):
-        draft.put(stat.name, clean(found[0], "class", limits.LABEL_LENGTH))
+    if found := re.match(r"[^,;\n]+(?:, ?[a-z]+ [0-9]{1,2}(?=,|$))*", text):
+        characters.read(draft, stat, found[0])
     return found and text[found.end() :]
 
 
@@ -248,7 +250,8 @@ _READERS: dict[str, _Reader] = {
     CLASS: _class,
     "casts": _choice,
     "type": _type,
-    "slots": _slots,
+    **dict.fromkeys(OF_CHARACTERS, characters.read),
+    **dict.fromkeys(("slots", PACT_SLOTS), _slots),
     "cr": _challenge,
     "save": _save,
     "saving throws": _saving_throws,

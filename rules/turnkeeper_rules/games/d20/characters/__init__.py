@@ -1,0 +1,1 @@
+"""Characters that are made from a class, a level and a species."""
