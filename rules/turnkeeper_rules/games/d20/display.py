@@ -55,7 +55,7 @@ def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
 
 def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
     """Yield each action and counter. An action's text starts with any other cost, or trigger."""
-    counted, stats = uses.limits(creature), creature.sheet.stats
+    counted = uses.limits(creature)
     default, answers = choosing.default_name(creature), reactions.of(table, creature)
     for name, action in library.actions(creature).items():
         if library.of(creature).spell(name):
@@ -70,7 +70,7 @@ def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
         yield md(
             "{} **{}**: {}{}", mark, name, library.of(creature).texts[name], said and f" ({said})"
         )
-    slots = map(known.slot_name, library.slots_left(creature) if "slots" in stats else ())
+    slots = (name for level in _slots_shown(creature) for name in library.of(creature).slots[level])
     shown_with_spells = {*slots, *(spell.entry.name for spell in library.spells(creature))}
     for name in library.of(creature).counters:
         if name not in shown_with_spells:
@@ -81,16 +81,25 @@ def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
 def spell_lines(creature: D20Creature) -> Iterator[Markup]:
     """Yield a caster's figures, and a line for each level with its slots and its spells."""
     spells, stats = library.spells(creature), creature.sheet.stats
-    slots = library.slots_left(creature) if "slots" in stats else {}
+    slots, counters = _slots_shown(creature), library.of(creature).slots
     if spells:
         figures = numbers.of(stats)
         yield md("📖 **Spells**: DC {}, attack {}", figures["dc"], f"{figures['attack']:+}")
     for level in sorted({*slots, *(spell.entry.level or 0 for spell in spells)}):
-        most = level in slots and uses.limits(creature)[known.slot_name(level)].most
+        most = level in slots and sum(uses.limits(creature)[name].most for name in counters[level])
         left = f" ({slots[level]} of {wording.counted(most, 'slot')} left)" if most else ""
+        if most and (pact := uses.limits(creature).get(known.pact_name(level))):
+            left = f"{left[:-1]}, {pact.most} refilled by a short rest)"
         names = sorted(_listed(creature, spell) for spell in spells if spell.entry.level == level)
         title = f"Level {level}" if level else "Cantrips"
         yield md("**{}**{}: {}", title, left, ", ".join(names) or "no spell")
+
+
+def _slots_shown(creature: D20Creature) -> dict[int, int]:
+    """Slots that are plain counters are shown with the other counters."""
+    slots, counters = library.slots_left(creature), library.of(creature).counters
+    has_pact = any(known.pact_name(level) in counters for level in slots)
+    return slots if has_pact or "slots" in creature.sheet.stats else {}
 
 
 def _listed(creature: D20Creature, spell: known.Known) -> str:

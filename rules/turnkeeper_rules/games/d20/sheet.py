@@ -54,6 +54,8 @@ class Sheet:
     """When to use each triggered action, where that is not its default."""
     true_form: "Sheet | None" = None
     """Its own sheet, while it has another shape."""
+    shares_hp: bool = False
+    """That shape has no hit points apart from its own."""
     homebrew: tuple[tuple[Label, str], ...] = ()
     """The name and the text of each of the campaign's own entries that it lists."""
 

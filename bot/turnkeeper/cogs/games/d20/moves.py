@@ -25,7 +25,6 @@ from turnkeeper_rules.games.d20.actions.model import (
 from turnkeeper_rules.games.d20.actions.steps.beings import Become
 from turnkeeper_rules.games.d20.actions.steps.life import Revive
 from turnkeeper_rules.games.d20.combat import economy, healing, health, vitality
-from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.deeds import GoAndHeal, StandUp
 from turnkeeper_rules.games.d20.ruleset import D20
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -133,7 +132,9 @@ def _spell(table: D20Table, me: D20Creature, name: str) -> Iterator[Move]:
     yield replace(move, asks=f"At which level does {me.name} cast {name}?")
     for slot in levels:
         upcast = Named(f"{name} (level {slot})", own.at_level(name, slot).action)
-        caption = f"Level {slot} ({uses.left(me, known.slot_name(slot))} left)"
+        is_free = library.needs_no_slot(me, upcast.action)
+        left = "no slot" if is_free else f"{library.slots_left(me)[slot]} left"
+        caption = f"Level {slot} ({left})"
         yield replace(_action(table, me, upcast), caption=caption, under=move.label)
 
 

@@ -44,6 +44,8 @@ def _how(table: D20Table, caster: D20Creature, name: str, level: int | None) -> 
         return ""
     if level is not None and level < lowest:
         raise Refused(f"{name} is of level {lowest}, so it needs a slot of that level or higher.")
+    if level in (None, lowest) and library.needs_no_slot(caster, own.actions[name]):
+        return ""
     slots = library.slots_left(caster)
     if not slots:
         raise Refused(f"{caster.name} has no spell slots. Give some with a stat like slots 4/3/2.")
@@ -58,7 +60,9 @@ def open_levels(caster: D20Creature, name: str) -> list[int]:
     """List the levels of the slots that a spell could be cast with now."""
     source = library.of(caster).sources[name]
     lowest, slots = source.level or 0, library.slots_left(caster) if source.takes_slot else {}
-    return [level for level, left in slots.items() if left and level >= lowest]
+    is_free = source.takes_slot and library.needs_no_slot(caster, library.actions(caster)[name])
+    levels = {level for level, left in slots.items() if left and level >= lowest}
+    return sorted(levels | {lowest} if is_free else levels)
 
 
 def scales(caster: D20Creature, name: str) -> bool:

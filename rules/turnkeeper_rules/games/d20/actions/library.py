@@ -16,7 +16,7 @@ from turnkeeper_rules.games.d20.compendium import entries, known
 from turnkeeper_rules.games.d20.compendium.known import Carried, Known
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, named
 
-from . import does, model
+from . import changing, does, model
 from .formulas import Formula
 from .model import BONUS_ACTION, PASSIVE, Action, AttackRoll, Deal, Give, When
 from .steps.beings import Become, Summon
@@ -52,11 +52,20 @@ class Repertoire:
         listed = [*self.features, *(spell for spell in self.spells if spell.is_prepared)]
         written = {**named(stats, ACTION), **dict(grants)}
         self.sources = {
-            name: source for source in listed for name in source.entry.does if name not in written
+            name: source
+            for source in listed
+            for name in source.entry.does
+            if name not in written and known.text_of(source, name, stats)
         }
-        """The entry that each action comes from, if it is not written on the sheet."""
+        """The entry that each action comes from, if it is not written on the sheet.
+
+        One whose text comes to nothing at this level is left out.
+        """
         self.actions = {name: does.read_named(name, text) for name, text in written.items()}
         self.actions |= {name: known.action_of(k, name, stats) for name, k in self.sources.items()}
+        self.changes = changing.changes_in(self.actions)
+        if self.changes:
+            self.actions |= {name: self._changed(name, self.actions[name]) for name in self.sources}
         self.texts = written | {
             name: known.text_of(k, name, stats) for name, k in self.sources.items()
         }
@@ -65,6 +74,10 @@ class Repertoire:
         limited = {name: action.limit for name, action in self.actions.items() if action.limit}
         self.limits = limited | self.counters
         self._all_texts, self._upcast = " ".join(self.texts.values()), dict[str, Action]()
+
+    def _changed(self, name: str, action: Action) -> Action:
+        entry = self.sources[name].entry
+        return changing.changed(action, entry, self.changes) if entry.kind == "spell" else action
 
     def mentions(self, words: str) -> bool:
         return words in self._all_texts
@@ -77,7 +90,8 @@ class Repertoire:
         if not (found and (source := self.sources.get(found[1]))):
             return None
         if found[2] and source.takes_slot and int(found[2]) >= (source.entry.level or 0):
-            self._upcast[name] = known.action_of(source, found[1], self.stats, int(found[2]))
+            raised = known.action_of(source, found[1], self.stats, int(found[2]))
+            self._upcast[name] = self._changed(found[1], raised)
         elif not found[2] and source.entry.ritual and source.takes_slot:
             plain = self.actions[found[1]]
             self._upcast[name] = replace(plain, counter=None, steps=(*plain.steps, _RITUAL_TIME))
@@ -93,6 +107,14 @@ class Repertoire:
         action = self.get(name)
         assert action is not None, "only a spell is cast at a level"
         return Named(name, action)
+
+    @cached_property
+    def slots(self) -> dict[int, list[str]]:
+        """The counters of each level's slots. Pact slots come back sooner, so they are first."""
+        levels = range(1, entries.HIGHEST_SLOT + 1)
+        names = {level: (known.pact_name(level), known.slot_name(level)) for level in levels}
+        had = {level: [n for n in both if n in self.counters] for level, both in names.items()}
+        return {level: found for level, found in had.items() if found}
 
     @cached_property
     def passives(self) -> tuple[Condition, ...]:
@@ -138,20 +160,27 @@ def base_name(name: str) -> str:
 
 
 def slots_left(creature: D20Creature) -> dict[int, int]:
-    counters, used = of(creature).counters, creature.sheet.used
-    names = {level: known.slot_name(level) for level in range(1, entries.HIGHEST_SLOT + 1)}
+    """Count the slots of each level, pact slots among them."""
+    own, used = of(creature), creature.sheet.used
     return {
-        level: max(0, counters[name].most - used.get(name, 0))
-        for level, name in names.items()
-        if name in counters
+        level: sum(max(0, own.counters[name].most - used.get(name, 0)) for name in names)
+        for level, names in own.slots.items()
     }
+
+
+def needs_no_slot(creature: D20Creature, action: Action) -> bool:
+    """Check for a spell that is at will, or that still has a free use."""
+    free = of(creature).counters.get(action.free_with or "")
+    return not action.counter or bool(
+        free and creature.sheet.used.get(action.free_with or "", 0) < free.most
+    )
 
 
 def as_it_would_be_used(creature: D20Creature, name: str) -> Named:
     """Return an action of the sheet's. A spell is at the level of the lowest slot that will do."""
     own = of(creature)
     source, action = own.sources.get(name), own.actions[name]
-    if source is None or not source.takes_slot:
+    if source is None or not source.takes_slot or needs_no_slot(creature, action):
         return Named(name, action)
     lowest = action.level or 1
     levels = (level for level, left in slots_left(creature).items() if left and level >= lowest)

@@ -278,6 +278,25 @@ class Header:
         return feet is not None and feet > max(SQUARE_FEET, self.reach)
 
 
+class Shaping(NamedTuple):
+    """What its caster's features have made of a spell, apart from its steps."""
+
+    by: tuple[str, ...] = ()
+    """The actions that were readied for it, and that it uses up."""
+    spares: int = 0
+    """So many allies are left out of its save."""
+    saves_for: int = 0
+    """So many allies pass its save."""
+    is_heightened: bool = False
+    is_twinned: bool = False
+    is_unnoticed: bool = False
+    rerolls: int = 0
+    adds_once: tuple[Damage, ...] = ()
+    heals_caster: int = 0
+    backlash: tuple[int, str] | None = None
+    """The sides of a die, and a counter whose every use after the first brings more of them."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Action(Header):
     steps: Steps = ()
@@ -287,6 +306,11 @@ class Action(Header):
     """How long it lasts as a whole, and so for how long its user concentrates."""
     choice: str | None = None
     """The monster that its user named, as in `Polymorph (Brown Bear)`."""
+    surcharge: tuple[tuple[str, int], ...] = ()
+    """Further counters that it spends, and how many of each."""
+    free_with: str | None = None
+    """A counter that it spends in place of its slot, while that lasts."""
+    shaping: Shaping = Shaping()  # noqa: RUF009 - It is a tuple.
 
     @cached_property
     def every_step(self) -> Steps:
@@ -309,7 +333,8 @@ class Action(Header):
 
     @property
     def takes_group(self) -> bool:
-        return not self.routines and (self.bonus is None or self.missiles is not None)
+        is_shared = self.missiles is not None or self.shaping.is_twinned
+        return not self.routines and (self.bonus is None or is_shared)
 
     @property
     def is_chosen(self) -> bool:

@@ -34,7 +34,7 @@ from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONCENTRATING, MAGICAL, PRONE
 
-from . import model, warding
+from . import model, shaping, warding
 from .formulas import Formula
 from .library import Named, base_name
 from .model import Action, Damage, Steps
@@ -88,6 +88,7 @@ class Run:
     """Of the save whose outcome is being played."""
     _shared: dict[tuple[Damage, ...], list[Rolled]] = field(default_factory=dict)
     _is_saving: bool = False
+    _rerolled: int = 0
     _attack_rolled: D20Roll | None = None
 
     def play(self, steps: Steps, targets: Targets) -> None:
@@ -106,7 +107,10 @@ class Run:
     # Exact odds override these two, to weigh damage in place of rolling it.
 
     def roll_damage(self, parts: Sequence[Damage]) -> list[Rolled]:
-        return damage.roll(self.table, parts)
+        rolled = damage.roll(self.table, parts)
+        if rerolls := self.chosen.action.shaping.rerolls - self._rerolled:
+            self._rerolled += shaping.reroll(self.table, rolled, rerolls)
+        return rolled
 
     def land(self, target: D20Creature, blow: Blow, rolled: Sequence[Rolled]) -> None:
         taken = self.wounds.setdefault(target.id, {})
@@ -163,7 +167,8 @@ class Run:
         harder_by = 0 if self.chosen.action.bonus else self.attack.modifier
         save = checks.Save(step.ability, step.dc, harder_by, table.ref(self.user).stats_hidden)
         save = save._replace(by=self.user, action=self.chosen.action, against=warding.threats(step))
-        for target, passed in checks.saves(table, targets, save, damage_to):
+        shaped = model.Shaping() if self.is_lasting else self.chosen.action.shaping
+        for target, passed in shaping.saves(table, targets, save, damage_to, shaped):
             self.hit, self.failed_by = self.hit or not passed, _shortfall(table, target)
             self.play(warding.outcome(table, target, step, passed=passed), [target])
         self._is_saving = False

@@ -1,9 +1,11 @@
 """Counters and limited actions: spending their uses, and getting them back."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.parsing.names import pick
+from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.events import Counted, Recharged
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
@@ -26,12 +28,27 @@ def left(creature: D20Creature, name: str) -> int:
 def drawn_on(creature: D20Creature, chosen: Named) -> list[str]:
     """List what one use of an action spends one of."""
     name, action = chosen
-    counters = library.of(creature).counters
-    counter = action.counter and (library.same_as(action.counter, counters) or action.counter)
+    counter = action.counter and _paying(creature, action.free_with, action.counter)
     return [each for each in (name if action.limit else None, counter) if each]
 
 
+def _paying(creature: D20Creature, free_with: str | None, counter: str) -> str:
+    """Return what pays in a counter's place: a free use, or a pact slot of the same level."""
+    own = library.of(creature)
+    slots = next((own.slots[n] for n in own.slots if known.slot_name(n) == counter), None)
+    names = slots or [library.same_as(counter, own.counters) or counter]
+    return next((name for name in (free_with, *names) if name and left(creature, name)), names[-1])
+
+
+def _surcharge(chosen: Named) -> Counter[str]:
+    return sum((Counter({name: count}) for name, count in chosen.action.surcharge), Counter())
+
+
 def is_ready(creature: D20Creature, chosen: Named) -> bool:
+    if chosen.action.surcharge and any(
+        left(creature, n) < c for n, c in _surcharge(chosen).items()
+    ):
+        return False
     return all(left(creature, each) for each in drawn_on(creature, chosen))
 
 
@@ -39,12 +56,15 @@ def require(creature: D20Creature, chosen: Named, count: int = 1) -> None:
     """Refuse an action that is used up, before any die is rolled for it."""
     for name in drawn_on(creature, chosen):
         _require_left(creature, name, count)
+    for name, more in _surcharge(chosen).items():
+        _require_left(creature, name, more)
 
 
 def spend(table: D20Table, creature: D20Creature, chosen: Named, count: int = 1) -> None:
-    for name in drawn_on(creature, chosen):
+    due = [(name, count) for name in drawn_on(table.current(creature), chosen)]
+    for name, number in (*due, *chosen.action.surcharge):
         # A reaction in the middle of the action may have taken the last one.
-        if spent := min(count, left(table.current(creature), name)):
+        if spent := min(number, left(table.current(creature), name)):
             change(table, table.current(creature), name, -spent)
 
 

@@ -23,7 +23,7 @@ from turnkeeper_rules.games.d20.options import ADVANTAGE, ANYWAY, EXTRA, RESULT,
 from turnkeeper_rules.games.d20.sheet import NOTE, D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
-from . import choosing, does, library, timing, uses
+from . import choosing, does, library, shaping, timing, uses
 from .library import Named
 from .model import (
     ACTION,
@@ -40,6 +40,7 @@ from .model import (
     inner_texts,
 )
 from .run import Run, Targets, is_for
+from .steps.slots import SLOT_STEPS
 
 _MATTERS_ON_A_MISS = re.compile(r"\bmiss(?:es)?\b|whether|regardless|\bhits? or not", re.I)
 
@@ -67,12 +68,14 @@ def perform(
         raise Refused(f"{parts[0].name} can be used only {listing(parts[0].action.facts)}.")
     parts = economy.pay_for(table, user, chosen, parts, anyway=bool(ANYWAY.read(attack.extras)))
     for needed in (chosen, *parts):
-        uses.require(user, needed, attack.amount or 1)
+        uses.require(user, needed, _count(needed.action, attack))
     if chosen.action.routines:
         parts = parts[:1] if is_flagged(user, ONE_DEED) else parts
         return _multiattack(table, user, chosen, parts, targets[0], attack)
     economy.note_made(table, user, chosen)
-    result = _carry_out(Run(table, user, parts[0], attack, extra_of(attack)), targets)
+    result = _carry_out(
+        Run(table, user, parts[0], attack, extra_of(attack, parts[0].action)), targets
+    )
     if chosen.action.bonus and chosen.action.cost == ACTION:
         # A multiattack that is only a note would otherwise pass for a single attack.
         for name in library.noted(user).keys() & {notes.MULTIATTACK}:
@@ -105,7 +108,7 @@ def react(table: D20Table, moment: Moment, chosen: Named) -> None:
     turns.reveal(table, user)
     if action.trigger is None:
         table.record(Remark(table.ref(user), "makes an opportunity attack."))
-    _carry_out(Run(table, user, chosen, moment=moment), [target])
+    _carry_out(Run(table, user, chosen, extra=action.shaping.adds_once, moment=moment), [target])
 
 
 def require_fitting(chosen: Named, attack: Attack) -> None:
@@ -127,9 +130,14 @@ def parts_of(table: D20Table, user: D20Creature, chosen: Named, attack: Attack) 
     return choosing.parts(user, chosen, attack.distance)
 
 
-def extra_of(attack: Attack) -> tuple[Damage, ...]:
+def extra_of(attack: Attack, action: Action) -> tuple[Damage, ...]:
     typed = EXTRA.read(attack.extras)
-    return () if typed is None else does.read_damage(typed)
+    return *(() if typed is None else does.read_damage(typed)), *action.shaping.adds_once
+
+
+def _count(action: Action, attack: Attack) -> int:
+    """Return the uses that an action spends. Only a pool spends its `amount`."""
+    return (action.heals and attack.amount) or 1
 
 
 def _require_usable(
@@ -157,7 +165,8 @@ def _require_usable(
         and not (action.on_self or others),
         f"Say how much of {name} to use, with /use and its “amount”.": takes_amount
         and not attack.amount,
-        f"{name} takes no “amount”.": attack.amount and not takes_amount,
+        f"{name} takes no “amount”.": attack.amount
+        and not (takes_amount or action.has(*SLOT_STEPS)),
         f"A legendary action is for the end of another's turn, not for {user.name}'s own.": (
             action.cost == LEGENDARY and turns.is_up(table, user) and len(turns.up(table)) == 1
         ),
@@ -184,7 +193,8 @@ def _is_allowed(
 def _require_will(table: D20Table, user: D20Creature, chosen: Named, targets: Targets) -> None:
     for target in () if chosen.action.area else targets:
         apart.require_open(table, user, target)
-    if chosen.action.level is not None and user.has("silenced"):
+    is_spoken = chosen.action.level is not None and not chosen.action.shaping.is_unnoticed
+    if is_spoken and user.has("silenced"):
         raise Refused(f"{user.name} is silenced, and cannot cast {chosen.name}.")
     if reason := wards.why_barred(user, chosen.action):
         raise Refused(reason)
@@ -225,7 +235,7 @@ def _multiattack(
         if chosen.action.cost == part.action.cost:
             economy.note_made(table, user, part)
         if areas.spares_allies(table, user, target, part.action):
-            run = Run(table, user, part, attack, () if any_hit else extra_of(attack))
+            run = Run(table, user, part, attack, () if any_hit else extra_of(attack, part.action))
             result = _carry_out(run, [table.current(target)], is_part=True)
             any_hit, dealt = any_hit or result.hit, dealt + result.harm["HP"]
         else:
@@ -237,6 +247,9 @@ def _multiattack(
 
 def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackResult:
     table, user, (name, action) = run.table, run.user, run.chosen
+    since = len(table.events)
+    if action.shaping.by:
+        shaping.begin(table, user, run.chosen)
     if action.area:
         aimed = Attack() if is_part or run.moment else run.attack
         targets, run.zone = areas.announce(table, table.current(user), targets, run.chosen, aimed)
@@ -260,7 +273,8 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
         timing.show_duration(run, targets)
         _tell_note(table, user, name, is_miss=bool(action.bonus) and not run.hit)
     if user.id in table.creatures:
-        uses.spend(table, user, run.chosen, run.attack.amount or 1)
+        uses.spend(table, user, run.chosen, _count(action, run.attack))
+        shaping.finish(table, user, run.chosen, since)
     if run.dealt and apart.holder_of(user):
         economy.add_to_tally(table, user, apart.FROM_INSIDE, run.dealt)
     return AttackResult(run.hit or not action.harms, {"HP": run.dealt})
@@ -300,7 +314,10 @@ def _is_countered(table: D20Table, caster: D20Creature, spell: Named, targets: T
 
     foes = [foe for foe in table.fighters if foe.side != caster.side]
     watching = [
-        foe for foe in foes if moments.may_react(foe, "a spell is cast") and sees(foe, caster)
+        foe
+        for foe in foes
+        if moments.may_react(foe, "a spell is cast") and sees(foe, caster)
+        if not action.shaping.is_unnoticed
     ]
     aimed_at = [
         t for t in targets if t.side != caster.side and moments.may_react(t, "targeted by a spell")

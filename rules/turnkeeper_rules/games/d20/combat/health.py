@@ -119,7 +119,7 @@ def suffer(
     vitality.note_damage(table, after, types)
     if left <= 0 and (own := sheet.true_form):
         after = shapes.revert(table, after, -left)
-        sheet, left = own, own.hp + left
+        sheet, left = (sheet, left) if sheet.shares_hp else (own, own.hp + left)
     if left > 0:
         _stand_it(table, after, blow, damage)
     elif vitality.outlasts_zero(after):

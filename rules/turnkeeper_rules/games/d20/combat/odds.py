@@ -167,7 +167,7 @@ def _after(
     steps = first.steps if isinstance(first, LayZone) else part.action.steps
 
     def play(rolling: BranchingDice) -> _Weighing:
-        extra = () if case.hit else using.extra_of(attack)
+        extra = () if case.hit else using.extra_of(attack, part.action)
         run = _Weighing(case.table.copy(rolling), attacker, part, attack, extra, taken=case.taken)
         run.play(steps, [target])
         return run
@@ -243,6 +243,8 @@ def _note(attacker: D20Creature, target: D20Creature, chosen: Named) -> str:
         notes.append(f"This is all of {name}, which hits if any of its attacks does.")
     elif action.takes_group and action.has(SavingThrow):
         notes.append(f"{name} hits if the target fails its save.")
+    if action.shaping.rerolls:
+        notes.append("The dice that it rolls again are not counted.")
     if any(own.trigger for side in (attacker, target) for own in library.actions(side).values()):
         notes.append("Reactions go by their standing answers, judged on average damage.")
     return " ".join(notes)

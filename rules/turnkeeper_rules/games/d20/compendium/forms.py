@@ -49,12 +49,15 @@ def require_allowed(used: Named, targets: Sequence[D20Creature]) -> None:
         if isinstance(step, Summon | Become):
             name, choice = chosen(step.choice, used.action.choice), step.choice
             is_listed = not used.action.choice or name in (choice.name, *choice.others)
-            if not is_listed and not all(_fits(choice, stats_of(name), t) for t in targets):
+            if not is_listed and not all(_fits(choice, name, t) for t in targets):
                 offer = f"{choice.name} or {choice.offer}" if choice.offer else choice.name
                 raise Refused(f"{used.name} allows {offer}, and not {name}.")
 
 
-def _fits(choice: Choice, stats: Stats, target: D20Creature) -> bool:
+def _fits(choice: Choice, name: str, target: D20Creature) -> bool:
+    if any(name in _movers()[way] for way in choice.cannot):
+        return False
+    stats = stats_of(name)
     kind, sizes = stats.get("type"), list(SIZES)
     kinds = {kind, "creature", kind not in ("undead", "construct") and "living creature"}
     own = (target.sheet.true_form or target.sheet).stats
@@ -71,3 +74,8 @@ def _rating(stats: Stats) -> Fraction:
 @cache
 def _conjured() -> Mapping[str, str]:
     return content.folder("conjured")
+
+
+@cache
+def _movers() -> Mapping[str, list[str]]:
+    return content.folder("movement")

@@ -9,6 +9,7 @@ from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.model import Action, Limit
+from turnkeeper_rules.games.d20.stats import PACT_SLOTS
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
 
@@ -19,6 +20,8 @@ Carried = tuple[tuple[str, str], ...]
 """The name and the text of each homebrew entry on a sheet."""
 
 HOMEBREW, UNPREPARED = "homebrew", "unprepared"
+OR_A_SLOT, AND_A_SLOT = "or a slot", "and a slot"
+"""After a spell's own limit: a slot can be spent in place of a use, or must be spent with it."""
 MOST_LISTED = 400
 
 _LISTED = re.compile(r"\s*([^,()]*[^,()\s])\s*(?:\(([^()]*)\))?")
@@ -38,7 +41,16 @@ class Known(NamedTuple):
 
     @property
     def takes_slot(self) -> bool:
-        return bool(self.entry.level) and not (self.limit or "at will" in self.terms)
+        return bool(self.entry.level) and (self.also_by_slot or not self.is_free)
+
+    @property
+    def is_free(self) -> bool:
+        """It has a limit of its own, or is cast at will."""
+        return bool(self.limit) or "at will" in self.terms
+
+    @property
+    def also_by_slot(self) -> bool:
+        return OR_A_SLOT in self.terms or AND_A_SLOT in self.terms
 
     @property
     def is_prepared(self) -> bool:
@@ -94,16 +106,28 @@ def slot_name(level: int) -> str:
     return f"Slots {level}"
 
 
+def pact_name(level: int) -> str:
+    """Name the counter of the slots that a short rest refills."""
+    return f"Pact {slot_name(level)}"
+
+
 def counters(stats: Stats, sources: Iterable[Known]) -> Iterator[tuple[str, Limit]]:
     """Yield the slots, and whatever the spells and features count."""
-    for level, count in enumerate(re.findall("[0-9]+", str(stats.get("slots", ""))), 1):
-        if int(count):
-            yield slot_name(level), Limit(int(count), "long")
+    for level, count in _slots_in(stats.get("slots")):
+        yield slot_name(level), Limit(count, "long")
+    for level, count in _slots_in(stats.get(PACT_SLOTS)):
+        yield pact_name(level), Limit(count, "short")
     for source in sources:
         if source.limit and source.entry.kind == "spell":
             yield source.entry.name, source.limit
         for name, text in source.entry.counters.items():
-            yield name, does.read_limit(numbers.filled(text, numbers.of(stats)))
+            if limit := numbers.filled(text, numbers.of(stats)):
+                yield name, does.read_limit(limit)
+
+
+def _slots_in(text: object) -> list[tuple[int, int]]:
+    counts = map(int, re.findall("[0-9]+", str(text)))
+    return [(level, count) for level, count in enumerate(counts, 1) if count]
 
 
 def text_of(known: Known, name: str, stats: Stats, level: int | None = None) -> str:
@@ -118,7 +142,16 @@ def text_of(known: Known, name: str, stats: Stats, level: int | None = None) -> 
 def action_of(known: Known, name: str, stats: Stats, level: int | None = None) -> Action:
     action = does.read(text_of(known, name, stats, level)).compiled()
     if known.takes_slot:
-        return replace(action, counter=slot_name(level or known.level or 0))
+        return _by_slot(known, action, level or known.level or 0)
     if known.limit and known.entry.level is None:
         return replace(action, limit=known.limit)
     return replace(action, counter=known.entry.name) if known.limit else action
+
+
+def _by_slot(known: Known, action: Action, level: int) -> Action:
+    paid, own = replace(action, counter=slot_name(level)), known.entry.name
+    if known.limit and AND_A_SLOT in known.terms:
+        return replace(paid, surcharge=((own, 1),))
+    if known.is_free and level == known.level:
+        return replace(paid, free_with=own) if known.limit else action
+    return paid

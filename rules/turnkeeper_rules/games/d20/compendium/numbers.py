@@ -54,7 +54,8 @@ def filled(text: str, numbers: Numbers) -> str:
         reached = [text for lowest, text in rows if int(lowest) <= total]
         return (reached[-1] if reached else "") if found[2] else str(total)
 
-    return re.sub(r"\+ ?-", "-", _BRACES.sub(value, text))
+    # A row can hold braces of its own, which the first pass fills.
+    return re.sub(r"\+ ?-", "-", _BRACES.sub(value, _BRACES.sub(value, text)))
 
 
 def scales_with_slot(text: str) -> bool:

@@ -6,16 +6,23 @@ from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.map import growth
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Cause
-from turnkeeper_rules.games.d20.actions import library
-from turnkeeper_rules.games.d20.actions.steps.beings import KEEPS_MIND
+from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.games.d20 import defences
+from turnkeeper_rules.games.d20.actions import choosing, library
+from turnkeeper_rules.games.d20.actions.steps.beings import HP, MIND, TRAITS
 from turnkeeper_rules.games.d20.events import Remark
-from turnkeeper_rules.games.d20.sheet import COUNTER, D20Creature, D20Table, Sheet
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, D20Table, Sheet
+from turnkeeper_rules.games.d20.stats import CLASS, PACT_SLOTS
 from turnkeeper_rules.games.d20.terms import SKILLS
 from turnkeeper_rules.refusal import Refused
 
-TRANSFORMED = "transformed"
+TRANSFORMED, REVERT = "transformed", "Revert"
 
-_MIND = ("int", "wis", "cha", "int save", "wis save", "cha save", "level", "class", "prof", "casts")
+_MIND = (
+    *("int", "wis", "cha", "int save", "wis save", "cha save", "level", CLASS, "prof"),
+    *("casts", "spells", "slots", PACT_SLOTS, "spell dc", "spell attack"),
+)
+"""Its spells stay on the sheet even if it cannot cast them, so that their zones go on."""
 
 
 def wanted(creature: D20Creature) -> Cause | None:
@@ -24,18 +31,34 @@ def wanted(creature: D20Creature) -> Cause | None:
 
 
 def take(table: D20Table, creature: D20Creature, cause: Cause, form: Sheet) -> None:
-    own, stats = creature.sheet, dict(form.stats)
-    if cause.manner == KEEPS_MIND:
-        stats = {key: value for key, value in stats.items() if key not in _MIND}
-        for key, value in own.stats.items():
-            if key in _MIND or key.startswith(f"{COUNTER} "):
-                stats[key] = value
-            elif key in SKILLS:
-                stats[key] = max(int(value), int(stats.get(key, value)))
-            elif key == "features":
-                stats[key] = ", ".join(str(part) for part in (stats.get(key), value) if part)
-    kept = replace(own, hp=form.hp, max_hp=form.max_hp, stats=stats, default=None, true_form=own)
-    _change(table, creature, kept, f"takes the shape of: {cause.form}.")
+    own, keeps = creature.sheet, (cause.manner or "").split()
+    stats = _with_mind(own.stats, form.stats) if MIND in keeps else dict(form.stats)
+    if TRAITS in keeps:
+        stats |= {key: value for key, value in own.stats.items() if key in defences.KINDS}
+    if HP in keeps:
+        # It is still the same foe, worth as much, with the same last resorts.
+        actions = library.actions(creature).items()
+        kept = (n for n, a in actions if not a.harms and (a.trigger or TRAITS in keeps))
+        keys = "cr", *(f"{ACTION} {name}" for name in kept)
+        stats |= {key: own.stats[key] for key in keys if key in own.stats}
+    # A cantrip that it cannot cast must not become its usual attack.
+    usual = next(iter(choosing.free_actions(replace(creature, sheet=form))), None)
+    shaped = replace(own, stats=stats, default=usual, true_form=own, shares_hp=HP in keeps)
+    if not shaped.shares_hp:
+        shaped = replace(shaped, hp=form.hp, max_hp=form.max_hp)
+    _change(table, creature, shaped, f"takes the shape of: {cause.form}.")
+
+
+def _with_mind(own: Stats, form: Stats) -> dict[str, int | str]:
+    stats = {key: value for key, value in form.items() if key not in _MIND}
+    for key, value in own.items():
+        if key in _MIND or key.startswith(f"{COUNTER} "):
+            stats[key] = value
+        elif key in SKILLS:
+            stats[key] = max(int(value), int(stats.get(key, value)))
+        elif key == "features":
+            stats[key] = ", ".join(str(part) for part in (stats.get(key), value) if part)
+    return stats
 
 
 def revert(table: D20Table, creature: D20Creature, excess: int = 0) -> D20Creature:
@@ -46,6 +69,9 @@ def revert(table: D20Table, creature: D20Creature, excess: int = 0) -> D20Creatu
         return creature
     counted = library.of(replace(creature, sheet=own)).limits
     used = {name: n for name, n in {**own.used, **shaped.used}.items() if name in counted}
+    if shaped.shares_hp:
+        own = replace(own, hp=shaped.hp, max_hp=shaped.max_hp, max_hp_change=shaped.max_hp_change)
+        excess = 0
     own = replace(own, hp=max(0, own.hp - excess), temp_hp=shaped.temp_hp, used=used)
     said = f"is back in its own shape{f', which takes the last {excess} damage' * bool(excess)}."
     _change(table, creature, own, said)

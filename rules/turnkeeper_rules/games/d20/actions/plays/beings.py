@@ -6,6 +6,7 @@ from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.model.state import Condition, Effect
 from turnkeeper_rules.games.d20.actions import library
+from turnkeeper_rules.games.d20.actions.model import BONUS_ACTION
 from turnkeeper_rules.games.d20.actions.run import Run, Targets, plays
 from turnkeeper_rules.games.d20.actions.steps import beings as steps
 from turnkeeper_rules.games.d20.combat import checks
@@ -34,13 +35,19 @@ def _summon(run: Run, step: steps.Summon, targets: Targets) -> None:
 @plays(steps.Become)
 def _become(run: Run, step: steps.Become, targets: Targets) -> None:
     form = forms.chosen(step.choice, run.chosen.action.choice)
+    mutes = steps.MIND in step.keeps and steps.SPELLS not in step.keeps
+    effect = Effect(modifiers=("no spells",)) if mutes else None
+    way_back = f"{'bonus action, ' * (step.reverts_by == BONUS_ACTION)}self, spends the effect"
+    grants = ((shapes.REVERT, way_back),) if step.reverts_by else ()
+    manner = " ".join(step.keeps) or None
     for target in targets:
         if is_flagged(target, "keeps its shape"):
             run.table.record(Remark(run.table.ref(target), "cannot be given another shape."))
         elif target.sheet.hp:
             conditions.lift(run.table, target, shapes.TRANSFORMED)
-            manner = steps.KEEPS_MIND if step.keeps_mind else None
-            _give(run, [target], shapes.TRANSFORMED, form=form, manner=manner)
+            _give(
+                run, [target], shapes.TRANSFORMED, effect, form=form, manner=manner, grants=grants
+            )
         else:
             run.table.record(Remark(run.table.ref(target), "has 0 HP, and keeps its shape."))
 

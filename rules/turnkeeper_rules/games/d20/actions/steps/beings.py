@@ -4,17 +4,21 @@ import re
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from turnkeeper_rules.games.d20.actions.model import Clause, Lasting
+from turnkeeper_rules.games.d20.actions.model import ACTION, Clause, Lasting
 from turnkeeper_rules.games.d20.terms import ABILITIES, CREATURE_TYPES, SIZES
 
-UNRULY, HARMLESS, KEEPS_MIND = "unruly", "harmless", "keeping its mind"
+UNRULY, HARMLESS = "unruly", "harmless"
+MIND, HP, SPELLS, TRAITS = "mind", "hp", "spells", "traits"
+"""What a creature can keep in another shape."""
 
 _NAME = r"[a-z][a-z' -]{0,48}[a-z]"
 _TYPE = "|".join((*CREATURE_TYPES, "living creature", "creature"))
+_KEPT = f"(?:{MIND}|{HP}|{SPELLS}|{TRAITS})"
 _CHOICE = (
     rf"(?P<name>{_NAME})(?: \(or (?:any (?:(?P<size>{'|'.join(SIZES)}) or smaller )?"
     rf"(?P<types>(?:{_TYPE})(?: or (?:{_TYPE}))*) up to "
-    r"(?:cr (?P<cr>[0-9]{1,2}|1/[248])|its own cr)(?P<more>, more if weaker)?"
+    r"(?:cr (?P<cr>[0-9]{1,2}|1/[248])|its own cr)"
+    r"(?: that cannot (?P<barred>fly or swim|fly|swim))?(?P<more>, more if weaker)?"
     rf"|(?P<others>{_NAME}(?:/{_NAME})*))\))?"
 )
 
@@ -30,20 +34,24 @@ class Choice:
     cr: str | None = None
     """None for the challenge rating, or else the level, of whoever is changed."""
     more_if_weaker: bool = False
+    cannot: tuple[str, ...] = ()
+    """Of `fly` and `swim`."""
 
     @classmethod
     def read(cls, found: re.Match[str]) -> Self:
         others = tuple(found["others"].split("/")) if found["others"] else ()
         types = tuple(found["types"].lower().split(" or ")) if found["types"] else ()
         size = found["size"] and found["size"].lower()
-        return cls(found["name"], others, types, size, found["cr"], bool(found["more"]))
+        cannot = tuple(found["barred"].lower().split(" or ")) if found["barred"] else ()
+        return cls(found["name"], others, types, size, found["cr"], bool(found["more"]), cannot)
 
     @property
     def offer(self) -> str:
         if not self.types:
             return "/".join(self.others)
         size, cr = self.size and f"{self.size} or smaller ", self.cr and f"cr {self.cr}"
-        return f"any {size or ''}{' or '.join(self.types)} up to {cr or 'its own cr'}"
+        cannot = f" that cannot {' or '.join(self.cannot)}" if self.cannot else ""
+        return f"any {size or ''}{' or '.join(self.types)} up to {cr or 'its own cr'}{cannot}"
 
     def __str__(self) -> str:
         more = ", more if weaker" * self.more_if_weaker
@@ -72,16 +80,24 @@ class Summon(Clause, Lasting):
 
 @dataclass(frozen=True)
 class Become(Clause, Lasting):
-    pattern = rf"becomes {_CHOICE}(?P<mind>, {KEEPS_MIND})?(?=$|[,;.])"
+    pattern = (
+        rf"becomes {_CHOICE}(?:, keeping its (?P<kept>{_KEPT}(?: and {_KEPT}){{0,3}}))?"
+        r"(?:, reverting as an? (?P<cost>action|bonus action))?(?=$|[,;.])"
+    )
     choice: Choice
-    keeps_mind: bool = False
+    keeps: tuple[str, ...] = ()
+    reverts_by: str | None = None
+    """What it costs the target to take its own shape again, if it can."""
 
     @classmethod
     def read(cls, found: re.Match[str]) -> Self:
-        return cls(Choice.read(found), bool(found["mind"]))
+        keeps = tuple(found["kept"].lower().split(" and ")) if found["kept"] else ()
+        return cls(Choice.read(found), keeps, found["cost"] and found["cost"].lower())
 
     def __str__(self) -> str:
-        return f"becomes {self.choice}" + f", {KEEPS_MIND}" * self.keeps_mind
+        kept = f", keeping its {' and '.join(self.keeps)}".replace(HP, HP.upper())
+        back = f", reverting as {'an' if self.reverts_by == ACTION else 'a'} {self.reverts_by}"
+        return f"becomes {self.choice}{kept * bool(self.keeps)}{back * bool(self.reverts_by)}"
 
 
 @dataclass(frozen=True)
