@@ -36,6 +36,8 @@ def use(
     group = groups.actors(context, options.as_)
     user, usable = group[0], context.rules.usable(table, group[0])
     name = pick(typed, names(table, user), f"action or item of {user.name}'s") if usable else typed
+    if usable and name not in usable:
+        name = context.rules.require_gear().action_of(table, user, name) or name
     attack = Attack(weapon=name, amount=amount, extras=extras)
     if name not in usable:
         if target is not None:

@@ -44,6 +44,10 @@ class Gear(ABC, Generic[SheetT, ItemT]):
         """Return a few words on how much a creature carries, if the game weighs gear."""
         return None
 
+    def join(self, requests: Sequence[ItemRequest]) -> list[ItemRequest]:
+        """Put together any entries of a list that are parts of one name."""
+        return list(requests)
+
     def separate(self, request: ItemRequest, traits: Traits) -> list[ItemRequest]:
         """Split a request for something new, if its name stands for several items."""
         return [request]
@@ -128,6 +132,12 @@ class Gear(ABC, Generic[SheetT, ItemT]):
     ) -> bool:
         """Use an item that has special rules. Return False to let `verbs` use it up as usual."""
         return False
+
+    def action_of(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], name: str
+    ) -> str | None:
+        """Return the name of the action that using an item comes to, if it has one."""
+        return None
 
     def why_fixed(self, creature: Creature[SheetT, ItemT], item: ItemT) -> str | None:
         """Return why an item cannot be removed from the creature right now, if it cannot."""

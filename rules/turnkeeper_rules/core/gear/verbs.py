@@ -169,7 +169,7 @@ def make(table: AnyTable, requests: Requests, traits: Traits) -> tuple[Requests,
     """Make new items. Return them after their requests, which may have been split."""
     gear = table.rules.require_gear()
     table.accept_options("item add", **traits.extras)
-    requests = [one for each in requests for one in gear.separate(each, traits)]
+    requests = [one for each in gear.join(requests) for one in gear.separate(each, traits)]
     if len(requests) > limits.ITEMS_CARRIED:
         raise Refused(f"That is {len(requests):,} items. List up to {limits.ITEMS_CARRIED}.")
     return requests, [gear.make(each, traits) for each in requests]

@@ -211,7 +211,7 @@ def _with_hit_points(table: D20Table, creature: D20Creature, stats: Stats) -> Sh
 def _require_sound(creature: D20Creature) -> None:
     stats, actions = creature.sheet.stats, library.actions(creature)
     for kind, most in all_stats.MOST_NAMED.items():
-        if len(named(stats, kind)) > most:
+        if len(named(given_on(creature.sheet), kind)) > most:
             raise Refused(f"A sheet holds {most} {kind}s. Remove some first.")
     if len(all_stats.skills_of(stats)) > all_stats.MOST_SKILLS:
         raise Refused(f"A sheet holds {all_stats.MOST_SKILLS} skills. Leave some out.")

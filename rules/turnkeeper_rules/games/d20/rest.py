@@ -16,6 +16,7 @@ from .combat import health, vitality
 from .combat.conditions import ease_exhaustion, get_up_at_leisure
 from .effects.conditions import flags
 from .events import Remark
+from .gear import spending
 from .options import is_old_school
 from .sheet import D20Creature, D20Table
 from .terms import CONCENTRATING
@@ -70,6 +71,7 @@ def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
         conditions.lift(table, creature, vitality.DRAINED)
         _fade(table, table.current(creature))
         ease_exhaustion(table, table.current(creature))
+        spending.dawn(table, table.current(creature))
     vitality.settle_maximum(table, creature)
     sheet = table.current(creature).sheet
     table.set_sheet(

@@ -36,7 +36,7 @@ from .effects import apart, bearing, beings, reactions
 from .effects import zones as zone_rules
 from .effects.conditions import sees, senses
 from .effects.vocabulary import Vocabulary
-from .gear import GEAR
+from .gear.handling import GEAR
 from .options import COMMAND_OPTIONS, OLD_SCHOOL, STYLE, is_old_school
 from .reading.cells import D20Cells
 from .reading.stat_list import STATS

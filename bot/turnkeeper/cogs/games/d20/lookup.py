@@ -1,4 +1,4 @@
-"""`/lookup`: what the bot does for a spell, a feature, a condition or a monster."""
+"""`/lookup`: what the bot does for a spell, a feature, an item, a condition or a monster."""
 
 from contextlib import suppress
 from typing import Any
@@ -25,6 +25,7 @@ from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.compendium import entries, wording
 from turnkeeper_rules.games.d20.compendium import homebrew as notation
 from turnkeeper_rules.games.d20.compendium.entries import KINDS, Entry
+from turnkeeper_rules.games.d20.gear import catalog, reports
 from turnkeeper_rules.games.d20.options import STYLE
 from turnkeeper_rules.games.d20.ruleset import D20
 from turnkeeper_rules.markup import lines, md
@@ -38,7 +39,7 @@ async def _names(context: PlayContext, options: Any = None) -> list[str]:
     monsters = await bestiary.entries(context) if context.is_gm else ()
     shipped = (name for kind in KINDS for name in entries.every(kind))
     own = await homebrew.texts(context)
-    return [*own, *shipped, *content.CONDITIONS, *content.notation(), *monsters]
+    return [*own, *shipped, *catalog.every(), *content.CONDITIONS, *content.notation(), *monsters]
 
 
 AnyName = Transform[str, Suggest(_names)]
@@ -47,7 +48,7 @@ AnyName = Transform[str, Suggest(_names)]
 class Lookup(commands.Cog):
     @command()
     async def lookup(self, interaction: Interaction, name: AnyName) -> Response:
-        """Read what the bot does for a spell, a feature or a condition.
+        """Read what the bot does for a spell, a feature, an item or a condition.
 
         Args:
             name: A GM can also name a monster.
@@ -71,11 +72,14 @@ async def _view(context: PlayContext, typed: str) -> Reply:
     """Show all that has a name, since a spell and a trait can share one."""
     names = {fold(name): name for name in await _names(context)}
     found = await _entries(context, typed)
-    name = found[0].name if found else pick(typed, names.values(), "entry")
+    ware = None if fold(typed) in names else catalog.identify(typed)
+    name = found[0].name if found else ware.name if ware else pick(typed, names.values(), "entry")
     cards, copies = [], dict[str, str]()
     for entry in await _entries(context, name):
         cards += [Card(entry.name, lines(wording.entry_lines(entry, _own(context))), colour=BLUE)]
         copies[entry.kind] = entry.name
+    if ware := ware or catalog.every().get(name):
+        cards += [Card(ware.name, lines(reports.lines(ware)), colour=BLUE)]
     if fold(name) in content.CONDITIONS:
         body = lines(wording.condition_lines(fold(name), context.table.option(STYLE)))
         cards += [Card(name.capitalize(), body, colour=BLUE)]

@@ -8,6 +8,7 @@ from turnkeeper_rules.core.interface.values import UNARMED, Attack
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.games.d20.compendium.known import Carried
 from turnkeeper_rules.games.d20.events import Remark
+from turnkeeper_rules.games.d20.gear import stock
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
@@ -30,8 +31,16 @@ def chosen(creature: D20Creature, typed: str | None) -> Named:
     if typed is not None:
         return library.find(creature, typed)
     free = free_actions(creature)
-    name = creature.sheet.default if creature.sheet.default in free else next(iter(free), None)
+    name = creature.sheet.default if creature.sheet.default in free else _first(creature, free)
     return Named(name, free[name]) if name else library.find(creature, UNARMED)
+
+
+def _first(creature: D20Creature, free: dict[str, Action]) -> str | None:
+    """A weapon in hand comes before any other single attack."""
+    best = next(iter(free), None)
+    if best is None or free[best].routines or not creature.items:
+        return best
+    return next((name for name in stock.in_hand(creature) if name in free), best)
 
 
 def set_default(table: D20Table, creature: D20Creature, typed: str) -> None:

@@ -44,6 +44,7 @@ from .model import (
     Lift,
     Limit,
     Restore,
+    Supply,
     When,
     outcomes_of,
 )
@@ -408,6 +409,14 @@ def _property(line: Line, found: Match) -> Line:
 def _weapon(line: Line, found: Match) -> Line:
     traits = (pick(word.strip(), WEAPON_TRAITS, "weapon property") for word in found[1].split(","))
     return replace(line, weapon=tuple(dict.fromkeys(traits)))
+
+
+@_clause(r"(?:(shoots)|consumes|spends ([1-9][0-9]?) charges? of) ([^,;]+)")
+def _supply(line: Line, found: Match) -> Line:
+    supply = Supply("shoots" if found[1] else "consumes", clean(found[3], "item's name"))
+    return replace(
+        line, supply=Supply("spends", supply.item, int(found[2])) if found[2] else supply
+    )
 
 
 @_clause(LIMIT)

@@ -14,6 +14,7 @@ from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import content, notes
 from turnkeeper_rules.games.d20.compendium import entries, known
 from turnkeeper_rules.games.d20.compendium.known import Carried, Known
+from turnkeeper_rules.games.d20.gear import stock
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, named
 
 from . import changing, does, model
@@ -219,7 +220,7 @@ def off_hand(creature: D20Creature) -> dict[str, Action]:
         OFF_HAND + name: replace(action, cost=BONUS_ACTION, steps=(_unaided(roll), *rest))
         for name, action in actions(creature).items()
         if action.cost == model.ACTION and action.is_free and action.level is None
-        if action.reach or not action.range
+        if (action.reach or not action.range) and not action.weapon
         for roll, *rest in [action.steps or (None,)]
         if isinstance(roll, AttackRoll)
     }
@@ -230,6 +231,8 @@ def find(creature: D20Creature, typed: str) -> Named:
     own = actions(creature)
     if typed in own:
         return as_it_would_be_used(creature, typed)
+    if creature.items and not same_as(typed, own) and (carried := _of_an_item(creature, typed)):
+        return carried
     if upcast := of(creature).get(typed):
         base = base_name(typed)
         return Named(base if upcast == own.get(base) else typed, upcast)
@@ -240,11 +243,18 @@ def find(creature: D20Creature, typed: str) -> Named:
     if fold(typed) == UNARMED and len(matches(typed, own)) != 1:
         return UNARMED_STRIKE
     if not matches(typed, own) and not same_as(typed, own):
-        others = {**standard(), **off_hand(creature)}
+        others = {**standard(), **off_hand(creature), **stock.consumables(creature)}
         own = others if matches(typed, others) else {**own, **noted(creature)}
     name = same_as(typed, own) or pick(typed, own, f"action of {creature.name}'s")
     is_own = name in actions(creature)
     return as_it_would_be_used(creature, name) if is_own else Named(name, own[name])
+
+
+def _of_an_item(creature: D20Creature, typed: str) -> Named | None:
+    """Find an action by any spelling of its item's name, such as `+1 longsword`."""
+    name, consumables = stock.name_in_use(creature, typed), stock.consumables(creature)
+    action = actions(creature).get(name) or consumables.get(name)
+    return Named(name, action) if action else None
 
 
 def _with_choice(creature: D20Creature, typed: str) -> Named | None:

@@ -57,6 +57,18 @@ class Limit(NamedTuple):
         return f"{self.most} per {self.rest} rest" if self.rest else f"{self.most}, never refilled"
 
 
+class Supply(NamedTuple):
+    """The item that an action draws on."""
+
+    verb: Literal["shoots", "consumes", "spends"]
+    item: str
+    charges: int = 0
+
+    def __str__(self) -> str:
+        charges = f" {self.charges} {'charge' if self.charges == 1 else 'charges'} of"
+        return f"{self.verb}{charges if self.charges else ''} {self.item}"
+
+
 class Step:
     """One thing that an action does to its targets. `Run` has a method for each kind."""
 
@@ -254,6 +266,7 @@ class Header:
     limit: Limit | None = None
     counter: str | None = None
     """A counter of which it spends one."""
+    supply: Supply | None = None
 
     @property
     def placed_area(self) -> Area | None:
@@ -262,8 +275,9 @@ class Header:
 
     @property
     def is_free(self) -> bool:
-        """It spends no use of its own or of a counter."""
-        return not (self.limit or self.counter)
+        """It spends no use of its own, of a counter or of an item. Ammunition does not count."""
+        is_supplied = self.supply and self.supply.verb != "shoots"
+        return not (is_supplied or self.limit or self.counter)
 
     @property
     def _given_reach(self) -> int | None:

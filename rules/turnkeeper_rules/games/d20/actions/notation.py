@@ -173,6 +173,7 @@ class Line(Header):
         yield self.rounds and _lasting(self.rounds)
         yield self.once_per_turn and "once per turn"
         yield from (self.limit, self.counter and f"uses {self.counter}")
+        yield self.supply
         yield self.also and f"also {self.also}"
 
     def compiled(self) -> Action:

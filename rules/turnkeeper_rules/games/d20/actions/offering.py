@@ -8,6 +8,7 @@ from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.state import Effect
 from turnkeeper_rules.games.d20.effects.vocabulary import HARMLESS_FLAGS
+from turnkeeper_rules.games.d20.gear import stock
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONDITIONS
@@ -20,7 +21,8 @@ def common(table: D20Table, creature: D20Creature) -> dict[str, Action]:
     """Return the actions that a creature has without their being on its sheet."""
     if is_old_school(table):
         return {}
-    own, others = library.actions(creature), {**library.standard(), **library.off_hand(creature)}
+    own = library.actions(creature)
+    others = {**stock.consumables(creature), **library.standard(), **library.off_hand(creature)}
     return {name: action for name, action in others.items() if name not in own}
 
 

@@ -7,6 +7,7 @@ from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.events import Counted, Recharged
+from turnkeeper_rules.games.d20.gear import spending, stock
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
@@ -49,11 +50,15 @@ def is_ready(creature: D20Creature, chosen: Named) -> bool:
         left(creature, n) < c for n, c in _surcharge(chosen).items()
     ):
         return False
+    if stock.why_short(creature, chosen.action.supply):
+        return False
     return all(left(creature, each) for each in drawn_on(creature, chosen))
 
 
 def require(creature: D20Creature, chosen: Named, count: int = 1) -> None:
     """Refuse an action that is used up, before any die is rolled for it."""
+    if reason := stock.why_short(creature, chosen.action.supply):
+        raise Refused(reason)
     for name in drawn_on(creature, chosen):
         _require_left(creature, name, count)
     for name, more in _surcharge(chosen).items():
@@ -66,6 +71,8 @@ def spend(table: D20Table, creature: D20Creature, chosen: Named, count: int = 1)
         # A reaction in the middle of the action may have taken the last one.
         if spent := min(number, left(table.current(creature), name)):
             change(table, table.current(creature), name, -spent)
+    if chosen.action.supply:
+        spending.spend(table, creature, chosen.action)
 
 
 def change(table: D20Table, creature: D20Creature, typed: str, by: int) -> None:

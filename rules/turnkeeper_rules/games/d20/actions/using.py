@@ -19,6 +19,7 @@ from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.effects.vocabulary import ONE_DEED
 from turnkeeper_rules.games.d20.events import LeftToGm, Remark, Used
+from turnkeeper_rules.games.d20.gear import stock
 from turnkeeper_rules.games.d20.options import ADVANTAGE, ANYWAY, EXTRA, RESULT, is_old_school
 from turnkeeper_rules.games.d20.sheet import NOTE, D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
@@ -153,7 +154,8 @@ def _require_usable(
     faults = {
         f"{name} is always at work, so it need not be used.": action.cost == PASSIVE,
         f"The bot offers {name} when {action.trigger}. See /reactions show.": action.has(Alter),
-        f"{name} is a rule of the style 5e.": is_standard and is_old_school(table),
+        f"{name} is a rule of the style 5e.": (is_standard or action.supply)
+        and is_old_school(table),
         f"{name} is for {user.name} alone. Send it with no target.": (
             action.on_self and others and not action.area
         ),
@@ -165,6 +167,9 @@ def _require_usable(
         and not (action.on_self or others),
         f"Say how much of {name} to use, with /use and its “amount”.": takes_amount
         and not attack.amount,
+        f"{name} comes after an attack with a light weapon.": not (
+            ANYWAY.read(attack.extras) or economy.allows_hand(table, user, action)
+        ),
         f"{name} takes no “amount”.": attack.amount
         and not (takes_amount or action.has(*SLOT_STEPS)),
         f"A legendary action is for the end of another's turn, not for {user.name}'s own.": (
@@ -227,6 +232,8 @@ def _multiattack(
                 unmade = listing([rest.name for rest in parts[made:]])
                 said = f"has {unmade} left for another target."
                 table.record(Remark(table.ref(user), said, "stops."))
+            break
+        if stock.why_short(table.current(user), part.action.supply):
             break
         if not _is_allowed(table, user, target, part, attack):
             said = f"holds back {part.name}, which works {listing(part.action.facts)}."

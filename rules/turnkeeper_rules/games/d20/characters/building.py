@@ -67,6 +67,7 @@ def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     stats["spells"] = known.joined(_spells(given, chooser, grants, figures, str(casts)))
     stats |= {name: value for name, value in given.items() if name not in _JOINED}
     stats = {name: value for name, value in stats.items() if value != ""}
+    stats |= equipment.described(stats, grants, items)
     outfit = equipment.outfit(stats, grants, items)
     return Build(stats | {n: v for n, v in outfit.items() if n not in given}, chooser.picked)
 

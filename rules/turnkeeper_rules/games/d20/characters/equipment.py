@@ -5,17 +5,47 @@ from collections.abc import Sequence
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20.compendium import numbers
+from turnkeeper_rules.games.d20.gear import armor, catalog, powers
+from turnkeeper_rules.games.d20.gear.weapons import Wielder
+from turnkeeper_rules.games.d20.sheet import ACTION, NOTE, named
+from turnkeeper_rules.games.d20.stats import CLASS
 
+from . import classes
 from .classes import Changes
 from .grants import Grants
 
 
 def changes(items: Sequence[Item]) -> list[Changes]:
     """Return what the items in use grant, each like a feature's `stats`."""
-    return []
+    return [ware.stats for ware in catalog.in_use(items).values()]
 
 
 def outfit(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
     """Return the AC, and any actions, of a character with these other stats."""
-    plain = 10 + numbers.of(stats)["dex"]
-    return {"ac": max(grants.number(name, plain) for name in ("unarmored_ac", "unshielded_ac"))}
+    figures, found = numbers.of(stats), dict[str, int | str](ac=armor.ac(stats, grants, items))
+    for stat, figure in (("spell dc", "dc"), ("spell attack", "attack")):
+        if more := grants.number(stat):
+            found[stat] = figures[figure] = figures[figure] + more
+    actions = Wielder(figures, grants, items).actions()
+    own = {cls.key for cls, _ in classes.levels_in(stats[CLASS])}
+    for ware in catalog.in_use(items).values():
+        if ware.kind == catalog.CONSUMABLE or not powers.can_read(ware, own):
+            continue
+        for name, text, note in powers.actions(ware, figures):
+            name = f"{name} (charge)" if name in actions else name
+            actions[name] = text
+            found |= {f"{NOTE} {name}": note} if note else {}
+        effects = [*armor.hindrances(ware, stats, grants)] if ware.is_worn else []
+        if "heavy" in ware.properties and stats.get("size") in ("tiny", "small"):
+            actions["Too small"] = powers.passive("too small", "disadvantage on attacks if heavy")
+        if effect := ", ".join(filter(None, (*effects, ware.gives))):
+            name = powers.name_of(ware.name)
+            is_taken = any(other.startswith(name) for other in actions)
+            actions[f"Bearing {name}" if is_taken else name] = powers.passive(ware.name, effect)
+    return found | {f"{ACTION} {name}": text for name, text in actions.items()}
+
+
+def described(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
+    """Return the written attacks, each saying what the weapon of its name is like."""
+    wielder, written = Wielder(numbers.of(stats), grants, items), named(stats, ACTION)
+    return {f"{ACTION} {name}": wielder.describing(name, text) for name, text in written.items()}

@@ -24,13 +24,16 @@ from turnkeeper_rules.games.d20.actions.model import (
     LEGENDARY,
     ONE_ATTACK,
     REACTION,
+    Action,
 )
 from turnkeeper_rules.games.d20.effects import bearing
 from turnkeeper_rules.games.d20.effects.charging import MADE
 from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.vocabulary import ONE_ACTION, ONE_DEED
+from turnkeeper_rules.games.d20.effects.wielding import OFF_HAND
 from turnkeeper_rules.games.d20.events import WentOver
+from turnkeeper_rules.games.d20.notes import MULTIATTACK
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Fixable
@@ -150,7 +153,31 @@ def attacks_left(
         ]
         if (rest := _rest_of(names, made)) is not None:
             return [names[index] for index in rest]
-    return None
+    return _with_any_weapon(creature, made) if made else None
+
+
+def _with_any_weapon(creature: D20Creature, made: Sequence[str]) -> list[str] | None:
+    """A character's attacks can mix its weapons, but one that loads shoots only once."""
+    own = library.actions(creature)
+    several = own.get(MULTIATTACK)
+    if not (several and several.routines and creature.sheet.given) or is_flagged(
+        creature, ONE_DEED
+    ):
+        return None
+    count, name = several.routines[0][0]
+    used = [own.get(part) for part in (name, *made) if part != ONE_ATTACK]
+    if len(made) > count or not all(part and part.weapon for part in used):
+        return None
+    loads = sum("loading" in part.weapon for part in used if part)
+    return [name] * (count - len(made)) if loads < 2 else None
+
+
+def allows_hand(table: D20Table, creature: D20Creature, action: Action) -> bool:
+    """Check that an attack with the off hand follows one with a light weapon."""
+    if OFF_HAND not in action.weapon or not table.in_combat(creature):
+        return True
+    made = map(library.actions(creature).get, _made(table, creature))
+    return any(part and "light" in part.weapon and OFF_HAND not in part.weapon for part in made)
 
 
 def can_react(table: D20Table, creature: D20Creature) -> bool:

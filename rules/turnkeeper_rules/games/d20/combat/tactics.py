@@ -31,6 +31,7 @@ from turnkeeper_rules.games.d20.effects import facts, wards
 from turnkeeper_rules.games.d20.effects.conditions import flags
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.vocabulary import COMPULSIONS
+from turnkeeper_rules.games.d20.gear import stock
 from turnkeeper_rules.games.d20.options import ADVANTAGE, is_old_school
 from turnkeeper_rules.games.d20.sheet import ACTION as ACTION_STAT
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
@@ -57,7 +58,8 @@ class D20Tactics(Tactics[Sheet, Item]):
     finish_off = staticmethod(finishing.finish_off)
 
     def traits(self, creature: D20Creature) -> Hashable:
-        return library.of(creature)
+        own = library.of(creature)
+        return (own, *stock.consumables(creature)) if creature.items else own
 
     def for_duel(self, creature: D20Creature, left: int, most: int) -> D20Creature:
         """Leave out reactions and whatever else may be held back, which a foe cannot foresee."""
@@ -86,7 +88,8 @@ class D20Tactics(Tactics[Sheet, Item]):
         return min(turns, 2) if cause and (cause.save or cause.escape) else turns
 
     def ploys(self, table: D20Table, creature: D20Creature) -> list[Ploy]:
-        actions = library.actions(creature).items()
+        carried = {} if is_old_school(table) else stock.consumables(creature)
+        actions = {**carried, **library.actions(creature)}.items()
         own = (Named(name, a) for name, a in actions if a.is_chosen and not a.has(Takes))
         chosen = (*own, Named(UNARMED, library.UNARMED_STRIKE.action))
         return [ploy for named in chosen for ploy in _ways_to_use(creature, named)]
@@ -111,6 +114,9 @@ class D20Tactics(Tactics[Sheet, Item]):
         if action.concentration and creature.has(CONCENTRATING):
             return False
         if wards.why_barred(creature, action) or _is_wasteful(creature, chosen, ploy):
+            return False
+        is_lavish = action.supply and library.base_name(name) != name
+        if is_lavish or not economy.allows_hand(table, creature, action):
             return False
         if ploy.is_limited:
             needed = chosen, *(library.find(creature, part) for part in ploy.parts)

@@ -8,6 +8,7 @@ WEAPON_TRAITS = (
     *("melee weapon", "ranged weapon", "strength", "unarmed", "monk weapon"),
 )
 """What `weapon (…)` can say. `alone` is with no other weapon in hand."""
+OFF_HAND = "off-hand"
 ARMORS = ("light armor", "medium armor", "heavy armor")
 SHIELD = "shield"
 WORN = {"armored": ARMORS, **{kind: (kind,) for kind in (*ARMORS, SHIELD)}}

@@ -1,0 +1,1 @@
+"""Items that count in fifth edition: weapons, armor, potions and magic items."""
