@@ -17,7 +17,7 @@ from turnkeeper_rules.games.d20.sheet import ACTION, named
 from turnkeeper_rules.refusal import Refused
 
 PLAIN = "str 16, dex 14, con 14; without: defaults"
-FIGHTER, VETERAN, WIZARD = f"fighter 1, {PLAIN}", f"fighter 5, {PLAIN}", f"wizard 5, {PLAIN}"
+FIGHTER, VETERAN, WIZARD = f"fighter 1, {PLAIN}", f"fighter 11, {PLAIN}", f"wizard 5, {PLAIN}"
 
 
 def holding(gear, stats=FIGHTER, **options):
@@ -155,10 +155,16 @@ def test_extra_attack_mixes_weapons_but_a_crossbow_shoots_once():
     assert attack(game, "Light Crossbow") == 3
     with pytest.raises(Refused, match="no action left"):
         attack(game, "Light Crossbow")
-    assert attack(game, "+1 maul") == 6
+    assert (attack(game, "+1 maul"), attack(game)) == (6, 6)
     with pytest.raises(Refused, match="no action left"):
         attack(game, "Maul")
     assert items(game)["bolts"] == 19
+
+
+def test_a_written_attack_counts_for_extra_attack_and_keeps_its_figures():
+    game = fighting("rapier", f"{VETERAN}; action rapier: +9, 1d8+7 piercing")
+    assert attack(game) == 3 * 8
+    assert "finesse" in library.actions(game["Ada"])["rapier"].weapon
 
 
 def test_the_off_hand_follows_a_light_weapon_and_adds_no_modifier():

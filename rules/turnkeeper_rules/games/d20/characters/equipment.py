@@ -26,7 +26,7 @@ def outfit(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
     for stat, figure in (("spell dc", "dc"), ("spell attack", "attack")):
         if more := grants.number(stat):
             found[stat] = figures[figure] = figures[figure] + more
-    actions = Wielder(figures, grants, items).actions()
+    actions = Wielder(figures, grants, items).actions(named(stats, ACTION))
     own = {cls.key for cls, _ in classes.levels_in(stats[CLASS])}
     for ware in catalog.in_use(items).values():
         if ware.kind == catalog.CONSUMABLE or not powers.can_read(ware, own):

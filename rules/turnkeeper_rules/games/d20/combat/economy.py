@@ -108,6 +108,8 @@ def pay_for(
     made = _made(table, creature)
     if made and action.routines and (rest := _rest_of(names, made)):
         return [part for index, part in enumerate(parts) if index in rest]
+    if made and name == MULTIATTACK and (mixed := _with_any_weapon(creature, made)):
+        return list(parts[: len(mixed)])
     if not (made and attacks_left(table, creature, names) is not None):
         pay(table, creature, ACTION, anyway=anyway)
     return list(parts)
@@ -166,7 +168,7 @@ def _with_any_weapon(creature: D20Creature, made: Sequence[str]) -> list[str] | 
         return None
     count, name = several.routines[0][0]
     used = [own.get(part) for part in (name, *made) if part != ONE_ATTACK]
-    if len(made) > count or not all(part and part.weapon for part in used):
+    if len(made) > count or not all(a and a.bonus and a.level is None for a in used):
         return None
     loads = sum("loading" in part.weapon for part in used if part)
     return [name] * (count - len(made)) if loads < 2 else None

@@ -36,7 +36,8 @@ def why_short(creature: D20Creature, supply: Supply | None) -> str | None:
     if not (found := source(creature.items, supply.item)):
         return f"{creature.name} has no {supply.item} left."
     if supply.verb == "spends" and (left := charges(*found)) < supply.charges:
-        return f"{supply.item} has {left} of {found[1].charges} charges, and that takes {supply.charges}."
+        has = f"{supply.item} has {left} of {found[1].charges} charges"
+        return f"{has}, and that takes {supply.charges}."
     return None
 
 

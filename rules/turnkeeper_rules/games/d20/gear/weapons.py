@@ -1,16 +1,20 @@
 """The attacks that a character's weapons give it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from turnkeeper_rules.core.model.state import Item
+from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.formulas import Formula
+from turnkeeper_rules.games.d20.actions.model import ACTION
 from turnkeeper_rules.games.d20.characters.grants import Grants
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.effects.wielding import OFF_HAND
 from turnkeeper_rules.games.d20.notes import MULTIATTACK
 from turnkeeper_rules.games.d20.terms import MAGICAL
+from turnkeeper_rules.refusal import Refused
 
 from . import catalog, stock
 from .catalog import WEAPON, Ware
@@ -26,8 +30,8 @@ class Wielder:
     grants: Grants
     items: Sequence[Item]
 
-    def actions(self) -> dict[str, str]:
-        """Return the text of each attack, by its name."""
+    def actions(self, written: Mapping[str, str]) -> dict[str, str]:
+        """Return the text of each attack, by its name. Those that are written take precedence."""
         weapons, found = self._weapons(), {}
         pair = self._pair(weapons)
         for weapon in weapons.values():
@@ -38,9 +42,12 @@ class Wielder:
             else:
                 found[weapon.name] = self._attack(weapon, *(() if is_paired else ("alone",)))
         count = self.grants.number("attacks", 1)
-        if self._martial_die() or (count > 1 and not weapons):
+        taken = {*map(fold, written)}
+        found = {name: text for name, text in found.items() if fold(name) not in taken}
+        own = {name: text for name, text in written.items() if _is_plain_attack(name, text)}
+        if self._martial_die() or (count > 1 and not (weapons or own)):
             found[_FISTS.name] = self._attack(_FISTS)
-        if count > 1 and (routines := self._routines(found)):
+        if count > 1 and (routines := self._routines(found | own)):
             found[MULTIATTACK] = " or ".join(f"{count} {name}" for name in routines)
         if pair:
             found[f"Off-hand {pair.name}"] = f"bonus action, {self._attack(pair, OFF_HAND)}"
@@ -124,6 +131,16 @@ class Wielder:
             weapon.ammunition and f"shoots {weapon.ammunition}",
         )
         return str(does.read(", ".join(clause for clause in clauses if clause)))
+
+
+def _is_plain_attack(name: str, text: str) -> bool:
+    """A multiattack could not list a name such as `Dagger x2`, or one that reads as a clause."""
+    action = does.read_named(name, text)
+    if not (action.bonus and action.is_free and action.cost == ACTION and action.level is None):
+        return False
+    with suppress(Refused):
+        return does.read(f"2 {name}").routines == (((2, name),),)
+    return False
 
 
 def _plus(dice: str, flat: int) -> str:
