@@ -24,9 +24,11 @@ class Announced(Event):
 class CharacterMade(Event):
     who: CreatureRef
     stats: str
+    chosen: tuple[str, ...] = ()
 
     def describe(self, viewer: Viewer) -> Markup:
-        return md("**{}** joins the campaign ({}).", self.who, self.stats)
+        joins = md("**{}** joins the campaign ({}).", self.who, self.stats)
+        return lines((joins, *(md("-# {}", line) for line in self.chosen)))
 
 
 @event("noted")

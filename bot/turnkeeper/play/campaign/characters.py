@@ -87,7 +87,8 @@ async def create(context: PlayContext, name: str, stats: str) -> None:
     # Dice among the stats have been rolled by now.
     made = context.rules.stats_of(creature)
     shown = context.rules.stats.summary({stat: made.get(stat, v) for stat, v in parsed.items()})
-    context.record(CharacterMade(context.table.ref(creature), shown))
+    chosen = tuple(context.rules.chosen_for(creature))
+    context.record(CharacterMade(context.table.ref(creature), shown, chosen))
 
 
 def make(context: PlayContext, name: str, stats: Stats) -> AnyCreature:

@@ -147,6 +147,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Return the entries that open the party's card. Players see them."""
         return ()
 
+    def chosen_for(self, creature: Creature[SheetT, ItemT]) -> Sequence[str]:
+        """Return lines that say what the game has chosen for a new character."""
+        return ()
+
     def figures(self, creature: Creature[SheetT, ItemT]) -> Mapping[str, Any]:
         """Return a creature's main numbers, which an export lists for other programs."""
         return {}

@@ -9,6 +9,7 @@ from turnkeeper_rules.markup import Markup, join, md
 
 from . import defences
 from .actions import choosing, library, uses
+from .actions.model import PASSIVE
 from .combat import economy, health
 from .compendium import known, numbers
 from .effects import bearing, reactions
@@ -16,6 +17,8 @@ from .events import death_saves
 from .sheet import NOTE, D20Creature, D20Table, bonus, modifier, named
 from .stats import TYPED_AS, skills_of
 from .terms import ABILITIES
+
+_OF_A_CHARACTER = ("subclass", "species", "background", "darkvision")
 
 
 def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
@@ -26,9 +29,10 @@ def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
         "Speed": f"{stats.get('speed', bearing.USUAL_SPEED)} ft",
         **{
             TYPED_AS.get(name, name).title(): stats[name]
-            for name in ("size", "prof", "save", "morale", *TYPED_AS)
+            for name in ("size", "prof", "save", "morale", *TYPED_AS, *_OF_A_CHARACTER)
             if name in stats
         },
+        **({"XP": f"{xp:,}"} if (xp := sheet.number("xp")) is not None else {}),
     }
     yield join(" · ", (md("{} **{}**", *each) for each in main.items()))
     scores = (each for each in ABILITIES if each in stats)
@@ -57,8 +61,18 @@ def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
     """Yield each action and counter. An action's text starts with any other cost, or trigger."""
     counted = uses.limits(creature)
     default, answers = choosing.default_name(creature), reactions.of(table, creature)
-    for name, action in library.actions(creature).items():
-        if library.of(creature).spell(name):
+    own = library.of(creature)
+    # A class has too many to spell out those that need no decision.
+    quiet = [
+        source
+        for source in own.features
+        if all(own.actions[name].cost == PASSIVE for name in source.entry.does)
+        if creature.sheet.given is not None or not source.entry.does
+    ]
+    if quiet:
+        yield md("🎖️ **Features**: {}", ", ".join(source.entry.name for source in quiet))
+    for name, action in own.actions.items():
+        if own.spell(name) or own.sources.get(name) in quiet:
             continue
         mark = "⚡" if action.trigger else "⚔️" if action.harms else "✨"
         remarks = (

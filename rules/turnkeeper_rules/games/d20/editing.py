@@ -141,9 +141,7 @@ def _edited(table: D20Table, creature: D20Creature, changes: Stats) -> Sheet:
         return _built(table, creature, stats, changes)
     if old.given is not None and not old.true_form:
         if not old.max_hp and not ("ac" in changes and changes.keys() & {"hp", "max_hp"}):
-            raise Refused(
-                "In the style osr a class is only a label. Add, for example: hp 8, ac 12."
-            )
+            raise Refused("In the style osr a class is a label. Add, for example: hp 8, ac 12.")
         kept = old.stats if old.max_hp and is_old_school(table) else {"ac": old.ac}
         stats = _merged({**kept, **stats}, changes)
     new = _with_hit_points(table, creature, changes)
@@ -160,6 +158,8 @@ def _built(table: D20Table, creature: D20Creature, given: Stats, changes: Stats)
     before = old.given or {}
     if "max_hp" in before and changes.get("max_hp") != NONE:
         given["max_hp"] = before["max_hp"]
+    elif old.given is None and old.max_hp and changes.get("max_hp") != NONE:
+        given["max_hp"] = old.max_hp - old.max_hp_change
     # A form sends these back as they were.
     as_before = {"hp": old.hp, "max_hp": old.max_hp} if old.max_hp else {}
     changes = {name: value for name, value in changes.items() if as_before.get(name) != value}
@@ -176,9 +176,8 @@ def _built(table: D20Table, creature: D20Creature, given: Stats, changes: Stats)
     if new.max_hp == sheet.max_hp:
         return new
     given.pop("max_hp", None)
-    if (most := new.max_hp - new.max_hp_change) != building.derive(given, creature.items).stats[
-        "max_hp"
-    ]:
+    most = new.max_hp - new.max_hp_change
+    if most != building.derive(given, creature.items).stats["max_hp"]:
         given["max_hp"] = most
     return replace(new, given=given)
 

@@ -17,6 +17,7 @@ from turnkeeper_rules.refusal import Refused
 from . import deeds, display, editing, events, help, terms
 from .actions import choosing, library, offering, plays, using  # noqa: F401 - `plays` registers.
 from .actions.model import LEGENDARY, Action
+from .characters import introduction
 from .combat import (
     checks,
     conditions,
@@ -79,6 +80,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     read_homebrew = staticmethod(homebrew.read)
     stats_of = staticmethod(editing.stats_of)
     describe = staticmethod(display.sheet_lines)
+    chosen_for = staticmethod(introduction.lines)
     notes = staticmethod(display.notes)
     is_down = staticmethod(health.is_down)
     is_absent = staticmethod(apart.is_absent)
@@ -151,7 +153,8 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
         sheet = creature.sheet
         slots = {str(level): left for level, left in library.slots_left(creature).items()}
         health = {"hp": sheet.hp, "max_hp": sheet.max_hp, "temp_hp": sheet.temp_hp}
-        return {**health, "armor": sheet.ac, **({"slots": slots} if slots else {})}
+        standing = {name: sheet.stats[name] for name in ("level", "xp") if name in sheet.stats}
+        return {**health, "armor": sheet.ac, **standing, **({"slots": slots} if slots else {})}
 
     def scores(self, table: D20Table, creature: D20Creature) -> dict[str, int]:
         """In a roll, an ability stands for its modifier."""

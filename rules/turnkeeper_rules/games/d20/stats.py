@@ -23,6 +23,8 @@ OF_CHARACTERS = (
     *("xp", "darkvision"),
 )
 """These are typed beside a class. In a pasted stat block, the same words are only notes."""
+CLASS_COLUMN = Stat("class column", is_text=True)
+"""A column headed Class. It only describes a creature that has its own hp and ac."""
 DEFAULTS = "defaults"
 """`without` lists this to leave choices open, besides any features and spells to go without."""
 
@@ -65,7 +67,8 @@ OWN = (
     Stat("morale", ("ml",), lowest=1, highest=12),
     Stat(LEGENDARY, lowest=1, highest=9),
     _text(CLASS),
-    *map(_text, ("subclass", "species", "background", "proficient", "expertise", "improved")),
+    _text("species", "race"),
+    *map(_text, ("subclass", "background", "proficient", "expertise", "improved")),
     _text("without"),
     Stat("xp", highest=100_000_000),
     Stat("darkvision", highest=limits.FEET // 10),

@@ -2,8 +2,18 @@
 
 from . import moves  # noqa: F401 - Importing it declares them.
 from .commands import ActionCommands, D20Commands, Reactions
+from .features import FeatureCommands
 from .homebrew import HomebrewCommands
 from .lookup import Lookup
 from .spells import Casting, SpellCommands
 
-COGS = (ActionCommands, Reactions, D20Commands, Casting, SpellCommands, Lookup, HomebrewCommands)
+COGS = (
+    ActionCommands,
+    Reactions,
+    D20Commands,
+    Casting,
+    SpellCommands,
+    FeatureCommands,
+    Lookup,
+    HomebrewCommands,
+)

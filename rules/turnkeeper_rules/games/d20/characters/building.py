@@ -120,15 +120,13 @@ def answer(given: Stats, choice: str, names: Sequence[str]) -> Stats:
     alike = [picked for picked in every if picked.choice.picks == asked.choice.picks]
     place, stat = alike.index(asked), STAT_OF[asked.choice.picks]
     placed = Counter(name for picked in alike for name in picked.given)
+
+    def kept(earlier: Picked) -> Sequence[str]:
+        """Fix the defaults of a choice that would otherwise take the answer."""
+        return earlier.names if {*names} & {*earlier.options} else earlier.given
+
     listed = [
-        # The defaults of earlier choices are fixed, or those would take the answer.
-        *(
-            name
-            for picked in alike[:place]
-            if {*names} & {*picked.options}
-            for name in picked.defaults
-        ),
-        *(name for picked in alike[:place] for name in picked.given),
+        *(name for picked in alike[:place] for name in kept(picked)),
         *names,
         *(name for picked in alike[place + 1 :] for name in picked.given),
         *(Counter(names_in(given, stat)) - placed).elements(),
@@ -215,7 +213,8 @@ def _spells(
     given: Stats, chooser: Chooser, grants: Grants, figures: numbers.Numbers, casts: str
 ) -> dict[str, str]:
     def terms(held: Held, *said: str) -> str:
-        return ", ".join(filter(None, (*said, held.casts if held.casts != casts else "")))
+        is_settled = held.casts == casts or any(map(known.ability_in, said))
+        return ", ".join(filter(None, (*said, "" if is_settled else held.casts)))
 
     typed, spells = dict(known.listed(given.get("spells"))), grants.names("spells")
     for held in chooser.held:
@@ -225,12 +224,10 @@ def _spells(
         for name in picked.names:
             said = typed.pop(name, "") or picked.choice.terms
             spells[name] = terms(picked.held, said, known.UNPREPARED * (name in idle))
-            spells[name] = said if known.ability_in(said) else spells[name]
     for name, said in typed.items():
         lists = entry.classes if (entry := entries.find("spell", name)) else ()
         owner = next((h for h in chooser.held if h.of_class and h.of_class.key in lists), None)
-        is_plain = owner is None or known.ability_in(said)
-        spells[name] = said if is_plain or not owner else terms(owner, said)
+        spells[name] = terms(owner, said) if owner else said
     return {name: said for name, said in spells.items() if name not in chooser.declined}
 
 

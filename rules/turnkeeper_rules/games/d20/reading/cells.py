@@ -8,10 +8,10 @@ from turnkeeper_rules.core.interface.cells import CellReader, Reading, is_placeh
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
 from turnkeeper_rules.core.wording import quote
-from turnkeeper_rules.games.d20.stats import COLUMNS
+from turnkeeper_rules.games.d20.stats import BY_NAME, CLASS, CLASS_COLUMN, COLUMNS, OF_CHARACTERS
 from turnkeeper_rules.refusal import Refused
 
-from . import features, json_entries, texts, values
+from . import characters, features, json_entries, texts, values
 from .draft import Draft
 
 _SECTIONS = (features.ACTIONS, features.TRAITS, "bonus actions", "reactions", "legendary actions")
@@ -35,12 +35,21 @@ class D20Cells(CellReader):
             draft.note(stat.name.capitalize(), cell)
         elif stat.name in ("spells", "features", "without"):
             _read_names(draft, stat, cell)
+        elif stat is CLASS_COLUMN:
+            draft.put(stat.name, cell)
+        elif stat.name in OF_CHARACTERS:
+            _read_or_note(draft, stat, cell)
         else:
             _read_value(draft, stat, " ".join(plain_minus(cell).split()))
         return Reading(draft.stats, tuple(draft.assumptions))
 
     def finish(self, stats: Stats, others: Mapping[str, str]) -> Reading:
         draft = Draft(dict(stats))
+        if described := str(draft.stats.pop(CLASS_COLUMN.name, "")):
+            if CLASS in stats or ("ac" in stats and stats.keys() & {"hp", "max_hp"}):
+                draft.note("Class", described)
+            else:
+                characters.read(draft, BY_NAME[CLASS], described)
         for heading, cell in others.items():
             draft.note(
                 heading.replace("_", " ").capitalize() if heading.islower() else heading,
@@ -70,6 +79,14 @@ def _read_names(draft: Draft, stat: Stat, cell: str) -> None:
         draft.put(stat.name, texts.names(stat.name, cell))
     except Refused:
         draft.note(stat.name.capitalize(), cell)
+
+
+def _read_or_note(draft: Draft, stat: Stat, cell: str) -> None:
+    """A monster's column of this name may hold prose."""
+    with suppress(Refused):
+        if characters.read(draft, stat, cell) is not None:
+            return
+    draft.note("XP" if stat.name == "xp" else stat.name.capitalize(), cell)
 
 
 def _read_value(draft: Draft, stat: Stat, cell: str) -> None:

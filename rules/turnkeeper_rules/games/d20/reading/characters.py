@@ -51,10 +51,8 @@ def read(draft: Draft, stat: Stat, text: str) -> str | None:
         draft.put(stat.name, clean(" / ".join(parts), stat.name, 4 * limits.LABEL_LENGTH))
     elif stat.is_text:
         origin = classes.origin(stat.name, text)
-        label = " ".join(re.split(r"\s*[,;]\s*", text))
-        draft.put(
-            stat.name, origin.name if origin else clean(label, stat.name, limits.LABEL_LENGTH)
-        )
+        label = clean(re.sub("[,;]", " ", text), stat.name, limits.LABEL_LENGTH)
+        draft.put(stat.name, origin.name if origin else label)
     elif found := re.fullmatch(r"([0-9][0-9,]{0,11})(?: ?(?:ft\.?|feet|xp))?", text, re.I):
         draft.put(stat.name, stat.read(found[1].replace(",", "")))
     else:
@@ -63,8 +61,9 @@ def read(draft: Draft, stat: Stat, text: str) -> str | None:
 
 
 def complete(draft: Draft) -> None:
-    """Give a class that was named alone its level."""
-    if (name := draft.stats.get(CLASS)) in classes.every():
+    """Give a class that was named alone its level. With only hp and ac, it is a label."""
+    is_label = {"hp", "ac"} <= draft.stats.keys() and "level" not in draft.stats
+    if (name := draft.stats.get(CLASS)) in classes.every() and not is_label:
         level = draft.stats.pop("level", 1)
         draft.stats[CLASS] = _class([f"{name} {1 if level == NONE else level}"])
 
@@ -73,8 +72,9 @@ def _stat_of(phrase: str, before: str) -> tuple[str, str]:
     """Return the stat that a phrase gives, if any, and its value. It may go on with a list."""
     if found := _LABELLED.fullmatch(phrase):
         label, value = found[1].lower(), found[2]
-        if label == "race":
-            return "species" if classes.origin("species", value) else "", value
+        if label in ("race", "background") and not phrase.startswith("background: "):
+            stat = "species" if label == "race" else label
+            return stat if fold(value) == NONE or classes.origin(stat, value) else "", value
         if label in ("xp", "darkvision") and read(Draft(), BY_NAME[label], value) is None:
             return label if fold(value) == NONE else "", value
         return CLASS if label == "class" else label, value

@@ -1,6 +1,6 @@
 """The game's `StatList`, which reads and writes far more than numbers."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from turnkeeper_rules.core.model.options import Options
@@ -22,18 +22,22 @@ _OTHERS = StatList((*known.OTHERS, *known.KNOWN_SKILLS))
 @dataclass(frozen=True)
 class D20Stats(StatList):
     def find(self, name: str) -> Stat | None:
+        if fold(name) == known.TYPED_AS[known.CLASS]:
+            return known.CLASS_COLUMN
         return super().find(name) or _OTHERS.find(name)
 
     def is_skill(self, name: str) -> bool:
         return known.is_skill(name)
 
     def missing(self, given: Collection[str]) -> list[Stat]:
-        if known.CLASS in given and (
-            not isinstance(given, Mapping) or classes.levels_in(given[known.CLASS])
-        ):
+        if known.CLASS in given or known.CLASS_COLUMN.name in given:
             return []
         has_hp = "hd" in given or "max_hp" in given
         return super().missing([*given, "hp"] if has_hp else given)
+
+    def require(self, stats: Stats) -> None:
+        if not classes.levels_in(stats.get(known.CLASS)):
+            super().require({name: value for name, value in stats.items() if name != known.CLASS})
 
     def parse_typed(self, text: str, options: Options, before: Stats | None = None) -> Stats:
         labelled = texts.take_named(Draft(), text)  # A note can say anything.
