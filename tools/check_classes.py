@@ -47,7 +47,10 @@ def of_level(row: Row, cls: Row) -> Iterator[Comparison]:
     slots = "/".join(str(casting.get(f"spell_slots_level_{n}", 0)) for n in range(1, 10))
     ours = stats.get("slots") or stats.get(PACT_SLOTS, "")
     yield "slots", re.sub(r"(/?\b0)+$", "", slots), ours
-    yield "improvements", 2 * row["ability_score_bonuses"], _room(build, "Ability Score")
+    # The source's running count of these is wrong for a rogue, so its features are counted.
+    gained = sum("Ability Score" in feature["name"] for feature in row["features"])
+    before = level > 1 and _room(building.derive({CLASS: f"{cls['index']} {level - 1}"}), "Ability")
+    yield "improvements", 2 * gained, _room(build, "Ability") - before
     yield "cantrips", casting.get("cantrips_known", 0), _room(build, "Cantrips")
     if "spells_known" in casting:
         yield "spells known", casting["spells_known"], _room(build, "Spells", "Magical Secrets")

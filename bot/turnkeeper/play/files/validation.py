@@ -43,8 +43,10 @@ def character(rules: AnyRuleset, written: object) -> AnyEntry:
         require(asked is not None, "attacks are waiting, but there is no question to answer.")
         require(rest.by == "orders" or rest.made < rest.times, "“made” must be below “times”.")
     dry_run.check_stats(rules, entry.name, rules.stats_of(creature))
-    dry_run.try_views(dry_run.table_of(rules, creature), creature)
-    dry_run.try_attacks(rules, creature)
+    entry = entry.model_copy(update={"sheet": rules.derived_anew(creature)})
+    derived = entry.creature()
+    dry_run.try_views(dry_run.table_of(rules, derived), derived)
+    dry_run.try_attacks(rules, derived)
     _agree(figures, rules.figures(creature), f"{entry.name}'s “sheet” and “items”")
     return entry
 

@@ -165,6 +165,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Remove a creature's references to other creatures, before it is exported on its own."""
         return
 
+    def derived_anew(self, creature: Creature[SheetT, ItemT]) -> SheetT:
+        """Return a file's sheet with whatever follows from `stats_of` worked out again."""
+        return creature.sheet
+
     def adopt(
         self,
         table: Table[SheetT, ItemT],

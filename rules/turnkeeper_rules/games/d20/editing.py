@@ -66,9 +66,17 @@ def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
     growth.follow_sheet(table, before)
 
 
+def derived_anew(creature: D20Creature) -> Sheet:
+    sheet = creature.sheet
+    given = (sheet.true_form or sheet).given
+    if given is not None and not building.levels_of(given):
+        raise Refused("“given” is for a sheet that has class levels.")
+    if given is None or sheet.true_form:
+        return sheet
+    return building.rebuilt(sheet, given, creature.items)
+
+
 def adopt(table: D20Table, creature: D20Creature, replaced: D20Creature | None) -> None:
-    if creature.sheet.max_hp:
-        building.refresh(table, creature)
     if replaced:
         growth.follow_sheet(table, replaced)
 
@@ -139,6 +147,7 @@ def _edited(table: D20Table, creature: D20Creature, changes: Stats) -> Sheet:
     stats = _merged(given_on(old), changes)
     if building.levels_of(stats) and not (old.true_form or is_old_school(table)):
         return _built(table, creature, stats, changes)
+    all_stats.require_kept(changes)
     if old.given is not None and not old.true_form:
         if not old.max_hp and not ("ac" in changes and changes.keys() & {"hp", "max_hp"}):
             raise Refused("In the style osr a class is a label. Add, for example: hp 8, ac 12.")
@@ -169,9 +178,9 @@ def _built(table: D20Table, creature: D20Creature, given: Stats, changes: Stats)
     sheet = building.rebuilt(old, given, creature.items)
     if advances and old.hp:
         sheet = replace(sheet, hp=max(sheet.hp, old.hp + sheet.max_hp - old.max_hp))
-    if not old.max_hp and changes.keys() & {"hp", "max_hp"}:
-        sheet = replace(sheet, hp=0, max_hp=0)
     typed = {name: value for name, value in changes.items() if (name, value) != ("max_hp", NONE)}
+    if not old.max_hp and typed.keys() & {"hp", "max_hp"}:
+        sheet = replace(sheet, hp=0, max_hp=0)
     new = _with_hit_points(table, replace(creature, sheet=sheet), typed)
     if new.max_hp == sheet.max_hp:
         return new

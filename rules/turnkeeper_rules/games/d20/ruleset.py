@@ -74,6 +74,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
 
     new_sheet = staticmethod(editing.new_sheet)
     set_stats = staticmethod(editing.set_stats)
+    derived_anew = staticmethod(editing.derived_anew)
     adopt = staticmethod(editing.adopt)
     entries_named = staticmethod(spellbook.entries_named)
     with_homebrew = staticmethod(spellbook.with_homebrew)

@@ -2,8 +2,9 @@
 
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
+from turnkeeper_rules.refusal import Refused
 
-from .sheet import ACTION, COUNTER, MOST_HP, NOTE, named
+from .sheet import ACTION, COUNTER, MOST_HP, NONE, NOTE, named
 from .terms import ABILITIES, CREATURE_TYPES, SIZES, SKILLS
 
 COLUMNS = {ACTION: "actions", COUNTER: "counters", NOTE: "notes"}
@@ -111,6 +112,12 @@ OTHERS = (
 
 KNOWN_SKILLS = tuple(map(bonus_stat, SKILLS))
 BY_NAME = {each.name: each for each in (*OWN, *OTHERS)}
+
+
+def require_kept(changes: Stats) -> None:
+    for name in ALWAYS_KEPT:
+        if changes.get(name) == NONE:
+            raise Refused(f"Every sheet has {name}, so it cannot be none. Give a number.")
 
 
 def is_skill(name: str) -> bool:

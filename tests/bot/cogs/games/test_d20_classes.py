@@ -21,7 +21,9 @@ async def test_a_character_is_made_changed_exported_and_imported(server):
     assert b'"level": 5' in exported
     assert b'"xp": 6500' in exported
     await ann("character set", stats="wizard 1")
-    await ann("character import", file=("brak.json", exported))
+    tampered = exported.replace(b'"speed": 30', b'"speed": 999999')
+    assert tampered != exported
+    await ann("character import", file=("brak.json", tampered))
     assert (await server.creature("Brak")).sheet == sheet
 
 

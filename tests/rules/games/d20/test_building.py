@@ -27,7 +27,7 @@ def shown(game, *names):
 
 
 def edit(game, typed):
-    game.do(editing.set_stats, game["Ada"], STATS.parse(typed))
+    game.do(editing.set_stats, game["Ada"], STATS.parse(typed, game["Ada"].sheet.stats))
 
 
 def spells(game):
@@ -181,8 +181,7 @@ def test_a_dwarf_is_tough_and_slow():
 
 
 def test_a_half_orc_stays_up_once():
-    game = made("wizard 3, half-orc; features Relentless Endurance")
-    game.table.put(game["Ada"].__replace__(player=None))
+    game = made("wizard 3, half-orc")
     game.do(damage.deal, game["Ada"], "25")
     assert shown(game, "hp") == [1]
     game.do(damage.deal, game["Ada"], "5")

@@ -72,7 +72,7 @@ def use(game, name, action):
 
 @every_entry
 def test_an_entry_reads_back_as_it_is_worded(kind, entry):
-    assert entry.does or entry.note or entry.counters
+    assert entry.does or entry.note or entry.counters or entry.stats
     for name in entry.does:
         for level in levels(entry):
             line = does.read(known.text_of(known.Known(entry), name, {"level": 17}, level))

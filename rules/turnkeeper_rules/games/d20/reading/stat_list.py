@@ -51,6 +51,8 @@ class D20Stats(StatList):
             return typed if fold(typed) in existing else self.named(fold(typed)).name
 
         texts.read(draft := Draft(), text, skill_named)
+        if known.CLASS not in (*existing, *draft.stats):  # A class can derive them.
+            known.require_kept(draft.stats)
         for each in draft.assumptions:
             draft.note(ASSUMED, f"{each}.")
         return draft.stats

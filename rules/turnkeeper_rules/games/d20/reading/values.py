@@ -12,7 +12,6 @@ from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.sheet import NONE
 from turnkeeper_rules.games.d20.stats import (
-    ALWAYS_KEPT,
     BY_NAME,
     CLASS,
     OF_CHARACTERS,
@@ -20,6 +19,7 @@ from turnkeeper_rules.games.d20.stats import (
     SKILL,
     bonus_stat,
     is_skill,
+    require_kept,
 )
 from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, SIZES
 from turnkeeper_rules.refusal import Refused
@@ -59,8 +59,8 @@ def read(draft: Draft, stat: Stat, text: str) -> str | None:
     """Read a value from the start of a text. Return the rest of it, or None if there is none."""
     bare = text.strip(" ,;.\n")
     if fold(bare) == NONE and (stat.name == "attack" or stat.name not in AS_WRITTEN):
-        if stat.name in ALWAYS_KEPT:
-            raise Refused(f"Every sheet has {stat.name}, so it cannot be none. Give a number.")
+        if stat.name == "hp":
+            require_kept({"hp": NONE})
         draft.put(stat.name, NONE)
         return ""
     if fold(bare) == NONE and stat.name == "move":
