@@ -22,7 +22,6 @@ from turnkeeper_rules.games.d20.stats import (
     require_kept,
 )
 from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, SIZES
-from turnkeeper_rules.refusal import Refused
 
 from . import characters
 from .draft import Draft
