@@ -38,7 +38,7 @@ def entry_lines(entry: Entry, stats: Stats | None = None) -> Iterator[Markup]:
         yield md("-# {}", " ".join(text.split()))
     for name, text in entry.counters.items():
         yield md("It counts {}: {}.", name, does.read_limit(numbers.filled(text, figures)))
-    if changes := [*_changes(entry, figures)]:
+    if changes := [*_stat_changes(entry, figures)]:
         yield md("It gives a character that has a class: {}.", "; ".join(changes))
     if entry.note:
         yield md("**Left to the table:** {}", entry.note)
@@ -46,7 +46,7 @@ def entry_lines(entry: Entry, stats: Stats | None = None) -> Iterator[Markup]:
         yield md("-# The figures are for a caster of level 1 with a modifier of +3.")
 
 
-def _changes(entry: Entry, figures: numbers.Numbers) -> Iterator[str]:
+def _stat_changes(entry: Entry, figures: numbers.Numbers) -> Iterator[str]:
     for stat, value in entry.stats.items():
         parts = value if isinstance(value, list) else [value]
         if said := ", ".join(filter(None, (numbers.filled(str(part), figures) for part in parts))):
