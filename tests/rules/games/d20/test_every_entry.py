@@ -28,6 +28,9 @@ NEEDS_MORE = {
     "Spare the Dying": "is not dying",
     **dict.fromkeys(("Revivify", "Raise Dead", "Reincarnate"), "is alive"),
     **dict.fromkeys(("Resurrection", "True Resurrection"), "is alive"),
+    **dict.fromkeys(("Arcane Recovery", "Natural Recovery"), "has spent no slot"),
+    "Eldritch Master": "Pact Slots 5",
+    "Font of Magic": "so no",
     "Create Undead": "needs a higher slot",
 }
 """The entries that a plain fight refuses, each with words of the reason."""
@@ -42,12 +45,20 @@ def levels(entry):
     return sorted({entry.level, 9}) if scales else [entry.level]
 
 
+def with_what_it_needs(entry):
+    """List an entry, and the features that have the counters or the attacks that it names."""
+    text = " ".join(entry.does.values()) if entry.kind == "feature" else ""
+    others = entries.every("feature").values() if text else ()
+    needed = (o.name for o in others if any(n in text for n in (*o.counters, f"2 {o.name}")))
+    return dict.fromkeys((entry.name, *needed))
+
+
 def table_for(kind, entry, *, on_map, in_fight=True):
     random = Random(entry.name)
     die = lambda sides: random.randint(1, sides)  # noqa: E731
     game = MappedTable(floor(9, 9), "d20", die) if on_map else ScriptedTable(RULESETS["d20"], die)
     game.table.controller = Controller.GM
-    ada = f"{CASTER}; {kind}s {entry.name}"
+    ada = f"{CASTER}; {kind}s {', '.join(with_what_it_needs(entry))}"
     for name, at, side in (("Ada", "D4", PARTY), ("Bo", "C4", PARTY), ("Ogre", "E4", FOES)):
         stats = ada if name == "Ada" else OTHER
         game.put(name, at, side, stats) if on_map else game.join(name, stats, side)

@@ -18,6 +18,8 @@ from turnkeeper.ui.reply import BLUE, Card, Reply, Response
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.games.d20 import display
 from turnkeeper_rules.games.d20.actions import casting
+from turnkeeper_rules.games.d20.actions import metamagic as readying
+from turnkeeper_rules.games.d20.characters import spell_limits
 from turnkeeper_rules.games.d20.compendium import spellbook
 from turnkeeper_rules.games.d20.options import ADVANTAGE, ANYWAY
 from turnkeeper_rules.games.d20.ruleset import D20
@@ -32,6 +34,11 @@ def _castable(context: PlayContext, options: Any) -> list[str]:
     return casting.castable(actor_of(context, options))
 
 
+def _metamagic(context: PlayContext, options: Any) -> list[str]:
+    context.require_rules(D20)
+    return [*readying.options(actor_of(context, options))]
+
+
 async def _every(context: PlayContext, options: Any) -> list[str]:
     context.require_rules(D20)
     return spellbook.names(await homebrew.texts(context))
@@ -42,6 +49,7 @@ def _listed(context: PlayContext, options: Any) -> list[str]:
 
 
 Castable = Transform[str, Suggest(_castable)]
+Metamagic = Transform[str, Suggest(_metamagic, listed=True)]
 AnySpells = Transform[str, Suggest(_every, listed=True)]
 ListedSpells = Transform[str, Suggest(_listed, listed=True)]
 
@@ -60,6 +68,7 @@ class Casting(commands.Cog):
         done: bool = False,
         advantage: Literal["advantage", "disadvantage"] | None = None,
         anyway: bool | None = None,
+        metamagic: Metamagic | None = None,
     ) -> Reply:
         """Cast a spell.
 
@@ -69,12 +78,16 @@ class Casting(commands.Cog):
             level: The slot to spend. By default the lowest that will do, or none for a ritual.
             advantage: Roll two d20s, and keep one.
             anyway: Do it even though your turn has no room for it.
+            metamagic: A way of yours to change it, such as Quickened Spell.
         """
 
         def use_case(context: PlayContext) -> None:
             context.require_rules(D20)
             group = groups.actors(context, as_)
             name = casting.meant(context.table, group[0], spell, level)
+            if metamagic:
+                readying.ready(context.table, group[0], metamagic, name)
+                group[0] = context.table.current(group[0])
             attack = Attack(weapon=name, extras={ADVANTAGE.name: advantage, ANYWAY.name: anyway})
             using.use_action(context, group, target, attack, ActionOptions(as_, say, done))
 
@@ -98,6 +111,7 @@ class SpellCommands(commands.GroupCog, name="spell"):
         async def use_case(context: PlayContext) -> None:
             for caster in _casters(context, as_):
                 spellbook.add(context.table, caster, name, await homebrew.texts(context))
+                spell_limits.tell(context.table, caster)
 
         return await play(interaction, use_case)
 
@@ -132,6 +146,7 @@ class SpellCommands(commands.GroupCog, name="spell"):
         def use_case(context: PlayContext) -> None:
             for caster in _casters(context, as_):
                 spellbook.prepare(context.table, caster, name)
+                spell_limits.tell(context.table, caster)
 
         return await play(interaction, use_case)
 

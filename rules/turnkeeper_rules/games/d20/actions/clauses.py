@@ -103,6 +103,11 @@ _MOMENTS: dict[When, str] = {
     "its turn ends": r"(?:its|my|your) turn ends",
     "dropping": r"dropping(?: to 0(?: hp)?)?",
     "it dies": r"it dies|i die|you die",
+    "missing": r"missing|(?:i|you) miss|it misses",
+    "a foe hits": r"(?:a foe|an enemy) hits",
+    "failing a check": r"failing a check|(?:i|you|it) fails? a check",
+    "felling a foe": r"felling a foe",
+    "resting": r"resting",
 }
 _clauses: list[tuple[re.Pattern[str], _Apply]] = []
 
@@ -310,9 +315,13 @@ def _gain(line: Line, found: Match) -> Line:
     return _with_step(line, gains.get(found[1].lower(), Escape()))
 
 
-@_clause(rf"(?:(?P<adds>adds)|reduces(?: it| the damage| damage)? by) \+?{_DAMAGE}")
+@_clause(
+    rf"(?:(?P<adds>adds)|(?P<less>subtracts)|reduces(?: it| the damage| damage)? by) \+?{_DAMAGE}"
+)
 def _alter_by(line: Line, found: Match) -> Line:
     amount = Damage(Formula.read(found["inner"] or found["formula"]), (found["type"] or "").lower())
+    if found["less"]:
+        return _with_step(line, Alter("subtracts", amount))
     return _with_step(line, Alter("adds" if found["adds"] else "reduces by", amount))
 
 
@@ -424,9 +433,10 @@ def _limit(line: Line, found: Match) -> Line:
     return line if line.limit else replace(line, limit=limit_of(found))
 
 
-@_clause(r"uses ([^,;]+)")
+@_clause(r"uses (?:([1-9][0-9]?) )?([^,;]+)")
 def _counter(line: Line, found: Match) -> Line:
-    return line if line.counter else replace(line, counter=name_of(found[1], "counter"))
+    counter, price = name_of(found[2], "counter"), int(found[1] or 1)
+    return line if line.counter else replace(line, counter=counter, price=price)
 
 
 @_clause(rf"(?:knocked )?({'|'.join(CONDITIONS)})\b(?:(?: for)? {_DURATION})?")

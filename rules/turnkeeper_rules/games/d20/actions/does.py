@@ -65,7 +65,8 @@ _NO_NAMES = re.compile(
 )
 """Clauses that went wrong, and would pass for a list of names."""
 _ALTERS: dict[str, tuple[When, ...]] = {
-    "adds": ("hitting", "failing a save"),
+    "adds": ("hitting", "failing a save", "missing", "failing a check"),
+    "subtracts": ("a foe hits",),
     "reduces by": ("hit", "taking damage"),
     "halves": ("hit", "taking damage"),
     "succeeds": ("failing a save",),

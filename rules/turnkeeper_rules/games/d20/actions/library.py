@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from turnkeeper_rules.core.interface.values import UNARMED
 from turnkeeper_rules.core.model.state import Condition, Grants
@@ -19,9 +20,11 @@ from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, named
 
 from . import changing, does, model
 from .formulas import Formula
-from .model import BONUS_ACTION, PASSIVE, Action, AttackRoll, Deal, Give, When
+from .model import BONUS_ACTION, PASSIVE, Action, AttackRoll, Deal, Give, Limit, When
 from .steps.beings import Become, Summon
 from .steps.casting_time import Takes
+
+StepT = TypeVar("StepT", bound=model.Step)
 
 OFF_HAND, RITUAL = "Off-hand ", " (ritual)"
 
@@ -64,6 +67,8 @@ class Repertoire:
         """
         self.actions = {name: does.read_named(name, text) for name, text in written.items()}
         self.actions |= {name: known.action_of(k, name, stats) for name, k in self.sources.items()}
+        for name in [name for name in self.sources if self._lacks_a_part(name)]:
+            del self.sources[name], self.actions[name]
         self.changes = changing.changes_in(self.actions)
         if self.changes:
             self.actions |= {name: self._changed(name, self.actions[name]) for name in self.sources}
@@ -71,10 +76,17 @@ class Repertoire:
             name: known.text_of(k, name, stats) for name, k in self.sources.items()
         }
         own = {name: does.read_limit(text) for name, text in named(stats, COUNTER).items()}
-        self.counters = dict(known.counters(stats, listed)) | own
+        self.counters = dict[str, Limit]()
+        for name, limit in known.counters(stats, listed):  # Two classes share the larger.
+            self.counters[name] = max(limit, self.counters.get(name, limit), key=attrgetter("most"))
+        self.counters |= own
         limited = {name: action.limit for name, action in self.actions.items() if action.limit}
         self.limits = limited | self.counters
         self._all_texts, self._upcast = " ".join(self.texts.values()), dict[str, Action]()
+
+    def _lacks_a_part(self, name: str) -> bool:
+        parts = (part for routine in self.actions[name].routines for _, part in routine)
+        return not all(same_as(part, self.actions) for part in parts)
 
     def _changed(self, name: str, action: Action) -> Action:
         entry = self.sources[name].entry
@@ -122,6 +134,15 @@ class Repertoire:
         always = (action for action in self.actions.values() if action.cost == PASSIVE)
         gifts = (step for action in always for step in action.steps if isinstance(step, Give))
         return tuple(Condition(gift.condition, effect=gift.effect) for gift in gifts)
+
+    def passive(self, kind: type[StepT]) -> list[StepT]:
+        """List the steps of a kind that are always at work."""
+        return [step for step in self._passive_clauses if isinstance(step, kind)]
+
+    @cached_property
+    def _passive_clauses(self) -> list[model.Clause]:
+        steps = (step for action in self.actions.values() for step in action.steps)
+        return [step for step in steps if isinstance(step, model.Clause) and step.is_passive]
 
     @cached_property
     def auras(self) -> dict[str, Action]:

@@ -27,6 +27,11 @@ When = Literal[
     "its turn ends",
     "dropping",
     "it dies",
+    "missing",
+    "a foe hits",
+    "failing a check",
+    "felling a foe",
+    "resting",
 ]
 """The moments that can trigger an action. Each reads as a `does` has it, after “when”."""
 
@@ -214,7 +219,7 @@ class LayZone(Step):
 class Alter(Step):
     """Change the moment that triggered the action."""
 
-    how: Literal["adds", "reduces by", "halves", "succeeds", "rerolls", "counters"]
+    how: Literal["adds", "subtracts", "reduces by", "halves", "succeeds", "rerolls", "counters"]
     amount: Damage | None = None
 
 
@@ -265,7 +270,9 @@ class Header:
     once_per_turn: bool = False
     limit: Limit | None = None
     counter: str | None = None
-    """A counter of which it spends one."""
+    """A counter that it spends."""
+    price: int = 1
+    """How many of that."""
     supply: Supply | None = None
 
     @property

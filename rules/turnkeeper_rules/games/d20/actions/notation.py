@@ -172,7 +172,8 @@ class Line(Header):
         yield self.concentration and "concentration"
         yield self.rounds and _lasting(self.rounds)
         yield self.once_per_turn and "once per turn"
-        yield from (self.limit, self.counter and f"uses {self.counter}")
+        price = f"{self.price} " * (self.price > 1)
+        yield from (self.limit, self.counter and f"uses {price}{self.counter}")
         yield self.supply
         yield self.also and f"also {self.also}"
 

@@ -267,6 +267,10 @@ class Run:
             case "adds":
                 bonus = borne.rolled(table.dice, self.chosen.name, amount)
                 changes = replace(changes, bonuses=(*changes.bonuses, bonus))
+            case "subtracts":
+                bonus = borne.rolled(table.dice, self.chosen.name, amount)
+                bonus = bonus._replace(points=-bonus.points)
+                changes = replace(changes, bonuses=(*changes.bonuses, bonus))
             case "reduces by":
                 changes = replace(changes, less=changes.less + max(0, amount.roll(table.dice)[0]))
             case "halves":

@@ -1,6 +1,5 @@
 """Counters and limited actions: spending their uses, and getting them back."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 from turnkeeper_rules.core.model.frozen import replace
@@ -41,35 +40,35 @@ def _paying(creature: D20Creature, free_with: str | None, counter: str) -> str:
     return next((name for name in (free_with, *names) if name and left(creature, name)), names[-1])
 
 
-def _surcharge(chosen: Named) -> Counter[str]:
-    return sum((Counter({name: count}) for name, count in chosen.action.surcharge), Counter())
+def _bill(creature: D20Creature, chosen: Named, count: int = 1) -> dict[str, int]:
+    """Return how many of each counter so many uses of an action spend."""
+    action, drawn = chosen.action, drawn_on(creature, chosen)
+    bill = dict.fromkeys(drawn, count)
+    if action.counter:
+        bill[drawn[-1]] *= action.price
+    for name, more in action.surcharge:
+        bill[name] = bill.get(name, 0) + more
+    return bill
 
 
 def is_ready(creature: D20Creature, chosen: Named) -> bool:
-    if chosen.action.surcharge and any(
-        left(creature, n) < c for n, c in _surcharge(chosen).items()
-    ):
-        return False
     if stock.why_short(creature, chosen.action.supply):
         return False
-    return all(left(creature, each) for each in drawn_on(creature, chosen))
+    return all(left(creature, name) >= due for name, due in _bill(creature, chosen).items())
 
 
 def require(creature: D20Creature, chosen: Named, count: int = 1) -> None:
     """Refuse an action that is used up, before any die is rolled for it."""
     if reason := stock.why_short(creature, chosen.action.supply):
         raise Refused(reason)
-    for name in drawn_on(creature, chosen):
-        _require_left(creature, name, count)
-    for name, more in _surcharge(chosen).items():
-        _require_left(creature, name, more)
+    for name, due in _bill(creature, chosen, count).items():
+        _require_left(creature, name, due)
 
 
 def spend(table: D20Table, creature: D20Creature, chosen: Named, count: int = 1) -> None:
-    due = [(name, count) for name in drawn_on(table.current(creature), chosen)]
-    for name, number in (*due, *chosen.action.surcharge):
+    for name, due in _bill(table.current(creature), chosen, count).items():
         # A reaction in the middle of the action may have taken the last one.
-        if spent := min(number, left(table.current(creature), name)):
+        if spent := min(due, left(table.current(creature), name)):
             change(table, table.current(creature), name, -spent)
     if chosen.action.supply:
         spending.spend(table, creature, chosen.action)

@@ -21,7 +21,7 @@ from turnkeeper_rules.games.d20.events import Attacked, D20Roll, Verdict
 from turnkeeper_rules.games.d20.options import RESULT, is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, modifier
 
-from . import rolls
+from . import rolls, swaying
 
 _FORCED: dict[str | None, Verdict] = {"hit": "hit", "miss": "miss", "critical": "critical"}
 _HALF_COVER = 2
@@ -68,12 +68,14 @@ def roll(
         return ("critical", deadly) if deadly else ("hit", "")
 
     added = bonus.filled_in(table, attacker.sheet).flat + attack.modifier
-    rolled = rolls.d20(table, added, edge, None if moments.may_react(target, "hit") else judge)
+    watching = swaying.watchers(ours)
+    is_open = watching or moments.may_react(target, "hit")
+    rolled = rolls.d20(table, added, edge, None if is_open else judge)
     attacked = Attacked(*who, name, rolled, ac, *judge(rolled.face, rolled.total), reasons)
     table.record(attacked)
     bearing.use_up(table, attacker, helping)
     bearing.use_up(table, target, exposing)
-    return attacked
+    return swaying.attack(ours, attacked, watching)
 
 
 def armor(ours: Situation) -> Armor:

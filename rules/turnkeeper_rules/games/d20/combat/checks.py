@@ -21,7 +21,7 @@ from turnkeeper_rules.games.d20.stats import skills_of
 from turnkeeper_rules.games.d20.terms import ABILITIES, SKILLS
 from turnkeeper_rules.refusal import Refused
 
-from . import rolls
+from . import rolls, swaying
 
 USUAL_SAVE = 15
 """For an old-school sheet that has no `save`."""
@@ -63,6 +63,7 @@ def check(table: D20Table, creature: D20Creature, check: Check) -> CheckResult:
         [tested] = _settled(table, [creature], Save(name, check.difficulty, extras=check.extras))
     else:
         table.record(tested := _ability_check(table, creature, name, check))
+        tested = tested if is_old_school(table) else swaying.check(table, creature, tested)
     total = tested.roll.total if tested.roll else None
     return CheckResult(
         tested.what, tested.passed, (f"{tested.why.capitalize()}.",) if tested.why else (), total
@@ -101,8 +102,8 @@ def attempt(
     table: D20Table, creature: D20Creature, name: str, dc: int, *, dc_hidden: bool = False
 ) -> bool:
     tested = _ability_check(table, creature, name, Check(ability=name, difficulty=dc))
-    table.record(replace(tested, dc_hidden=dc_hidden))
-    return bool(tested.passed)
+    table.record(tested := replace(tested, dc_hidden=dc_hidden))
+    return bool(swaying.check(table, creature, tested).passed)
 
 
 def spellcasting(table: D20Table, creature: D20Creature, dc: int) -> bool:
@@ -222,7 +223,9 @@ def _ability_check(table: D20Table, creature: D20Creature, name: str, check: Che
         trained = 0 if given is None else given - modifier(table, sheet, SKILLS[skill])
         added = modifier(table, sheet, name) + trained
     kinds = "ability", ability or skill, skill
-    edge = rolls.edge_of(table, creature, check.extras, "checks", kinds=kinds)
+    is_proficient = skill not in ABILITIES and sheet.number(skill) is not None
+    now = Situation(table, table.current(creature), is_proficient=is_proficient)
+    edge = rolls.edge_in(now, check.extras, "checks", kinds=kinds)
     if edge.fails:
         return Tested(table.ref(creature), what, None, dc, False, why=edge.fails)
     roll = rolls.d20(table, added, edge)

@@ -135,6 +135,14 @@ def suffer(
         suffer_at_zero(table, after, critical=blow.critical)
     if after.conditions and after.id in table.creatures:
         after_damage(table, after, damage)
+    if left <= 0 < sheet.hp and blow.dealer and blow.dealer.side != after.side:
+        _note_felling(table, blow.dealer, after)
+
+
+def _note_felling(table: D20Table, dealer: D20Creature, fallen: D20Creature) -> None:
+    if dealer.id in table.creatures and moments.may_react(dealer, "felling a foe"):
+        text = f"{dealer.name} fells {fallen.name}."
+        moments.happen(table, Moment(when="felling a foe", reactor=dealer, text=text))
 
 
 def _stays_up(

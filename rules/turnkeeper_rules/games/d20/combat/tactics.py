@@ -10,10 +10,11 @@ from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.state import Condition, Effect, Item
-from turnkeeper_rules.games.d20.actions import choosing, library, offering, uses, using
+from turnkeeper_rules.games.d20.actions import choosing, library, metamagic, offering, uses, using
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import (
     ACTION,
+    BONUS_ACTION,
     FREE,
     LEGENDARY,
     ONE_ATTACK,
@@ -26,6 +27,7 @@ from turnkeeper_rules.games.d20.actions.model import (
     OnSelf,
 )
 from turnkeeper_rules.games.d20.actions.run import Run
+from turnkeeper_rules.games.d20.actions.steps.beings import HP, Become
 from turnkeeper_rules.games.d20.actions.steps.casting_time import Takes
 from turnkeeper_rules.games.d20.effects import facts, wards
 from turnkeeper_rules.games.d20.effects.conditions import flags
@@ -43,6 +45,7 @@ from . import conditions, economy, finishing, morale
 _FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "wall": 30, "radius": 5, "cube": 5, "emanation": 5}
 """Without a map, an area catches one creature for each so many feet of its size."""
 _ZONE_TURNS = 2
+_SPARE_BODY_TURNS = 1.5
 _MOST_LEVELS_RAISED = 2
 _EXTRA_ACTION = Gain("extra action")
 _ANIMAL_INTELLIGENCE = 3
@@ -118,6 +121,10 @@ class D20Tactics(Tactics[Sheet, Item]):
         is_lavish = action.supply and library.base_name(name) != name
         if is_lavish or not economy.allows_hand(table, creature, action):
             return False
+        if action.level is not None and not economy.may_cast(table, creature, chosen):
+            return False
+        if _is_spare_body(action) and (creature.sheet.true_form or not _is_failing(creature)):
+            return False
         if ploy.is_limited:
             needed = chosen, *(library.find(creature, part) for part in ploy.parts)
             if not all(uses.is_ready(creature, part) for part in needed):
@@ -175,7 +182,7 @@ class D20Tactics(Tactics[Sheet, Item]):
             amount=_from_pool(user, chosen, target),
             extras={ADVANTAGE.name: "disadvantage"} if is_awkward else {},
         )
-        Run(duel, user, chosen, attack).play(
+        Run(duel, user, chosen, attack, action.shaping.adds_once).play(
             first.steps if isinstance(first, LayZone) else action.steps, [target]
         )
 
@@ -183,6 +190,12 @@ class D20Tactics(Tactics[Sheet, Item]):
         self, table: D20Table, creature: D20Creature, targets: Sequence[D20Creature], attack: Attack
     ) -> None:
         chosen = name, action = library.find(creature, attack.weapon or UNARMED)
+        if action.level:
+            is_quick = economy.left(table, creature, BONUS_ACTION) and economy.may_cast(
+                table, creature, chosen._replace(action=replace(action, cost=BONUS_ACTION))
+            )
+            metamagic.volunteer(table, creature, chosen, is_quick=bool(is_quick))
+            creature = table.current(creature)
         if chosen.name == choosing.default_name(creature) and not action.area:
             attack = replace(attack, weapon=None)  # This leaves out any part that is limited.
         if action.takes_group:
@@ -266,7 +279,7 @@ def _ploy(chosen: Named) -> Ploy:
         pace=action.legendary,
         appeal=0.3 if name == UNARMED else 1,
         is_harmless=not (deals or clauses),
-        worth=worth or float(is_extra),
+        worth=worth or float(is_extra) or _SPARE_BODY_TURNS * _is_spare_body(action),
     )
 
 
@@ -302,6 +315,16 @@ def _in_a_duel(condition: Condition) -> Condition:
     is_lost = any(flags(condition, flag) for flag in (*COMPULSIONS, "changes sides", "no attacks"))
     effect = condition.effect or Effect()
     return replace(condition, effect=replace(effect, no_actions=True)) if is_lost else condition
+
+
+def _is_spare_body(action: Action) -> bool:
+    """Check for a shape that takes no slot, and has hit points of its own to lose."""
+    shapes = (step for step in action.steps if isinstance(step, Become))
+    return action.on_self and action.level is None and any(HP not in s.keeps for s in shapes)
+
+
+def _is_failing(creature: D20Creature) -> bool:
+    return 3 * creature.sheet.hp <= creature.sheet.max_hp
 
 
 def _lingers(action: Action) -> bool:

@@ -40,6 +40,7 @@ STATES = (
 )
 """The conditions that a fact or an immunity can name."""
 _WITLESS = 3
+_RATINGS = ("0", "1/8", "1/4", "1/2", *map(str, range(1, 31)))
 _TARGET_HAS = "target has feature "
 
 
@@ -61,6 +62,8 @@ class Situation(NamedTuple):
     properties: Collection[str] = ()
     """Of whatever deals some damage."""
     disadvantage: bool = False
+    is_proficient: bool = False
+    """In the skill that is being checked."""
 
 
 class _Sight(Protocol):
@@ -142,6 +145,11 @@ def _is_magic(now: Situation) -> bool:
 
 def _is_under_level(level: int, now: Situation) -> bool:
     return now.action is not None and now.action.level is not None and now.action.level < level
+
+
+def _is_rated_up_to(most: str, now: Situation) -> bool:
+    rating = now.other and now.other.sheet.stats.get("cr")
+    return str(rating) in _RATINGS[: _RATINGS.index(most) + 1]
 
 
 def _is_bloodied(creature: D20Creature | None) -> bool:
@@ -270,6 +278,9 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "seen truly": lambda now: now.other and _sight(now).senses(now.other, now.feet),
     "advantage": lambda now: now.advantage,
     "disadvantage": lambda now: now.disadvantage,
+    "proficient": lambda now: now.is_proficient,
+    "itself": lambda now: now.other and now.other.id == now.me.id,
+    "its turn": lambda now: not now.table.in_combat(now.me) or turns.is_up(now.table, now.me),
     "holding": lambda now: held_by(now.table, now.me),
     "holding another": partial(_holds_others, 1),
     "it has swallowed": _has_swallowed,
@@ -301,6 +312,7 @@ _FACTS |= {
     **{f"it is {name}": partial(_bears, name) for name in STATES},
     **{f"target is {name}": partial(_target_bears, name) for name in STATES},
     **{f"target is {name} by it": partial(_target_bears_mine, name) for name in STATES},
+    **{f"target is up to cr {cr}": partial(_is_rated_up_to, cr) for cr in _RATINGS},
     **{f"under level {level}": partial(_is_under_level, level) for level in range(1, 10)},
     **{f"holding {count} others": partial(_holds_others, count) for count in range(2, 11)},
 }

@@ -29,6 +29,7 @@ from turnkeeper_rules.games.d20.actions.model import (
     When,
 )
 from turnkeeper_rules.games.d20.actions.run import Run
+from turnkeeper_rules.games.d20.actions.steps.beings import UseUp
 from turnkeeper_rules.games.d20.combat import economy
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.options import is_old_school
@@ -250,7 +251,7 @@ def _is_involuntary(action: Action) -> bool:
 
 
 def _only_defends(action: Action) -> bool:
-    kinds = Give | Alter | OnSelf
+    kinds = Give | Alter | OnSelf | UseUp
     return not action.harms and all(isinstance(step, kinds) for step in action.every_step)
 
 

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.model.state import Cause, Condition
 from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.model import Action
+from turnkeeper_rules.games.d20.actions.notation import ROUNDS_IN
+from turnkeeper_rules.games.d20.actions.steps.boons import Daunt
+from turnkeeper_rules.games.d20.actions.steps.branches import INURED
 from turnkeeper_rules.games.d20.combat import attacks, checks
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, modifier
@@ -19,6 +23,7 @@ from .vocabulary import SPELL_PROOF
 
 MIRRORED, OUTSIDE_TIME = "mirrored", "outside time"
 
+_A_DAY = 24 * ROUNDS_IN["hour"]
 _TO_BE_MISLED = {1: 11, 2: 8}
 """The lowest d20 that sends an attack to a duplicate, by their number. With more it is 6."""
 
@@ -38,7 +43,23 @@ def reached(
     """Return those of an action's targets whom nothing keeps it from."""
     if any(target.id != user.id for target in targets):
         conditions.lift(table, user, OUTSIDE_TIME)
+    if chosen.action.bonus:
+        targets = [target for target in targets if not _daunts(table, target, user)]
     return [t for t in targets if not (t.conditions and _is_kept_from(table, user, chosen, t))]
+
+
+def _daunts(table: D20Table, target: D20Creature, attacker: D20Creature) -> bool:
+    for step in library.of(target).passive(Daunt):
+        inured = Condition(INURED, _A_DAY, cause=Cause(giver=target.id, action="daunting"))
+        is_used_to_it = any(c.cause == inured.cause for c in table.current(attacker).conditions)
+        if is_used_to_it or not facts.hold([step.fact], Situation(table, target, attacker)):
+            continue
+        save = checks.Save("wis", step.dc, dc_hidden=True, purpose=f"to attack {target.name}")
+        if not checks.passes(table, table.current(attacker), save):
+            table.record(Remark(table.ref(attacker), f"shies away from {target.name}."))
+            return True
+        conditions.give(table, table.current(attacker), inured)
+    return False
 
 
 def strikes_duplicate(now: Situation, name: str, bonus: Formula, attack: Attack) -> bool:

@@ -118,7 +118,8 @@ def _spare(now: Run, step: life.Spare, targets: Targets) -> None:
 def _share_healing(now: Run, step: life.ShareHealing, targets: Targets) -> None:
     left = step.amount
     for target in sorted(targets, key=lambda target: target.sheet.hp):
-        needed = 0 if target.has(DEAD) else health.most_hp(target) - target.sheet.hp
+        most = min(health.most_hp(target), target.sheet.max_hp // (2 if step.to_half else 1))
+        needed = 0 if target.has(DEAD) else max(0, most - target.sheet.hp)
         _heal(now, target, min(left, needed))
         left -= min(left, needed)
 

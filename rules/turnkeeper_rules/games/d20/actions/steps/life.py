@@ -181,15 +181,16 @@ class Spare(Clause):
 @dataclass(frozen=True)
 class ShareHealing(Clause):
     amount: int
+    to_half: bool = False
 
-    pattern = r"shares ([1-9][0-9]{0,3}) healing"
+    pattern = r"shares ([1-9][0-9]{0,3}) healing( up to half)?"
 
     @classmethod
     def read(cls, found: re.Match[str]) -> Self:
-        return cls(int(found[1]))
+        return cls(int(found[1]), bool(found[2]))
 
     def __str__(self) -> str:
-        return f"shares {self.amount} healing"
+        return f"shares {self.amount} healing{' up to half' * self.to_half}"
 
 
 @dataclass(frozen=True)
