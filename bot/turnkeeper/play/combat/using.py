@@ -8,7 +8,8 @@ from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
-from turnkeeper_rules.core.parsing.names import fold, pick
+from turnkeeper_rules.core.parsing.names import fold, matches, pick
+from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.refusal import Fixable, Refused
 
 from . import actions, items
@@ -18,8 +19,10 @@ from .acting import ActionOptions, begin
 def names(table: AnyTable, user: AnyCreature) -> list[str]:
     """List a creature's actions, and then those of its items that have no action of their name."""
     found = {fold(name): name for name in table.rules.usable(table, user)}
+    taken = {*map(singular, found)}
     for item in user.items:
-        found.setdefault(fold(item.name), item.name)
+        if singular(item.name) not in taken:
+            found.setdefault(fold(item.name), item.name)
     return [*found.values()]
 
 
@@ -35,9 +38,7 @@ def use(
     table.accept_options("use", **extras)
     group = groups.actors(context, options.as_)
     user, usable = group[0], context.rules.usable(table, group[0])
-    name = pick(typed, names(table, user), f"action or item of {user.name}'s") if usable else typed
-    if usable and name not in usable:
-        name = context.rules.require_gear().action_of(table, user, name) or name
+    name = _meant(table, user, typed) if usable else typed
     attack = Attack(weapon=name, amount=amount, extras=extras)
     if name not in usable:
         if target is not None:
@@ -45,6 +46,16 @@ def use(
         items.handle(context, verbs.use, name, amount, options)
     else:
         use_action(context, group, target, attack, options)
+
+
+def _meant(table: AnyTable, user: AnyCreature, typed: str) -> str:
+    """Return an action's name, or else that of an item that has no action."""
+    gear, known = table.rules.require_gear(), names(table, user)
+    if not matches(typed, known) and (action := gear.action_of(table, user, typed)):
+        return action
+    name = pick(typed, known, f"action or item of {user.name}'s")
+    is_action = name in table.rules.usable(table, user)
+    return name if is_action else gear.action_of(table, user, name) or name
 
 
 def use_action(

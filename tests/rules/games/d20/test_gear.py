@@ -8,7 +8,8 @@ from turnkeeper_rules.core.combat import attacks, fights
 from turnkeeper_rules.core.gear import item_lists, verbs
 from turnkeeper_rules.core.gear.item_lists import Traits
 from turnkeeper_rules.core.interface.values import Attack, Check
-from turnkeeper_rules.core.model.state import Fight, Item
+from turnkeeper_rules.core.model.state import Fight, Item, Orders
+from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.games.d20 import rest
 from turnkeeper_rules.games.d20.actions import clauses, does, library
 from turnkeeper_rules.games.d20.characters import building, classes
@@ -217,7 +218,9 @@ def test_three_items_can_be_attuned():
 
 
 def test_charges_stay_with_a_wand_and_some_return_at_dawn():
-    game = holding("wand of fireballs", WIZARD)
+    with pytest.raises(Refused, match="Only a spellcaster"):
+        handle(holding("wand of fireballs"), verbs.equip, "wand", {})
+    game = holding("wand of fireballs", f"{WIZARD}; spells Light")
     game.create("Bo", WIZARD)
     assert attack(game, "Wand of Fireballs (level 7)", on="Bo") == 6
     with pytest.raises(Refused, match="2 of 7 charges"):
@@ -259,3 +262,20 @@ def test_every_item_is_found_by_name_and_its_actions_can_be_read():
             for action, text in named(stats, ACTION).items():
                 assert clauses.name_of(action, ACTION) == action
                 assert str(does.read(text)) == str(does.read(str(does.read(text))))
+
+
+@pytest.mark.parametrize("may_spend", [True, False])
+def test_the_bot_gives_a_potion_only_if_its_orders_let_it_spend(may_spend):
+    game = fighting("dagger, potion of healing")
+    game.join("Bo", "hp 20, ac 12, init -5; action Axe: +5, 2d6+3 slashing")
+    game.table.rules.set_stats(game.table, game["Bo"], {"hp": 0})
+    game.do(take_turn, game["Ada"], Orders(style="smart", spend=may_spend))
+    assert game["Bo"].sheet.hp == 4 * may_spend
+    assert ("potion of healing" in items(game)) != may_spend
+
+
+@pytest.mark.parametrize(("gear", "dealt"), [("2 shortswords", 4 + 1), ("shortbow, arrow", 3)])
+def test_the_bot_uses_both_hands_and_its_last_arrow(gear, dealt):
+    game = fighting(gear)
+    game.do(take_turn, game["Ada"], Orders(style="smart"))
+    assert game["Ogre"].sheet.hp == 99 - dealt

@@ -39,9 +39,7 @@ def outfit(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
         if "heavy" in ware.properties and stats.get("size") in ("tiny", "small"):
             actions["Too small"] = powers.passive("too small", "disadvantage on attacks if heavy")
         if effect := ", ".join(filter(None, (*effects, ware.gives))):
-            name = powers.name_of(ware.name)
-            is_taken = any(other.startswith(name) for other in actions)
-            actions[f"Bearing {name}" if is_taken else name] = powers.passive(ware.name, effect)
+            actions[powers.name_of(f"Bearing {ware.name}")] = powers.passive(ware.name, effect)
     return found | {f"{ACTION} {name}": text for name, text in actions.items()}
 
 

@@ -69,6 +69,8 @@ class Ware:
     """The weapon or armor that it is, unless its name gives another."""
     bonus: int = 0
     attunes: bool = False
+    attuned_by: Sequence[str] = ()
+    """The classes or species that can, or `spellcaster`. With none, anyone can."""
     stats: Mapping[str, int | str] = field(default_factory=dict)
     """As a feature has them."""
     gives: str = ""
@@ -120,7 +122,8 @@ def identify(name: str) -> Ware | None:
     if ware is None or not (ware.is_worn or ware.kind in (WEAPON, AMMUNITION)):
         return None
     materials = sorted({_MATERIALS[word] for word in words if word in _MATERIALS})
-    return replace(ware, bonus=int(bonus[1]) if bonus else ware.bonus, materials=materials)
+    plus = int(bonus[1]) if bonus else ware.bonus
+    return replace(ware, bonus=plus, materials=materials, price="")
 
 
 def carried(items: Iterable[Item]) -> Iterator[tuple[Item, Ware]]:

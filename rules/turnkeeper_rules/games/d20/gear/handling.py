@@ -112,21 +112,27 @@ class D20Gear(Gear[Sheet, Item]):
         ware = None if is_old_school(table) else catalog.identify(name)
         if ware is None or not (_counts_gear(creature) or ware.kind == catalog.CONSUMABLE):
             return None
+        if ware.kind in ("gear", AMMUNITION) or not stock.source(creature.items, ware.name):
+            return None
         own = [*library.actions(creature), *stock.consumables(creature)]
         found = matches(powers.name_of(ware.name), own)
         if len(found) > 1:
             raise Fixable.by_any(f"{ware.name} can be used in {len(found)} ways.", "name", found)
-        if not found and (ware.does or ware.casts):
+        if found:
+            return found[0]
+        if ware.does or ware.casts:
             raise Refused(reports.why_inert(creature, ware))
-        return found[0] if found else None
+        passive = f"{ware.name} is not used, but works by itself. See /lookup, and /item equip."
+        raise Refused(stock.why_idle(creature.items, ware) or passive)
 
     def use(self, table: D20Table, creature: D20Creature, request: ItemRequest) -> bool:
         """Use a potion or a magic item on oneself. What has no power is only used up."""
         item = self.choose(request.name, carried(creature.items), f"item on {creature.name}")
         ware = catalog.identify(item.name)
         name = ware and (ware.does or ware.casts) and self.action_of(table, creature, item.name)
-        if not name or not (chosen := library.find(creature, name)).action.supply:
+        if not name:
             return False
+        chosen = library.find(creature, name)
         if offering.is_for_foes(chosen.action) or chosen.action.area or not chosen.action.is_chosen:
             raise Refused(
                 f"{name} needs a target. Send it with /use, or be rid of it with /item drop."
@@ -155,6 +161,8 @@ def _attuned(creature: D20Creature) -> list[str]:
 
 def _is_wanted(creature: D20Creature, ware: Ware) -> bool:
     attuned = _attuned(creature)
+    if not stock.is_suited(creature, ware):
+        return False
     if ware.attunes and (len(attuned) >= MOST_ATTUNED or ware.name in attuned):
         return False
     dex = numbers.of(creature.sheet.stats)["dex"]
@@ -174,6 +182,8 @@ def _equippable(table: D20Table, owner: D20Creature, item: Item) -> Ware:
     if item.equipped and not _frees_a_hand(owner, ware):
         raise Refused(f"{owner.name} has {item.name} equipped already.")
     if ware.attunes and not item.equipped:
+        if not stock.is_suited(owner, ware):
+            raise Refused(reports.why_inert(owner, ware))
         if table.in_combat(owner):
             raise Refused(f"Attuning to {item.name} takes a short rest. Do it after the fight.")
         if len(attuned) >= MOST_ATTUNED or ware.name in attuned:

@@ -35,6 +35,8 @@ def actions(ware: Ware, figures: numbers.Numbers) -> Iterator[tuple[str, str, st
         [(name, terms)] = known.listed(listed)
         spell = known.Known(known.named("spell", name), terms)
         lowest = spell.level or 0
+        is_mostly_note = spell.entry.by_hand or not any(spell.entry.does.values())
+        note = spell.entry.note if is_mostly_note else ""
         for level in range(lowest, max(lowest, ware.upcasts) + 1):
             for way, text in spell.entry.does.items():
                 words = way if len(ware.casts) > 1 else way.removeprefix(spell.entry.name)
@@ -43,7 +45,7 @@ def actions(ware: Ware, figures: numbers.Numbers) -> Iterator[tuple[str, str, st
                     ware, spell.entry.filled(text, figures, level), charges + level - lowest
                 )
                 raised = f" (level {level})" if is_raised else ""
-                yield _named(ware, words) + raised, cast, spell.entry.note
+                yield _named(ware, words) + raised, cast, note
 
 
 def can_read(ware: Ware, classes: set[str]) -> bool:

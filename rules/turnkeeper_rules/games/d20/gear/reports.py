@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20.actions import does
+from turnkeeper_rules.games.d20.actions.model import PASSIVE
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import ACTION, D20Creature, D20Table, named
@@ -32,6 +33,8 @@ def tell_changes(table: D20Table, before: D20Creature, after: D20Creature) -> No
 def why_inert(owner: D20Creature, ware: Ware) -> str:
     if ware.holds_spell:
         return f"{ware.name} is for a class that has that spell, and {owner.name}'s does not."
+    if not stock.is_suited(owner, ware):
+        return f"Only a {listing(ware.attuned_by, 'or')} can attune to {ware.name}."
     return f"{ware.name} works once it is equipped. Use /item equip."
 
 
@@ -62,7 +65,8 @@ def lines(ware: Ware) -> Iterator[Markup]:
     if said := ", ".join(figure for figure in figures if figure):
         yield escape(f"{said[0].upper()}{said[1:]}.")
     if ware.attunes:
-        yield md("It needs attuning, with `/item equip`.")
+        by = f" by a {listing(ware.attuned_by, 'or')}" if ware.attuned_by else ""
+        yield md("It needs attuning{}, with `/item equip`.", by)
     if ware.charges:
         back = {"": "All", "0": "None"}.get(ware.regains, ware.regains)
         yield md("Charges: {}. {} come back with a long rest.", ware.charges, back)
@@ -80,7 +84,7 @@ def _in_brief(name: str, text: str) -> str:
     line = does.read(text)
     if line.weapon and line.bonus and line.harm.damage:
         return f"{name} ({line.bonus.signed}, {' plus '.join(map(str, line.harm.damage))})"
-    return f"{name} ({line.harm.effect})" if line.cost == "passive" and line.harm.effect else name
+    return str(line.harm.effect) if line.cost == PASSIVE and line.harm.effect else name
 
 
 def _cautions(before: D20Creature, after: D20Creature) -> Iterator[str]:

@@ -8,6 +8,7 @@ from turnkeeper_rules.games.d20.actions.model import Action, Supply
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.effects.wielding import SHIELD
 from turnkeeper_rules.games.d20.sheet import D20Creature
+from turnkeeper_rules.games.d20.stats import CLASS
 from turnkeeper_rules.refusal import Refused
 
 from . import catalog, powers
@@ -64,6 +65,13 @@ def why_idle(items: Sequence[Item], weapon: Ware) -> str | None:
             f"{weapon.name} has nothing to shoot. Add some, as in 20 {weapon.ammunition.lower()}s."
         )
     return None
+
+
+def is_suited(creature: D20Creature, ware: Ware) -> bool:
+    """Check that a creature is of those who can attune to an item."""
+    stats = (creature.sheet.true_form or creature.sheet).stats
+    what = f"{stats.get(CLASS)} {stats.get('species')} {'spellcaster' * ('spells' in stats)}"
+    return not ware.attuned_by or any(word in what.lower() for word in ware.attuned_by)
 
 
 def in_hand(creature: D20Creature) -> list[str]:
