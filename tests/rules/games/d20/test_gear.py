@@ -279,3 +279,10 @@ def test_the_bot_uses_both_hands_and_its_last_arrow(gear, dealt):
     game = fighting(gear)
     game.do(take_turn, game["Ada"], Orders(style="smart"))
     assert game["Ogre"].sheet.hp == 99 - dealt
+
+
+def test_a_written_multiattack_waits_while_its_weapon_is_gone():
+    game = fighting("longbow, arrow, club")
+    game.table.rules.set_stats(game.table, game["Ada"], {"action Volley": "2 Longbow"})
+    assert attack(game, "Volley") == 3
+    assert game.table.rules.default_weapon(game["Ada"]) == "Club"

@@ -69,7 +69,8 @@ def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     stats = {name: value for name, value in stats.items() if value != ""}
     stats |= equipment.described(stats, grants, items)
     outfit = equipment.outfit(stats, grants, items)
-    return Build(stats | {n: v for n, v in outfit.items() if n not in given}, chooser.picked)
+    stats |= {n: v for n, v in outfit.items() if n not in given}
+    return Build(equipment.usable(stats), chooser.picked)
 
 
 def rebuilt(sheet: Sheet, given: Stats, items: Sequence[Item]) -> Sheet:

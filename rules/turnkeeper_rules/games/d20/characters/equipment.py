@@ -1,9 +1,13 @@
 """What a character's items add to its derived stats."""
 
+import re
 from collections.abc import Sequence
 
+from turnkeeper_rules.core.interface.values import UNARMED
 from turnkeeper_rules.core.model.state import Item
+from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.gear import armor, catalog, powers
 from turnkeeper_rules.games.d20.gear.weapons import Wielder
@@ -13,6 +17,8 @@ from turnkeeper_rules.games.d20.stats import CLASS
 from . import classes
 from .classes import Changes
 from .grants import Grants
+
+_AROUND_A_WEAPON = re.compile(r"^off-hand | \(.*", re.I)
 
 
 def changes(items: Sequence[Item]) -> list[Changes]:
@@ -47,3 +53,20 @@ def described(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
     """Return the written attacks, each saying what the weapon of its name is like."""
     wielder, written = Wielder(numbers.of(stats), grants, items), named(stats, ACTION)
     return {f"{ACTION} {name}": wielder.describing(name, text) for name, text in written.items()}
+
+
+def usable(stats: Stats) -> Stats:
+    """Leave out a written multiattack while a weapon that it lists gives no attack."""
+    actions = named(stats, ACTION)
+
+    def is_missing(part: str) -> bool:
+        weapon = _AROUND_A_WEAPON.sub("", part)
+        is_from_gear = weapon.lower().startswith(UNARMED) or catalog.identify(weapon)
+        return bool(is_from_gear) and singular(part) not in map(singular, actions)
+
+    idle = {
+        f"{ACTION} {name}"
+        for name, text in actions.items()
+        if any(is_missing(part) for routine in does.read(text).routines for _, part in routine)
+    }
+    return {name: value for name, value in stats.items() if name not in idle}
