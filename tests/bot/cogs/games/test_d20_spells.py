@@ -56,6 +56,25 @@ async def hp(server, name):
     return (await server.creature(name)).sheet.hp
 
 
+async def test_a_sorcerer_is_told_of_its_limits_and_casts_with_metamagic(server):
+    await server.gm("campaign start", ruleset="d20")
+    await server.ann("character create", name="Ada", stats="sorcerer 5")
+    added = await server.ann("spell add", name="Cure Wounds")
+    assert "not on its class's list" in added.text
+    await fight(server)
+    refused = await server.ann("cast", spell="Fireball", target="Orc 1", metamagic="twinned")
+    assert "does nothing for Fireball" in refused.text
+    assert not (await server.creature("Ada")).conditions
+    await server.ann(
+        "cast",
+        spell="Fire Bolt",
+        target="Orc 1, Orc 2",
+        metamagic="twinned",
+        faces=[15, 3, 3, 15, 4, 4],
+    )
+    assert [await hp(server, "Orc 1"), await hp(server, "Orc 2")] == [93, 91]
+
+
 async def test_a_spell_at_a_square_with_a_higher_slot(server, ada):
     await fight(server, ("A1", "M5", "N5"))
     await ada("cast", spell="fireb", target="M6", level=4, faces=[1] * 11)

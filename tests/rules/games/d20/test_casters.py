@@ -111,6 +111,13 @@ def test_cutting_words_turn_a_hit_on_an_ally():
     assert (game["Bo"].sheet.hp, left(game, "Bardic Inspiration")) == (10, 2)
 
 
+def test_cutting_words_keep_an_ally_up():
+    game = party("bard 3")
+    always(game, "Cutting Words (damage)")
+    use(game, "Club", "Bo", by="Ogre", faces=[19, 5, 6, 2])
+    assert game["Bo"].sheet.hp == 1
+
+
 def test_a_jack_of_all_trades_adds_half_only_without_proficiency():
     game = party("bard 9, str 10, cha 10, proficient athletics", foe=None)
     totals = [game.do(RULES.check, game["Ada"], Check(ability=a)).total for a in ("str", "athl")]
@@ -286,6 +293,13 @@ def test_an_affinity_adds_to_one_ray(level, dealt):
     assert lost(game) == dealt
 
 
+def test_an_affinity_gives_resistance_with_a_spell_of_its_type():
+    game = sorcerer("Subtle", level=6)
+    cast(game, "Fire Bolt", "Ogre", meta="red dragon")
+    game.do(damage.deal, game["Ada"], "10 fire")
+    assert (lost(game, "Ada"), left(game, "Sorcery Points")) == (5, 5)
+
+
 def test_a_short_rest_gives_a_great_sorcerer_four_points():
     game = party("sorcerer 20", foe=None)
     spend(game, "Sorcery Points", 10)
@@ -399,7 +413,8 @@ def test_overchanneling_hurts_from_the_second_time():
 def test_mastered_and_signature_spells_need_no_slot_at_first():
     game = party("wizard 20")
     before = library.slots_left(game["Ada"])
-    cast(game, "Misty Step")
+    always(game, "Shield")
+    assert "Shield" in use(game, "Club", "Ada", by="Ogre", faces=[8])
     cast(game, "Fireball", "Ogre")
     assert library.slots_left(game["Ada"]) == before
     cast(game, "Fireball", "Ogre")

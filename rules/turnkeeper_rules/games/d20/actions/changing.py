@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar, assert_never
 
 from turnkeeper_rules.games.d20.compendium.entries import Entry, key_of
+from turnkeeper_rules.games.d20.terms import DAMAGE_TYPES
 
 from . import does
 from .formulas import Formula
@@ -56,7 +57,7 @@ def changed(spell: Action, entry: Entry, changes: list[tuple[str, ChangeSpells]]
             continue
         before = spell
         for kind, amount in change.terms:
-            spell = _with(spell, kind, amount.at(level), change.counter)
+            spell = _with(spell, kind, amount.at(level), change)
         if change.counter and spell != before:
             spent |= set() if change.has("combines") else {change.counter}
             price = change.counter, max(1, change.price.at(level))
@@ -78,7 +79,7 @@ def _damage_of(spell: Action) -> Iterator[Damage]:
             yield from _damage_of(does.read_inner(text))
 
 
-def _with(spell: Action, kind: Kind, number: int, counter: str | None) -> Action:
+def _with(spell: Action, kind: Kind, number: int, change: ChangeSpells) -> Action:
     """Return a spell with one change, or as it is if that does not fit it."""
     first = next(_damage_of(spell), None)
     has_save = spell.has(SavingThrow)
@@ -104,7 +105,9 @@ def _with(spell: Action, kind: Kind, number: int, counter: str | None) -> Action
         case "rerolls N dice":
             return _shaped(spell, first, rerolls=number)
         case "dN backlash":
-            return _shaped(spell, first and number and counter, backlash=(number, counter))
+            return _shaped(
+                spell, first and number and change.counter, backlash=(number, change.counter)
+            )
         case "fullest healing":
             return _healing(spell, _fullest)
         case "fullest damage":
@@ -126,6 +129,10 @@ def _with(spell: Action, kind: Kind, number: int, counter: str | None) -> Action
             return _shaped(spell, has_save, is_heightened=True)
         case "unnoticed":
             return _shaped(spell, is_unnoticed=True)
+        case "resisted for N minutes":
+            type = change.scope.lower().removesuffix(" spells")
+            resists = type, number * ROUNDS_IN["minute"]
+            return _shaped(spell, number and type in DAMAGE_TYPES, resists=resists)
         case "combines":
             return spell
     assert_never(kind)

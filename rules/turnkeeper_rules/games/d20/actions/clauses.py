@@ -105,6 +105,7 @@ _MOMENTS: dict[When, str] = {
     "it dies": r"it dies|i die|you die",
     "missing": r"missing|(?:i|you) miss|it misses",
     "a foe hits": r"(?:a foe|an enemy) hits",
+    "a foe would fell an ally": r"a foe would fell an ally",
     "failing a check": r"failing a check|(?:i|you|it) fails? a check",
     "felling a foe": r"felling a foe",
     "resting": r"resting",

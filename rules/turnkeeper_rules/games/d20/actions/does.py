@@ -67,7 +67,7 @@ _NO_NAMES = re.compile(
 _ALTERS: dict[str, tuple[When, ...]] = {
     "adds": ("hitting", "failing a save", "missing", "failing a check"),
     "subtracts": ("a foe hits",),
-    "reduces by": ("hit", "taking damage"),
+    "reduces by": ("hit", "taking damage", "a foe would fell an ally"),
     "halves": ("hit", "taking damage"),
     "succeeds": ("failing a save",),
     "rerolls": ("failing a save",),

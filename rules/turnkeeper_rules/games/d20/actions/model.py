@@ -29,6 +29,7 @@ When = Literal[
     "it dies",
     "missing",
     "a foe hits",
+    "a foe would fell an ally",
     "failing a check",
     "felling a foe",
     "resting",
@@ -314,6 +315,8 @@ class Shaping(NamedTuple):
     rerolls: int = 0
     adds_once: tuple[Damage, ...] = ()
     heals_caster: int = 0
+    resists: tuple[str, int] | None = None
+    """A type of damage that its caster then resists, and for how many rounds."""
     backlash: tuple[int, str] | None = None
     """The sides of a die, and a counter whose every use after the first brings more of them."""
 

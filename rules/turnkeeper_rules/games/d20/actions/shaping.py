@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.amounts import Amount, roll_amount
+from turnkeeper_rules.core.model.state import Condition, Effect
 from turnkeeper_rules.games.d20.combat import checks, health
 from turnkeeper_rules.games.d20.combat.damage import Rolled
 from turnkeeper_rules.games.d20.defences import NO_WEAPON
@@ -75,6 +76,9 @@ def finish(table: D20Table, caster: D20Creature, spell: Named, since: int) -> No
     is_blessed = points and any(event.who.id != caster.id for event in healed)
     if is_blessed and health.can_gain(caster, temporary=False):
         health.restore(table, caster, Amount(points), f"the blessing of {name}")
+    if resists := action.shaping.resists:
+        effect = Effect(modifiers=(f"resist {resists[0]}",))
+        conditions.give(table, table.current(caster), Condition("attuned", resists[1], effect))
     if backlash and action.level and (times := caster.sheet.used.get(backlash[1], 0)) > 1:
         dice = f"{min(times * action.level, MOST_DICE)}d{backlash[0]}"
         table.record(Remark(table.ref(caster), "overreaches."))

@@ -89,7 +89,8 @@ def react(table: D20Table, moment: Moment, chosen: Named) -> None:
     user, other = table.current(moment.reactor), moment.other and table.current(moment.other)
     name, action = chosen
     is_aimed = action.harms or (
-        moment.when in ("hitting", "a foe hits", "a spell is cast") and not action.on_self
+        moment.when in ("hitting", "a foe hits", "a foe would fell an ally", "a spell is cast")
+        and not action.on_self
     )
     if action.area and moment.when == "it dies":
         is_placed = positions.is_on_map(table, user)

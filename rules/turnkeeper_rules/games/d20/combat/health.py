@@ -1,7 +1,7 @@
 """Losing and regaining hit points, and what happens at 0."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.amounts import Amount
@@ -26,6 +26,7 @@ from .conditions import after_damage, after_gaining, fall_prone, forget_save, ke
 
 _SETTLED_AT = 3
 _ABSORBED = "absorbed"
+_FELLING: Final = "a foe would fell an ally"
 
 
 def health(creature: D20Creature) -> Health:
@@ -73,13 +74,32 @@ def total(table: D20Table, target: D20Creature, blow: Blow) -> int:
 
 
 def braced(table: D20Table, target: D20Creature, blow: Blow) -> Blow:
-    """Let a target react to damage before it takes it."""
+    """Let a target's side react to damage before it takes it."""
+    blow = _eased_by_allies(table, table.current(target), blow)
     if not moments.may_react(target, "taking damage") or not total(table, target, blow):
         return blow
     moment = _damage_moment(target, blow, total(table, target, blow))
     moment.stake = lambda table, changes: Stake(True, total(table, target, blow.softened(changes)))
     moments.happen(table, moment)
     return blow.softened(moment.changes)
+
+
+def _eased_by_allies(table: D20Table, target: D20Creature, blow: Blow) -> Blow:
+    dealer = blow.dealer
+    if dealer is None or dealer.hidden or dealer.side == target.side or target.is_monster:
+        return blow
+
+    def stake(table: D20Table, changes: Changes) -> Stake:
+        left = target.sheet.hp + target.sheet.temp_hp
+        return Stake(0 < left <= total(table, target, blow.softened(changes)))
+
+    for ally in table.fighters:
+        if ally.side == target.side and moments.may_react(ally, _FELLING):
+            text = f"{dealer.name} is about to fell {target.name}."
+            moment = Moment(when=_FELLING, reactor=ally, other=dealer, text=text, stake=stake)
+            moments.happen(table, moment)
+            blow = blow.softened(moment.changes)
+    return blow
 
 
 def hurt(table: D20Table, target: D20Creature, blow: Blow) -> dict[str, int]:

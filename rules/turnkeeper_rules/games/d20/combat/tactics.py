@@ -304,7 +304,11 @@ def _is_wasteful(creature: D20Creature, chosen: Named, ploy: Ploy) -> bool:
     causes = (held.cause for held in creature.conditions if held.cause)
     if any(c.giver == creature.id and library.base_name(c.action) == ploy.name for c in causes):
         return bool(ploy.worth) or action.has(OnSelf, LayZone)
-    if usual is None or (raised := (action.level or 0) - (usual.level or 0)) <= 0:
+    if usual is None or action.level == usual.level:
+        return False
+    # A warlock has no lower slot to wait for.
+    lowest = min(level for level in library.of(creature).slots if level >= (usual.level or 0))
+    if (raised := (action.level or 0) - lowest) <= 0:
         return False
     is_no_better = replace(action, level=usual.level, counter=usual.counter) == usual
     return is_no_better or raised > _MOST_LEVELS_RAISED

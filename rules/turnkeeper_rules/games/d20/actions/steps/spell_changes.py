@@ -28,6 +28,7 @@ Kind = Literal[
     "twinned",
     "heightened",
     "unnoticed",
+    "resisted for N minutes",
     "combines",
 ]
 
