@@ -14,7 +14,9 @@ from .actions import uses
 from .actions.notation import ROUNDS_IN
 from .combat import health, vitality
 from .combat.conditions import ease_exhaustion, get_up_at_leisure
+from .effects import moments
 from .effects.conditions import flags
+from .effects.moments import Moment
 from .events import Remark
 from .gear import spending
 from .options import is_old_school
@@ -58,6 +60,8 @@ def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
     refilled = uses.refill(table, creature, kind)
     back = f", and has {listing(refilled)} back" if refilled else ""
     table.record(Remark(table.ref(creature), f"{rests}{back}.", "rests."))
+    if moments.may_react(creature, "resting"):
+        moments.happen(table, Moment(when="resting", reactor=creature, text=""))
     get_up_at_leisure(table, creature)
     conditions.run_out(table, table.current(creature), _ROUNDS[kind])
     # An hour has hundreds of turns in which to save, or to get free.

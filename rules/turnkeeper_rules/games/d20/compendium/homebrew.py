@@ -12,7 +12,7 @@ from turnkeeper_rules.games.d20.actions import clauses, does
 from turnkeeper_rules.refusal import Refused
 
 from . import numbers
-from .entries import HIGHEST_SLOT, Entry
+from .entries import HIGHEST_SLOT, Entry, find
 
 LONGEST, LONGEST_NOTE, MOST_WAYS, MOST_COUNTERS = 4000, 2000, 10, 3
 
@@ -97,7 +97,8 @@ def _put(data: dict[str, Any], line: str) -> str:
             data["does"][named and name_of(named)] = value
         case "counter":
             for caster in _CASTERS:
-                does.read_limit(numbers.filled(value, caster))
+                if limit := numbers.filled(value, caster):
+                    does.read_limit(limit)
             data["counters"][name_of(named)] = value
         case "note":
             data["note"] = clean(value, "note", LONGEST_NOTE)
@@ -112,5 +113,7 @@ def _try_out(entry: Entry, text: str) -> None:
     """Read an action for weak and strong casters, at its lowest and its highest slot."""
     for caster in _CASTERS:
         for slot in {entry.level, HIGHEST_SLOT} if entry.level else {entry.level}:
-            if does.read(entry.filled(text, caster, slot or 0)).routines:
+            filled = entry.filled(text, caster, slot or 0)
+            routines = does.read(filled).routines if filled else ()
+            if not all(find("feature", part) for routine in routines for _, part in routine):
                 raise Refused(f"I don't understand {quote(text)}. Write it like: {does.EXAMPLES}.")

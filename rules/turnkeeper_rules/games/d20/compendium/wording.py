@@ -15,6 +15,7 @@ from turnkeeper_rules.games.d20.actions.notation import (
     Line,
 )
 from turnkeeper_rules.games.d20.actions.steps.casting_time import Takes
+from turnkeeper_rules.games.d20.characters import classes
 from turnkeeper_rules.games.d20.effects.conditions import modifiers_of
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.markup import Markup, escape, md
@@ -31,13 +32,18 @@ def entry_lines(entry: Entry, stats: Stats | None = None) -> Iterator[Markup]:
     figures = numbers.of(stats or _NOVICE)
     yield md("*{}*", _heading(entry))
     for name, text in entry.does.items():
-        line = does.read(entry.filled(text, figures, entry.level or 0))
-        said = " ".join((*_header(line), *_body(line)))
+        later = _first_figures(text, figures)
+        if not (filled := entry.filled(text, later, entry.level or 0)):
+            continue
+        line = does.read(filled)
+        start = f"From level {later['level']}:" * (later != figures)
+        said = " ".join((start, *_header(line), *_body(line))).strip()
         yield escape(said) if name == entry.name else md("**{}.** {}", name, said)
-        yield from map(escape, _scaling(entry, text, figures))
+        yield from map(escape, _scaling(entry, text, later))
         yield md("-# {}", " ".join(text.split()))
     for name, text in entry.counters.items():
-        yield md("It counts {}: {}.", name, does.read_limit(numbers.filled(text, figures)))
+        if limit := numbers.filled(text, figures):
+            yield md("It counts {}: {}.", name, does.read_limit(limit))
     if changes := [*_stat_changes(entry, figures)]:
         yield md("It gives a character that has a class: {}.", "; ".join(changes))
     if entry.note:
@@ -46,10 +52,28 @@ def entry_lines(entry: Entry, stats: Stats | None = None) -> Iterator[Markup]:
         yield md("-# The figures are for a caster of level 1 with a modifier of +3.")
 
 
+def _first_figures(text: str, figures: numbers.Numbers) -> numbers.Numbers:
+    """Return these figures or, if a text comes to nothing with them, those of its first level."""
+    if numbers.filled(text, figures):
+        return figures
+    later = (_at_level(figures, level) for level in range(1, classes.HIGHEST_LEVEL + 1))
+    return next((row for row in later if numbers.filled(text, row)), figures)
+
+
+def _at_level(figures: numbers.Numbers, level: int) -> numbers.Numbers:
+    tier = numbers.of({"level": level})["tier"]
+    return {**figures, **dict.fromkeys(("level", *classes.every()), level), "tier": tier}
+
+
+def _from_its_level(text: str, figures: numbers.Numbers) -> str:
+    later = _first_figures(text, figures)
+    return numbers.filled(text, later) + f" (from level {later['level']})" * (later != figures)
+
+
 def _stat_changes(entry: Entry, figures: numbers.Numbers) -> Iterator[str]:
     for stat, value in entry.stats.items():
         parts = value if isinstance(value, list) else [value]
-        if said := ", ".join(filter(None, (numbers.filled(str(part), figures) for part in parts))):
+        if said := ", ".join(_from_its_level(str(part), figures) for part in parts):
             yield f"{stat.replace('_', ' ')} {said}"
 
 
@@ -72,8 +96,8 @@ def _heading(entry: Entry) -> str:
         return "Feature"
     kind = f"level {entry.level} {entry.school or 'spell'}" if entry.level else "cantrip"
     kind = kind if entry.level else f"{entry.school} {kind}".strip()
-    classes = f", for the {listing(entry.classes)}" if entry.classes else ""
-    return f"{kind.capitalize()}{' (ritual)' * entry.ritual}{classes}"
+    users = f", for the {listing(entry.classes)}" if entry.classes else ""
+    return f"{kind.capitalize()}{' (ritual)' * entry.ritual}{users}"
 
 
 def _header(line: Line) -> Iterator[str]:
@@ -161,8 +185,7 @@ def _scaling(entry: Entry, text: str, figures: Mapping[str, int]) -> Iterator[st
         slots = range(base, HIGHEST_SLOT + 1)
         by_slot = {slot: {**figures, "slot": slot, "up": slot - base} for slot in slots}
         yield from _changes("With a higher slot", text, by_slot)
-    tiers = {level: numbers.of({"level": level})["tier"] for level in range(1, 21)}
-    by_level = {level: {**figures, "level": level, "tier": tier} for level, tier in tiers.items()}
+    by_level = {level: _at_level(figures, level) for level in range(1, classes.HIGHEST_LEVEL + 1)}
     shown = {level: row for level, row in by_level.items() if level >= figures["level"]}
     yield from _changes("As its user gains levels", text, shown)
 
