@@ -7,7 +7,7 @@ import discord
 from discord import Interaction
 from discord.ext import commands
 
-from turnkeeper.play.campaign import campaigns, first_fight
+from turnkeeper.play.campaign import campaigns, characters, first_fight
 from turnkeeper.play.combat import buttons
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.flow import play, show
@@ -79,7 +79,7 @@ async def joiner_pressed(interaction: Interaction, fight: str, creature: str) ->
 async def own_character_pressed(interaction: Interaction, fight: str) -> Response:
     def form(context: PlayContext) -> Form:
         buttons.require_fight(context, fight)
-        fields = sheets.name_field(""), sheets.stats_field(context)
+        fields = sheets.character_fields(context, "")
         return Form("New character", "join_new_form", fields, (fight,))
 
     return await show(interaction, form)
@@ -88,7 +88,11 @@ async def own_character_pressed(interaction: Interaction, fight: str) -> Respons
 @control("join_new_form")
 async def own_character_submitted(interaction: Interaction, fight: str) -> Reply:
     form = filled_in(interaction)
-    return await play(interaction, first_fight.join_as, fight, form["name"], form["stats"])
+
+    async def use_case(context: PlayContext) -> None:
+        await first_fight.join_as(context, fight, form["name"], characters.stats_in(context, form))
+
+    return await play(interaction, use_case)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -36,6 +36,8 @@ class Menu:
     """Any number of the choices can be picked at once."""
     most: int | None = None
     """A limit to that number."""
+    required: bool = True
+    """In a form, something must be picked."""
 
 
 @dataclass(frozen=True)

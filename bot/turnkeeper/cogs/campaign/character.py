@@ -59,10 +59,7 @@ class CharacterCommands(commands.GroupCog, name="character"):
         """
 
         def form(context: PlayContext) -> Form:
-            fields = (
-                sheets.name_field(characters.check_new(context, name)),
-                sheets.stats_field(context),
-            )
+            fields = sheets.character_fields(context, characters.check_new(context, name))
             return Form("New character", "create_character", fields)
 
         if stats is None:
@@ -228,7 +225,11 @@ class CharacterCommands(commands.GroupCog, name="character"):
 @control("create_character")
 async def new_form_submitted(interaction: Interaction) -> Reply:
     form = filled_in(interaction)
-    return await play(interaction, characters.create, form["name"], form["stats"])
+
+    async def use_case(context: PlayContext) -> None:
+        await characters.create(context, form["name"], characters.stats_in(context, form))
+
+    return await play(interaction, use_case)
 
 
 @control("edit_character")

@@ -1,6 +1,7 @@
 """Use cases: characters, their sheets and who plays them."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import replace
 
 from turnkeeper.events.campaign import CharacterMade
@@ -89,6 +90,16 @@ async def create(context: PlayContext, name: str, stats: str) -> None:
     shown = context.rules.stats.summary({stat: made.get(stat, v) for stat, v in parsed.items()})
     chosen = tuple(context.rules.chosen_for(creature))
     context.record(CharacterMade(context.table.ref(creature), shown, chosen))
+    context.rules.after_making(context.table, creature)
+
+
+def stats_in(context: PlayContext, form: Mapping[str, str]) -> str:
+    """Return the stats of a new character's form: those of any menus, and then those typed."""
+    menus, typed = context.rules.character_menus(context.table.options), form.get("stats", "")
+    picks = {label: form[label] for label in menus if form.get(label)}
+    if menus and not (picks or typed.strip()):
+        raise Refused("Pick from the menus, or give the stats.")
+    return f"{context.rules.stats_picked(picks)}\n{typed}" if picks else typed
 
 
 def make(context: PlayContext, name: str, stats: Stats) -> AnyCreature:

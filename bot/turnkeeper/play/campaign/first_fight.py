@@ -21,10 +21,11 @@ def sample_foe(rules: AnyRuleset) -> str | None:
     return (rules.demo_foe or next(iter(rules.samples), None)) if rules.examples else None
 
 
-def free_examples(context: PlayContext) -> list[str]:
-    """List the game's example characters that nobody has taken."""
+def free_examples(context: PlayContext) -> dict[str, str]:
+    """Return the stats of the game's example characters that nobody has taken, by name."""
     taken = {fold(each.name) for each in context.roster if not each.hidden}
-    return [name for name in context.rules.examples if fold(name) not in taken]
+    examples = context.rules.ready_made(context.table.options)
+    return {name: stats for name, stats in examples.items() if fold(name) not in taken}
 
 
 def needs_character(context: PlayContext) -> bool:
@@ -43,7 +44,7 @@ async def open_sample_fight(context: PlayContext) -> None:
     if foe is None:
         raise Refused(f"{rules.title} has no sample fight. Open one with /encounter start.")
     if not _own(context) and free:
-        await characters.create(context, free[0], rules.examples[free[0]])
+        await characters.create(context, *next(iter(free.items())))
     for each in _own(context)[:1]:
         encounters.join(context, each.name)
     encounters.add(context, foe, rules.stats.parse(rules.samples[foe]), 1, None, False)
@@ -56,7 +57,7 @@ async def join_as(context: PlayContext, encounter_id: str, name: str, stats: str
         raise Refused("You already have a character. Press Join.")
     if stats is None and name not in free_examples(context):
         raise Refused(f"{name} has been taken. Press Join for the others.")
-    await characters.create(context, name, context.rules.examples[name] if stats is None else stats)
+    await characters.create(context, name, free_examples(context)[name] if stats is None else stats)
     encounters.join(context, _own(context)[0].name)
 
 

@@ -141,7 +141,14 @@ def _select(menu: Menu, id: str) -> ui.Item[Any]:
     options[0].default = len(options) == 1 and id == menu.action
     most = min(len(options), menu.most or CHOICES) if menu.several else 1
     label = clip(menu.label, _OPTION)
-    return ui.Select(custom_id=id, placeholder=label, options=options, max_values=most)
+    return ui.Select(
+        custom_id=id,
+        placeholder=label,
+        options=options,
+        min_values=int(menu.required),
+        max_values=most,
+        required=menu.required,
+    )
 
 
 def _text_input(field: Field) -> ui.Item[Any]:

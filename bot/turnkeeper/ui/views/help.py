@@ -189,7 +189,7 @@ def _for_a_player(context: PlayContext) -> Markup:
     if not mine and not context.rules.examples:
         return md("Make a character with `/character create`.")
     if not mine:
-        name, stats = next(iter(context.rules.examples.items()))
+        name, stats = next(iter(context.rules.ready_made(table.options).items()))
         return md(
             "Make a character: `/character create name:{} stats:{}`\nLeave out `stats` for a form.",
             name,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from discord import ButtonStyle
 
@@ -265,7 +266,7 @@ def _decisions(context: PlayContext) -> list[Button]:
 def _offers(events: Sequence[Event], viewer: Viewer) -> list[Button]:
     """Return the buttons that events offer. With several creatures, each label says whose."""
     offering = [event for event in events if viewer.sees(event) and event.offers()]
-    several = sum(any(event.creatures) for event in offering) > 1
+    several = len({who.id for event in offering for who in islice(event.creatures, 1)}) > 1
     buttons = [
         Button(
             f"{shorten(who.name, 30)}: {offer.label}" if who and several else offer.label,

@@ -1,11 +1,13 @@
 """Sheets, the roster and the party's card, and the forms that make a character."""
 
+from dataclasses import replace
+
 from turnkeeper.play.by_post import order_words
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.people import party
 from turnkeeper.ui import bars
 from turnkeeper.ui.paging import Page
-from turnkeeper.ui.reply import BLUE, Card, Field, File, Form, Reply, channel_link, mention
+from turnkeeper.ui.reply import BLUE, Card, Field, File, Form, Menu, Reply, channel_link, mention
 from turnkeeper.ui.transport.fitting import length
 from turnkeeper.ui.transport.payload import DESCRIPTION
 from turnkeeper_rules.core import limits
@@ -90,6 +92,15 @@ def stats_field(context: PlayContext, stats: Stats | None = None) -> Field:
     return field
 
 
+def character_fields(context: PlayContext, name: str) -> list[Field | Menu]:
+    """Return the fields for a new character. Where a game has menus, they can replace the stats."""
+    menus = [
+        Menu(label, label, {choice: choice for choice in choices}, required=False)
+        for label, choices in context.rules.character_menus(context.table.options).items()
+    ]
+    return [name_field(name), *menus, replace(stats_field(context), required=not menus)]
+
+
 def _whereabouts(context: PlayContext, creature: AnyCreature) -> str | None:
     character = context.characters[creature.id]
     if character.only_in and not context.table.is_known(character):
@@ -146,5 +157,6 @@ def _member(context: PlayContext, creature: AnyCreature) -> Markup:
     if gear is None or not context.can_watch(creature):
         return heading
     supplies = listing([*map(gear.label, gear.supplies(creature))])
-    carrying = join(" · ", (gear.load(creature), supplies))
+    notes = context.rules.party_notes(context.table, creature, context.viewer)
+    carrying = join(" · ", (*notes, gear.load(creature), supplies))
     return lines((heading, carrying and md("└ {}", carrying)))

@@ -142,6 +142,7 @@ def leave(table: AnyTable, creature: AnyCreature, *, fled: bool = False) -> None
         creature = table.current(creature)
     turns.end_turn_if_acted(table, creature)
     table.record(Left(table.ref(creature), fled))
+    table.rules.before_leaving(table, table.current(creature), fled)
     pile.add_bodies(table, [creature])
     _take_out(table, creature)
 
@@ -182,6 +183,7 @@ def end(table: AnyTable) -> None:
         borne = tuple(dict.fromkeys(condition.name for condition in creature.conditions))
         health = table.rules.health(creature).text
         table.record(SummedUp(table.ref(creature), health, health_word(table, creature), borne))
+    table.rules.before_end(table)
     pile.add_bodies(table, table.fighters)
     captives = table.rules.choose_captives(table)
     for creature in table.fighters:

@@ -129,6 +129,22 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     @abstractmethod
     def health(self, creature: Creature[SheetT, ItemT]) -> Health: ...
 
+    def ready_made(self, options: Options) -> Mapping[str, str]:
+        """Override this if the `examples` depend on an option."""
+        return self.examples
+
+    def character_menus(self, options: Options) -> Mapping[str, Sequence[str]]:
+        """Return up to three menus for a new character's form: the choices under each label."""
+        return {}
+
+    def stats_picked(self, picks: Mapping[str, str]) -> str:
+        """Return as typed stats what was picked in one or more of the `character_menus`."""
+        raise NotImplementedError
+
+    def after_making(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+        """Called when someone has made a character, and the table has been told."""
+        return
+
     def describe(
         self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
     ) -> Iterable[Markup]:
@@ -149,6 +165,12 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
 
     def chosen_for(self, creature: Creature[SheetT, ItemT]) -> Sequence[str]:
         """Return lines that say what the game has chosen for a new character."""
+        return ()
+
+    def party_notes(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], viewer: Viewer
+    ) -> Sequence[str]:
+        """Return what the party's card says of one member, besides its health and load."""
         return ()
 
     def figures(self, creature: Creature[SheetT, ItemT]) -> Mapping[str, Any]:
@@ -284,6 +306,16 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
 
     def settle(self, table: Table[SheetT, ItemT]) -> None:
         """Called after every change, for whatever follows from how things now stand."""
+        return
+
+    def before_leaving(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT], fled: bool
+    ) -> None:
+        """Called when a creature is about to leave a fight that goes on."""
+        return
+
+    def before_end(self, table: Table[SheetT, ItemT]) -> None:
+        """Called as a fight ends, while everyone is still in it."""
         return
 
     def leave_fight(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:

@@ -320,3 +320,7 @@ class Fight:
     """How many of its side's losses each has checked its nerve for, when the bot played it."""
     retreating: tuple[str, ...] = ()
     """Who has called for a retreat."""
+    xp: Annotated[int, Ge(0)] = 0
+    """What the defeated who have already left it were worth, in a game with experience."""
+    left_early: tuple[str, ...] = ()
+    """The characters who fought and have left, and still share in that."""

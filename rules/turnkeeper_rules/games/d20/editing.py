@@ -19,13 +19,14 @@ from .actions.model import LEGENDARY, Action, Damage, Limit
 from .characters import building
 from .combat import damage, health
 from .events import Remark
+from .gear import starting
 from .options import is_old_school
 from .reading import features
 from .reading.draft import Draft
 from .sheet import ACTION, COUNTER, MOST_HP, NONE, NOTE, D20Creature, D20Table, Sheet, named
-from .stats import CLASS
+from .stats import CLASS, STARTING_GEAR
 
-_HIT_POINTS = ("hp", "max_hp", "temp_hp")
+_NOT_STATS = ("hp", "max_hp", "temp_hp", STARTING_GEAR)
 
 
 def new_sheet(stats: Stats) -> Sheet:
@@ -64,6 +65,10 @@ def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
     elif new.hp and old.max_hp and not old.hp:
         health.wake(table, creature)
     growth.follow_sheet(table, before)
+    if STARTING_GEAR in stats:
+        if old.max_hp:
+            raise Refused("A character that is already made takes it in /character choices.")
+        starting.take(table, creature)
 
 
 def derived_anew(creature: D20Creature) -> Sheet:
@@ -195,7 +200,7 @@ def _merged(old: Stats, changes: Stats) -> Stats:
     """Lay changes over stats. A name that differs only in its case is the same name."""
     keys = {fold(key): key for key in old}
     merged = {**old, **{keys.get(fold(key), key): value for key, value in changes.items()}}
-    return {key: each for key, each in merged.items() if each != NONE and key not in _HIT_POINTS}
+    return {key: each for key, each in merged.items() if each != NONE and key not in _NOT_STATS}
 
 
 def _with_hit_points(table: D20Table, creature: D20Creature, stats: Stats) -> Sheet:

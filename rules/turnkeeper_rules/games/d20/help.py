@@ -3,8 +3,9 @@
 TOPICS = {
     "rules": """\
 **d20** runs the fights of fifth edition or, with the option `style` at `osr`, of old-school games.
-- A sheet needs `hp` and `ac`. Paste a stat block into the form of `/character create`, or type \
-`hp 24, ac 16, dex 14, attack +5 1d8+3 slashing`.
+- In the form of `/character create`, pick a class or paste a stat block. Or type \
+`wizard 5, int 18, starting gear`, or `hp 24, ac 16, dex 14, attack +5 1d8+3 slashing`.
+- In 5e, fights earn XP for `/character level`. `/character choices` swaps skills and spells.
 - `/attack` uses your default action, or the one in `weapon`. A d20 plus its bonus that reaches AC \
 hits. A 1 misses, and a 20 hits, in 5e with twice the dice.
 - `/use` is for any other action, such as a spell, a rage, Dash, Dodge, Hide or Grapple.
@@ -58,7 +59,7 @@ These are **our rulings**.
 - One who is prone stands up by moving, which takes half of the turn's speed.
 - The frightened have disadvantage while they see what they fear, or always if no action caused it.
 - A rest brings the stable back to 1 HP, and counts as a short one.
-- Hit dice are the GM's to give, with `/heal`.
+- XP is for foes who fall, flee or give up. The living who fought share it, hirelings included.
 - In osr the party wins ties, each creature rolls its own morale, and a long rest heals 1d3.""",
 }
 
@@ -95,6 +96,11 @@ SAMPLES = {
 }
 
 EXAMPLES = {
+    "Brak": "barbarian 3, half-orc, starting gear",
+    "Mira": "cleric 3, hill dwarf, starting gear",
+}
+
+OLD_SCHOOL_EXAMPLES = {
     "Brak": "hp 28, ac 17, str 16, dex 12, con 14, save 13; action Longsword: +5, 1d8+3 slashing; "
     "action Rage: bonus action, self, gives raging (+2 to damage, resist slashing) for 10 rounds, "
     "2 per long rest",

@@ -1,10 +1,10 @@
-"""The game's campaign option, and the options that it adds to shared commands."""
+"""The game's campaign options, and the options that it adds to shared commands."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from turnkeeper_rules.core.interface.command_options import CommandOption
-from turnkeeper_rules.core.model.options import Choice
+from turnkeeper_rules.core.model.options import Choice, Switch
 from turnkeeper_rules.core.model.table import AnyTable
 
 OLD_SCHOOL = "osr"
@@ -14,6 +14,7 @@ STYLE = Choice(
     "Fifth edition, or old-school: side initiative, one save, morale, and death at 0 HP.",
     ("5e", OLD_SCHOOL),
 )
+SHARES_XP = Switch("xp", True, "In 5e, a fight's end shares out the XP of the foes defeated.")
 
 ADVANTAGE = CommandOption(
     "advantage", str, "Roll two d20s, and keep one.", choices=("advantage", "disadvantage")

@@ -12,6 +12,8 @@ from turnkeeper_rules.refusal import Refused
 
 from .actions import uses
 from .actions.notation import ROUNDS_IN
+from .characters import hit_dice
+from .characters.events import hit_dice_count
 from .combat import health, vitality
 from .combat.conditions import ease_exhaustion, get_up_at_leisure
 from .effects import moments
@@ -57,7 +59,9 @@ def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
     rests = f"takes a {kind} rest"
     if kind == "long" and not creature.sheet.hp:
         kind, rests = "short", "is at 0 HP, so a long rest counts only as a short one"
-    refilled = uses.refill(table, creature, kind)
+    refilled = uses.refill(table, creature, kind, but=hit_dice.kinds(creature))
+    if kind == "long" and (dice := hit_dice.regain(table, creature)):
+        refilled.append(hit_dice_count(dice))
     back = f", and has {listing(refilled)} back" if refilled else ""
     table.record(Remark(table.ref(creature), f"{rests}{back}.", "rests."))
     if moments.may_react(creature, "resting"):
@@ -87,3 +91,5 @@ def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
         whole = Amount(sheet.max_hp - sheet.hp)
         amount = roll_amount(table.dice, "1d3") if is_old_school(table) else whole
         health.restore(table, creature, amount)
+    if kind == "short":
+        hit_dice.offer(table, creature)

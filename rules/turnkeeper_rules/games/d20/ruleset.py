@@ -17,7 +17,8 @@ from turnkeeper_rules.refusal import Refused
 from . import deeds, display, editing, events, help, terms
 from .actions import choosing, library, offering, plays, using  # noqa: F401 - `plays` registers.
 from .actions.model import LEGENDARY, Action
-from .characters import introduction
+from .characters import events as character_events
+from .characters import experience, introduction, starting_out, summary
 from .combat import (
     checks,
     conditions,
@@ -38,7 +39,7 @@ from .effects import zones as zone_rules
 from .effects.conditions import sees, senses
 from .effects.vocabulary import Vocabulary
 from .gear.handling import GEAR
-from .options import COMMAND_OPTIONS, OLD_SCHOOL, STYLE, is_old_school
+from .options import COMMAND_OPTIONS, OLD_SCHOOL, SHARES_XP, STYLE, is_old_school
 from .reading.cells import D20Cells
 from .reading.stat_list import STATS
 from .sheet import D20Creature, D20Table, Sheet, bonus, modifier
@@ -54,12 +55,12 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     stats = STATS
 
     position = 3
-    events = events_in(events)
+    events = events_in(events, character_events)
     deeds = deeds_in(deeds)
     gear = GEAR
     cell_reader = D20Cells
     tactics = D20Tactics()
-    options = (STYLE, BLOCK_TURNS)
+    options = (STYLE, SHARES_XP, BLOCK_TURNS)
     shared_options = ("skill", "surprised")
     command_options = COMMAND_OPTIONS
     abilities = (*ABILITIES, *(f"{each} save" for each in ABILITIES), _DEATH_SAVE, *SKILLS)
@@ -75,6 +76,9 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     new_sheet = staticmethod(editing.new_sheet)
     set_stats = staticmethod(editing.set_stats)
     derived_anew = staticmethod(editing.derived_anew)
+    character_menus = staticmethod(starting_out.menus)
+    stats_picked = staticmethod(starting_out.stats_picked)
+    after_making = staticmethod(starting_out.offer)
     adopt = staticmethod(editing.adopt)
     entries_named = staticmethod(spellbook.entries_named)
     with_homebrew = staticmethod(spellbook.with_homebrew)
@@ -83,6 +87,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     describe = staticmethod(display.sheet_lines)
     chosen_for = staticmethod(introduction.lines)
     notes = staticmethod(display.notes)
+    party_notes = staticmethod(summary.party_notes)
     is_down = staticmethod(health.is_down)
     is_absent = staticmethod(apart.is_absent)
     rolls_order_anew = staticmethod(is_old_school)
@@ -96,6 +101,8 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     permit = staticmethod(turn_order.permit)
     start_turn = staticmethod(turn_order.start)
     skip_turn = staticmethod(turn_order.skip)
+    before_leaving = staticmethod(experience.tally)
+    before_end = staticmethod(experience.share_out)
     leave_fight = staticmethod(turn_order.leave_fight)
     end_turn = staticmethod(turn_order.end)
     admits_condition = staticmethod(conditions.admits)
@@ -139,6 +146,9 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
 
     def enter_zones(self, table: D20Table, mover: D20Creature, zones: Sequence[Placed]) -> None:
         zone_rules.act(table, mover, "entering", zones)
+
+    def ready_made(self, options: Options) -> Mapping[str, str]:
+        return help.OLD_SCHOOL_EXAMPLES if options.get(STYLE.name) == OLD_SCHOOL else self.examples
 
     def compendium(self, options: Options) -> Mapping[str, Stats]:
         return {} if options.get(STYLE.name) == OLD_SCHOOL else Monsters()

@@ -48,6 +48,8 @@ class Sheet:
     """A total rolled elsewhere, until the order takes it."""
     morale_held: Annotated[int, Interval(ge=0, le=2)] = 0
     """The checks of morale that it has passed in this fight."""
+    is_resting: bool = False
+    """It has had a short rest since its last fight, and may spend hit dice."""
     default: Label | None = None
     """The action that its player chose for attacks that name none."""
     reactions: Mapping[Label, Label] = field(default_factory=dict)

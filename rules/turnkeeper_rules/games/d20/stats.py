@@ -26,6 +26,8 @@ OF_CHARACTERS = (
 """These are typed beside a class. In a pasted stat block, the same words are only notes."""
 CLASS_COLUMN = Stat("class column", is_text=True)
 """A column headed Class. It only describes a creature that has its own hp and ac."""
+STARTING_GEAR = "starting gear"
+"""Typed among a new character's stats, it takes the class's gear. No sheet keeps it."""
 DEFAULTS = "defaults"
 """`without` lists this to leave choices open, besides any features and spells to go without."""
 
@@ -121,7 +123,9 @@ def require_kept(changes: Stats) -> None:
 
 
 def is_skill(name: str) -> bool:
-    return name not in BY_NAME and name.partition(" ")[0] not in MOST_NAMED
+    return (
+        name not in BY_NAME and name != STARTING_GEAR and name.partition(" ")[0] not in MOST_NAMED
+    )
 
 
 def skills_of(stats: Stats) -> Stats:

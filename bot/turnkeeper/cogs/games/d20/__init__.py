@@ -1,6 +1,7 @@
 """The commands and moves that only d20 games have."""
 
 from . import moves  # noqa: F401 - Importing it declares them.
+from .advancing import Levels, PartyXp
 from .commands import ActionCommands, D20Commands, Reactions
 from .features import FeatureCommands
 from .homebrew import HomebrewCommands
@@ -16,4 +17,6 @@ COGS = (
     FeatureCommands,
     Lookup,
     HomebrewCommands,
+    Levels,
+    PartyXp,
 )

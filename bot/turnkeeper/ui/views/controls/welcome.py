@@ -39,8 +39,8 @@ def with_sample_fight(reply: Reply, rules: AnyRuleset) -> Reply:
 
 def choose_character(context: PlayContext) -> Reply:
     """Offer characters to someone who has pressed Join without one."""
-    fight, examples = context.require_encounter().id, context.rules.examples
-    free = first_fight.free_examples(context)[:_MOST_EXAMPLES]
+    fight, examples = context.require_encounter().id, first_fight.free_examples(context)
+    free = [*examples][:_MOST_EXAMPLES]
     row = [Button(f"Play {name}", "join_as", (fight, name), ButtonStyle.primary) for name in free]
     described = (md("**{}**: {}", name, examples[name]) for name in free)
     return Reply(

@@ -1,6 +1,6 @@
 """Counters and limited actions: spending their uses, and getting them back."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.parsing.names import pick
@@ -95,10 +95,13 @@ def recharge(table: D20Table, creature: D20Creature) -> None:
                 _set_used(table, creature, name, 0)
 
 
-def refill(table: D20Table, creature: D20Creature, rest: str) -> list[str]:
+def refill(
+    table: D20Table, creature: D20Creature, rest: str, but: Collection[str] = ()
+) -> list[str]:
     """Give back what a rest does, and return the names. A long rest is a short one too."""
     used, rests = creature.sheet.used, ("short", rest)
     due = [name for name, each in limits(creature).items() if name in used and each.rest in rests]
+    due = [name for name in due if name not in but]
     for name in due:
         _set_used(table, creature, name, 0)
     return due

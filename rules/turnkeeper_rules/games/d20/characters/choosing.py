@@ -119,6 +119,7 @@ class Chooser:
             taken = [feat for feat in feats if feat in choice.feats][: room // SCORES_PER_FEAT]
             feats = [feat for feat in feats if feat not in taken]
             options = [name for name in order if name in (choice.options or order)]
+            typed = [name for name in options if name in self._given and not choice.most]
             given, defaults = list[str](), list[str]()
             for _ in range(points := room - SCORES_PER_FEAT * len(taken)):
                 so_far = Counter((*given, *defaults))
@@ -127,7 +128,7 @@ class Chooser:
                     for name in options
                     if raised[name] < HIGHEST_SCORE and so_far[name] < (choice.most or room)
                 ]
-                if name := next((name for name in left if name in free), None):
+                if name := next((name for name in left if name in free or name in typed), None):
                     left.remove(name)
                     given.append(name)
                 elif name := next(iter(free), None):

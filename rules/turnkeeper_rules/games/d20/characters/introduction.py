@@ -25,4 +25,4 @@ def _lines(creature: D20Creature) -> Iterator[str]:
             yield f"{title.capitalize()}: {', '.join(names)}."
     if low := building.unmet(stats):
         yield f"By the book, mixing these classes takes {listing(low)}."
-    yield "To choose otherwise, use /character set, /feature or /spell."
+    yield "To choose otherwise, use /character choices."

@@ -116,7 +116,9 @@ def after_move(table: D20Table, creature: D20Creature) -> None:
 
 
 def leave_fight(table: D20Table, creature: D20Creature) -> None:
-    table.set_sheet(creature, replace(creature.sheet, initiative=None, morale_held=0))
+    table.set_sheet(
+        creature, replace(creature.sheet, initiative=None, morale_held=0, is_resting=False)
+    )
     summons.leave_fight(table, creature)
     lasting.leave_fight(table, creature)
     minds.set_free(table, table.current(creature))

@@ -8,7 +8,7 @@ from turnkeeper_rules.core.parsing.stats import Stat
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.games.d20.characters import classes
 from turnkeeper_rules.games.d20.sheet import NONE
-from turnkeeper_rules.games.d20.stats import BY_NAME, CLASS, OF_CHARACTERS
+from turnkeeper_rules.games.d20.stats import BY_NAME, CLASS, OF_CHARACTERS, STARTING_GEAR
 from turnkeeper_rules.games.d20.terms import ABILITIES, ANY_ABILITY, SKILLS
 from turnkeeper_rules.refusal import Refused
 
@@ -29,7 +29,10 @@ def take(draft: Draft, text: str) -> str:
     for place in range(0, len(pieces), 2):
         phrase = " ".join(pieces[place].split())
         stat, value = _stat_of(phrase, stat if pieces[place - 1] == "," else "")
-        if stat:
+        if re.fullmatch(rf"{STARTING_GEAR}(?::? taken)?", phrase, re.I):
+            draft.put(STARTING_GEAR, "taken")
+            pieces[place] = ""
+        elif stat:
             found.setdefault(stat, []).append(value)
             pieces[place] = ""
     for stat, values in found.items():

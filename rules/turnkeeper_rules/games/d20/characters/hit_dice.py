@@ -1,0 +1,66 @@
+"""Hit dice: spending them after a short rest, and getting half back from a long one."""
+
+import re
+
+from turnkeeper_rules.core.combat.amounts import roll_amount
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.games.d20.actions import uses
+from turnkeeper_rules.games.d20.combat import health
+from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, modifier
+from turnkeeper_rules.refusal import Refused
+
+from .events import HitDiceOffered
+
+_COUNTER = re.compile(r"Hit Dice d(4|6|8|10|12)")
+
+
+def kinds(creature: D20Creature) -> dict[str, int]:
+    """Return the sides of each counter of hit dice, the largest first."""
+    found = filter(None, map(_COUNTER.fullmatch, uses.limits(creature)))
+    return dict(sorted(((name[0], int(name[1])) for name in found), key=lambda kind: -kind[1]))
+
+
+def offer(table: D20Table, creature: D20Creature) -> None:
+    """Let a creature spend hit dice until its next fight, if it has any and is hurt."""
+    creature = table.current(creature)
+    left = sum(uses.left(creature, name) for name in kinds(creature))
+    is_open = bool(left and _is_hurt(creature)) and not is_old_school(table)
+    table.set_sheet(creature, replace(creature.sheet, is_resting=is_open))
+    if is_open:
+        hp = health.health(creature).text
+        table.record(HitDiceOffered(table.ref(creature), hp, left))
+
+
+def spend(table: D20Table, creature: D20Creature) -> None:
+    """Roll the largest die that is left."""
+    left = {name: sides for name, sides in kinds(creature).items() if uses.left(creature, name)}
+    if not left:
+        raise Refused(f"{creature.name} has no hit dice left. A long rest gives back half.")
+    if not _is_hurt(creature):
+        raise Refused(f"{creature.name} has no hit points to regain.")
+    if table.in_combat(creature) or health.is_down(creature) or not creature.sheet.is_resting:
+        raise Refused(f"{creature.name}'s short rest is over. Take another with /rest.")
+    name, sides = next(iter(left.items()))
+    added = modifier(table, creature.sheet, "con")
+    rolled = roll_amount(table.dice, f"1d{sides}{added:+}" if added else f"1d{sides}")
+    uses.change(table, creature, name, -1)
+    health.restore(table, creature, rolled, "a hit die")
+    offer(table, creature)
+
+
+def regain(table: D20Table, creature: D20Creature) -> int:
+    """Give back half of all the dice, the largest first. Return how many came back."""
+    creature = table.current(creature)
+    names, counted, used = kinds(creature), uses.limits(creature), dict(creature.sheet.used)
+    half, regained = max(1, sum(counted[name].most for name in names) // 2), 0
+    for name in filter(used.get, names):
+        back = min(half - regained, used[name])
+        used[name], regained = used[name] - back, regained + back
+    spent = {name: count for name, count in used.items() if count}
+    table.set_sheet(creature, replace(creature.sheet, used=spent, is_resting=False))
+    return regained
+
+
+def _is_hurt(creature: D20Creature) -> bool:
+    return creature.sheet.hp < health.most_hp(creature)
