@@ -60,7 +60,7 @@ class Term(NamedTuple):
         for kind, pattern in _PATTERNS.items():
             if found := re.fullmatch(pattern, text.strip().lower()):
                 return cls(cast(Kind, kind), Amount.read("".join(found.groups())))
-        known = listing(_PATTERNS, "or", most=len(_PATTERNS))
+        known = listing([*_PATTERNS], "or", most=len(_PATTERNS))
         raise Refused(f"A spell cannot be changed by {quote(text.strip())}. Give {known}.")
 
     def __str__(self) -> str:
