@@ -100,7 +100,8 @@ def spell_lines(creature: D20Creature) -> Iterator[Markup]:
         figures = numbers.of(stats)
         yield md("📖 **Spells**: DC {}, attack {}", figures["dc"], f"{figures['attack']:+}")
     for level in sorted({*slots, *(spell.entry.level or 0 for spell in spells)}):
-        most = level in slots and sum(uses.limits(creature)[name].most for name in counters[level])
+        names = counters[level] if level in slots else []
+        most = sum(uses.limits(creature)[name].most for name in names)
         left = f" ({slots[level]} of {wording.counted(most, 'slot')} left)" if most else ""
         if most and (pact := uses.limits(creature).get(known.pact_name(level))):
             left = f"{left[:-1]}, {pact.most} refilled by a short rest)"

@@ -42,6 +42,7 @@ def take(table: D20Table, group: Sequence[D20Creature], kind: Kind) -> None:
         )
     for creature in living:
         _rest(table, creature, kind)
+    hit_dice.soothe(table, living)
 
 
 def _fade(table: D20Table, creature: D20Creature) -> None:

@@ -11,7 +11,7 @@ from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.tactics.turn import take_turn
 from turnkeeper_rules.games.d20 import rest
 from turnkeeper_rules.games.d20.actions import casting, choosing, library, metamagic, uses
-from turnkeeper_rules.games.d20.characters import spell_limits
+from turnkeeper_rules.games.d20.characters import hit_dice, spell_limits
 from turnkeeper_rules.games.d20.combat import damage, economy
 from turnkeeper_rules.games.d20.compendium import monsters, spellbook
 from turnkeeper_rules.games.d20.effects import reactions
@@ -122,6 +122,15 @@ def test_a_jack_of_all_trades_adds_half_only_without_proficiency():
     game = party("bard 9, str 10, cha 10, proficient athletics", foe=None)
     totals = [game.do(RULES.check, game["Ada"], Check(ability=a)).total for a in ("str", "athl")]
     assert totals == [12, 14]
+
+
+def test_a_song_of_rest_adds_to_the_first_hit_die():
+    game = party("bard 2", foe=None)
+    game.create("Bo", "fighter 5, con 10, hp 1, max_hp 40")
+    short_rest(game)
+    game.do(hit_dice.spend, game["Bo"], faces=[3, 6])
+    game.do(hit_dice.spend, game["Bo"], faces=[3])
+    assert (game["Bo"].sheet.hp, game["Bo"].conditions) == (13, ())
 
 
 def test_countercharm_covers_allies():

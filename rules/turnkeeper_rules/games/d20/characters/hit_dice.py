@@ -1,10 +1,14 @@
 """Hit dice: spending them after a short rest, and getting half back from a long one."""
 
 import re
+from collections.abc import Sequence
 
+from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.amounts import roll_amount
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.games.d20.actions import uses
+from turnkeeper_rules.core.model.state import Cause, Condition
+from turnkeeper_rules.games.d20.actions import library, uses
+from turnkeeper_rules.games.d20.actions.steps.boons import EaseRests
 from turnkeeper_rules.games.d20.combat import health
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, modifier
@@ -12,6 +16,7 @@ from turnkeeper_rules.refusal import Refused
 
 from .events import HitDiceOffered
 
+_SOOTHED = "soothed"
 _COUNTER = re.compile(r"Hit Dice d(4|6|8|10|12)")
 
 
@@ -32,6 +37,26 @@ def offer(table: D20Table, creature: D20Creature) -> None:
         table.record(HitDiceOffered(table.ref(creature), hp, left))
 
 
+def soothe(table: D20Table, group: Sequence[D20Creature]) -> None:
+    """Have the best song among those who have rested help each one who can spend a die."""
+    awake = (creature for creature in map(table.current, group) if not health.is_down(creature))
+    songs = ((step.sides, c.id) for c in awake for step in library.of(c).passive(EaseRests))
+    sides, singer = max(songs, default=(0, ""))
+    for creature in map(table.current, group) if sides else ():
+        if creature.sheet.is_resting:
+            cause = Cause(giver=singer, action=_SOOTHED, count=sides)
+            conditions.give(table, creature, Condition(_SOOTHED, 1, cause=cause))
+
+
+def _song(table: D20Table, creature: D20Creature) -> str:
+    """Use up any song, and return the die that it adds."""
+    for held in creature.conditions:
+        if held.name == _SOOTHED and held.cause and held.cause.count:
+            conditions.end(table, creature, held)
+            return f"+1d{held.cause.count}"
+    return ""
+
+
 def spend(table: D20Table, creature: D20Creature) -> None:
     """Roll the largest die that is left."""
     left = {name: sides for name, sides in kinds(creature).items() if uses.left(creature, name)}
@@ -43,8 +68,9 @@ def spend(table: D20Table, creature: D20Creature) -> None:
         raise Refused(f"{creature.name}'s short rest is over. Take another with /rest.")
     name, sides = next(iter(left.items()))
     added = modifier(table, creature.sheet, "con")
-    rolled = roll_amount(table.dice, f"1d{sides}{added:+}" if added else f"1d{sides}")
-    uses.change(table, creature, name, -1)
+    dice = f"1d{sides}{_song(table, creature)}"
+    rolled = roll_amount(table.dice, f"{dice}{added:+}" if added else dice)
+    uses.change(table, table.current(creature), name, -1)
     health.restore(table, creature, rolled, "a hit die")
     offer(table, creature)
 
