@@ -19,6 +19,7 @@ CHARGES = re.compile(r" ?\(([0-9]{1,3}) charges?\)", re.I)
 """An item's name says how many charges it has left, unless it has them all."""
 
 _BONUS = re.compile(r"\+ ?([1-3])\b")
+_TABLEWARE = re.compile(r"plates|silver plates?")
 _FILLER = ("of", "the", "armor", "armour")
 _MATERIALS = {
     **dict.fromkeys(("silver", "silvered"), "silvered"),
@@ -114,6 +115,8 @@ def every() -> Mapping[str, Ware]:
 def identify(name: str) -> Ware | None:
     """Return what a name such as `+1 longsword` or `leather armour` means, if anything."""
     text = CHARGES.sub("", fold(name))
+    if _TABLEWARE.fullmatch(text):
+        return None
     if ware := _by_words(_words(text)) or _scroll(text):
         return ware
     bonus, words = _BONUS.search(text), _words(_BONUS.sub(" ", text))
