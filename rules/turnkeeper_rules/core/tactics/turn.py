@@ -70,7 +70,8 @@ class _Turn:
         table, creature = self.table, self.creature
         planner = Planner(View(table, creature, self.orders))
         self.tactics.get_ready(table, creature)
-        may_spend = bool(self.orders.spend)
+        if may_spend := bool(self.orders.spend):
+            self.tactics.allow_spending(table, creature)
         self.has_acted |= self.tactics.finish_off(table, table.current(creature), may_spend)
         for _ in range(MOST_CHOICES):
             if not self._can_go_on():

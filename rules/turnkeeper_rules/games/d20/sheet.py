@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from annotated_types import Interval
+from annotated_types import Interval, MaxLen
 
-from turnkeeper_rules.core.model.state import Creature, Item, Label
+from turnkeeper_rules.core.model.state import Creature, Item, Label, Phrase
 from turnkeeper_rules.core.model.table import Table
 from turnkeeper_rules.core.parsing.stats import Stats
 
@@ -19,6 +19,7 @@ ACTION, COUNTER, NOTE = "action", "counter", "note"
 NONE = "none"
 """As the value of a stat, this removes it."""
 MOST_HP = 100_000
+MOST_LATELY = 50
 
 _OLD_SCHOOL_STEPS = (4, 6, 9, 13, 16, 18)
 """The scores at which the modifier rises by one, from -3."""
@@ -50,6 +51,8 @@ class Sheet:
     """The checks of morale that it has passed in this fight."""
     is_resting: bool = False
     """It has had a short rest since its last fight, and may spend hit dice."""
+    lately: Annotated[tuple[Phrase, ...], MaxLen(MOST_LATELY)] = ()
+    """What has happened since its last turn ended, of what its features depend on."""
     default: Label | None = None
     """The action that its player chose for attacks that name none."""
     reactions: Mapping[Label, Label] = field(default_factory=dict)

@@ -129,6 +129,7 @@ class Run:
                 continue
             attacked = attacks.roll(now, self.chosen.name, step.bonus, self.attack)
             lasting.end_flagged(self.table, self.user, "ends on attacking")
+            before = self.dealt
             is_hit = attacked.verdict != "miss" and self._strike(step.damage, now, attacked)
             attacks.use_up_armor(now)
             if is_hit:
@@ -138,6 +139,8 @@ class Run:
                     self.play((after,), [target] if applies else [])
             elif HalfOnMiss() in step.on_hit:
                 self._deal(replace(step.damage, halved=True), [target])
+            if target.id in self.table.creatures and self.user.id in self.table.creatures:
+                attacks.finish(now, self.chosen.name, is_hit=is_hit, is_felt=self.dealt > before)
 
     def _deal(self, step: model.Deal, targets: Targets) -> None:
         for target in targets:
@@ -302,8 +305,10 @@ class Run:
         ours, theirs = attacks.added_damage(now) if step.parts else ([], [])
         adding = [*ours, *theirs]
         added = [Damage(Formula(m.amount.dice, flat=m.amount.flat), m.kind) for _, m in adding]
-        parts = *self._due(step, now), *added, *self.extra
+        weapon = damage.as_wielded(now, self._due(step, now))
+        parts = *weapon, *added, *self.extra
         rolled = self.roll_damage(damage.formulas(table, self.user, parts, critical=critical))
+        rolled += self.roll_damage(damage.critical_dice(now, weapon) if critical else ())
         if critical and bearing.flagging(now, "triple criticals"):
             own = damage.formulas(table, self.user, self._due(step, now))
             rolled += self.roll_damage([Damage(Formula(p.formula.dice), p.type) for p in own])

@@ -1,5 +1,6 @@
 """The attack roll: what helps and hinders it, the AC that it must reach, and its verdict."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import turns
@@ -10,13 +11,18 @@ from turnkeeper_rules.core.effects.modifiers import (
     BASE,
     CRIT,
     DAMAGE_TO_IT,
+    DISADVANTAGE,
 )
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import cover, positions
+from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.games.d20.actions.formulas import Formula
-from turnkeeper_rules.games.d20.effects import bearing, moments
+from turnkeeper_rules.games.d20.actions.model import When
+from turnkeeper_rules.games.d20.effects import bearing, facts, moments, nearby, noting
 from turnkeeper_rules.games.d20.effects.conditions import sees
 from turnkeeper_rules.games.d20.effects.facts import Situation
+from turnkeeper_rules.games.d20.effects.moments import Moment
+from turnkeeper_rules.games.d20.effects.vocabulary import FIGHTS_UNSEEN, NO_ADVANTAGE
 from turnkeeper_rules.games.d20.events import Attacked, D20Roll, Verdict
 from turnkeeper_rules.games.d20.options import RESULT, is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, modifier
@@ -25,6 +31,7 @@ from . import rolls, swaying
 
 _FORCED: dict[str | None, Verdict] = {"hit": "hit", "miss": "miss", "critical": "critical"}
 _HALF_COVER = 2
+_FOR_WANT_OF_SIGHT = {"unless seen by them", "unless it sees them"}
 
 
 class Armor(NamedTuple):
@@ -49,8 +56,14 @@ def roll(
         table.record(attacked := Attacked(*who, name, None, ac, forced or "hit", why))
         return attacked
     helping, exposing = bearing.applying(ours, "attacks", ""), bearing.applying(theirs, AGAINST_IT)
+    if (helping or exposing) and bearing.flagging(ours, FIGHTS_UNSEEN):
+        helping, exposing = _as_if_seen(helping), _as_if_seen(exposing)
     edge = rolls.asked(attack.extras).with_modifiers(helping).hindered_by(*_hindrances(ours))
     edge = rolls.with_own_edge(edge.with_modifiers(exposing, "target "), ours)
+    if edge.advantages and bearing.flagging(theirs, NO_ADVANTAGE):
+        edge = edge._replace(advantages=())
+    if not edge.disadvantages:
+        edge = edge.hindered_by(*_guarded(theirs))
     rolls.tell_what_is_open(ours, "attacks")
     lowest_critical = min((m.amount.flat for _, m in helping if m.does == CRIT), default=20)
     defenceless = bearing.flagging(theirs, "critical hits")
@@ -76,6 +89,47 @@ def roll(
     bearing.use_up(table, attacker, helping)
     bearing.use_up(table, target, exposing)
     return swaying.attack(ours, attacked, watching)
+
+
+def finish(ours: Situation, name: str, *, is_hit: bool, is_felt: bool) -> None:
+    """Note an attack that is over, and let its target answer it."""
+    noting.note_attack(ours, name, is_hit=is_hit)
+    theirs = _seen_by_target(ours)
+    if moments.may_react(theirs.me, "attacked"):
+        moment = _moment("attacked", theirs, f"{ours.me.name} has attacked {theirs.me.name}.")
+        ways = {facts.HIT: is_hit, facts.MISS: not is_hit, facts.HARMLESS_HIT: is_hit > is_felt}
+        moment.kinds = frozenset(way for way, holds in ways.items() if holds)
+        moments.happen(ours.table, moment)
+
+
+def _guarded(theirs: Situation) -> list[str]:
+    """Let the allies next to a target hinder an attack on it, until one has."""
+    table, target, attacker = theirs[:3]
+    assert attacker is not None, "an attack has an attacker"
+    for ally in nearby.featured_allies(table, target):
+        if not moments.may_react(ally, "an ally is attacked") or ally.id == attacker.id:
+            continue
+        if nearby.is_near(table, ally, target, SQUARE_FEET):
+            text = f"{attacker.name} attacks {target.name}."
+            moment = _moment("an ally is attacked", theirs._replace(me=ally), text)
+            moments.happen(table, moment)
+            if moment.changes.hindered_by:
+                return [moment.changes.hindered_by]
+    return []
+
+
+def _moment(when: When, now: Situation, text: str) -> Moment:
+    return Moment(
+        when=when, reactor=now.me, other=now.other, text=text, action=now.action, feet=now.feet
+    )
+
+
+def _as_if_seen(borne: list[bearing.Borne]) -> list[bearing.Borne]:
+    return [
+        bearing.Borne(condition, modifier)
+        for condition, modifier in borne
+        if modifier.does != DISADVANTAGE or _FOR_WANT_OF_SIGHT.isdisjoint(modifier.facts)
+    ]
 
 
 def armor(ours: Situation) -> Armor:

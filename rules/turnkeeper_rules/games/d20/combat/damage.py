@@ -2,14 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat.amounts import Amount, roll_amount
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import amounts
+from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import Damage
 from turnkeeper_rules.games.d20.amounts import OF_AN_ATTACK, TEMPORARY
 from turnkeeper_rules.games.d20.defences import Source
+from turnkeeper_rules.games.d20.effects import bearing
+from turnkeeper_rules.games.d20.effects.facts import Situation
+from turnkeeper_rules.games.d20.effects.vocabulary import CRITICAL_DICE, LOW_DAMAGE_AGAIN
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import DAMAGE_TYPES
 from turnkeeper_rules.refusal import Refused
@@ -32,6 +37,22 @@ def formulas(
         Damage(formula.with_dice_doubled() if critical else formula, part.type or parts[0].type)
         for formula, part in zip(filled_in, parts, strict=True)
     ]
+
+
+def as_wielded(now: Situation, parts: Sequence[Damage]) -> Sequence[Damage]:
+    """Have the weapon's own dice rolled again on a 1 or a 2, for one who may."""
+    if not (parts and bearing.flagging(now, LOW_DAMAGE_AGAIN)):
+        return parts
+    own = parts[0]
+    dice = tuple(term._replace(operators=term.operators or "ro<3") for term in own.formula.dice)
+    return own._replace(formula=replace(own.formula, dice=dice)), *parts[1:]
+
+
+def critical_dice(now: Situation, parts: Sequence[Damage]) -> list[Damage]:
+    """Return the further dice of its weapon that an attacker adds to a critical hit."""
+    count = sum(CRITICAL_DICE[m.to] for _, m in bearing.applying(now, *CRITICAL_DICE))
+    own = ((term, part.type) for part in parts[:1] for term in part.formula.dice[:1] if count)
+    return [Damage(Formula((term._replace(number=count),)), type) for term, type in own]
 
 
 def roll(table: D20Table, parts: Iterable[Damage]) -> list[Rolled]:

@@ -12,7 +12,7 @@ from turnkeeper_rules.core.interface.values import Health
 from turnkeeper_rules.core.map import teleporting
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.games.d20 import defences
-from turnkeeper_rules.games.d20.effects import apart, lasting, moments, shapes, summons
+from turnkeeper_rules.games.d20.effects import apart, lasting, moments, noting, shapes, summons
 from turnkeeper_rules.games.d20.effects.conditions import is_flagged
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.effects.vocabulary import OPEN_WOUND
@@ -137,6 +137,7 @@ def suffer(
     if not damage or after.has(DEAD):
         return
     vitality.note_damage(table, after, types)
+    noting.note_fighting(table, after)
     if left <= 0 and (own := sheet.true_form):
         after = shapes.revert(table, after, -left)
         sheet, left = (sheet, left) if sheet.shares_hp else (own, own.hp + left)

@@ -10,7 +10,7 @@ from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.tactics.turn import act_between_turns
 from turnkeeper_rules.games.d20.actions import library, uses
 from turnkeeper_rules.games.d20.actions.model import ACTION, LEGENDARY, When
-from turnkeeper_rules.games.d20.effects import lasting, minds, moments, summons, swallowing, zones
+from turnkeeper_rules.games.d20.effects import lasting, minds, moments, noting, second_turns, summons, swallowing, zones
 from turnkeeper_rules.games.d20.effects.moments import Moment
 from turnkeeper_rules.games.d20.events import InitiativeRolled, Remark, SideRolled
 from turnkeeper_rules.games.d20.options import INITIATIVE, is_old_school
@@ -80,6 +80,8 @@ def end(table: D20Table, creature: D20Creature) -> None:
     swallowing.retch(table, creature)
     _moment_of(table, creature, "its turn ends")
     conditions.repeat_saves(table, table.current(creature))
+    noting.end_turn(table, creature)
+    second_turns.end_turn(table, creature)
     lasting.end_turn(table, creature)
     if not creature.has(DEAD):
         _take_legendary_actions(table, after=creature)
@@ -117,7 +119,7 @@ def after_move(table: D20Table, creature: D20Creature) -> None:
 
 def leave_fight(table: D20Table, creature: D20Creature) -> None:
     table.set_sheet(
-        creature, replace(creature.sheet, initiative=None, morale_held=0, is_resting=False)
+        creature, replace(creature.sheet, initiative=None, morale_held=0, is_resting=False, lately=())
     )
     summons.leave_fight(table, creature)
     lasting.leave_fight(table, creature)

@@ -11,11 +11,16 @@ from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.options import STYLE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 
-from . import facts
+from . import facts, nearby
 from .conditions import modifiers_of
 from .facts import Situation
 
 USUAL_SPEED = 30
+
+_SUSPENDED = ("charmed", "frightened")
+"""These do nothing for as long as their bearer is immune."""
+_SHARED = frozenset(("saves", *facts.STATES))
+"""What an ally's aura can change."""
 
 
 class Borne(NamedTuple):
@@ -23,25 +28,41 @@ class Borne(NamedTuple):
     modifier: Modifier
 
 
-def every(creature: D20Creature, style: str = "") -> Iterator[Borne]:
-    for condition in (*creature.conditions, *library.passives(creature)):
+def every(creature: D20Creature, style: str = "", shared: Iterable[Condition] = ()) -> Iterator[Borne]:
+    for condition in (*creature.conditions, *library.passives(creature), *shared):
         for modifier in modifiers_of(condition.name, condition.effect, style):
             yield Borne(condition, modifier)
 
 
 def applying(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> list[Borne]:
     """List the modifiers of some subjects whose facts hold. The same one twice counts once."""
-    if not now.me.conditions and not library.passives(now.me):
+    shared = () if _SHARED.isdisjoint(subjects) else nearby.shared_with(now.table, now.me)
+    if not (now.me.conditions or shared or library.passives(now.me)):
         return []
     found: dict[tuple[str, Modifier], Borne] = {}
-    for borne in every(now.me, now.table.option(STYLE)):
+    for borne in every(now.me, now.table.option(STYLE), shared):
         condition, modifier = borne
         if modifier.to not in subjects or (kinds and modifier.kind not in ("", *kinds)):
+            continue
+        if condition.name in _SUSPENDED and _is_suspended(now, condition, subjects):
             continue
         giver = condition.cause.giver if condition.cause else None
         if not modifier.facts or facts.hold(modifier.facts, now._replace(giver=giver)):
             found.setdefault((condition.name, modifier), borne)
-    return list(found.values())
+    return _strongest(list(found.values()), shared) if shared else list(found.values())
+
+
+def _is_suspended(now: Situation, condition: Condition, subjects: Collection[str]) -> bool:
+    is_borne = condition in now.me.conditions and set(subjects).isdisjoint(_SUSPENDED)
+    return is_borne and is_immune(Situation(now.table, now.me), condition.name)
+
+
+def _strongest(found: list[Borne], shared: Collection[Condition]) -> list[Borne]:
+    """Of two auras with one name, only the stronger counts."""
+    names = {condition.name for condition in shared}
+    ranked = sorted(found, key=lambda borne: borne.modifier.amount.mean)
+    best = {(c.name, m.does, m.to, m.kind): Borne(c, m) for c, m in ranked if c.name in names}
+    return [borne for borne in found if borne.condition.name not in names] + [*best.values()]
 
 
 def flagging(now: Situation, flag: str) -> str | None:

@@ -6,6 +6,7 @@ from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.combat import health
+from turnkeeper_rules.games.d20.combat.conditions import afflict
 from turnkeeper_rules.games.d20.compendium import forms
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
@@ -43,6 +44,8 @@ def after_lifting(table: D20Table, creature: D20Creature, name: str) -> None:
         minds.take_side(table, table.current(creature))
     health.after_lifting(table, table.current(creature), name)
     summons.release(table)
+    for price in content.CONDITIONS.get(name, {}).get("leaves", ()):
+        afflict(table, table.current(creature), Condition(price))
     if table.in_combat(creature) and not creature.has(DEAD):
         for aftermath in content.CONDITIONS.get(name, {}).get("then", ()):
             conditions.give(table, creature, Condition(aftermath, 1))

@@ -11,7 +11,7 @@ from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.wording import listing, quote
-from turnkeeper_rules.games.d20.actions.model import Action
+from turnkeeper_rules.games.d20.actions.model import REACTION, Action
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import (
     CONDITIONS,
@@ -24,7 +24,7 @@ from turnkeeper_rules.games.d20.terms import (
 )
 from turnkeeper_rules.refusal import Refused
 
-from . import charging, wielding
+from . import charging, lately, wielding
 
 STATES = (
     *CONDITIONS,
@@ -42,6 +42,9 @@ STATES = (
 _WITLESS = 3
 _RATINGS = ("0", "1/8", "1/4", "1/2", *map(str, range(1, 31)))
 _TARGET_HAS = "target has feature "
+ENGAGED, HAS_ATTACKED, HIT_BY_THEM = "target is engaged", "it has attacked", "just hit by them"
+HIT, MISS, HARMLESS_HIT = "a hit", "a miss", "a harmless hit"
+TRAINED, UNTRAINED = "trained", "untrained"
 
 
 class Situation(NamedTuple):
@@ -106,6 +109,14 @@ def _is_ally_by_target(now: Situation) -> bool:
         not turns.is_out(table, ally) and positions.is_next_to(table, ally, target)
         for ally in allies
     )
+
+
+def _is_engaged(now: Situation) -> bool:
+    """Without a map, an ally must have attacked the target in melee since its own last turn."""
+    table, me, target = now[:3]
+    if target and table.in_combat(me) and not positions.is_on_map(table, target):
+        return lately.opening_on(target) in me.sheet.lately
+    return _is_ally_by_target(now)
 
 
 def _size(creature: D20Creature) -> int:
@@ -192,6 +203,12 @@ def _has_swallowed(now: Situation) -> bool:
 def _has_feature(creature: D20Creature | None, name: str) -> bool:
     listed = creature.sheet.stats.get("features", "") if creature else ""
     return name in str(listed).lower().split(", ")
+
+
+def _has_own_feature(name: str, now: Situation) -> bool:
+    """A last word `type` stands for the target's."""
+    type = str(now.other.sheet.stats.get("type", "humanoid")) if now.other else ""
+    return _has_feature(now.me, name.replace(" type", f" {type}"))
 
 
 def _is_near_feature(name: str, now: Situation) -> bool:
@@ -294,6 +311,8 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     ),
     "giver next to target": _is_giver_by_target,
     "ally next to target": _is_ally_by_target,
+    ENGAGED: _is_engaged,
+    HAS_ATTACKED: lambda now: lately.has_attacked(now.table, now.me),
     "target is hurt": lambda now: now.other and now.other.sheet.hp < now.other.sheet.max_hp,
     "target is too big": lambda now: now.other and _size(now.other) > _size(now.me) + 1,
     **{f"charged {feet}": partial(_has_charged, feet) for feet in charging.DISTANCES},
@@ -306,6 +325,20 @@ _FAMILIES = "against poisoned", "it is prone", "target is prone", "target is gra
 _LISTED = *_FACTS, *_FAMILIES, "under level 7", "holding 2 others", "using Bite", "finesse"
 """What a refusal offers: one example of each family that follows."""
 _FACTS |= {
+    **{name: partial(_is_against, name) for name in (HIT, MISS, HARMLESS_HIT, TRAINED, UNTRAINED)},
+    HIT_BY_THEM: lambda now: (
+        now.other and now.other.name in lately.in_this_turn(now.table, now.me, lately.HIT_BY)
+    ),
+    "beside its last target": lambda now: (
+        now.other and lately.is_beside_last_target(now.table, now.me, now.other)
+    ),
+    "opportunity attack": lambda now: (
+        now.action and now.action.cost == REACTION and not now.action.trigger
+    ),
+    "it can act": lambda now: not turns.is_out(now.table, now.me),
+    "it is creeping": lambda now: (
+        2 * turns.feet_moved(now.table, now.me) <= now.table.rules.speed(now.me)
+    ),
     **{name: partial(_is_with, name) for name in wielding.WEAPON_TRAITS},
     **{name: partial(_wears, kinds) for name, kinds in wielding.WORN.items()},
     **{f"against {name}": partial(_is_against, name) for name in (*STATES, *DAMAGE_TYPES)},
@@ -319,6 +352,9 @@ _FACTS |= {
 _NAMING: dict[str, Callable[[str, Situation], bool]] = {
     "using ": _is_using,
     "near ": _is_near_feature,
+    "it has feature ": _has_own_feature,
+    "it bears ": _bears,
+    "target bears its ": _target_bears_mine,
     _TARGET_HAS: lambda name, now: _has_feature(now.other, name),
 }
 """After each of these comes a name from a sheet."""

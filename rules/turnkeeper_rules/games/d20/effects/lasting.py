@@ -13,6 +13,8 @@ from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONCENTRATING
 
 from .conditions import flags
+from .facts import held_by
+from .vocabulary import ENDS_ON_FALLING, ENDS_ON_LETTING_GO
 
 _A_MINUTE = 10
 
@@ -138,9 +140,15 @@ def _lapsed(table: D20Table) -> Iterator[tuple[D20Creature, Condition]]:
             or (cause.tied_to and not _bears(bearer, cause.tied_to, cause.giver))
             or (cause.zone and _is_off_its_map(table, bearer, cause))
             or (cause.until == "bearer leaves" and not _is_inside(table, bearer, cause))
+            or (flags(condition, ENDS_ON_FALLING) and _is_out_cold(table, bearer))
+            or (flags(condition, ENDS_ON_LETTING_GO) and not held_by(table, bearer))
             or (flags(condition, "ends out of reach") and _has_let_go(table, bearer, cause))
         ):
             yield bearer, condition
+
+
+def _is_out_cold(table: D20Table, creature: D20Creature) -> bool:
+    return table.rules.is_down(creature) or creature.has(conditions.ASLEEP)
 
 
 def _was_caught_unseen(table: D20Table, bearer: D20Creature, cause: Cause) -> bool:

@@ -22,6 +22,8 @@ class Changes:
     succeeds: bool = False
     rerolls: bool = False
     countered: bool = False
+    hindered_by: str = ""
+    """What gives the attack disadvantage."""
 
 
 class Stake(NamedTuple):

@@ -30,13 +30,13 @@ from turnkeeper_rules.games.d20.actions.model import (
 )
 from turnkeeper_rules.games.d20.actions.run import Run
 from turnkeeper_rules.games.d20.actions.steps.beings import UseUp
-from turnkeeper_rules.games.d20.combat import economy
+from turnkeeper_rules.games.d20.combat import economy, judgment
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
-from . import bearing, facts
+from . import bearing, facts, slot_choice
 from .conditions import sees
 from .facts import Situation
 from .moments import Moment, Stake
@@ -48,6 +48,7 @@ DEEPEST = 4
 """Triggers can set each other off this many deep."""
 
 _ANSWERS = {"yes": "Yes", "no": "No", "always": "Always", NEVER: "Never"}
+_MOST_ANSWERS = 5
 _SETTINGS = {
     AUTO: r"auto(?:matic(?:ally)?)?|always|yes",
     ASK: r"ask(?: me)?",
@@ -185,7 +186,8 @@ def _deeper(*, is_trial: bool = False) -> Iterator[_Chain]:
 
 
 def _triggered(table: D20Table, creature: D20Creature, when: When) -> dict[str, Named]:
-    options = library.triggered(creature, when)
+    own = library.triggered(creature, when).items()
+    options = {name: slot_choice.at_lowest(creature, chosen) for name, chosen in own}
     if when == "a foe leaves reach" and not is_old_school(table):
         name, action = choosing.best_melee(creature)
         options[OPPORTUNITY_ATTACK] = Named(name, replace(action, cost=REACTION))
@@ -233,7 +235,8 @@ def _would_help(table: D20Table, option: _Option) -> bool:
     is_able = is_a_last_act or economy.can_trigger(table, reactor, option.chosen)
     if not (is_able and facts.hold(action.facts, now)):
         return False
-    if not uses.is_ready(reactor, option.chosen) or moment.changes.countered:
+    is_settled = moment.changes.countered or moment.changes.hindered_by
+    if not uses.is_ready(reactor, option.chosen) or is_settled:
         return False
     after = _tried(table, option)
     if after is None or moment.stake is None or not _only_defends(action):
@@ -266,6 +269,9 @@ def _tried(table: D20Table, option: _Option) -> Stake | None:
 
 def _accepted(table: D20Table, offered: Sequence[_Option]) -> Iterator[_Option]:
     asked = [o for o in offered if _setting(table.current(o.moment.reactor), o.name) == ASK]
+    if len(asked) == 1 == len(offered) and _is_left_to_the_bot(table, asked[0]):
+        yield from _as_the_bot_would(table, asked[0])
+        return
     answers = iter(table.choose(*(_question(table, o) for o in asked)) if asked else ())
     if len(offered) == 1 and not asked:
         yield offered[0]
@@ -280,10 +286,40 @@ def _accepted(table: D20Table, offered: Sequence[_Option]) -> Iterator[_Option]:
         if answer in ("no", NEVER):
             continue
         if current and (answer or _is_wanted(table, current)) and _would_help(table, current):
-            yield current
+            yield _with_slot(table, current, int(answer) if answer and answer.isdecimal() else None)
         elif answer:
             said = f"does not use {name} after all, as things have changed."
             table.record(Remark(table.ref(reactor), said, ""))
+
+
+def _is_left_to_the_bot(table: D20Table, option: _Option) -> bool:
+    """A player who has set `ask` is asked, whoever plays the turn."""
+    is_set = option.name in table.current(option.moment.reactor).sheet.reactions
+    return not is_set and judgment.decides(table, option.moment)
+
+
+def _as_the_bot_would(table: D20Table, option: _Option) -> Iterator[_Option]:
+    moment = option.moment
+    if judgment.would_spend(table, moment, option.chosen.action):
+        levels = slot_choice.levels(table.current(moment.reactor), option.chosen)
+        yield _with_slot(table, option, levels[-1] if levels and moment.critical else None)
+
+
+def _with_slot(table: D20Table, option: _Option, level: int | None) -> _Option:
+    if level in slot_choice.levels(table.current(option.moment.reactor), option.chosen) and level:
+        return option._replace(chosen=slot_choice.at_level(option.chosen, level))
+    return option
+
+
+def _answers(reactor: D20Creature, chosen: Named) -> dict[str, str]:
+    """Offer each higher slot that would do more, in place of Always and Never if need be."""
+    lowest, *higher = slot_choice.levels(reactor, chosen) or [0]
+    if not higher:
+        return _ANSWERS
+    slots = {str(level): f"Level {level}" for level in higher[: _MOST_ANSWERS - 2]}
+    answers = {"yes": f"Level {lowest}", **slots}
+    answers |= {key: label for key, label in _ANSWERS.items() if key != "yes"}
+    return dict(list(answers.items())[:_MOST_ANSWERS])
 
 
 def _question(table: D20Table, option: _Option) -> Question:
@@ -306,7 +342,7 @@ def _question(table: D20Table, option: _Option) -> Question:
     return Question(
         asked=table.ref(reactor),
         text=f"{moment.text} Does {reactor.name} {what}?{cost}",
-        answers=_ANSWERS,
+        answers=_answers(reactor, option.chosen),
         default="yes" if saves_it else "no",
     )
 

@@ -1,0 +1,29 @@
+"""Which slot a triggered action spends, if it does more with a higher one."""
+
+from turnkeeper_rules.core.model.frozen import replace
+from turnkeeper_rules.games.d20.actions import library
+from turnkeeper_rules.games.d20.actions.library import Named
+from turnkeeper_rules.games.d20.actions.steps.prowess import Smite
+from turnkeeper_rules.games.d20.compendium import known
+from turnkeeper_rules.games.d20.sheet import D20Creature
+
+
+def levels(creature: D20Creature, chosen: Named) -> list[int]:
+    """List the slots that are left, up to the first beyond which it does no more."""
+    if not (smite := next((s for s in chosen.action.steps if isinstance(s, Smite)), None)):
+        return []
+    left = [level for level, count in library.slots_left(creature).items() if count]
+    lower = [level for level in left if level < smite.highest]
+    return left[: len(lower) + 1]
+
+
+def at_level(chosen: Named, level: int) -> Named:
+    steps = (replace(s, level=level) if isinstance(s, Smite) else s for s in chosen.action.steps)
+    action = replace(chosen.action, steps=tuple(steps), counter=known.slot_name(level))
+    return chosen._replace(action=action)
+
+
+def at_lowest(creature: D20Creature, chosen: Named) -> Named:
+    if not chosen.action.has(Smite):
+        return chosen
+    return at_level(chosen, min(levels(creature, chosen), default=1))
