@@ -164,7 +164,9 @@ class Tactics(ABC, Generic[SheetT, ItemT]):
         """Do whatever comes before any choice, such as standing up."""
         return
 
-    def allow_spending(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
+    def allow_spending(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
+    ) -> None:
         """Called at the start of a turn in which what is limited may be used."""
         return
 

@@ -99,6 +99,8 @@ _MOMENTS: dict[When, str] = {
     "a spell is cast": r"a spell is cast|(?:a foe|a creature|an enemy|someone) casts(?: a spell)?",
     "failing a save": r"failing a save|(?:i|you|it) fails? a save|a save fails",
     "hitting": r"hitting(?: someone)?|(?:i|you) hit|it hits",
+    "attacked": rf"{_I}attacked",
+    "an ally is attacked": r"an ally is attacked",
     "its turn starts": r"(?:its|my|your) turn starts",
     "its turn ends": r"(?:its|my|your) turn ends",
     "dropping": r"dropping(?: to 0(?: hp)?)?",

@@ -69,7 +69,7 @@ _ALTERS: dict[str, tuple[When, ...]] = {
     "subtracts": ("a foe hits",),
     "reduces by": ("hit", "taking damage", "a foe would fell an ally"),
     "halves": ("hit", "taking damage"),
-    "succeeds": ("failing a save",),
+    "succeeds": ("failing a save", "missing", "failing a check"),
     "rerolls": ("failing a save",),
     "counters": ("a spell is cast", "targeted by a spell"),
 }

@@ -28,6 +28,8 @@ When = Literal[
     "dropping",
     "it dies",
     "missing",
+    "attacked",
+    "an ally is attacked",
     "a foe hits",
     "a foe would fell an ally",
     "failing a check",

@@ -33,6 +33,7 @@ from .model import (
     PASSIVE,
     Action,
     Alter,
+    Clause,
     Damage,
     Give,
     Lasting,
@@ -62,7 +63,7 @@ def perform(
 ) -> AttackResult:
     """Check, pay for and run an action. Every refusal comes before the first die."""
     targets = [table.current(user)] if chosen.action.on_self and not targets else targets
-    _require_usable(table, table.current(user), chosen, targets, attack)
+    require_usable(table, table.current(user), chosen, targets, attack)
     timing.take_time(table, user, chosen)
     parts = parts_of(table, user, chosen, attack)
     if chosen.action.routines and not _is_allowed(table, user, targets[0], parts[0], attack):
@@ -142,7 +143,7 @@ def _count(action: Action, attack: Attack) -> int:
     return (action.heals and attack.amount) or 1
 
 
-def _require_usable(
+def require_usable(
     table: D20Table, user: D20Creature, chosen: Named, targets: Targets, attack: Attack
 ) -> None:
     name, action = chosen
@@ -154,7 +155,8 @@ def _require_usable(
     others = [target for target in targets if target.id != user.id]
     faults = {
         f"{name} is always at work, so it need not be used.": action.cost == PASSIVE,
-        f"The bot offers {name} when {action.trigger}. See /reactions show.": action.has(Alter),
+        f"The bot offers {name} when {action.trigger}. See /reactions show.": action.has(Alter)
+        or any(isinstance(step, Clause) and step.trigger for step in action.steps),
         f"{name} is a rule of the style 5e.": (is_standard or action.supply)
         and is_old_school(table),
         f"{name} is for {user.name} alone. Send it with no target.": (

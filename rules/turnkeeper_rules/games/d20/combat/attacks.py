@@ -1,6 +1,5 @@
 """The attack roll: what helps and hinders it, the AC that it must reach, and its verdict."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import turns

@@ -1,16 +1,18 @@
 """Rolling a d20: advantage, and whatever effects add."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from turnkeeper_rules.core.effects import modifiers
-from turnkeeper_rules.core.effects.borne import rolled
+from turnkeeper_rules.core.effects.borne import Bonus, rolled, total
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.dice.sums import Sum
 from turnkeeper_rules.games.d20.actions.steps.riders import RolledWith
 from turnkeeper_rules.games.d20.effects import bearing, facts
 from turnkeeper_rules.games.d20.effects.bearing import Borne
 from turnkeeper_rules.games.d20.effects.facts import Situation
+from turnkeeper_rules.games.d20.effects.vocabulary import LEAST_STRENGTH, LEAST_TEN
 from turnkeeper_rules.games.d20.events import D20Roll, Remark
 from turnkeeper_rules.games.d20.options import ADVANTAGE, STYLE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -26,6 +28,8 @@ class Edge(NamedTuple):
     disadvantages: tuple[str, ...] = ()
     added: tuple[tuple[str, Sum], ...] = ()
     fails: str | None = None
+    least_face: tuple[str, int] = ("", 0)
+    least_total: tuple[str, int] | None = None
 
     def with_modifiers(self, borne: Sequence[Borne], prefix: str = "") -> "Edge":
         def reasons(does: str) -> tuple[str, ...]:
@@ -61,7 +65,12 @@ def edge_in(now: Situation, extras: Extras, *subjects: str, kinds: Collection[st
     borne = bearing.applying(now, *subjects, kinds=kinds)
     tell_what_is_open(now, *subjects, kinds=kinds)
     bearing.use_up(now.table, now.me, borne)
-    return asked(extras).with_modifiers(borne)
+    edge = asked(extras).with_modifiers(borne)
+    if "checks" in subjects and (name := bearing.flagging(now, LEAST_TEN)):
+        edge = edge._replace(least_face=(name, 10))
+    if "checks" in subjects and "str" in kinds and (name := bearing.flagging(now, LEAST_STRENGTH)):
+        edge = edge._replace(least_total=(name, now.me.sheet.number("str") or 0))
+    return edge
 
 
 def tell_what_is_open(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> None:
@@ -89,6 +98,15 @@ def with_own_edge(edge: Edge, ours: Situation) -> Edge:
     return edge
 
 
+def _raised(edge: Edge, face: int, added: int) -> list[Bonus]:
+    """Return what brings a check up to the least that it can be."""
+    floors = [Bonus(edge.least_face[0], edge.least_face[1] - face)]
+    if edge.least_total:
+        floors.append(Bonus(edge.least_total[0], edge.least_total[1] - face - added))
+    best = max(floors, key=itemgetter(1))
+    return [best] if best.points > 0 else []
+
+
 def d20(
     table: D20Table,
     bonus: int,
@@ -113,4 +131,6 @@ def d20(
     effects = [rolled(table.dice, name, amount) for name, amount in edge.added]
     if low_is_good:
         effects = [effect._replace(points=-effect.points) for effect in effects]
+    else:
+        effects += _raised(edge, keep(faces), bonus + total(effects))
     return D20Roll(faces, keep(faces), bonus, tuple(effects), edge.advantages, edge.disadvantages)

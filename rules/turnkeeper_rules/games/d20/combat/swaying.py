@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from turnkeeper_rules.core.effects.borne import Bonus
 from turnkeeper_rules.games.d20.actions.model import When
 from turnkeeper_rules.games.d20.effects import moments
 from turnkeeper_rules.games.d20.effects.facts import Situation
@@ -23,10 +24,10 @@ def watchers(ours: Situation) -> Watchers:
 
 
 def attack(ours: Situation, attacked: Attacked, watching: Watchers) -> Attacked:
-    """Return an attack as reactions leave it. Nothing sways a natural 1 or a critical face."""
+    """Return an attack as reactions leave it. No bonus sways a natural 1 or a critical face."""
     for reactor, when in watching:
         is_miss = attacked.verdict == "miss"
-        if is_miss == (when == "missing") and not attacked.why.startswith("natural"):
+        if is_miss == (when == "missing") and (is_miss or not attacked.why.startswith("natural")):
             attacked = _swayed(ours, attacked, reactor, when)
     return attacked
 
@@ -44,7 +45,7 @@ def check(table: D20Table, creature: D20Creature, tested: Tested) -> Tested:
         is_secret=tested.dc_hidden,
     )
     moments.happen(table, moment)
-    if moment.changes.bonuses:
+    if moment.changes.bonuses or moment.changes.succeeds:
         changed = _with(roll, moment.changes)
         table.record(tested := replace(tested, roll=changed, passed=changed.total >= dc))
     return tested
@@ -57,7 +58,7 @@ def _swayed(ours: Situation, attacked: Attacked, reactor: D20Creature, when: Whe
         return attacked
 
     def hits(changes: Changes) -> bool:
-        return _with(roll, changes).total >= attacked.ac
+        return changes.succeeds or (roll.face > 1 and _with(roll, changes).total >= attacked.ac)
 
     moment = Moment(
         when=when,
@@ -70,6 +71,9 @@ def _swayed(ours: Situation, attacked: Attacked, reactor: D20Creature, when: Whe
     )
     if is_own or not attacker.hidden:
         moments.happen(table, moment)
+    if moment.changes.succeeds:
+        table.record(swayed := replace(attacked, roll=None, verdict="hit", why="instead"))
+        return swayed
     if not moment.changes.bonuses:
         return attacked
     swayed = replace(attacked, roll=_with(roll, moment.changes))
@@ -80,4 +84,6 @@ def _swayed(ours: Situation, attacked: Attacked, reactor: D20Creature, when: Whe
 
 
 def _with(roll: D20Roll, changes: Changes) -> D20Roll:
-    return replace(roll, effects=(*roll.effects, *changes.bonuses))
+    """A roll that simply succeeds counts as a 20."""
+    luck = [Bonus("luck", 20 - roll.face)] * changes.succeeds
+    return replace(roll, effects=(*roll.effects, *changes.bonuses, *luck))

@@ -29,6 +29,7 @@ from turnkeeper_rules.games.d20.actions.model import (
 from turnkeeper_rules.games.d20.actions.run import Run
 from turnkeeper_rules.games.d20.actions.steps.beings import HP, Become
 from turnkeeper_rules.games.d20.actions.steps.casting_time import Takes
+from turnkeeper_rules.games.d20.actions.steps.prowess import Strike
 from turnkeeper_rules.games.d20.effects import facts, wards
 from turnkeeper_rules.games.d20.effects.conditions import flags
 from turnkeeper_rules.games.d20.effects.facts import Situation
@@ -40,7 +41,7 @@ from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
 from turnkeeper_rules.games.d20.terms import CONCENTRATING, HOLDS, PRONE
 from turnkeeper_rules.refusal import Refused
 
-from . import conditions, economy, finishing, morale
+from . import conditions, economy, finishing, judgment, morale
 
 _FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "wall": 30, "radius": 5, "cube": 5, "emanation": 5}
 """Without a map, an area catches one creature for each so many feet of its size."""
@@ -49,7 +50,7 @@ _SPARE_BODY_TURNS = 1.5
 _MOST_LEVELS_RAISED = 2
 _EXTRA_ACTION = Gain("extra action")
 _ANIMAL_INTELLIGENCE = 3
-_BY_AN_ALLY = "ally next to target"
+_OPENINGS = "ally next to target", facts.ENGAGED
 
 
 class D20Tactics(Tactics[Sheet, Item]):
@@ -59,6 +60,7 @@ class D20Tactics(Tactics[Sheet, Item]):
     )
 
     finish_off = staticmethod(finishing.finish_off)
+    allow_spending = staticmethod(judgment.allow_spending)
 
     def traits(self, creature: D20Creature) -> Hashable:
         own = library.of(creature)
@@ -125,6 +127,8 @@ class D20Tactics(Tactics[Sheet, Item]):
             return False
         if _is_spare_body(action) and (creature.sheet.true_form or not _is_failing(creature)):
             return False
+        if not judgment.is_timely(table, creature, action):
+            return False
         if ploy.is_limited:
             needed = chosen, *(library.find(creature, part) for part in ploy.parts)
             if not all(uses.is_ready(creature, part) for part in needed):
@@ -147,9 +151,10 @@ class D20Tactics(Tactics[Sheet, Item]):
     def opening(
         self, table: D20Table, attacker: D20Creature, ploy: Ploy, target: D20Creature
     ) -> float:
-        if not library.of(attacker).mentions(_BY_AN_ALLY):
-            return 0
-        return facts.hold([f"if {_BY_AN_ALLY}"], Situation(table, attacker, target))
+        wanted = filter(library.of(attacker).mentions, _OPENINGS)
+        return any(
+            facts.hold([f"if {fact}"], Situation(table, attacker, target)) for fact in wanted
+        )
 
     def notices(self, creature: D20Creature, foe: D20Creature) -> bool:
         return not foe.has("hiding")
@@ -275,7 +280,8 @@ def _ploy(chosen: Named) -> Ploy:
         targets=action.most_targets
         or (max(1, area.feet // _FEET_FOR_EACH_TARGET[area.shape]) if area else 1),
         is_limited=not action.is_free,
-        goes_first=action.cost not in (ACTION, ONE_ATTACK, LEGENDARY) and not action.has(Deal),
+        goes_first=action.cost not in (ACTION, ONE_ATTACK, LEGENDARY)
+        and not action.has(Deal, Strike),
         pace=action.legendary,
         appeal=0.3 if name == UNARMED else 1,
         is_harmless=not (deals or clauses),

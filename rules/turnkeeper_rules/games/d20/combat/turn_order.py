@@ -10,7 +10,16 @@ from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.tactics.turn import act_between_turns
 from turnkeeper_rules.games.d20.actions import library, uses
 from turnkeeper_rules.games.d20.actions.model import ACTION, LEGENDARY, When
-from turnkeeper_rules.games.d20.effects import lasting, minds, moments, noting, second_turns, summons, swallowing, zones
+from turnkeeper_rules.games.d20.effects import (
+    lasting,
+    minds,
+    moments,
+    noting,
+    second_turns,
+    summons,
+    swallowing,
+    zones,
+)
 from turnkeeper_rules.games.d20.effects.moments import Moment
 from turnkeeper_rules.games.d20.events import InitiativeRolled, Remark, SideRolled
 from turnkeeper_rules.games.d20.options import INITIATIVE, is_old_school

@@ -1,6 +1,7 @@
 """Finding the modifiers that apply to a creature now, from its conditions and passive actions."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import conditions
@@ -11,7 +12,7 @@ from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.options import STYLE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 
-from . import facts, nearby
+from . import facts, nearby, wielding
 from .conditions import modifiers_of
 from .facts import Situation
 
@@ -28,7 +29,9 @@ class Borne(NamedTuple):
     modifier: Modifier
 
 
-def every(creature: D20Creature, style: str = "", shared: Iterable[Condition] = ()) -> Iterator[Borne]:
+def every(
+    creature: D20Creature, style: str = "", shared: Iterable[Condition] = ()
+) -> Iterator[Borne]:
     for condition in (*creature.conditions, *library.passives(creature), *shared):
         for modifier in modifiers_of(condition.name, condition.effect, style):
             yield Borne(condition, modifier)
@@ -91,4 +94,11 @@ def use_up(table: D20Table, creature: D20Creature, applied: Iterable[Borne]) -> 
 def speed(creature: D20Creature) -> int:
     distinct = {(condition.name, modifier) for condition, modifier in every(creature)}
     usual = int(creature.sheet.stats.get("speed", USUAL_SPEED))
-    return speed_with((modifier for _, modifier in distinct), usual)
+    return speed_with((_as_dressed(creature, modifier) for _, modifier in distinct), usual)
+
+
+def _as_dressed(creature: D20Creature, modifier: Modifier) -> Modifier:
+    """Drop the facts about armor that hold. Speed is found with no table, so no others can."""
+    if modifier.to == "speed" and modifier.facts and wielding.is_so(creature, modifier.facts):
+        return replace(modifier, facts=())
+    return modifier

@@ -44,7 +44,6 @@ _RATINGS = ("0", "1/8", "1/4", "1/2", *map(str, range(1, 31)))
 _TARGET_HAS = "target has feature "
 ENGAGED, HAS_ATTACKED, HIT_BY_THEM = "target is engaged", "it has attacked", "just hit by them"
 HIT, MISS, HARMLESS_HIT = "a hit", "a miss", "a harmless hit"
-TRAINED, UNTRAINED = "trained", "untrained"
 
 
 class Situation(NamedTuple):
@@ -325,7 +324,7 @@ _FAMILIES = "against poisoned", "it is prone", "target is prone", "target is gra
 _LISTED = *_FACTS, *_FAMILIES, "under level 7", "holding 2 others", "using Bite", "finesse"
 """What a refusal offers: one example of each family that follows."""
 _FACTS |= {
-    **{name: partial(_is_against, name) for name in (HIT, MISS, HARMLESS_HIT, TRAINED, UNTRAINED)},
+    **{name: partial(_is_against, name) for name in (HIT, MISS, HARMLESS_HIT)},
     HIT_BY_THEM: lambda now: (
         now.other and now.other.name in lately.in_this_turn(now.table, now.me, lately.HIT_BY)
     ),

@@ -36,11 +36,11 @@ TWO_FIRST_TURNS = "two first turns"
 CRITICAL_DICE = {f"{n} more critical {'dice' if n > 1 else 'die'}": n for n in range(1, 6)}
 LOW_DAMAGE_AGAIN = "rerolls low damage"
 NO_ADVANTAGE, FIGHTS_UNSEEN = "denies advantage", "fights the unseen"
-LEAST_FACES = {"checks roll at least 10": 10, "checks roll 20": 20}
+LEAST_TEN = "checks roll at least 10"
 LEAST_STRENGTH = "str checks reach the score"
 HARMLESS_FLAGS = (
     *(ENDS_WHEN_IDLE, NEVER_IDLE, ENDS_ON_FALLING, ENDS_ON_LETTING_GO, TWO_FIRST_TURNS),
-    *(*CRITICAL_DICE, LOW_DAMAGE_AGAIN, NO_ADVANTAGE, FIGHTS_UNSEEN, *LEAST_FACES, LEAST_STRENGTH),
+    *(*CRITICAL_DICE, LOW_DAMAGE_AGAIN, NO_ADVANTAGE, FIGHTS_UNSEEN, LEAST_TEN, LEAST_STRENGTH),
     *(*SPELL_PROOF, *(f"splits on {kind}" for kind in DAMAGE_TYPES)),
     *("fullest healing", "fades with rest"),
     *("never misses", "triple criticals", "sees in darkness", "needs magic", "echolocates"),

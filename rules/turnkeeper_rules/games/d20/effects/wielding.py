@@ -27,3 +27,12 @@ def is_with(trait: str, action: Action | None) -> bool:
 def wears(creature: D20Creature, kinds: tuple[str, ...]) -> bool:
     is_itself = creature.sheet.true_form is None
     return is_itself and any(item.equipped and item.kind in kinds for item in creature.items)
+
+
+def is_so(creature: D20Creature, facts: tuple[str, ...]) -> bool:
+    """Check that clauses such as `unless armored or shield` are only about armor, and hold."""
+    clauses = [(word, rest.split(" or ")) for word, _, rest in (f.partition(" ") for f in facts)]
+    return all(
+        {*names} <= WORN.keys() and any(wears(creature, WORN[n]) for n in names) == (word == "if")
+        for word, names in clauses
+    )

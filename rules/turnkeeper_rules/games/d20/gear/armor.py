@@ -33,6 +33,7 @@ def ac(stats: Stats, grants: Grants, items: Sequence[Item]) -> int:
     ways = ("unarmored_ac",) if shield else ("unarmored_ac", "unshielded_ac")
     bare = max(grants.number(way, 10 + dex) for way in ways)
     body = max((ac_of(ware, dex) for ware in wearing if ware.kind != SHIELD), default=bare)
+    body += grants.number("armored_ac") * any(ware.kind != SHIELD for ware in wearing)
     return max(1, grants.number("ac", body + shield))
 
 

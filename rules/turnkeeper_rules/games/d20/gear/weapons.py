@@ -118,6 +118,9 @@ class Wielder:
         materials = {material for part in parts for material in part.materials}
         materials |= {MAGICAL} if bonus or weapon.base else set()
         to_hit = modifier + bonus + self.figures["prof"] * self.is_trained(weapon)
+        to_hit += self.grants.number("ranged_attack") * is_ranged
+        if {_MELEE, "one-handed", "alone"} <= {*traits}:
+            bonus += self.grants.number("one_weapon_damage")
         if OFF_HAND in how and not self.grants.number("off_hand_modifier"):
             modifier = min(0, modifier)
         clauses = (

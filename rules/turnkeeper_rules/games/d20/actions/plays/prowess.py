@@ -50,7 +50,12 @@ def _weapon(run: Run, kind: str, target: D20Creature) -> Named:
             "unarmed": wielding.is_with("unarmed", action),
         }
         is_weapon = action.bonus and action.level is None and not action.missiles
-        if is_weapon and fits.get(kind, True) and (feet or 0) <= (action.farthest or 0):
+        if (
+            is_weapon
+            and fits.get(kind, True)
+            and (feet or 0) <= (action.farthest or 0)
+            and uses.is_ready(user, Named(name, action))
+        ):
             return Named(name, action)
     raise Refused(f"{user.name} has no {kind} attack that reaches {target.name}.")
 
@@ -75,12 +80,6 @@ def _smite(run: Run, step: steps.Smite, targets: Targets) -> None:
 def _hinder(run: Run, step: steps.Hinder, targets: Targets) -> None:
     moment = _moment(run)
     moment.changes = replace(moment.changes, hindered_by=run.chosen.name.lower())
-
-
-@plays(steps.HitAnyway)
-def _hit_anyway(run: Run, step: steps.HitAnyway, targets: Targets) -> None:
-    moment = _moment(run)
-    moment.changes = replace(moment.changes, succeeds=True)
 
 
 @plays(steps.Redirect)
@@ -128,13 +127,6 @@ def _act_as(run: Run, step: steps.ActAs, targets: Targets) -> None:
     economy.mark(table, run.user, other.action.cost)
     Run(table, run.user, other).play(other.action.steps, [run.user])
     uses.spend(table, run.user, other)
-
-
-@plays(steps.Replenish)
-def _replenish(run: Run, step: steps.Replenish, targets: Targets) -> None:
-    if uses.left(run.user, step.counter):
-        raise Refused(f"{run.user.name} still has some {step.counter}.")
-    uses.change(run.table, run.user, step.counter, step.count)
 
 
 def _moment(run: Run) -> Moment:

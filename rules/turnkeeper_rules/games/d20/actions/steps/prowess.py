@@ -73,15 +73,6 @@ class Hinder(Clause):
 
 
 @dataclass(frozen=True)
-class HitAnyway(Clause):
-    pattern = r"hits anyway\b"
-    trigger = "missing"
-
-    def __str__(self) -> str:
-        return "hits anyway"
-
-
-@dataclass(frozen=True)
 class Redirect(Clause):
     """Have the attacker make the same attack on one of its own allies."""
 
@@ -155,17 +146,3 @@ class ActAs(Clause):
 
     def __str__(self) -> str:
         return f"goes into {self.name}"
-
-
-@dataclass(frozen=True)
-class Replenish(Clause):
-    pattern = rf"if out, gets back ([1-9][0-9]?) {_NAME}"
-    count: int
-    counter: str
-
-    @classmethod
-    def read(cls, found: re.Match[str]) -> Self:
-        return cls(int(found[1]), found[2])
-
-    def __str__(self) -> str:
-        return f"if out, gets back {self.count} {self.counter}"
