@@ -30,6 +30,13 @@ NEEDS_MORE = {
     **dict.fromkeys(("Resurrection", "True Resurrection"), "is alive"),
     **dict.fromkeys(("Arcane Recovery", "Natural Recovery"), "has spent no slot"),
     "Eldritch Master": "Pact Slots 5",
+    **dict.fromkeys(("Martial Arts", "Flurry of Blows"), "if it has attacked"),
+    **dict.fromkeys(("Open Hand Technique", "Horde Breaker"), "if it has attacked"),
+    **dict.fromkeys(("Intimidating Presence", "Quivering Palm"), "if target bears its"),
+    "Frenzy": "if it bears raging",
+    "Grappler": "grappled by it",
+    "Lay on Hands": "Say how much",
+    "Volley": "no ranged attack",
     "Font of Magic": "so no",
     "Create Undead": "needs a higher slot",
 }

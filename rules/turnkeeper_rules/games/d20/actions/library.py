@@ -261,6 +261,8 @@ def find(creature: D20Creature, typed: str) -> Named:
         return chosen
     if not same_as(typed, own) and (name := same_as(typed, noted(creature))):
         return Named(name, noted(creature)[name])
+    if not same_as(typed, own) and (name := same_as(typed, standard())):
+        return Named(name, standard()[name])  # Or `Hide` would start `Hide in Plain Sight`.
     if fold(typed) == UNARMED and len(matches(typed, own)) != 1:
         return UNARMED_STRIKE
     if not matches(typed, own) and not same_as(typed, own):

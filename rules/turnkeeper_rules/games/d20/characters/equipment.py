@@ -33,7 +33,7 @@ def outfit(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
         if more := grants.number(stat):
             found[stat] = figures[figure] = figures[figure] + more
     actions = Wielder(figures, grants, items).actions(named(stats, ACTION))
-    own = {cls.key for cls, _ in classes.levels_in(stats[CLASS])}
+    own = {cls.key for cls, _ in classes.levels_in(stats[CLASS])} | {*grants.names("scrolls")}
     for ware in catalog.in_use(items).values():
         if ware.kind == catalog.CONSUMABLE or not powers.can_read(ware, own):
             continue

@@ -224,6 +224,7 @@ def _damage_moment(target: D20Creature, blow: Blow, damage: int) -> Moment:
         when="taking damage",
         reactor=target,
         other=dealer,
+        action=blow.source.action,
         text=text,
         damage=damage,
         critical=blow.critical,

@@ -9,7 +9,7 @@ from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.actions import choosing, library
 from turnkeeper_rules.games.d20.actions.model import BONUS_ACTION, Action, Give
 from turnkeeper_rules.games.d20.actions.steps.prowess import Strike
-from turnkeeper_rules.games.d20.effects import bearing, facts, lately
+from turnkeeper_rules.games.d20.effects import bearing, facts
 from turnkeeper_rules.games.d20.effects.conditions import flags
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Moment
@@ -44,8 +44,7 @@ def _is_worth_it(table: D20Table, creature: D20Creature, action: Action, gift: G
     if gift.condition == DODGING and action.cost == BONUS_ACTION:
         return is_in_danger
     if gift.effect and flags(Condition(gift.condition, effect=gift.effect), ENDS_WHEN_IDLE):
-        is_busy = lately.FOUGHT in creature.sheet.lately or _can_close(table, creature)
-        return is_busy and not creature.has(CONCENTRATING)
+        return _can_close(table, creature) and not creature.has(CONCENTRATING)
     return True
 
 

@@ -47,6 +47,8 @@ def applying(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> lis
         condition, modifier = borne
         if modifier.to not in subjects or (kinds and modifier.kind not in ("", *kinds)):
             continue
+        if condition in nearby.lapsed(now.table, now.me) and condition not in shared:
+            continue
         if condition.name in _SUSPENDED and _is_suspended(now, condition, subjects):
             continue
         giver = condition.cause.giver if condition.cause else None

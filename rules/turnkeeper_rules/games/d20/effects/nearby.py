@@ -40,6 +40,11 @@ def shared_with(table: D20Table, creature: D20Creature) -> tuple[Condition, ...]
     )
 
 
+def lapsed(table: D20Table, creature: D20Creature) -> list[Condition]:
+    """Return its own auras, if it is down."""
+    return [c for _, c in _auras(library.of(creature))] if table.rules.is_down(creature) else []
+
+
 def _hangs_back(creature: D20Creature) -> bool:
     usual = choosing.parts(creature, choosing.chosen(creature, None), None)[0]
     return usual.action.is_ranged(None)

@@ -123,10 +123,8 @@ def _act_as(run: Run, step: steps.ActAs, targets: Targets) -> None:
     if other.action.has(steps.ActAs) or not other.action.is_chosen:
         raise Refused(f"{run.chosen.name} cannot go into {other.name}.")
     using.require_usable(table, run.user, other, [run.user], run.attack)
-    uses.require(run.user, other)
     economy.mark(table, run.user, other.action.cost)
     Run(table, run.user, other).play(other.action.steps, [run.user])
-    uses.spend(table, run.user, other)
 
 
 def _moment(run: Run) -> Moment:

@@ -135,7 +135,7 @@ class Radiate(Clause):
 
 @dataclass(frozen=True)
 class ActAs(Clause):
-    """Pay for and use another of the user's actions, on the user."""
+    """Use another of the user's actions on the user, for its part of a turn but no uses."""
 
     pattern = rf"goes into {_NAME}"
     name: str
