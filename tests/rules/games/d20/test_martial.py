@@ -324,7 +324,7 @@ def test_a_pin_restrains_both_until_the_grapple_ends():
         ("fighter 5", None, {"Action Surge": 1}),
         ("fighter 1", 2, {"Second Wind": 1}),
         ("monk 5", None, {"Ki": 2}),
-        ("paladin 2; without: Bless, Shield of Faith, Command", None, {"Slots 1": 1}),
+        ("paladin 2; without: defaults", None, {"Slots 1": 1}),
     ],
 )
 def test_the_bot_spends_only_if_it_may(hero, hp, spent):
