@@ -128,7 +128,8 @@ def after_move(table: D20Table, creature: D20Creature) -> None:
 
 def leave_fight(table: D20Table, creature: D20Creature) -> None:
     table.set_sheet(
-        creature, replace(creature.sheet, initiative=None, morale_held=0, is_resting=False, lately=())
+        creature,
+        replace(creature.sheet, initiative=None, morale_held=0, is_resting=False, lately=()),
     )
     summons.leave_fight(table, creature)
     lasting.leave_fight(table, creature)
