@@ -232,6 +232,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Check for an action that is aimed at a square even if it has no area."""
         return False
 
+    def is_sure_footed(self, creature: Creature[SheetT, ItemT]) -> bool:
+        """Check for one whom a map's own rough ground does not slow."""
+        return False
+
     def is_absent(self, creature: Creature[SheetT, ItemT]) -> bool:
         """Check for one who keeps a square on the map, and yet is in nobody's way."""
         return False

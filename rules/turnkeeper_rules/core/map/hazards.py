@@ -34,6 +34,7 @@ class Hazards:
     threats: Mapping[str, tuple[Block, int]]
     """Each foe's squares and feet of reach, by id."""
     zones: Sequence[tuple[Placed, Mask]]
+    is_sure_footed: bool = False
 
     @classmethod
     def actual(cls, table: AnyTable, mover: AnyCreature, *, provokes: bool = True) -> Self:
@@ -45,13 +46,14 @@ class Hazards:
         }
         terrain, size = positions.require_map(table).terrain, table.board.tokens[mover.id].size
         lying = [(area, mask) for area, mask in zones.on_map(table) if not is_aura_of(area, mover)]
-        return cls(terrain, size, threats, lying)
+        return cls(terrain, size, threats, lying, table.rules.is_sure_footed(mover))
 
     @cached_property
     def ground(self) -> Terrain:
         """The terrain, with rough ground wherever a zone is rough, and walls for solid ones."""
         rough = [mask for area, mask in self.zones if area.zone.rough]
-        ground = paths.roughened(self.terrain, rough) if rough else self.terrain
+        ground = paths.smoothed(self.terrain) if self.is_sure_footed else self.terrain
+        ground = paths.roughened(ground, rough) if rough else ground
         return zones.walled(ground, self.zones)
 
     def along(self, path: Path) -> Iterator[Meeting]:

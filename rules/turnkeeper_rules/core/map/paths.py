@@ -114,6 +114,11 @@ def feet_of_step(terrain: Terrain, size: int, start: Square, end: Square) -> int
     return SQUARE_FEET * int(_cost_of_step(terrain, size, start, end))
 
 
+def smoothed(terrain: Terrain) -> Terrain:
+    rows = tuple(row.replace(Ground.ROUGH, Ground.FLOOR) for row in terrain.rows)
+    return replace(terrain, rows=rows)
+
+
 def roughened(terrain: Terrain, masks: Sequence[Mask]) -> Terrain:
     """Return a terrain with rough ground on these squares, apart from any that are solid."""
     rough = reduce(or_, masks) & ~filled_with(terrain, SOLID)

@@ -71,7 +71,8 @@ class Survey:
             for area, mask in zones.known(table, self._mind)
             if not (is_hidden_foe(area.owner) or is_aura_of(area, mover))
         ]
-        return Hazards(self.terrain, self.token.size, threats, known)
+        is_sure_footed = table.rules.is_sure_footed(mover)
+        return Hazards(self.terrain, self.token.size, threats, known, is_sure_footed)
 
     def path_to(self, end: Square) -> Path:
         """Return a cheapest path: one that provokes least, and then enters the fewest zones."""

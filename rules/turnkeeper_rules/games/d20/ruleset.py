@@ -17,6 +17,7 @@ from turnkeeper_rules.refusal import Refused
 from . import deeds, display, editing, events, help, terms
 from .actions import choosing, library, offering, plays, using  # noqa: F401 - `plays` registers.
 from .actions.model import LEGENDARY, Action
+from .actions.steps.boons import Stride
 from .characters import events as character_events
 from .characters import experience, introduction, starting_out, summary
 from .combat import (
@@ -156,6 +157,9 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     def action_named(self, creature: D20Creature, name: str) -> Action | None:
         actions = library.actions(creature)
         return actions.get(library.same_as(name, actions) or name)
+
+    def is_sure_footed(self, creature: D20Creature) -> bool:
+        return bool(library.of(creature).passive(Stride))
 
     def acts_between_turns(self, table: D20Table, creature: D20Creature) -> bool:
         return bool(economy.legendary_left(table, creature))

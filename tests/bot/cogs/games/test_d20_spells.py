@@ -76,6 +76,18 @@ async def test_a_sorcerer_is_told_of_its_limits_and_casts_with_metamagic(server)
     assert [await hp(server, "Orc 1"), await hp(server, "Orc 2")] == [93, 91]
 
 
+async def test_a_bard_rescues_a_check_and_is_asked_about_a_hit(server):
+    await server.gm("campaign start", ruleset="d20")
+    await server.ann("character create", name="Ada", stats="bard 14, ac 14, str 10")
+    checked = await server.ann("check", ability="str", difficulty=15, faces=[10, 3])
+    assert "(Peerless Skill) = 15 against 15" in checked
+    await fight(server)
+    before = await hp(server, "Ada")
+    asked = await server.gm("attack", target="Ada", **{"as": "Orc 1"}, faces=[11])
+    await server.ann.click(asked, "Yes", faces=[2])
+    assert await hp(server, "Ada") == before
+
+
 async def test_a_spell_at_a_square_with_a_higher_slot(server, ada):
     await fight(server, ("A1", "M5", "N5"))
     await ada("cast", spell="fireb", target="M6", level=4, faces=[1] * 11)

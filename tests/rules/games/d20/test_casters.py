@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.mapped_table import MappedTable
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, turns
@@ -218,6 +219,15 @@ def test_a_beast_must_save_to_attack_a_great_druid():
     game = party("druid 14", foe=f"type beast, {OGRE}")
     assert "shies away" in use(game, "Club", "Ada", by="Ogre", faces=[5])
     assert "shies away" not in use(game, "Club", "Ada", by="Orc")
+
+
+def test_rough_ground_does_not_slow_a_strider():
+    game = MappedTable("." + ":" * 8, "d20")
+    game.put("Ada", "A1", stats="hp 9, ac 10; action Stride: passive, strides over rough ground")
+    game.put_foe("Orc", "I1")
+    game.start("Ada")
+    game.move("Ada", "E1")
+    assert turns.feet_moved(game.table, game["Ada"]) == 20
 
 
 # Sorcerer

@@ -358,6 +358,8 @@ def _setting(creature: D20Creature, name: str) -> str:
         with suppress(Refused):  # An imported sheet may hold anything.
             return _read_setting(setting)
     action = library.actions(creature).get(name)
+    if action and action.trigger == "failing a check":  # /check cannot stop to ask.
+        return AUTO
     return AUTO if action is None or action.is_free or creature.is_monster else ASK
 
 

@@ -71,3 +71,14 @@ class Daunt(Clause):
 
     def __str__(self) -> str:
         return f"daunts at DC {self.dc} {self.fact}"
+
+
+@dataclass(frozen=True)
+class Stride(Clause):
+    """A map's own rough ground costs no more than floor. That of a zone still does."""
+
+    pattern = r"strides over rough ground\b"
+    is_passive = True
+
+    def __str__(self) -> str:
+        return "strides over rough ground"
