@@ -38,14 +38,22 @@ def use(
     table.accept_options("use", **extras)
     group = groups.actors(context, options.as_)
     user, usable = group[0], context.rules.usable(table, group[0])
+    typed, choice = _without_choice(typed, names(table, user))
     name = _meant(table, user, typed) if usable else typed
-    attack = Attack(weapon=name, amount=amount, extras=extras)
+    attack = Attack(weapon=name + choice, amount=amount, extras=extras)
     if name not in usable:
         if target is not None:
             raise Refused("An item takes no “target”. Send it without one, or use /item give.")
         items.handle(context, verbs.use, name, amount, options)
     else:
         use_action(context, group, target, attack, options)
+
+
+def _without_choice(typed: str, known: list[str]) -> tuple[str, str]:
+    """Split `Wild Shape (Wolf)`, unless the brackets are part of a name."""
+    name, bracket, rest = typed.strip().partition(" (")
+    is_choice = rest.endswith(")") and fold(name) in map(fold, known) and not matches(typed, known)
+    return (name, bracket + rest) if is_choice else (typed, "")
 
 
 def _meant(table: AnyTable, user: AnyCreature, typed: str) -> str:

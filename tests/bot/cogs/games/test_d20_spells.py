@@ -80,12 +80,22 @@ async def test_a_bard_rescues_a_check_and_is_asked_about_a_hit(server):
     await server.gm("campaign start", ruleset="d20")
     await server.ann("character create", name="Ada", stats="bard 14, ac 14, str 10")
     checked = await server.ann("check", ability="str", difficulty=15, faces=[10, 3])
-    assert "(Peerless Skill) = 15 against 15" in checked
+    assert "(Peerless Skill, 1d10) = 15 against 15" in checked
     await fight(server)
     before = await hp(server, "Ada")
     asked = await server.gm("attack", target="Ada", **{"as": "Orc 1"}, faces=[11])
     await server.ann.click(asked, "Yes", faces=[2])
     assert await hp(server, "Ada") == before
+
+
+async def test_a_druid_names_a_shape_and_leaves_it(server):
+    await server.gm("campaign start", ruleset="d20")
+    await server.ann("character create", name="Ada", stats="druid 4, hp 30")
+    await server.ann.refused("use", "and not Owl", name="Wild Shape (Owl)")
+    await server.ann("use", name="wild shape (crocodile)")
+    assert await hp(server, "Ada") == 19
+    await server.ann("use", name="Revert")
+    assert await hp(server, "Ada") == 30
 
 
 async def test_a_spell_at_a_square_with_a_higher_slot(server, ada):
