@@ -322,7 +322,8 @@ def test_a_pin_restrains_both_until_the_grapple_ends():
     [
         ("barbarian 5", None, {"Rages": 1}),
         ("fighter 5", None, {"Action Surge": 1}),
-        ("fighter 1", 2, {"Second Wind": 1}),
+        ("fighter 1", 6, {"Second Wind": 1}),
+        ("fighter 1", 7, {}),
         ("monk 5", None, {"Ki": 2}),
         ("paladin 2; without: defaults", None, {"Slots 1": 1}),
     ],

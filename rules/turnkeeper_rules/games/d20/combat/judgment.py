@@ -27,8 +27,16 @@ _IN_DANGER = 3
 def is_timely(table: D20Table, creature: D20Creature, action: Action) -> bool:
     if action.has(Strike) and not _has_a_target(table, creature, action):
         return False
+    if is_a_breather(action):
+        return creature.sheet.hp * 2 <= creature.sheet.max_hp
     gifts = (step for step in action.every_step if isinstance(step, Give))
     return all(_is_worth_it(table, creature, action, gift) for gift in gifts)
+
+
+def is_a_breather(action: Action) -> bool:
+    """Check for quick healing that a short rest gives back, which need not wait for the worst."""
+    is_quick = action.on_self and action.heals and action.cost == BONUS_ACTION
+    return bool(is_quick and action.limit and action.limit.rest == "short")
 
 
 def _has_a_target(table: D20Table, creature: D20Creature, action: Action) -> bool:

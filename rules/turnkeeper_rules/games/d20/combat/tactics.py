@@ -285,7 +285,9 @@ def _ploy(chosen: Named) -> Ploy:
         pace=action.legendary,
         appeal=0.3 if name == UNARMED else 1,
         is_harmless=not (deals or clauses),
-        worth=worth or float(is_extra) or _SPARE_BODY_TURNS * _is_spare_body(action),
+        worth=worth
+        or float(is_extra or judgment.is_a_breather(action))
+        or _SPARE_BODY_TURNS * _is_spare_body(action),
     )
 
 
