@@ -126,13 +126,21 @@ def test_defaults_are_swapped_one_for_one():
 
 
 @pytest.mark.parametrize("key", classes.every())
-def test_levels_one_by_one_lead_to_the_same_sheet_as_typing_the_last(key):
+def test_levels_one_by_one_lose_no_spell_and_lead_to_the_numbers_of_typing_the_last(key):
     hero = Hero(f"{key} 1")
     hero.table.controller = Controller.GM
     for _ in range(7):
+        spells = {*names_in(hero.stats, "spells")}
         hero.level()
+        assert spells <= {*names_in(hero.stats, "spells")}
     typed = building.derive(RULESET.stats.parse(f"{key} 8")).stats
-    assert {**hero.stats, "max_hp": hero["Ada"].sheet.hp, "improved": ""} == {
-        **typed,
-        "improved": "",
-    }
+    unlike = {"improved": "", "spells": ""}
+    assert {**hero.stats, "max_hp": hero["Ada"].sheet.hp, **unlike} == {**typed, **unlike}
+
+
+def test_what_another_choice_holds_is_not_offered():
+    hero = Hero("bard 1, half-elf")
+    choices = building.derive(hero["Ada"].sheet.given).choices
+    first, second = (picked for picked in choices if picked.choice.picks == "skills")
+    with pytest.raises(Refused, match="option of"):
+        hero.swap(first.name, first.names[:1], second.names[:1])

@@ -26,6 +26,7 @@ def gain_level(table: D20Table, creature: D20Creature, typed: str | None) -> Non
     text = _next_classes(table, creature, typed)
     earlier = {picked.name: picked for picked in building.derive(before).choices}
     editing.set_stats(table, creature, {CLASS: text, **_suggested_scores(before, text, earlier)})
+    _keep_spells(table, table.current(creature), earlier)
     sheet = table.current(creature).sheet
     openings = tuple(_openings(sheet.given or {}, earlier))
     gains = tuple(_gains(creature.sheet, sheet, {n for o in openings for n in o.suggested}))
@@ -71,6 +72,18 @@ def _suggested_scores(before: Stats, text: str, earlier: Mapping[str, Picked]) -
     return {}
 
 
+def _keep_spells(table: D20Table, creature: D20Creature, earlier: dict[str, Picked]) -> None:
+    """Make answers of default spells that those of a higher level would push out."""
+    for picked in building.derive(creature.sheet.given or {}).choices:
+        if picked.choice.picks == "spells" and (was := earlier.get(picked.name)):
+            old = [name for name in was.names if name in picked.options]
+            if {*old} - {*picked.names}:
+                creature = table.current(creature)
+                answer = building.answer(creature.sheet.given or {}, picked.name, old)
+                editing.set_stats(table, creature, answer)
+                earlier[picked.name] = was._replace(given=old, defaults=())
+
+
 def _openings(given: Stats, earlier: Mapping[str, Picked]) -> Iterator[Opening]:
     for picked in building.derive(given).choices:
         was = earlier.get(picked.name)
@@ -88,5 +101,3 @@ def _gains(old: Sheet, new: Sheet, chosen: set[str]) -> Iterator[str]:
     for stat in ("features", "spells"):
         had = {*names_in(old.stats, stat), *chosen}
         yield from (name for name in names_in(new.stats, stat) if name not in had)
-    has = names_in(new.stats, "spells")
-    yield from (f"no more {name}" for name in names_in(old.stats, "spells") if name not in has)

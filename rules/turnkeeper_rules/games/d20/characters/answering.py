@@ -59,7 +59,9 @@ def others(given: Stats, picked: Picked) -> list[str]:
     if picked.choice.picks == "scores":
         feats = (name for name in picked.choice.feats if name not in feats_of(given, picked))
         return [*picked.options, *(name for name in feats if entries.find("feature", name))]
-    names = [name for name in picked.options if name not in picked.names]
+    alike = (p for p in building.derive(given).choices if p.choice.picks == picked.choice.picks)
+    taken = {name for other in alike for name in other.names}
+    names = [name for name in picked.options if name not in taken]
     if picked.choice.picks == "spells":
         names.sort(key=lambda name: -(entries.every("spell")[name].level or 0))
     return names
@@ -89,7 +91,8 @@ def fill(
             raise Refused("A feat takes the place of both points. Pick it alone.")
         changes = _scores(given, picked, [*earlier, *feats, *names])
     else:
-        if gone := [name for name in names if name not in picked.options or name in earlier]:
+        offered = {*others(given, picked), *picked.names} - {*earlier}
+        if gone := [name for name in names if name not in offered]:
             raise Refused(f"{gone[0]} is no longer on offer. See /character choices.")
         changes = _names(given, picked, [*earlier, *names])
     editing.set_stats(table, creature, changes)
