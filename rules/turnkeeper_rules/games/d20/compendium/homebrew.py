@@ -20,6 +20,7 @@ _LABELS = ("level", "school", "classes", "ritual", "by hand", "does", "counter",
 _LABEL = r"(?:level|school|classes|ritual|by hand|note|(?:does|counter)(?: [^:;\n]{1,40})?):"
 _NEXT = re.compile(rf"; ?(?={_LABEL})", re.I)
 """A command's option has no line breaks."""
+_CHANGES_STATS = "Under its own name, it also changes the stats that a class derives."
 _CASTERS = [
     numbers.of({"level": level, "int": score}) for level, score in ((1, 16), (10, 18), (20, 20))
 ]
@@ -67,7 +68,7 @@ def write(entry: Entry) -> str:
         "ritual": "yes" * entry.ritual,
         **{f"does {way}".strip(): text or "self" for way, text in ways.items()},
         **{f"counter {name}": text for name, text in entry.counters.items()},
-        "note": entry.note,
+        "note": entry.note or _CHANGES_STATS * bool(entry.stats),
         "by hand": "yes" * entry.by_hand,
     }
     return "\n".join(f"{label}: {' '.join(text.split())}" for label, text in values.items() if text)
