@@ -32,6 +32,12 @@ _NOT_A_FEATURE = re.compile(
     re.I,
 )
 """The source lists these as features. Here they are choices, slots or subclasses."""
+CORRECTED = {
+    ("sorcerer-16", "metamagic"): "the feature's own text gives the fourth at level 17",
+    ("warlock-4", "invocations"): "the third comes at level 5",
+    ("warlock-6", "invocations"): "the fourth comes at level 7",
+}
+"""Where the database's figure is not that of the SRD's table."""
 
 
 def of_level(row: Row, cls: Row) -> Iterator[Comparison]:
@@ -129,8 +135,9 @@ def main(path: str) -> int:
     ]
     for who, what, theirs, ours in wrong:
         print(f"{who}: {what} is {ours}, and the source has {theirs}")
+        print(f"    {CORRECTED.get((who, what), 'unexplained')}")
     print(f"{sum(map(len, compared.values()))} figures compared, {len(wrong)} differ.")
-    return bool(wrong)
+    return any((who, what) not in CORRECTED for who, what, *_ in wrong)
 
 
 if __name__ == "__main__":

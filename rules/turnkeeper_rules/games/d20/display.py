@@ -66,7 +66,7 @@ def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
     quiet = [
         source
         for source in own.features
-        if all(own.actions[name].cost == PASSIVE for name in source.entry.does)
+        if all(own.actions[n].cost == PASSIVE for n in source.entry.does if n in own.actions)
         if creature.sheet.given is not None or not source.entry.does
     ]
     if quiet:

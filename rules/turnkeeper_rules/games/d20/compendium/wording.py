@@ -16,6 +16,7 @@ from turnkeeper_rules.games.d20.actions.notation import (
 )
 from turnkeeper_rules.games.d20.actions.steps.casting_time import Takes
 from turnkeeper_rules.games.d20.characters import classes
+from turnkeeper_rules.games.d20.characters.classes import HIGHEST_LEVEL
 from turnkeeper_rules.games.d20.effects.conditions import modifiers_of
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.markup import Markup, escape, md
@@ -46,6 +47,8 @@ def entry_lines(entry: Entry, stats: Stats | None = None) -> Iterator[Markup]:
             yield md("It counts {}: {}.", name, does.read_limit(limit))
     if changes := [*_stat_changes(entry, figures)]:
         yield md("It gives a character that has a class: {}.", "; ".join(changes))
+    elif changes := [*_stat_changes(entry, numbers.of({"level": HIGHEST_LEVEL}))]:
+        yield md("By level {}, it gives: {}.", HIGHEST_LEVEL, "; ".join(changes))
     if entry.note:
         yield md("**Left to the table:** {}", entry.note)
     if not stats and re.search(r"\{(?:dc|attack|mod)\}", " ".join(entry.does.values())):
