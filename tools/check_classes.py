@@ -17,7 +17,7 @@ from typing import Any
 from turnkeeper_rules.games.d20.characters import building, classes
 from turnkeeper_rules.games.d20.characters.building import Build
 from turnkeeper_rules.games.d20.characters.choosing import names_in, sources
-from turnkeeper_rules.games.d20.compendium.entries import key_of
+from turnkeeper_rules.games.d20.compendium.entries import find, key_of
 from turnkeeper_rules.games.d20.stats import CLASS, PACT_SLOTS
 from turnkeeper_rules.games.d20.terms import ABILITIES
 
@@ -101,6 +101,7 @@ def unnamed_features(row: Row) -> Iterator[str]:
     build = building.derive(given)
     ours = [*names_in(build.stats, "features"), *(picked.choice.name for picked in build.choices)]
     ours += [name for held in sources(given) for name in held.reached(held.source.features)]
+    ours += [alias for name in ours if (e := find("feature", name)) for alias in e.also_called]
     for feature in row["features"]:
         key = key_of(re.sub(r" \(.*|^Channel Divinity: |: .*", "", feature["name"]))
         is_there = any(key in key_of(name) or key_of(name) in key for name in ours)

@@ -36,6 +36,8 @@ class D20Roll:
     advantages: tuple[str, ...] = ()
     disadvantages: tuple[str, ...] = ()
     """The reasons for each. One that was asked for is an empty string."""
+    luck: str = ""
+    """Why the first face, a 1, was rolled again."""
 
     @property
     def total(self) -> int:
@@ -62,7 +64,9 @@ class D20Roll:
             for side, reasons in sides.items()
             if reasons
         ]
-        return f"({'; '.join(told)}{'; they cancel' if len(told) > 1 else ''})" if told else ""
+        told += ["they cancel"] * (len(told) > 1)
+        told += [f"{self.luck}: a 1 is rolled again"] * bool(self.luck)
+        return f"({'; '.join(told)})" if told else ""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,14 @@
 """Characters that are made from a class."""
 
+from fractions import Fraction
+
 import pytest
 
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
+from turnkeeper_rules.core.combat import attacks
+from turnkeeper_rules.core.interface.values import Attack, Check
+from turnkeeper_rules.core.odds.forecast import forecast
 from turnkeeper_rules.games.d20 import editing
 from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.characters import building
@@ -186,3 +191,39 @@ def test_a_half_orc_stays_up_once():
     assert shown(game, "hp") == [1]
     game.do(damage.deal, game["Ada"], "5")
     assert shown(game, "hp") == [0]
+
+
+def duel(stats):
+    game = made(f"{stats}; action Axe: +0, 1d12 slashing")
+    game.create("Ogre", "hp 50, ac 11", side="foes")
+    return game
+
+
+def test_a_halfling_rolls_a_one_again_once():
+    game = duel("wizard 1, halfling")
+    game.do(attacks.attack_once, game["Ada"], game["Ogre"], Attack(weapon="Axe"), faces=(1, 15, 7))
+    assert game["Ogre"].sheet.hp == 43
+    assert "lucky: a 1 is rolled again" in game.told()
+    game.do(game.table.rules.check, game["Ada"], Check(ability="str save"), faces=(1, 1))
+    assert "= 0" in game.told()
+
+
+@pytest.mark.parametrize(
+    ("extras", "chance"),
+    [
+        ({}, Fraction(21, 40)),
+        # Both must hit, and a 1 beside a hit has a second chance.
+        ({"advantage": "disadvantage"}, Fraction(1, 4) + 2 * Fraction(1, 20) * Fraction(1, 4)),
+    ],
+)
+def test_the_odds_know_luck(extras, chance):
+    game = duel("wizard 1, halfling")
+    attack = Attack(weapon="Axe", extras=extras)
+    assert forecast(game.table, game["Ada"], game["Ogre"], attack).hit == chance
+
+
+def test_a_half_orc_adds_a_die_to_a_critical_hit():
+    game = duel("wizard 1, half-orc")
+    faces = 20, 3, 4, 5
+    game.do(attacks.attack_once, game["Ada"], game["Ogre"], Attack(weapon="Axe"), faces=faces)
+    assert game["Ogre"].sheet.hp == 38

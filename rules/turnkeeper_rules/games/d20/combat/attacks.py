@@ -21,7 +21,7 @@ from turnkeeper_rules.games.d20.effects import bearing, facts, moments, nearby, 
 from turnkeeper_rules.games.d20.effects.conditions import sees
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Moment
-from turnkeeper_rules.games.d20.effects.vocabulary import FIGHTS_UNSEEN, NO_ADVANTAGE
+from turnkeeper_rules.games.d20.effects.vocabulary import FIGHTS_UNSEEN, NO_ADVANTAGE, ONES_AGAIN
 from turnkeeper_rules.games.d20.events import Attacked, D20Roll, Verdict
 from turnkeeper_rules.games.d20.options import RESULT, is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, modifier
@@ -54,7 +54,8 @@ def roll(
         why = "" if forced else sure or ""
         table.record(attacked := Attacked(*who, name, None, ac, forced or "hit", why))
         return attacked
-    helping, exposing = bearing.applying(ours, "attacks", ""), bearing.applying(theirs, AGAINST_IT)
+    helping = bearing.applying(ours, "attacks", "", ONES_AGAIN)
+    exposing = bearing.applying(theirs, AGAINST_IT)
     if (helping or exposing) and bearing.flagging(ours, FIGHTS_UNSEEN):
         helping, exposing = _as_if_seen(helping), _as_if_seen(exposing)
     edge = rolls.asked(attack.extras).with_modifiers(helping).hindered_by(*_hindrances(ours))

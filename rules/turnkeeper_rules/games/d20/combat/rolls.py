@@ -12,7 +12,7 @@ from turnkeeper_rules.games.d20.actions.steps.riders import RolledWith
 from turnkeeper_rules.games.d20.effects import bearing, facts
 from turnkeeper_rules.games.d20.effects.bearing import Borne
 from turnkeeper_rules.games.d20.effects.facts import Situation
-from turnkeeper_rules.games.d20.effects.vocabulary import LEAST_STRENGTH, LEAST_TEN
+from turnkeeper_rules.games.d20.effects.vocabulary import LEAST_STRENGTH, LEAST_TEN, ONES_AGAIN
 from turnkeeper_rules.games.d20.events import D20Roll, Remark
 from turnkeeper_rules.games.d20.options import ADVANTAGE, STYLE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -30,6 +30,8 @@ class Edge(NamedTuple):
     fails: str | None = None
     least_face: tuple[str, int] = ("", 0)
     least_total: tuple[str, int] | None = None
+    luck: str = ""
+    """What has a 1 rolled again."""
 
     def with_modifiers(self, borne: Sequence[Borne], prefix: str = "") -> "Edge":
         def reasons(does: str) -> tuple[str, ...]:
@@ -42,6 +44,7 @@ class Edge(NamedTuple):
             self.disadvantages + reasons(modifiers.DISADVANTAGE),
             self.added + tuple((c.name, m.amount) for c, m in borne if m.does == modifiers.ADD),
             self.fails or next(iter(reasons(modifiers.FAILS)), None),
+            luck=self.luck or next((c.name for c, m in borne if m.to == ONES_AGAIN), ""),
         )
 
     def hindered_by(self, *reasons: str) -> "Edge":
@@ -62,7 +65,7 @@ def edge_of(
 
 def edge_in(now: Situation, extras: Extras, *subjects: str, kinds: Collection[str]) -> Edge:
     """Gather what bears on a save or a check, and use up what lasts for only one."""
-    borne = bearing.applying(now, *subjects, kinds=kinds)
+    borne = bearing.applying(now, *subjects, ONES_AGAIN, kinds=kinds)
     tell_what_is_open(now, *subjects, kinds=kinds)
     bearing.use_up(now.table, now.me, borne)
     edge = asked(extras).with_modifiers(borne)
@@ -127,10 +130,29 @@ def d20(
 
     count = 2 if bool(edge.advantages) != bool(edge.disadvantages) else 1
     keep = max if bool(edge.advantages) != low_is_good else min
-    faces, _ = table.dice.test(count, 20, keep, verdicts)
+    if edge.luck and not low_is_good:
+        discarded, faces = _with_luck(table, count, verdicts)
+    else:
+        discarded, faces = (), table.dice.test(count, 20, keep, verdicts)[0]
     effects = [rolled(table.dice, name, amount) for name, amount in edge.added]
     if low_is_good:
         effects = [effect._replace(points=-effect.points) for effect in effects]
     else:
         effects += _raised(edge, keep(faces), bonus + total(effects))
-    return D20Roll(faces, keep(faces), bonus, tuple(effects), edge.advantages, edge.disadvantages)
+    reasons = edge.advantages, edge.disadvantages, edge.luck if discarded else ""
+    return D20Roll((*discarded, *faces), keep(faces), bonus, tuple(effects), *reasons)
+
+
+def _with_luck(
+    table: D20Table, count: int, verdicts: Callable[[int], Hashable]
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Roll d20s, and one that shows a 1 again. Return any discarded face, and the others."""
+
+    def one() -> int:
+        return table.dice.test(1, 20, max, lambda face: (face == 1, verdicts(face)))[0][0]
+
+    faces = [one() for _ in range(count)]
+    if 1 not in faces:
+        return (), tuple(faces)
+    faces.remove(1)
+    return (1,), (*faces, one())

@@ -38,7 +38,9 @@ LOW_DAMAGE_AGAIN = "rerolls low damage"
 NO_ADVANTAGE, FIGHTS_UNSEEN = "denies advantage", "fights the unseen"
 LEAST_TEN = "checks roll at least 10"
 LEAST_STRENGTH = "str checks reach the score"
+ONES_AGAIN = "rerolls ones"
 HARMLESS_FLAGS = (
+    ONES_AGAIN,
     *(ENDS_WHEN_IDLE, NEVER_IDLE, ENDS_ON_FALLING, ENDS_ON_LETTING_GO, TWO_FIRST_TURNS),
     *(*CRITICAL_DICE, LOW_DAMAGE_AGAIN, NO_ADVANTAGE, FIGHTS_UNSEEN, LEAST_TEN, LEAST_STRENGTH),
     *(*SPELL_PROOF, *(f"splits on {kind}" for kind in DAMAGE_TYPES)),
