@@ -30,6 +30,7 @@ from turnkeeper_rules.games.d20.actions.run import Run
 from turnkeeper_rules.games.d20.actions.steps.beings import HP, Become
 from turnkeeper_rules.games.d20.actions.steps.casting_time import Takes
 from turnkeeper_rules.games.d20.actions.steps.prowess import Strike
+from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.effects import facts, wards
 from turnkeeper_rules.games.d20.effects.conditions import flags
 from turnkeeper_rules.games.d20.effects.facts import Situation
@@ -312,12 +313,10 @@ def _is_wasteful(creature: D20Creature, chosen: Named, ploy: Ploy) -> bool:
     causes = (held.cause for held in creature.conditions if held.cause)
     if any(c.giver == creature.id and library.base_name(c.action) == ploy.name for c in causes):
         return bool(ploy.worth) or action.has(OnSelf, LayZone)
-    if usual is None or action.level == usual.level:
+    if usual is None or (raised := (action.level or 0) - (usual.level or 0)) <= 0:
         return False
-    # A warlock has no lower slot to wait for.
-    lowest = min(level for level in library.of(creature).slots if level >= (usual.level or 0))
-    if (raised := (action.level or 0) - lowest) <= 0:
-        return False
+    if uses.left(creature, known.pact_name(action.level or 0)):
+        return False  # Pact slots are all of one level.
     is_no_better = replace(action, level=usual.level, counter=usual.counter) == usual
     return is_no_better or raised > _MOST_LEVELS_RAISED
 
