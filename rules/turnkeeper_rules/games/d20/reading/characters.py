@@ -95,7 +95,7 @@ def _levels(text: str) -> tuple[str, str | None] | None:
 
 
 def _class(parts: list[str]) -> str:
-    found = [levels for part in parts if (levels := _levels(part))]
+    found = [*filter(None, map(_levels, parts))]
     if len(found) < len(parts) or not parts:
         return clean(" / ".join(parts), "class", limits.LABEL_LENGTH)
     if len(found) == 1 and found[0][1] is None:
