@@ -112,6 +112,6 @@ async def _execute_without_thread(_connection, function, *arguments, **options):
             await asyncio.sleep(0)
 
 
-def _call_without_process(_workers, call):
+def _call_without_process(_workers, _job, call):
     """A process takes half a second to start. The call and its result must still pickle."""
     return loads(dumps(loads(dumps(call))()))

@@ -15,6 +15,7 @@ from turnkeeper_rules.refusal import Refused
 from .transport.failures import SEND_FAILURES
 
 T = TypeVar("T")
+DataT = TypeVar("DataT")
 
 # Few, to bound the memory that uploads take, but a long import must not hold up the next upload.
 _READER = ThreadPoolExecutor(max_workers=3, thread_name_prefix="files")
@@ -29,6 +30,10 @@ async def download(
         data = await attachment.read()
     except SEND_FAILURES as error:
         raise Refused("Discord did not hand over that file. Send it again.") from error
+    return await in_thread(read, data)
+
+
+async def in_thread(read: Callable[[DataT], T], data: DataT) -> T:
     return await asyncio.get_running_loop().run_in_executor(_READER, read, data)
 
 

@@ -12,10 +12,10 @@ from turnkeeper.cogs.parameters import require_person
 from turnkeeper.play.campaign import characters, claims
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.files import character_files
+from turnkeeper.play.files import character_files, pdf_fields
 from turnkeeper.play.files.statblocks import BadCells
 from turnkeeper.play.people import notes, renaming
-from turnkeeper.ui import attachments
+from turnkeeper.ui import attachments, character_forms
 from turnkeeper.ui.autocomplete.suggest import Actor, Readable, StatsText, Suggest, Targets
 from turnkeeper.ui.flow import play, play_once, reading, show
 from turnkeeper.ui.reply import Button, Field, File, Form, Reply, Response
@@ -211,12 +211,17 @@ class CharacterCommands(commands.GroupCog, name="character"):
         """Bring in characters from a file. One of yours with the same name is replaced.
 
         Args:
-            file: From /character export; or CSV, TSV, xlsx or a JSON list, of up to 2,000 rows.
+            file: From /character export; a PDF from D&D Beyond; or CSV, TSV, xlsx or a JSON list.
         """
+        if file.filename.lower().endswith(".pdf"):
+            defer_privately(interaction)
         async with reading(interaction) as context:
             rules = context.rules
+        data = await attachments.download(file, bytes)
+        if pdf_fields.is_pdf(data) or file.filename.lower().endswith(".pdf"):
+            return await character_forms.imported(interaction, rules, data)
         try:
-            found = await attachments.download(file, partial(character_files.read, rules))
+            found = await attachments.in_thread(partial(character_files.read, rules), data)
         except BadCells as bad:
             return bad_cells.listed(bad)
         return await play(interaction, character_files.import_characters, found)

@@ -12,6 +12,7 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import fights
 from turnkeeper_rules.core.gear import verbs
 from turnkeeper_rules.core.gear.item_lists import Traits
+from turnkeeper_rules.core.interface.forms import FilledForm
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model import sheets
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Condition, Fight
@@ -48,6 +49,8 @@ def write(context: PlayContext, creature: AnyCreature) -> bytes:
 
 def read(rules: AnyRuleset, data: bytes) -> CharacterFile:
     data = unpacked(data)
+    if rules.form_reader:
+        rules.form_reader.refuse_stand_in(data)
     if not json_files.is_json(data):
         found = statblocks.read(rules, data, with_gear=True)
         return CharacterFile(rules.key, found.blocks, found.remarks)
@@ -81,12 +84,8 @@ async def import_characters(context: PlayContext, file: CharacterFile) -> None:
     validation.same_game(context.rules, file.ruleset)
     added, replaced, left_out = [], [], dict[str, None]()
     for imported in file.members:
-        shown = [each for each in context.roster if not each.hidden]
-        is_known = any(fold(each.name) == fold(imported.name) for each in shown)
-        if groups.is_reserved(context, imported.name) and not is_known:
-            # An older export may have such a name, and must still open.
-            imported = replace(imported, name=f"Character {imported.name}"[: limits.NAME_LENGTH])
-        old = next((each for each in shown if fold(each.name) == fold(imported.name)), None)
+        name, old = _namesake(context, imported.name)
+        imported = replace(imported, name=name)
         if not context.is_gm:
             imported, overrides = _without_overrides(context.rules, imported, old)
             left_out |= dict.fromkeys(overrides)
@@ -102,6 +101,37 @@ async def import_characters(context: PlayContext, file: CharacterFile) -> None:
         context.announce(f"Left out, since only a GM can set them: {listing([*left_out])}.")
     for remark in file.remarks:
         context.announce(remark)
+
+
+async def import_form(context: PlayContext, ruleset: str, form: FilledForm) -> list[str]:
+    """Make or update the character of a PDF form. Return lines on what was read, for its sender."""
+    validation.same_game(context.rules, ruleset)
+    reader, table = context.rules.form_reader, context.table
+    assert reader is not None, "this game read the form"
+    name, old = _namesake(context, form.name)
+    if old:
+        _require_replaceable(context, old)
+    else:
+        name = await characters.reserve_name(context, name)
+    creature, recorded = old or characters.make(context, name, reader.blank), len(table.events)
+    account = reader.apply(table, creature, form, is_new=old is None)
+    del table.events[recorded:]
+    if old is None:
+        _record_made(context, table.current(creature))
+    elif changes := _changes(context.rules, old, table.current(old)):
+        context.record(sheets.SheetEdited(table.ref(old), changes))
+    done = f"📥 From a file, {'updated' if old else 'added'}: {creature.name}."
+    context.announce(done)
+    return [done, *account]
+
+
+def _namesake(context: PlayContext, name: str) -> tuple[str, AnyCreature | None]:
+    """Return the name that a file's character takes, and whoever has it already."""
+    shown = {fold(creature.name): creature for creature in context.roster if not creature.hidden}
+    if groups.is_reserved(context, name) and fold(name) not in shown:
+        # An older export may have such a name, and must still open.
+        name = f"Character {name}"[: limits.NAME_LENGTH]
+    return name, shown.get(fold(name))
 
 
 def _without_overrides(
@@ -133,21 +163,19 @@ def _add(context: PlayContext, imported: ImportedCharacter, name: str) -> AnyCre
         )
         rules.adopt(table, creature, None)
     del table.events[recorded:]
-    creature = table.current(creature)
+    _record_made(context, table.current(creature))
+    return table.current(creature)
+
+
+def _record_made(context: PlayContext, creature: AnyCreature) -> None:
+    rules = context.rules
     sheet = f"{rules.stats.summary(rules.stats_of(creature))}; gear: {_gear(rules, creature)}"
-    context.record(CharacterMade(table.ref(creature), sheet))
-    return creature
+    context.record(CharacterMade(context.table.ref(creature), sheet))
 
 
 def _replace(context: PlayContext, old: AnyCreature, imported: ImportedCharacter) -> AnyCreature:
     """Overwrite a character's sheet and gear. It keeps its id, name, player and ties."""
-    if not context.controls(old):
-        if old in claims.waiting(context):
-            raise Refused(f"{old.name} is waiting for you. Use /character claim first.")
-        raise Refused(f"The name {old.name} is taken by someone else. Change it in the file.")
-    if context.characters[old.id].encounter_id:
-        raise Refused(f"{old.name} is in a fight, and cannot be replaced until it is over.")
-    _require_no_question(context.rules, old)
+    _require_replaceable(context, old)
     table, recorded = context.table, len(context.table.events)
     if isinstance(imported, StatBlock):
         context.rules.set_stats(
@@ -163,6 +191,16 @@ def _replace(context: PlayContext, old: AnyCreature, imported: ImportedCharacter
     if changes := _changes(context.rules, old, table.current(old)):
         context.record(sheets.SheetEdited(table.ref(old), changes))
     return old
+
+
+def _require_replaceable(context: PlayContext, old: AnyCreature) -> None:
+    if not context.controls(old):
+        if old in claims.waiting(context):
+            raise Refused(f"{old.name} is waiting for you. Use /character claim first.")
+        raise Refused(f"The name {old.name} is taken by someone else. Change it in the file.")
+    if context.characters[old.id].encounter_id:
+        raise Refused(f"{old.name} is in a fight, and cannot be replaced until it is over.")
+    _require_no_question(context.rules, old)
 
 
 def _outfit(context: PlayContext, creature: AnyCreature, block: StatBlock) -> None:

@@ -23,6 +23,7 @@ from turnkeeper_rules.refusal import Refused
 
 from .cells import CellReader
 from .command_options import CommandOption, Extras, SharedOption
+from .forms import FormReader
 from .tactics import Tactics
 from .values import (
     UNARMED,
@@ -64,6 +65,8 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     tactics: Tactics[SheetT, ItemT] | None = None
     cell_reader: type[CellReader] = CellReader
     """How it reads the cells of an imported table of creatures."""
+    form_reader: FormReader[Any] | None = None
+    """How it reads a character from a PDF form."""
     abilities: tuple[str, ...] = ()
     """What `/check` can test."""
     conditions: tuple[str, ...] = ()

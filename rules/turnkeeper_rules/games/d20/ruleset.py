@@ -39,6 +39,7 @@ from .effects import apart, bearing, beings, reactions
 from .effects import zones as zone_rules
 from .effects.conditions import sees, senses
 from .effects.vocabulary import Vocabulary
+from .forms.reader import D20Forms
 from .gear.handling import GEAR
 from .options import COMMAND_OPTIONS, OLD_SCHOOL, SHARES_XP, STYLE, is_old_school
 from .reading.cells import D20Cells
@@ -60,6 +61,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     deeds = deeds_in(deeds)
     gear = GEAR
     cell_reader = D20Cells
+    form_reader = D20Forms()
     tactics = D20Tactics()
     options = (STYLE, SHARES_XP, BLOCK_TURNS)
     shared_options = ("skill", "surprised")

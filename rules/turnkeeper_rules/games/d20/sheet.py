@@ -63,6 +63,8 @@ class Sheet:
     """That shape has no hit points apart from its own."""
     homebrew: tuple[tuple[Label, str], ...] = ()
     """The name and the text of each of the campaign's own entries that it lists."""
+    from_form: tuple[Annotated[str, MaxLen(100)], ...] = ()
+    """The stats, entries and items that a PDF form gave, which the next one replaces."""
 
     @property
     def ac(self) -> int:

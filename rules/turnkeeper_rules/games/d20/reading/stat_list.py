@@ -9,6 +9,7 @@ from turnkeeper_rules.core.parsing.stats import Block, Stat, StatList, Stats
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import stats as known
 from turnkeeper_rules.games.d20.characters import classes
+from turnkeeper_rules.games.d20.forms import links
 from turnkeeper_rules.games.d20.notes import ASSUMED, with_figures
 from turnkeeper_rules.games.d20.options import OLD_SCHOOL, STYLE
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
@@ -40,6 +41,7 @@ class D20Stats(StatList):
             super().require({name: value for name, value in stats.items() if name != known.CLASS})
 
     def parse_typed(self, text: str, options: Options, before: Stats | None = None) -> Stats:
+        links.refuse_text(text)
         labelled = texts.take_named(Draft(), text)  # A note can say anything.
         doubts.ask_about_none(labelled)
         if options.get(STYLE.name) == OLD_SCHOOL:

@@ -1,0 +1,104 @@
+"""A form's items, and which of them are worn."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.gear.stacks import stack
+from turnkeeper_rules.core.model.state import Item
+from turnkeeper_rules.core.parsing.names import clean, fold
+from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.games.d20.effects.wielding import ARMORS, SHIELD
+from turnkeeper_rules.games.d20.gear import catalog, stock
+from turnkeeper_rules.games.d20.gear.catalog import WEAPON, Ware
+from turnkeeper_rules.games.d20.gear.handling import MOST_ATTUNED
+
+from . import figures
+from .trial import Trial
+
+_ASIDE = re.compile(r" ?\(.*| (?:light|medium|heavy)(?= armou?r)", re.I)
+_MOST_TRIED = 3
+
+
+def ware_of(name: str) -> Ware | None:
+    return catalog.identify(name_of(name))
+
+
+def name_of(printed: str) -> str:
+    """Return a name that can be typed in a list, and that the rules know if they can."""
+    head, _, rest = " ".join(printed.replace(";", ",").split()).partition(", ")
+    rest = re.sub(r" ?\(", " - ", rest).replace(")", "").replace(",", "")
+    name = f"{head} {rest}" if rest.startswith("+") else f"{head} ({rest})" if rest else head
+    bare = _ASIDE.sub("", name)
+    ware = None if catalog.identify(name) or rest else catalog.identify(bare)
+    return (bare if ware and (ware.is_worn or ware.kind == WEAPON) else name)[: limits.LABEL_LENGTH]
+
+
+def take(trial: Trial) -> None:
+    printed, items, attuned = trial.printed, list[Item](), list[str]()
+    rows = [row for row in printed.items if fold(name_of(row.name))]
+    if len(rows) > limits.ITEMS_CARRIED:
+        printed.unread.append(f"the items after the first {limits.ITEMS_CARRIED}")
+    for row in rows[: limits.ITEMS_CARRIED]:
+        item, ware = Item(name=clean(name_of(row.name)), count=row.amount), ware_of(row.name)
+        is_attuned = row.is_attuned or (printed.is_by_hand and bool(ware and ware.attunes))
+        if is_attuned and len(attuned) < MOST_ATTUNED:
+            attuned.append(item.name)
+            if ware and ware.attunes and not ware.is_worn and trial.has_class:
+                items.append(replace(item, count=1, equipped=True))
+                item = replace(item, count=item.count - 1)
+        items = [*stack(items, item)] if item.count else items
+    if unknown := [name for name in attuned if not catalog.identify(name)]:
+        printed.unread.append(f"the powers of {listing(unknown)}")
+    trial.items = items
+    if trial.has_class:
+        _arm(trial)
+    trial.update()
+
+
+def wear(trial: Trial) -> None:
+    """No form says what is worn, so try each way for one that gives the printed AC."""
+    loose, ac = trial.items, trial.printed.numbers.get("ac")
+    ways = [*product(_options(loose, ARMORS), _options(loose, (SHIELD,)))]
+    if not trial.has_class or len(ways) == 1:
+        return
+    for way in (*ways, ways[0]):
+        trial.items = [part for item in loose for part in _worn(item, item in way)]
+        trial.update()
+        if ac in (None, sum(figures.in_play(trial, "ac"))):
+            break
+    if not any(way):
+        carried = listing([item.name for item in ways[0] if item])
+        trial.printed.doubts.append(f"AC {ac} is without {carried}. /item equip puts that on.")
+
+
+def _options(items: list[Item], kinds: tuple[str, ...]) -> list[Item | None]:
+    found = [(item, ware) for item, ware in catalog.carried(items) if ware.kind in kinds]
+    found.sort(key=lambda pair: -pair[1].ac - pair[1].bonus)
+    return [*(item for item, _ in found[:_MOST_TRIED]), None]
+
+
+def _worn(item: Item, is_worn: bool) -> Iterator[Item]:
+    ware = catalog.identify(item.name)
+    if is_worn and ware:
+        yield replace(item, count=1, kind=ware.kind, equipped=True)
+    if left := item.count - is_worn:
+        yield replace(item, count=left)
+
+
+def _arm(trial: Trial) -> None:
+    """A printed attack needs its weapon, and something to shoot."""
+    for row in trial.printed.attacks:
+        ware = ware_of(row.name)
+        if not ware or ware.kind != WEAPON:
+            continue
+        if not stock.source(trial.items, ware.name):
+            trial.items.append(Item(name=clean(name_of(row.name)), equipped=ware.attunes))
+        shot = ware.ammunition and catalog.identify(ware.ammunition)
+        if shot and not stock.source(trial.items, shot.name):
+            trial.items.append(Item(name=shot.name, count=shot.bundle))
+            trial.printed.doubts.append(
+                f"{ware.name} had nothing to shoot, so {shot.name} ×{shot.bundle} was added."
+            )
