@@ -133,6 +133,18 @@ def test_an_attack_with_no_figures_is_not_made_up():
     assert "The attack “Moonblade lots” was left out" in ada.said
 
 
+def test_a_carried_weapon_that_gives_no_attack_is_named():
+    ada = Imported({**OFFICIAL, "Equipment": "Dagger, Glowing Mace"})
+    assert "Not read: an attack for Glowing Mace." in ada.said
+
+
+def test_a_feat_is_not_the_trait_of_its_name_and_keeps_its_uses():
+    text = "=== FEATS ===\n* Lucky • PHB\n | Luck Points: 3 / Long Rest • Special"
+    ada = Imported({**BEYOND, "RACE": "Variant Human", "FeaturesTraits1": text})
+    assert "Lucky" not in ada.listed("features")
+    assert str(ada.own.limits["Luck Points"]) == "3 per long rest"
+
+
 def test_a_spell_has_the_level_of_the_header_above_it_even_on_an_earlier_page():
     first = {
         "spellHeader0": "=== CANTRIPS ===",

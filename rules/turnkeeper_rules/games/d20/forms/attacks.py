@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from turnkeeper_rules.core.model.state import Item
-from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.games.d20.actions import clauses, does
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import Damage
@@ -18,7 +18,7 @@ from turnkeeper_rules.games.d20.sheet import ACTION, named
 from turnkeeper_rules.games.d20.terms import DAMAGE_TYPES, MAGICAL, WEAPON_DAMAGE
 from turnkeeper_rules.refusal import Refused
 
-from .belongings import ware_of
+from .belongings import name_of, ware_of
 from .lineage import label
 from .printed import AttackRow
 from .trial import Trial
@@ -48,6 +48,10 @@ def settle(trial: Trial) -> None:
         except Refused:
             shown = quote(" ".join(filter(None, row[:3])))
             printed.doubts.append(f"The attack {shown} was left out. Add it with /action save.")
+    rows = {name_of(row.name) for row in printed.attacks}
+    odd = (item.name for item in trial.items if item.name not in rows and not ware_of(item.name))
+    if unknown := [name for name in odd if _base_of(name)]:
+        printed.unread.append(f"an attack for {listing(unknown)}")
 
 
 def damage_in(text: str) -> tuple[list[Damage], bool]:

@@ -121,7 +121,8 @@ def _is_no_feature(row: FeatureRow, held: list[str], allowed: list[str]) -> bool
         return True
     if not row.under or headings.is_of("lists", row.under):
         return False
-    is_detail = not row.section or _match(FeatureRow(row.under), held, allowed) is not None
+    parent = FeatureRow(row.under, section=row.section)
+    is_detail = not row.section or _match(parent, held, allowed) is not None
     return is_detail or headings.is_of("counted", row.under) or headings.is_of("whole", row.under)
 
 
