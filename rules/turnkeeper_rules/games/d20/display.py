@@ -1,5 +1,6 @@
 """The text that describes a creature: its sheet, its actions, and its notes on the tracker."""
 
+import re
 from collections.abc import Iterator
 
 from turnkeeper_rules.core import wording
@@ -10,6 +11,7 @@ from turnkeeper_rules.markup import Markup, join, md
 from . import defences
 from .actions import choosing, library, uses
 from .actions.model import PASSIVE
+from .characters import building
 from .combat import economy, health
 from .compendium import known, numbers
 from .effects import bearing, reactions
@@ -19,6 +21,8 @@ from .stats import TYPED_AS, skills_of
 from .terms import ABILITIES
 
 _OF_A_CHARACTER = ("subclass", "species", "background", "darkvision")
+_WEAPON_KINDS = re.compile(r", weapon \([^()]*\)")
+"""What the rules match a derived weapon by. A player has no use for it."""
 
 
 def sheet_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
@@ -81,13 +85,16 @@ def action_lines(table: D20Table, creature: D20Creature) -> Iterator[Markup]:
             name in answers and f"set to {answers[name]}",
         )
         said = ", ".join(remark for remark in remarks if remark)
-        yield md(
-            "{} **{}**: {}{}", mark, name, library.of(creature).texts[name], said and f" ({said})"
-        )
+        text = _WEAPON_KINDS.sub("", own.texts[name]) if creature.sheet.given else own.texts[name]
+        yield md("{} **{}**: {}{}", mark, name, text, said and f" ({said})")
     slots = (name for level in _slots_shown(creature) for name in library.of(creature).slots[level])
     shown_with_spells = {*slots, *(spell.entry.name for spell in library.spells(creature))}
     for name in library.of(creature).counters:
-        if name not in shown_with_spells:
+        if name.startswith(building.HIT_DICE) and creature.sheet.given:
+            yield md(
+                "🔢 **{}**: {} of {} left", name, uses.left(creature, name), counted[name].most
+            )
+        elif name not in shown_with_spells:
             yield md("🔢 **{}**: {} ({} left)", name, counted[name], uses.left(creature, name))
     yield from spell_lines(creature)
 

@@ -8,6 +8,7 @@ from simcord.components import walk_components
 from tests.support.scripted_table import Script
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.games.d20.actions import library
+from turnkeeper_rules.games.d20.stats import CLASS
 
 
 @pytest.fixture(autouse=True)
@@ -45,7 +46,7 @@ async def test_a_typed_character_is_offered_gear_improvements_and_swaps(server):
     assert not (await server.creature("Brak")).items
     await server.refusal(server.ben.click(made, "Take starting gear"), "not yours")
     await ann.click(made, "Take starting gear")
-    await server.refusal(ann.click(made, "Take starting gear"), "no items")
+    await server.refusal(ann.click(made, "Take starting gear"), "no weapon or armor")
     form = await ann.click(made, "Improve scores")
     swapped = await ann.submit(form, old="+1 Strength", new="Dexterity")
     assert "takes +1 Dexterity in place of +1 Strength" in swapped
@@ -57,6 +58,40 @@ async def test_a_typed_character_is_offered_gear_improvements_and_swaps(server):
         14,
         "history, perception",
     )
+
+
+@pytest.mark.parametrize(
+    "typed", ["half orc barbarian 3", "Level 3 Half-Orc Barbarian", "barbarian lvl 3, half-orc"]
+)
+async def test_a_character_is_typed_as_people_say_it(server, typed):
+    await server.ann("character create", name="Brak", stats=typed)
+    stats = (await server.creature("Brak")).sheet.stats
+    assert (stats[CLASS], stats["species"]) == ("barbarian 3", "Half-Orc")
+
+
+@pytest.mark.parametrize("by_button", [True, False])
+async def test_whoever_joins_a_fight_unarmed_is_offered_the_gear_again(server, by_button):
+    ann = server.ann
+    await ann("character create", name="Brak", stats="fighter 1")
+    await ann("item add", name="potion of healing")
+    opened = await server.gm("encounter start")
+    joined = await (ann.click(opened, "Join") if by_button else ann("encounter join"))
+    assert "Brak has no weapon or armor" in joined
+    await ann.click(joined, "Brak: Take starting gear")
+    assert "Longsword" in library.actions(await server.creature("Brak"))
+
+
+async def test_a_sheet_words_weapons_and_hit_dice_for_a_player(server):
+    await server.ann("character create", name="Brak", stats="fighter 3, starting gear")
+    shown = await server.ann("character show")
+    assert "Longsword: +4, 1d8+2 slashing, reach 5 (the default)" in shown
+    assert "Hit Dice d10: 3 of 3 left" in shown
+
+
+async def test_preserve_life_says_why_it_healed_nobody(server):
+    await server.ann("character create", name="Mira", stats="cleric 2")
+    used = await server.ann("use", name="preserve life", target="Mira")
+    assert "nobody to heal who is below half" in used
 
 
 async def test_xp_is_given_in_the_open(server):

@@ -241,7 +241,7 @@ def test_starting_gear_is_taken_once():
     game = holding("")
     game.do(starting.take, game["Ada"])
     assert (game["Ada"].sheet.ac, starting.offered(game["Ada"])) == (18, None)
-    with pytest.raises(Refused, match="no items"):
+    with pytest.raises(Refused, match="no weapon or armor"):
         game.do(starting.take, game["Ada"])
 
 

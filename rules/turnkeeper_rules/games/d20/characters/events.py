@@ -108,6 +108,20 @@ class StartedOut(Event):
         return (*offers, Offer("Change choices", "d20_choices", (id,), secret))
 
 
+@event("d20.came_unarmed")
+class CameUnarmed(Event):
+    """A character joins a fight without having taken its starting gear."""
+
+    who: CreatureRef
+
+    def describe(self, viewer: Viewer) -> Markup | None:
+        return md("{} has no weapon or armor.", self.who) if viewer.sees_stats(self.who) else None
+
+    def offers(self) -> tuple[Offer, ...]:
+        label = f"{self.who.name}: Take starting gear"
+        return (Offer(label, "d20_gear", (self.who.id,), self.who.stats_hidden),)
+
+
 @event("d20.hit_dice_offered")
 class HitDiceOffered(Event):
     who: CreatureRef

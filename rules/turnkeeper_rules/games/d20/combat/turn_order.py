@@ -22,6 +22,7 @@ from turnkeeper_rules.games.d20.effects import (
 )
 from turnkeeper_rules.games.d20.effects.moments import Moment
 from turnkeeper_rules.games.d20.events import InitiativeRolled, Remark, SideRolled
+from turnkeeper_rules.games.d20.gear import starting
 from turnkeeper_rules.games.d20.options import INITIATIVE, is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, bonus
 from turnkeeper_rules.games.d20.terms import DODGING, SURPRISED
@@ -36,6 +37,7 @@ def slot_of(table: D20Table, creature: D20Creature) -> str:
 
 def join(table: D20Table, creature: D20Creature, extras: Extras) -> None:
     conditions.get_up_at_leisure(table, creature)
+    starting.remind(table, creature)
     if (total := INITIATIVE.read(extras)) is None:
         return
     if is_old_school(table):

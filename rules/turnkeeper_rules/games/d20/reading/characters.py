@@ -1,6 +1,7 @@
 """Reading what a character is made from, as in `fighter 3, rogue 2, half-orc`."""
 
 import re
+from itertools import combinations
 
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.parsing.names import clean, fold, pick
@@ -17,9 +18,12 @@ from .draft import Draft
 _LABELLED = re.compile(
     rf"(class_and_level|class|race|{'|'.join(OF_CHARACTERS)})(?: ?[:=] ?| )(\S.*)", re.I
 )
-_LEVELS = re.compile(r"(?:level ([0-9]{1,9}) )?([^\W\d]+) ?([0-9]{1,9})?", re.I)
+_LEVEL = r"(?:level|lvl?)\.? ?"
+_LEVELS = re.compile(
+    rf"(?:{_LEVEL}([0-9]{{1,9}}) )?([^\W\d]+)(?: (?:{_LEVEL})?)?([0-9]{{1,9}})?", re.I
+)
 _LISTS = {"proficient": SKILLS, "expertise": SKILLS, "improved": ABILITIES}
-_MOST_LISTED = 40
+_MOST_LISTED, _MOST_WORDS = 40, 12
 
 
 def take(draft: Draft, text: str) -> str:
@@ -34,6 +38,10 @@ def take(draft: Draft, text: str) -> str:
             pieces[place] = ""
         elif stat:
             found.setdefault(stat, []).append(value)
+            pieces[place] = ""
+        elif both := _species_and_class(phrase):
+            found.setdefault("species", []).append(both[0])
+            found.setdefault(CLASS, []).append(both[1])
             pieces[place] = ""
     for stat, values in found.items():
         if fold(joined := ", ".join(values)) == NONE:
@@ -83,9 +91,24 @@ def _stat_of(phrase: str, before: str) -> tuple[str, str]:
         return CLASS if label == "class" else label, value
     if before in _LISTS and re.fullmatch(rf"{ANY_ABILITY}|{'|'.join(SKILLS)}", phrase, re.I):
         return before, phrase
-    if phrase and all(_levels(part.strip()) for part in phrase.split("/")):
+    if _is_class(phrase):
         return CLASS, phrase
     return "species" if phrase and classes.origin("species", phrase) else "", phrase
+
+
+def _species_and_class(phrase: str) -> tuple[str, str] | None:
+    """Split a phrase such as `level 3 half orc barbarian`."""
+    if len(words := phrase.split()) > _MOST_WORDS:
+        return None
+    for start, end in combinations(range(len(words) + 1), 2):
+        species, rest = " ".join(words[start:end]), " ".join(words[:start] + words[end:])
+        if _is_class(rest) and classes.origin("species", species):
+            return species, rest
+    return None
+
+
+def _is_class(phrase: str) -> bool:
+    return all(_levels(part.strip()) for part in phrase.split("/"))
 
 
 def _levels(text: str) -> tuple[str, str | None] | None:

@@ -122,6 +122,9 @@ def _share_healing(now: Run, step: life.ShareHealing, targets: Targets) -> None:
         needed = 0 if target.has(DEAD) else max(0, most - target.sheet.hp)
         _heal(now, target, min(left, needed))
         left -= min(left, needed)
+    if left == step.amount:
+        why = "is below half their HP" if step.to_half else "is hurt"
+        now.table.record(Remark(now.table.ref(now.user), f"finds nobody to heal who {why}."))
 
 
 @run.plays(life.ShareDamage)
