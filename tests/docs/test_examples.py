@@ -48,7 +48,7 @@ async def play(server):
 def test_every_page_with_examples_is_played_here():
     pages = {page.stem for page in MANUAL.glob("*.md") if examples(page)}
     played = "playing characters running fights by-post map preparing d20 effects dummies tactics"
-    assert pages == {*played.split(), "spells"}
+    assert pages == {*played.split(), "spells", "classes"}
 
 
 async def test_d20(server, play):
@@ -57,6 +57,15 @@ async def test_d20(server, play):
     reply = await play(script)
     assert reply.text.count("takes 8 fire") == 3
     assert "Ada has 1 of 2 left: Slots" in reply
+
+
+async def test_classes(server, play):
+    await server.gm("campaign start", ruleset="d20")
+    [script] = examples("classes.md")
+    await play(script)
+    sheet = await server.ann("character show")
+    assert "AC 19" in sheet  # With the fighting style Defense.
+    assert "+7, 1d8+4 piercing" in sheet
 
 
 async def test_spells(server):

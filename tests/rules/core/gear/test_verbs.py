@@ -247,7 +247,7 @@ def test_a_metal_means_the_whole_stack_only_if_it_finds_money(game):
 
 
 @pytest.mark.parametrize(
-    ("several", "one"), [("daggers", "dagger"), ("potions of healing", "potion of healing")]
+    ("several", "one"), [("daggers", "dagger"), ("vials of ink", "vial of ink")]
 )
 def test_each_of_two_is_named_in_the_singular(game, several, one):
     game.item("add", "Ada", f"2 {several}")
