@@ -504,3 +504,9 @@ def test_a_deva_keeps_its_defences_and_dies_in_its_own_shape():
     game.do(damage.deal, game["Ogre"], "90")
     assert game["Ogre"].has("dead")
     assert game["Ogre"].sheet.ac == 17
+
+
+def test_a_given_spell_dc_is_that_of_the_class_features_too():
+    ada = party("cleric 5, wis 16, spell dc 18")["Ada"]
+    [turning] = (text for name, text in library.of(ada).texts.items() if "Turn Undead" in name)
+    assert "DC 18 wis" in turning

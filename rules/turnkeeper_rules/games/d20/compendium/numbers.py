@@ -31,14 +31,17 @@ def of(stats: Stats) -> dict[str, int]:
     best = max(modifiers[ability] for ability in ("int", "wis", "cha"))
     mod = modifiers.get(str(stats.get("casts")), best)
     levels = {cls.key: count for cls, count in classes.levels_in(stats.get(CLASS))}
+    dc = number("spell dc", 8 + prof + mod)
     return modifiers | {
+        # A class's features use its spell DC, so they gain what a printed one does.
+        **{f"{ability}_dc": dc - mod + modifiers[ability] for ability in ("int", "wis", "cha")},
         **dict.fromkeys(classes.every(), level),
         **levels,
         "level": level,
         "tier": 1 + sum(level >= start for start in _TIERS),
         "prof": prof,
         "mod": mod,
-        "dc": number("spell dc", 8 + prof + mod),
+        "dc": dc,
         "attack": number("spell attack", prof + mod),
         "slot": 0,
         "up": 0,
