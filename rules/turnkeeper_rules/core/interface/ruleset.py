@@ -411,6 +411,16 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Called once when a move on the map is over, even if the mover has dropped."""
         return
 
+    def pace(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> int:
+        """Return the feet that a creature explores in ten minutes."""
+        return 4 * self.speed(creature)
+
+    def spend_time(
+        self, table: Table[SheetT, ItemT], group: Sequence[Creature[SheetT, ItemT]], minutes: int
+    ) -> None:
+        """Called when whole turns of ten minutes have passed for the party on the map."""
+        return
+
     def move_without_map(
         self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
     ) -> None:
