@@ -18,6 +18,8 @@ class Gear(ABC, Generic[SheetT, ItemT]):
     """The allowed values of an item's `kind`."""
     needs_next_square: bool = False
     """On a map, giving to a creature and taking from one need the next square."""
+    coin: str = "coins"
+    """What gold pieces are called."""
 
     # Making and naming
 

@@ -1,8 +1,15 @@
-"""The names of money."""
+"""The names of money, and what it is worth. Every amount is in copper pieces."""
 
 import re
+from decimal import Decimal
 
+from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.refusal import Refused
+
+COPPER, SILVER, GOLD = 1, 10, 100
+MOST = limits.AMOUNT * GOLD
 
 COIN = r"(?:[cseg]p|pp|[cseg]\.p\.?|p\.p\.?)"
 """Matches a coin's short name, such as `gp`."""
@@ -18,6 +25,20 @@ _COINS = re.compile(
     rf"|{_METAL}s|pieces? of (?:{_METAL}|eight)"
 )
 _ASIDE = re.compile(r" (?:\(|in |from |with ).*")
+_VALUES = {
+    re.compile(r"\b(?:platinums?|p\.?ps?)\b"): 10 * GOLD,
+    re.compile(r"\b(?:electrums?|e\.?ps?)\b"): 5 * SILVER,
+    re.compile(r"\b(?:golds?|g\.?ps?)\b"): GOLD,
+    re.compile(r"\b(?:silvers?|s\.?ps?|shillings?|groats?|denarius|denarii)\b"): SILVER,
+    re.compile(r"\b(?:coppers?|c\.?ps?|penny|pennies|pence|farthings?)\b"): COPPER,
+    # Only a plain name is gold: `wooden coins` are not.
+    re.compile(rf"^(?:{_SUM.pattern}|(?:(?:loose|spare|ancient|old) )?(?:{_MINTED}))$"): GOLD,
+}
+_NUMBER = r"[0-9]{1,9}(?:,[0-9]{3}){0,2}(?:\.[0-9]{1,2})?"
+_UNIT = rf"(?:{COIN}|{_METAL}(?: pieces?| coins?)?|coins?)(?![a-z])"
+_PART = re.compile(rf"({_NUMBER}) ?({_UNIT})?")
+PRICE = rf"(?:(?:{_NUMBER} ?{_UNIT} ?){{1,5}}|{_NUMBER})"
+"""Matches an amount: `10`, `2.5`, `5 sp` or `1 gp 5 sp`."""
 
 
 def is_money(name: str) -> bool:
@@ -30,3 +51,35 @@ def is_money(name: str) -> bool:
 def is_sum(name: str) -> bool:
     """Check for a word that means all of one's coins without being a plural, as `gold` does."""
     return bool(_SUM.fullmatch(fold(name)))
+
+
+def value_of(name: str) -> int | None:
+    """Return what one coin of this name is worth, or None if it is not a coin that shops take."""
+    if not is_money(name):
+        return None
+    bare, whole = _ASIDE.sub("", fold(name)), fold(name)
+    # The metal may be an aside, as in `coins (silver)`.
+    text = whole if re.fullmatch(rf"coins? \((?:{_METAL}|{COIN})\)", whole) else bare
+    return next((value for word, value in _VALUES.items() if word.search(text)), None)
+
+
+def read(typed: str) -> int:
+    """Read an amount. A bare number is of gold pieces, which is what plain `coins` are."""
+    text = " ".join(fold(typed).split())
+    if not re.fullmatch(PRICE, text):
+        raise Refused(f"{quote(typed)} is not an amount of money. Write 10, 5 sp or 1 gp 5 sp.")
+    amount = sum(
+        Decimal(number.replace(",", "")) * (value_of(unit) or GOLD)
+        for number, unit in _PART.findall(text)
+    )
+    if amount % 1 or amount > MOST:
+        raise Refused(f"An amount is in whole copper pieces, up to {worded(MOST)}.")
+    return int(amount)
+
+
+def worded(amount: int, coin: str = "gp") -> str:
+    """Word an amount. `coin` is the game's name for its gold pieces."""
+    gold, rest = divmod(amount, GOLD)
+    unit = coin.removesuffix("s") if gold == 1 else coin
+    parts = ((gold, unit), (rest // SILVER, "sp"), (rest % SILVER, "cp"))
+    return " ".join(f"{count:,} {name}" for count, name in parts if count) or f"0 {coin}"

@@ -35,6 +35,7 @@ _REST_OF_A_NAME = re.compile(r"\+ ?[1-3]|light|heavy|hand|silvered", re.I)
 
 class D20Gear(Gear[Sheet, Item]):
     kinds = ("gear", *ARMORS, SHIELD)
+    coin = "gp"
 
     def make(self, request: ItemRequest, traits: Traits) -> Item:
         return self.alter(Item(name=request.name, count=request.count or 1), traits)
