@@ -28,3 +28,8 @@ WALL_LENGTH = 10_000
 """In squares, for all of a map's thin walls together."""
 THIN_DOORS = 300
 MAP_NOTES = 200
+ROOMS = 500
+STOCKED_PLACES = 500
+MONSTERS_IN_A_ROOM = 50
+BANDS_IN_A_ROOM = 10
+LOOT_LENGTH = 500

@@ -11,6 +11,7 @@ from annotated_types import Interval, Len, MaxLen
 from turnkeeper_rules.core import limits
 
 from .state import Name, Notes
+from .stock import Bounds, Stock
 
 SQUARE_FEET = 5
 SIZES = {"medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
@@ -110,6 +111,11 @@ class BattleMap:
     background: str | None = None
     """The id of the picture under it, which the bot keeps."""
     notes: Annotated[tuple[MapNote, ...], MaxLen(limits.MAP_NOTES)] = ()
+    rooms: Annotated[tuple[Bounds, ...], MaxLen(limits.ROOMS)] = ()
+    """Those of an imported dungeon, without its passages."""
+    entrance: Square | None = None
+    """An imported dungeon's way in."""
+    stock: Annotated[tuple[Stock, ...], MaxLen(limits.STOCKED_PLACES)] = ()
 
 
 @dataclass(frozen=True)
@@ -140,6 +146,10 @@ class Board:
     """The monsters that have no token, and are hidden only until the party sees them."""
     waiting: Ids = ()
     """The monsters that stayed on the map after a fight, and will join the next."""
+    used: Annotated[
+        tuple[Annotated[int, Interval(ge=0, le=255)], ...], MaxLen(limits.STOCKED_PLACES)
+    ] = ()
+    """The `Used` parts of each stocked place, in the order of their numbers."""
 
     def is_unseen(self, id: str) -> bool:
         """Check whether a creature is hidden only until the party sees it."""

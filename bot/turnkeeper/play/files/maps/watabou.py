@@ -91,6 +91,8 @@ def read(dungeon: Dungeon, name: str) -> NewMap:
     texts = (
         (each.pos, " ".join(filter(str.isprintable, each.text.split()))) for each in dungeon.notes
     )
+    entrances = [square_of(door) for door in dungeon.doors if door.type == _ENTRANCE]
+    chambers = [(x - left, y - top, w, h) for x, y, w, h in rooms if min(w, h) > 1]
     battle_map = BattleMap(
         terrain=Terrain(squares.rows_of(codes)),
         name=map_name(dungeon.title or "", name),
@@ -98,9 +100,10 @@ def read(dungeon: Dungeon, name: str) -> NewMap:
         notes=tuple(
             MapNote(square_of(at), shorten(text, limits.NOTES_LENGTH)) for at, text in texts
         ),
+        rooms=tuple((x, y, x + w - 1, y + h - 1) for x, y, w, h in chambers[: limits.ROOMS]),
+        entrance=next(iter(entrances), None),
     )
-    entrances = [str(square_of(each)) for each in dungeon.doors if each.type == _ENTRANCE]
-    return NewMap(battle_map, None, _remarks(dungeon, entrances))
+    return NewMap(battle_map, None, _remarks(dungeon, [*map(str, entrances)]))
 
 
 def _remarks(dungeon: Dungeon, entrances: list[str]) -> list[str]:

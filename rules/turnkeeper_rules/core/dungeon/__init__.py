@@ -1,0 +1,1 @@
+"""A dungeon that runs itself: its stock, and exploring it."""
