@@ -97,6 +97,10 @@ class Gear(ABC, Generic[SheetT, ItemT]):
         """Return the name of the place where a creature is."""
         return HOME
 
+    def is_safe(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> bool:
+        """Check whether a creature is at a safe place. In a game without places, all are."""
+        return True
+
     def why_apart(self, one: Creature[SheetT, ItemT], other: Creature[SheetT, ItemT]) -> str | None:
         """Return what keeps two creatures from meeting, in a game with places or clocks."""
         return None

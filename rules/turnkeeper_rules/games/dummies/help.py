@@ -101,6 +101,7 @@ The GM sets these with `/campaign set`, or for one fight with `/encounter set`.
 - `wandering`: `off` (the default), or a table to roll when exploring, travel or a gunshot meets \
 something. That happens `wandering_chance` of the time: 1 in 6 by default.
 - `rations`: `off` (the default), or `on` for `/rest` to eat as `/travel` does.
+- `safe_places`: `Home` by default. `/party place` adds or removes one.
 
 These belong to **our reconstruction** of the core rules:
 - `check`: `best_die` (the default) adds a d20 for each net point. `flat` rolls one d20 against \

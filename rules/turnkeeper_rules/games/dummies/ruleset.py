@@ -35,6 +35,7 @@ from .cells.reader import DummiesCells
 from .options import COMMAND_OPTIONS, OUTNUMBERING, RATIONS, SHOOTING, WANDERING, WANDERING_CHANCE
 from .sheet import ABILITIES, QUARTERS, UNAWARE, DummiesCreature, DummiesTable, Sheet
 from .stats import STATS, apply_stats, read_stats
+from .town.safety import SAFE_PLACES
 
 
 class Dummies(Ruleset[Sheet, DummiesItem]):
@@ -58,6 +59,7 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
         WANDERING,
         WANDERING_CHANCE,
         RATIONS,
+        SAFE_PLACES,
     )
     shared_options = ("distance", "skill", "surprised")
     command_options = COMMAND_OPTIONS

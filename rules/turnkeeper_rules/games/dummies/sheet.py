@@ -110,6 +110,8 @@ class Sheet:
     """The last day on which it had a ration."""
     place: Label = HOME
     journey: Journey | None = None
+    exploring: bool = False
+    """It has explored since it last rested, waited or travelled."""
 
     @property
     def day(self) -> int:

@@ -17,6 +17,7 @@ from turnkeeper_rules.games.dummies.combat import attacks
 from turnkeeper_rules.games.dummies.combat.events import Equipped, Loaded
 from turnkeeper_rules.games.dummies.options import ASSISTANTS
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable, Sheet
+from turnkeeper_rules.games.dummies.town import safety
 from turnkeeper_rules.refusal import Refused
 
 from . import armor, bodies, food, hands, item_names, light, load, natural
@@ -175,6 +176,9 @@ class DummiesGear(Gear[Sheet, DummiesItem]):
 
     def place_of(self, creature: DummiesCreature) -> str:
         return creature.sheet.place
+
+    def is_safe(self, table: DummiesTable, creature: DummiesCreature) -> bool:
+        return safety.is_safe(table, creature)
 
     def why_apart(self, one: DummiesCreature, other: DummiesCreature) -> str | None:
         return company.why_apart(one, other)

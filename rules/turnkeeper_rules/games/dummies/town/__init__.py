@@ -1,0 +1,1 @@
+"""Life between expeditions: safe places, long rests, wages and the retired."""
