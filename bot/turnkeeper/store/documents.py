@@ -25,6 +25,7 @@ from .records import (
     SavedBoard,
     SavedMap,
     SavedTable,
+    Shop,
 )
 
 T = TypeVar("T")
@@ -100,6 +101,7 @@ def shapes(rules: AnyRuleset) -> Mapping[str, type[Record]]:
         Proposal,
         SavedTable,
         Homebrew,
+        Shop,
         SavedMap,
         SavedBoard,
     )

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Literal
 from sqlalchemy import Table
 from typing_extensions import TypeVar
 
+from turnkeeper_rules.core.gear.offers import Offers
 from turnkeeper_rules.core.interface.values import Check
 from turnkeeper_rules.core.model.maps import EMPTY_BOARD, BattleMap, Board
 from turnkeeper_rules.core.model.options import Options
@@ -292,6 +293,14 @@ class SavedTable(Record):
 
     def lookups(self) -> dict[str, object]:
         return {"folded_name": fold(self.random_table.name)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shop(Record):
+    """A campaign's price list. It has at most one."""
+
+    table = tables.shops
+    offers: Offers = ()
 
 
 @dataclass(frozen=True, kw_only=True)

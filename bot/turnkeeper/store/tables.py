@@ -160,6 +160,8 @@ homebrew = _record_table(
     "homebrew", _campaign_id(), Index("ix_homebrew_campaign_id", "campaign_id")
 )
 
+shops = _record_table("shops", _campaign_id(), Index("ix_shops_campaign_id", "campaign_id"))
+
 steps = Table(
     "steps",
     metadata,

@@ -39,12 +39,14 @@ _UNIT = rf"(?:{COIN}|{_METAL}(?: pieces?| coins?)?|coins?)(?![a-z])"
 _PART = re.compile(rf"({_NUMBER}) ?({_UNIT})?")
 PRICE = rf"(?:(?:{_NUMBER} ?{_UNIT} ?){{1,5}}|{_NUMBER})"
 """Matches an amount: `10`, `2.5`, `5 sp` or `1 gp 5 sp`."""
+_WORTH = re.compile(rf"\bworth:? ({PRICE})(?: each| apiece)?\)?$")
 
 
 def is_money(name: str) -> bool:
     """Check for coins of any kind: `pp`, `gold`, `silver pieces`, but not `cloth of gold`."""
     bare = _ASIDE.sub("", fold(name))
     is_price = re.search(rf"\b(?:worth|of|for|[0-9]+) ?{COIN}$", bare)
+    is_price = is_price or _WORTH.search(bare)
     return not is_price and bool(_SUM.fullmatch(bare) or _COINS.fullmatch(bare))
 
 
@@ -55,7 +57,7 @@ def is_sum(name: str) -> bool:
 
 def value_of(name: str) -> int | None:
     """Return what one coin of this name is worth, or None if it is not a coin that shops take."""
-    if not is_money(name):
+    if not is_money(name) or _WORTH.search(fold(name)):
         return None
     bare, whole = _ASIDE.sub("", fold(name)), fold(name)
     # The metal may be an aside, as in `coins (silver)`.
@@ -63,15 +65,18 @@ def value_of(name: str) -> int | None:
     return next((value for word, value in _VALUES.items() if word.search(text)), None)
 
 
+def worth_of(name: str) -> int | None:
+    """Return what a name such as `ruby worth 200` says that one of the item sells for."""
+    found = _WORTH.search(fold(name))
+    return int(_added_up(found[1])) if found else None
+
+
 def read(typed: str) -> int:
     """Read an amount. A bare number is of gold pieces, which is what plain `coins` are."""
     text = " ".join(fold(typed).split())
     if not re.fullmatch(PRICE, text):
         raise Refused(f"{quote(typed)} is not an amount of money. Write 10, 5 sp or 1 gp 5 sp.")
-    amount = sum(
-        Decimal(number.replace(",", "")) * (value_of(unit) or GOLD)
-        for number, unit in _PART.findall(text)
-    )
+    amount = _added_up(text)
     if amount % 1 or amount > MOST:
         raise Refused(f"An amount is in whole copper pieces, up to {worded(MOST)}.")
     return int(amount)
@@ -83,3 +88,9 @@ def worded(amount: int, coin: str = "gp") -> str:
     unit = coin.removesuffix("s") if gold == 1 else coin
     parts = ((gold, unit), (rest // SILVER, "sp"), (rest % SILVER, "cp"))
     return " ".join(f"{count:,} {name}" for count, name in parts if count) or f"0 {coin}"
+
+
+def _added_up(text: str) -> Decimal:
+    parts = _PART.findall(text)
+    values = (Decimal(number.replace(",", "")) * (value_of(unit) or GOLD) for number, unit in parts)
+    return sum(values, Decimal())
