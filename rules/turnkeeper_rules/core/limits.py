@@ -28,6 +28,7 @@ WALL_SEGMENTS = 5000
 WALL_LENGTH = 10_000
 """In squares, for all of a map's thin walls together."""
 THIN_DOORS = 300
+LOCKS = 500
 MAP_NOTES = 200
 ROOMS = 500
 STOCKED_PLACES = 500

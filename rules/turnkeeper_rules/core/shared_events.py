@@ -11,6 +11,7 @@ from turnkeeper_rules.core.combat import (
     saves,
     turns,
 )
+from turnkeeper_rules.core.dungeon import marching, pacing, searching
 from turnkeeper_rules.core.effects import recurring
 from turnkeeper_rules.core.gear import loot, pile, shares, verbs
 from turnkeeper_rules.core.map import aiming
@@ -27,13 +28,16 @@ SHARED_EVENTS = events_in(
     fights,
     loot,
     map_events,
+    marching,
     naming,
     order,
+    pacing,
     pile,
     random_tables,
     recurring,
     retreat,
     saves,
+    searching,
     shares,
     sheets,
     turns,

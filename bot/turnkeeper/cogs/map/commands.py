@@ -9,7 +9,7 @@ from discord import Interaction
 from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
-from turnkeeper.cogs.parameters import Size, as_option
+from turnkeeper.cogs.parameters import Difficulty, Size, as_option
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files.maps import uploads
 from turnkeeper.play.map import maps, moving, placing, relocating
@@ -24,7 +24,7 @@ from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import fog, positions
 from turnkeeper_rules.core.model.events import PLAYERS
 
-Drawable = Literal["wall", "floor", "rough", "door", "secret door", "window"]
+Drawable = Literal["wall", "floor", "rough", "door", "locked door", "secret door", "window"]
 
 
 class MapCommands(commands.GroupCog, name="map"):
@@ -56,14 +56,21 @@ class MapCommands(commands.GroupCog, name="map"):
         return await play(interaction, maps.lay_out, new)
 
     @command()
-    async def draw(self, interaction: Interaction, what: Drawable, at: str) -> Reply:
+    async def draw(
+        self,
+        interaction: Interaction,
+        what: Drawable,
+        at: str,
+        difficulty: Difficulty | None = None,
+    ) -> Reply:
         """GM: change what is in some squares.
 
         Args:
             what: Doors start closed. A window stops movement, not sight. Floor removes thin walls.
             at: A square such as D4, a block such as C2:E5, or a list of them.
+            difficulty: Of opening a locked door, or finding a secret one.
         """
-        return await play(interaction, maps.draw, what, at)
+        return await play(interaction, maps.draw, what, at, difficulty)
 
     @command()
     async def place(

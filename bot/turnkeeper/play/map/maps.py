@@ -84,14 +84,18 @@ async def named(context: PlayContext) -> dict[str, SavedMap]:
     return lookup.distinctly_named(every, lambda saved: saved.map.name)
 
 
-def draw(context: PlayContext, what: str, at: str) -> None:
+def draw(context: PlayContext, what: str, at: str, difficulty: int | None = None) -> None:
     """Draw on a square, a block, or a list of them."""
     context.require_gm("draw on the map")
     terrain = positions.require_map(context.table).terrain
+    if "/" in at:
+        editing.lock(context.table, what, at, difficulty)
+        return
     parts = squares.listed(at)
     if len(parts) > _MOST_BLOCKS:
         raise Refused(f"List up to {_MOST_BLOCKS} squares or blocks at a time.")
-    editing.draw(context.table, what, [squares.read_block(terrain, each) for each in parts])
+    blocks = [squares.read_block(terrain, part) for part in parts]
+    editing.draw(context.table, what, blocks, difficulty)
 
 
 def picture_bytes(context: PlayContext, sizes: Mapping[str, int]) -> int:

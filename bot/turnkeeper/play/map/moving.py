@@ -1,14 +1,16 @@
 """Use cases: moving on the map, and using its doors."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from turnkeeper.play.combat import buttons
-from turnkeeper.play.combat.acting import ActionOptions, begin, begin_action, perform
+from turnkeeper.play.combat.acting import ActionOptions, begin, begin_action, narrate, perform
 from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import deeds, turns
 from turnkeeper_rules.core.combat.choices import play
+from turnkeeper_rules.core.dungeon import marching, pacing
 from turnkeeper_rules.core.map import doors, positions, squares
 from turnkeeper_rules.core.map.doors import Door
 from turnkeeper_rules.core.model.maps import Square
@@ -21,11 +23,33 @@ _SQUARE, _NEXT_TO = "square ", "next to "
 
 
 def movers(context: PlayContext, as_: str | None) -> list[AnyCreature]:
-    """Find who moves. While nobody is up, a GM who names nobody moves the party."""
+    """Find who moves. While nobody is up, a GM who names nobody moves the party.
+
+    Until a fight begins, so does anyone in it who names the party.
+    """
     table = context.table
-    if as_ is None and context.is_gm and not turns.up(table) and (party := _party(context)):
+    is_implied = as_ is None and context.is_gm and not turns.up(table)
+    is_named = as_ is not None and fold(as_).removeprefix("the ") == PARTY and may_lead(context)
+    if (is_implied or is_named) and (party := marching.party(table)):
         return party
     return groups.actors(context, as_, with_hidden=table.map is not None)
+
+
+def may_lead(context: PlayContext) -> bool:
+    """Check whether the caller may move the whole party now."""
+    table = context.table
+    return pacing.is_exploring(table) and any(map(context.controls, pacing.explorers(table)))
+
+
+def set_order(context: PlayContext, order: str, to: str | None, options: ActionOptions) -> None:
+    """Set the marching order. With somewhere to go, the party then goes there."""
+    if not any(creature.side == PARTY for creature in lookup.controlled(context)):
+        raise Refused("Only someone with a character here can set the marching order.")
+    marching.set_order(context.table, groups.targets(context, order))
+    if to is None:
+        narrate(context, options.say)
+    else:
+        move(context, to, replace(options, as_=options.as_ or PARTY))
 
 
 def move(context: PlayContext, to: str, options: ActionOptions) -> None:
@@ -44,13 +68,16 @@ def choices(context: PlayContext) -> list[list[AnyCreature]]:
     free = [c for c in lookup.controlled(context) if not table.in_combat(c)]
     mine = [*buttons.able(context), *(each for each in free if not turns.is_out(table, each))]
     placed = [[each] for each in mine if positions.is_on_map(table, each)]
-    party = _party(context) if context.is_gm and not turns.up(table) else []
+    leads = not turns.up(table) if context.is_gm else may_lead(context)
+    party = marching.party(table) if leads else []
     if not placed:
         creature = lookup.actor(context, None)
         positions.require_token(table, creature)
         turns.spend_on_map(table.copy(table.dice), creature, 0, "move")
         return [[creature]]
-    return [party, *placed] if len(party) > 1 else placed
+    if len(party) < 2:
+        return placed
+    return [party, *placed] if context.is_gm else [*placed, party]
 
 
 def key_of(group: Sequence[AnyCreature]) -> str:
@@ -86,10 +113,14 @@ def press_door(context: PlayContext, at: str, *, opens: bool) -> None:
     door, is_by_it = doors.find(context.table, context.viewer, at), _is_by(context, at)
     if door.is_open == opens:
         raise Refused(f"The door at {door} is already {'open' if opens else 'closed'}.")
+    # Whoever is at the front opens it for the party.
+    party = marching.party(context.table) if may_lead(context) else []
+    front = min(filter(is_by_it, party), key=lambda c: not context.owns(c), default=None)
     if context.is_gm:
-        _use(context, next(filter(is_by_it, lookup.whose_turn(context)), None), door)
+        trier = front if doors.catch_of(context.table, door) else None
+        _use(context, next(filter(is_by_it, lookup.whose_turn(context)), trier), door)
     else:
-        _use(context, _door_user(context, None, is_by_it), door)
+        _use(context, front or _door_user(context, None, is_by_it), door)
 
 
 def _use(context: PlayContext, user: AnyCreature | None, door: Door) -> None:
@@ -130,7 +161,20 @@ def _move(
     if len(group) > 1 and not isinstance(to, Square):
         group = [each for each in group if each.id != to.id]
     actors = begin(context, group, options, lenient=True)
-    play(context.table, deeds.Walk(actors, to if isinstance(to, Square) else to.id))
+    table, told = context.table, len(context.table.events)
+    if _marches(context, group, to):
+        marching.march(table, group, to)
+    else:
+        play(table, deeds.Walk(actors, to if isinstance(to, Square) else to.id))
+    pacing.spend_on_walks(table, table.events[told:])
+
+
+def _marches(context: PlayContext, group: Sequence[AnyCreature], to: Square | AnyCreature) -> bool:
+    """Check for the whole party going in file. With no order, a GM's gathers around a square."""
+    if len(group) < 2 or not pacing.is_exploring(context.table):
+        return False
+    is_party = list(group) == [member for member in marching.party(context.table) if member != to]
+    return is_party and (not context.is_gm or any(member.file for member in group))
 
 
 def _destination(context: PlayContext, typed: str) -> Square | AnyCreature:
@@ -148,9 +192,3 @@ def _destination(context: PlayContext, typed: str) -> Square | AnyCreature:
     if not matches(typed, lookup.known(context), attrgetter("name")) and not text[:1].isalpha():
         squares.read_square(typed)
     return lookup.target(context, typed)
-
-
-def _party(context: PlayContext) -> list[AnyCreature]:
-    table = context.table
-    placed = (each for each, _ in positions.everyone(table))
-    return [c for c in placed if c.side == PARTY and not c.hidden and not turns.is_out(table, c)]

@@ -8,7 +8,7 @@ from turnkeeper.play.map.placing import Spot
 from turnkeeper.store.records import Character
 from turnkeeper_rules.core.combat import fights, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
-from turnkeeper_rules.core.map import fog, paths, positions, squares
+from turnkeeper_rules.core.map import doors, fog, paths, positions, squares
 from turnkeeper_rules.core.model.options import PLAYERS_LEAD
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.random_tables.events import RandomTableRolled
@@ -64,14 +64,24 @@ def _those_who_met_it(context: PlayContext) -> list[AnyCreature]:
 
 
 def _in_view(context: PlayContext) -> Spot | None:
-    """Find a free square that the party can see and walk to, if the party is on a map."""
+    """Find where monsters step into the party's view: at a corner, a door or its light's edge.
+
+    Failing those, it is any free square that the party can see and walk to.
+    """
     table = context.table
     placed = positions.everyone(table) if table.map else []
     scout = next((c for c, _ in placed if c.side == PARTY and table.has_joined(c)), None)
     if scout is None:
         return None
     terrain = positions.require_map(table).terrain
-    routes = paths.routes(terrain, 1, positions.require_token(table, scout).at)
-    free = fog.in_sight(table) & ~squares.mask_of(terrain, (block for _, block in placed))
+    start, seen = positions.require_token(table, scout).at, fog.in_sight(table)
+    routes = paths.routes(terrain, 1, start)
+    free = seen & ~squares.mask_of(terrain, (block for _, block in placed))
+    ways_in = paths.routes(doors.open_but(terrain, ()), 1, start)
+    for feet in _DISTANCES:
+        lair = ways_in.nearest(~seen & ~ways_in.within(feet))
+        way = ways_in.path_to(lair) if lair else ()
+        if shown := [at for at in way if free[at.y, at.x] and routes.reaches(at)]:
+            return Spot(shown[-1], None)
     found = (routes.nearest(free & ~routes.within(feet)) for feet in _DISTANCES)
     return next((Spot(square, None) for square in found if square), None)

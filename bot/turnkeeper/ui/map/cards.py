@@ -7,10 +7,11 @@ from discord import ButtonStyle
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.reply import GREY, Button, Card, MapView
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.dungeon import marching
 from turnkeeper_rules.core.map import doors, fog, positions
 from turnkeeper_rules.core.model.events import PLAYERS, Viewer
 from turnkeeper_rules.core.model.state import AnyCreature
-from turnkeeper_rules.markup import lines, md
+from turnkeeper_rules.markup import Markup, lines, md
 
 from . import marks
 
@@ -46,7 +47,14 @@ def notes(context: PlayContext) -> list[Card]:
     """Return the GM's notes, numbered as in the picture."""
     listed = enumerate(positions.require_map(context.table).notes, 1)
     text = lines(md("**{}.** {}: {}", number, each.at, each.text) for number, each in listed)
-    return [Card("Notes", text)] if text else []
+    texts = {"Notes": text, "Locks, and difficulties of doors": _catches(context)}
+    return [Card(title, text) for title, text in texts.items() if text]
+
+
+def _catches(context: PlayContext) -> Markup:
+    catches = positions.require_map(context.table).catches
+    named = (c.door if c.difficulty is None else f"{c.door} ({c.difficulty})" for c in catches)
+    return md("{}", ", ".join(named))
 
 
 def moves_of(context: PlayContext, creatures: Sequence[AnyCreature]) -> list[Button]:
@@ -66,7 +74,11 @@ def free_moves(context: PlayContext) -> list[Button]:
     if table.fight and table.fight.round:
         return []
     known = (each for each, _ in fog.located(table, PLAYERS))
-    return moves_of(context, [each for each in known if not turns.is_out(table, each)])
+    buttons = moves_of(context, [each for each in known if not turns.is_out(table, each)])
+    if fog.is_on(table) and (party := marching.party(table)):
+        start = table.board.tokens[party[0].id].at
+        buttons += Button("🧭 Go on", "go_on", (start,)), Button("🔎 Search", "search")
+    return buttons
 
 
 def door_button(name: str, *, opens: bool) -> Button:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
@@ -10,10 +11,12 @@ from turnkeeper.play.map import moving
 from turnkeeper.ui.reply import BLUE, Button, Card, Menu, Reply
 from turnkeeper.ui.transport.payload import CHOICES
 from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.map import doors, movement
-from turnkeeper_rules.core.map.squares import Block
+from turnkeeper_rules.core.dungeon import pacing
+from turnkeeper_rules.core.map import doors, fog, movement
+from turnkeeper_rules.core.map.squares import Block, filled_with, mask_of
 from turnkeeper_rules.core.map.survey import Survey
-from turnkeeper_rules.core.model.maps import SQUARE_FEET, Square
+from turnkeeper_rules.core.model.events import PLAYERS
+from turnkeeper_rules.core.model.maps import SQUARE_FEET, Ground, Square
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.markup import Markup, md
@@ -21,6 +24,7 @@ from turnkeeper_rules.refusal import Refused
 
 from . import cards
 
+_ROOM_FOR_CREATURES = 5
 _MOST_MENUS = 2
 """For the columns, and again for the squares of one. Those furthest away are left out."""
 
@@ -39,8 +43,10 @@ def panel(
     else:
         columns = {each.x: (str(each.x), each.column) for each in reach}
         rows = [*menus("Column", columns, here.x, "walk_column", (key,))]
-        if creatures := dict(_creatures(survey, group)):
-            rows.insert(0, [Menu("Go up to someone", "walk_to", creatures, (key, here, "c"))])
+        places = dict(islice(_landmarks(survey), CHOICES - _ROOM_FOR_CREATURES))
+        if goals := dict(islice(_creatures(survey, group), CHOICES - len(places))) | places:
+            label = "Go up to someone" + (", a door or stairs" if places else "")
+            rows.insert(0, [Menu(label, "walk_to", goals, (key, here, "c"))])
         rows += _other_rows(context, group)
     picture = cards.view(context, context.viewer, mover=group[0].id)
     card = Card("", _heading(survey, group, bool(reach)), colour=BLUE, map=picture)
@@ -72,6 +78,26 @@ def _creatures(survey: Survey, group: Sequence[AnyCreature]) -> Iterator[tuple[s
             ends += [(other, end)] if end != survey.token.at and other not in group else []
     for other, end in sorted(ends, key=lambda each: survey.routes.feet_to(each[1])):
         yield other.id, _priced(survey, other.name, end)
+
+
+def _landmarks(survey: Survey) -> Iterator[tuple[str, str]]:
+    """Yield the square and the label of the way to the stairs and each closed door, under fog."""
+    if not (fog.is_on(survey.table) and pacing.is_exploring(survey.table)):
+        return
+    terrain = fog.known(survey.table, PLAYERS)
+    stairs = (Square(x, y) for y, x in np.argwhere(filled_with(terrain, Ground.STAIRS)).tolist())
+    closed = (door for door in doors.listed(terrain) if not door.is_open)
+    for goals in (
+        {f"Stairs at {square}": Block.at(square) for square in stairs},
+        {f"Door at {d}": Block.around(d.sides[0]).grown(int(d.thin is None)) for d in closed},
+    ):
+        ends = {
+            end: name
+            for name, block in goals.items()
+            if (end := survey.routes.nearest(mask_of(terrain, [block]) & survey.in_reach))
+        }
+        for end in sorted(ends, key=survey.routes.feet_to):
+            yield str(end), _priced(survey, ends[end], end)
 
 
 def _priced(survey: Survey, name: str, end: Square) -> str:

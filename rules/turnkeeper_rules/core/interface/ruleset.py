@@ -36,6 +36,7 @@ from .values import (
     Health,
     Placed,
     Speeds,
+    Task,
 )
 
 
@@ -420,6 +421,16 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     ) -> None:
         """Called when whole turns of ten minutes have passed for the party on the map."""
         return
+
+    def try_task(
+        self,
+        table: Table[SheetT, ItemT],
+        creature: Creature[SheetT, ItemT],
+        task: Task,
+        difficulty: int | None,
+    ) -> bool:
+        """Roll for a task in a dungeon, at the GM's difficulty if any. By default, 2 in 6."""
+        return table.dice.roll(6) <= 2
 
     def move_without_map(
         self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from turnkeeper_rules.core.model.events import CreatureRef
 from turnkeeper_rules.core.model.maps import Square
@@ -70,6 +70,9 @@ class Check:
     is_save: bool = False
     """It is rolled against harm or a condition, as the `save` option of a command."""
     extras: Extras = field(default_factory=dict)
+
+
+Task = Literal["search", "disarm", "pick", "force"]
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,24 @@
 """Doors, whether they fill a square or are thin: finding, opening and closing them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
+from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.model.events import PLAYERS, Viewer
-from turnkeeper_rules.core.model.maps import SQUARE_FEET, Ground, Square, Terrain, Token
-from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.maps import SQUARE_FEET, Catch, Ground, Square, Terrain, Token
+from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused, Unclear
 
 from . import fog, paths, positions, sight, thin_walls
-from .events import DoorUsed, Seen
+from .events import DoorLocked, DoorUsed, Seen
 from .squares import Block, filled_with, mask_of, read_square
 
 _OPENS_TO = {
@@ -69,6 +70,63 @@ def all_open(terrain: Terrain) -> Terrain:
     return replace(terrain, rows=rows, opened=tuple(range(len(terrain.doors))))
 
 
+def open_but(terrain: Terrain, closed: Collection[str]) -> Terrain:
+    """Open every door but the secret ones, and those with these names."""
+    rows, opened = [list(row) for row in terrain.rows], set(terrain.opened)
+    for door in listed(terrain):
+        if door.is_open or str(door) in closed or is_secret(terrain, door):
+            continue
+        if door.thin is None:
+            [square] = door.squares
+            rows[square.y][square.x] = _OPENS_TO[terrain.at(square)]
+        else:
+            opened.add(door.thin)
+    return replace(terrain, rows=tuple(map("".join, rows)), opened=tuple(sorted(opened)))
+
+
+def is_secret(terrain: Terrain, door: Door) -> bool:
+    return door.thin is None and terrain.at(door.sides[0][0]) is Ground.SECRET_DOOR
+
+
+def crossed(terrain: Terrain, start: Square, end: Square) -> Door | None:
+    """Return a closed door that is in the way of a step."""
+    swept = set(Block.around((start, end)).squares)
+    closed = (door for door in listed(terrain) if not door.is_open)
+    return next((d for d in closed if any(set(pair) <= swept for pair in d.sides)), None)
+
+
+def catch_of(table: AnyTable, door: Door) -> Catch | None:
+    name = str(door)
+    return next((c for c in positions.require_map(table).catches if c.door == name), None)
+
+
+def known_locks(table: AnyTable) -> set[str]:
+    """Return the names of the doors that the party has found locked."""
+    return {catch.door for catch in positions.require_map(table).catches if catch.tried}
+
+
+def is_known_to_stop(table: AnyTable, creature: AnyCreature, door: Door) -> bool:
+    return creature.side == PARTY and str(door) in known_locks(table)
+
+
+def set_catches(table: AnyTable, names: Collection[str], *new: Catch) -> None:
+    """Take any catches off the doors with these names, and add others."""
+    battle_map = positions.require_map(table)
+    catches = *(catch for catch in battle_map.catches if catch.door not in names), *new
+    if len(catches) > limits.LOCKS:
+        raise Refused(f"A map takes {limits.LOCKS} locks and secret doors with a difficulty.")
+    if catches != battle_map.catches:
+        table.map = replace(battle_map, catches=catches)
+
+
+def uncover(table: AnyTable, door: Door) -> None:
+    """Make a secret door a plain, closed one."""
+    set_catches(table, [str(door)])
+    battle_map = positions.require_map(table)
+    opened = _toggled(battle_map.terrain, door)
+    table.map = replace(battle_map, terrain=_toggled(opened, door))
+
+
 def in_the_way(
     terrain: Terrain, token: Token, ends: Iterable[Square]
 ) -> tuple[Door, Square] | None:
@@ -78,14 +136,14 @@ def in_the_way(
         return None
     with_doors_open = paths.routes(all_open(terrain), token.size, token.at)
     end = with_doors_open.nearest(goal)
-    crossed = (
+    barred = (
         (door, step[0])
         for step in pairwise(with_doors_open.path_to(end) if end else ())
         if not paths.can_step(terrain, token.size, *step)
         for door in listed(terrain)
         if not door.is_open and door.squares & set(step)
     )
-    return next(crossed, None)
+    return next(barred, None)
 
 
 def beside(table: AnyTable, viewer: Viewer, creature: AnyCreature) -> list[Door]:
@@ -120,19 +178,37 @@ def find(table: AnyTable, viewer: Viewer, typed: str, user: AnyCreature | None =
 
 
 def use(table: AnyTable, creature: AnyCreature, door: Door) -> None:
-    """Have a creature open or close a door that it is next to, for an action in a fight."""
+    """Have a creature open or close a door that it is next to, for an action in a fight.
+
+    A lock stops only the party. Those who live there have the keys.
+    """
     positions.require_token(table, creature)
+    is_retry = is_known_to_stop(table, creature, door)
+    turns.spend_on_map(table, creature, 0 if is_retry else 1, "door")
+    require_beside(table, creature, door)
+    lock = catch_of(table, door)
+    if (
+        lock
+        and creature.side == PARTY
+        and not is_secret(positions.require_map(table).terrain, door)
+    ):
+        set_catches(table, [lock.door], replace(lock, tried=True))
+        table.record(DoorLocked(lock.door, table.ref(creature)))
+    else:
+        toggle(table, door, creature)
+
+
+def require_beside(table: AnyTable, creature: AnyCreature, door: Door) -> None:
     terrain, block = positions.require_map(table).terrain, positions.block_of(table, creature)
-    turns.spend_on_map(table, creature, 1, "door")
     if block is None or not _is_beside(terrain, block, door):
         raise Refused(f"{creature.name} is not next to the door at {door}. Use /move first.")
-    toggle(table, door, creature)
 
 
 def toggle(table: AnyTable, door: Door, by: AnyCreature | None = None) -> None:
-    """Open a closed door, or close an open one. A secret door that is opened is one no longer."""
+    """Open a closed door, or close an open one. Once opened, it is neither secret nor locked."""
     if door.is_open and door.thin is None and _is_held_open(table, door, by):
         return
+    set_catches(table, [str(door)])
     battle_map, before = positions.require_map(table), fog.in_sight(table)
     was_located = _is_located(table, by)
     table.map = replace(battle_map, terrain=_toggled(battle_map.terrain, door))

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from turnkeeper_rules.core import limits
-from turnkeeper_rules.core.model.events import PLAYERS
-from turnkeeper_rules.core.model.maps import SOLID, Ground, Square, Terrain, Token
+from turnkeeper_rules.core.model.events import GM, PLAYERS
+from turnkeeper_rules.core.model.maps import SOLID, Catch, Ground, Square, Terrain, Token
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
-from . import fog, paths, positions, thin_walls
+from . import doors, fog, paths, positions, thin_walls
 from .events import MapChanged, MapEdited, Placed, Seen
 from .squares import Block, grid, mask_of, require_on_map, rows_of
 
@@ -20,6 +20,7 @@ DRAWABLE = {
     "floor": Ground.FLOOR,
     "rough": Ground.ROUGH,
     "door": Ground.DOOR,
+    "locked door": Ground.DOOR,
     "secret door": Ground.SECRET_DOOR,
     "window": Ground.WINDOW,
 }
@@ -31,7 +32,10 @@ def open_floor(width: int, height: int) -> Terrain:
     return Terrain((Ground.FLOOR * width,) * height)
 
 
-def draw(table: AnyTable, what: str, blocks: Sequence[Block]) -> None:
+def draw(
+    table: AnyTable, what: str, blocks: Sequence[Block], difficulty: int | None = None
+) -> None:
+    _require_use_for(what, difficulty)
     battle_map, known = positions.require_map(table), fog.known(table, PLAYERS)
     ground, where = DRAWABLE[what], listing([*map(str, blocks)])
     for creature, there in positions.everyone(table) if ground in SOLID else ():
@@ -42,7 +46,9 @@ def draw(table: AnyTable, what: str, blocks: Sequence[Block]) -> None:
     rows = rows_of(codes)
     table.map = replace(battle_map, terrain=replace(battle_map.terrain, rows=rows))
     removed = _remove_thin(table, blocks, _RIMS[ground]) if ground in _RIMS else ""
-    if rows == battle_map.terrain.rows and not removed:
+    drawn = [str(square) for square in dict.fromkeys(s for block in blocks for s in block.squares)]
+    _fit_catches(table, drawn, what, difficulty)
+    if table.map == battle_map:
         has_thin = battle_map.terrain.walls and ground is Ground.FLOOR
         advice = " To remove a thin wall, name the squares on both sides." if has_thin else ""
         raise Refused(f"That changes nothing: {where} is {what} already.{advice}")
@@ -54,6 +60,33 @@ def draw(table: AnyTable, what: str, blocks: Sequence[Block]) -> None:
     table.record(MapEdited(f"{where}: {what}.{also}"))
     if fog.known(table, PLAYERS).rows != known.rows or (removed and fog.shows(table, removed)):
         table.record(MapChanged("drawn"))
+
+
+def lock(table: AnyTable, what: str, typed: str, difficulty: int | None) -> None:
+    """Make a thin door, which is named as in `C2/D2`, a locked or a plain one."""
+    _require_use_for(what, difficulty)
+    if what not in ("door", "locked door"):
+        raise Refused("A thin door can be made a door or a locked door. Name squares for the rest.")
+    door = doors.find(table, GM, typed)
+    if door.is_open:
+        doors.toggle(table, door)
+    _fit_catches(table, [str(door)], what, difficulty)
+    table.record(MapEdited(f"{door}: {what}."))
+
+
+def _require_use_for(what: str, difficulty: int | None) -> None:
+    if difficulty is not None and what not in ("locked door", "secret door"):
+        raise Refused("Only a locked door or a secret door has a difficulty.")
+
+
+def _fit_catches(table: AnyTable, names: Sequence[str], what: str, difficulty: int | None) -> None:
+    """Give these doors the catches of what was drawn, and drop those of doors that are gone."""
+    battle_map = positions.require_map(table)
+    held = {catch.door for catch in battle_map.catches}
+    gone = held - set(map(str, doors.listed(battle_map.terrain))) if held else held
+    has_catch = what == "locked door" or difficulty is not None
+    new = (Catch(name, difficulty) for name in names if has_catch)
+    doors.set_catches(table, {*names, *gone}, *new)
 
 
 def _remove_thin(table: AnyTable, blocks: Sequence[Block], rim: float) -> str:
@@ -69,8 +102,8 @@ def _remove_thin(table: AnyTable, blocks: Sequence[Block], rim: float) -> str:
     def renumbered(indexes: Sequence[int]) -> tuple[int, ...]:
         return tuple(kept.index(index) for index in indexes if index in kept)
 
-    doors = tuple(terrain.doors[index] for index in kept)
-    terrain = replace(terrain, walls=walls, doors=doors, opened=renumbered(terrain.opened))
+    left = tuple(terrain.doors[index] for index in kept)
+    terrain = replace(terrain, walls=walls, doors=left, opened=renumbered(terrain.opened))
     thin_walls.require_sound(terrain)
     table.map = replace(battle_map, terrain=terrain)
     closed = (door for index, door in gone.items() if index not in board.seen_open)

@@ -123,6 +123,22 @@ class DoorUsed(MapEvent):
         return md("🚪 The door at {} {}.", self.door, verb)
 
 
+@event("door_locked")
+class DoorLocked(Event):
+    door: str
+    who: CreatureRef
+    again: bool = False
+    """It has held against picking or force."""
+
+    def describe(self, viewer: Viewer) -> Markup:
+        if self.again:
+            return md("🔒 The door at {} holds against **{}**.", self.door, self.who)
+        return md("🔒 **{}** tries the door at {}. It is locked.", self.who, self.door)
+
+    def offers(self) -> tuple[Offer, ...]:
+        return tuple(Offer(task.title(), "lock", (self.door, task)) for task in ("pick", "force"))
+
+
 @event("left_waiting")
 class LeftWaiting(Event):
     """A fight has ended, and these monsters are still hidden."""

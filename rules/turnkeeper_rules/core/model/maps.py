@@ -11,9 +11,10 @@ from annotated_types import Interval, Len, MaxLen
 from turnkeeper_rules.core import limits
 
 from .state import Name, Notes
-from .stock import Bounds, Stock
+from .stock import Bounds, Difficulty, Stock
 
 SQUARE_FEET = 5
+TURN_SECONDS, MOST_BEHIND = 600, 3600
 SIZES = {"medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
 """How many squares across a creature is."""
 
@@ -101,6 +102,18 @@ class MapNote:
     text: Notes
 
 
+@dataclass(frozen=True)
+class Catch:
+    """A door's lock, or how hard a secret door is to find. It is gone once the door has opened."""
+
+    door: Annotated[str, MaxLen(11)]
+    """The door's name, such as `D4` or `D4/D5`."""
+    difficulty: Difficulty | None = None
+    """None for the game's usual one."""
+    tried: bool = False
+    """The party knows that the door is locked."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class BattleMap:
     terrain: Terrain
@@ -111,6 +124,7 @@ class BattleMap:
     background: str | None = None
     """The id of the picture under it, which the bot keeps."""
     notes: Annotated[tuple[MapNote, ...], MaxLen(limits.MAP_NOTES)] = ()
+    catches: Annotated[tuple[Catch, ...], MaxLen(limits.LOCKS)] = ()
     rooms: Annotated[tuple[Bounds, ...], MaxLen(limits.ROOMS)] = ()
     """Those of an imported dungeon, without its passages."""
     entrance: Square | None = None
@@ -125,6 +139,8 @@ class Token:
     size: Annotated[int, Interval(ge=1, le=max(SIZES.values()))] = 1
     unseen: bool = False
     """Its creature is hidden only until the party sees it."""
+    behind: Annotated[int, Interval(ge=0, le=MOST_BEHIND)] = 0
+    """The seconds for which it has waited on the others, and that it can spend for nothing."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +149,8 @@ class Board:
 
     tokens: Mapping[str, Token] = field(default_factory=dict)
     """By creature id. One whose creature is not at the table counts for nothing."""
+    seconds: Annotated[int, Interval(ge=0, lt=TURN_SECONDS)] = 0
+    """How much the party has spent of its present turn of ten minutes."""
     mover: str | None = None
     trail: Annotated[tuple[Square, ...], MaxLen(limits.MAP_SIDE**2)] = ()
     """The part of the last move, which was `mover`'s, that the party saw."""

@@ -235,6 +235,8 @@ class Creature(Generic[SheetT, ItemT]):
     orders: Orders | None = None
     portrait: str | None = None
     notes: Notes = ""
+    file: int = 0
+    """Its place in the party's marching order, from 1. Those with none come last."""
     waiting_attacks: GroupAttack | None = None
     """Only read, for `Ruleset.inherited_pause`."""
 

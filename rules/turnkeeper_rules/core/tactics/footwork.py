@@ -111,7 +111,8 @@ class Footwork:
         if found is None:
             return movement.head_for(survey, survey.nearest_to(goal) or survey.token.at)
         door, before = found
-        if not self.view.tactics.opens_doors(self.creature):
+        is_locked = doors.is_known_to_stop(self.table, self.creature, door)
+        if is_locked or not self.view.tactics.opens_doors(self.creature):
             return False
         if door in doors.beside(self.table, survey.viewer, self.creature):
             doors.use(self.table, self.creature, door)

@@ -14,7 +14,7 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.refusal import Refused
 
-from . import deeds, display, editing, events, help, terms
+from . import deeds, display, editing, events, exploring, help, terms
 from .actions import choosing, library, offering, plays, using  # noqa: F401 - `plays` registers.
 from .actions.model import LEGENDARY, Action
 from .actions.steps.boons import Stride
@@ -212,6 +212,9 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
         self, table: D20Table, attacker: D20Creature, targets: Sequence[D20Creature], attack: Attack
     ) -> None:
         using.use(table, attacker, targets, attack)
+
+    pace = staticmethod(exploring.pace)
+    try_task = staticmethod(exploring.attempt)
 
     def check(self, table: D20Table, creature: D20Creature, check: Check) -> CheckResult:
         if fold(check.ability) not in (_DEATH_SAVE, "death saving throw"):

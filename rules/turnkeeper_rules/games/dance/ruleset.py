@@ -7,7 +7,7 @@ from turnkeeper_rules.core.combat.amounts import roll_amount
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.effects.modifiers import Modifier
 from turnkeeper_rules.core.interface.ruleset import Ruleset
-from turnkeeper_rules.core.interface.values import Check, CheckResult, Health
+from turnkeeper_rules.core.interface.values import Check, CheckResult, Health, Task
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.events import Viewer, events_in
 from turnkeeper_rules.core.model.options import BLOCK_TURNS
@@ -35,6 +35,7 @@ from .sheet import (
 from .tactics import DanceTactics
 
 _LIKELY_ARMORS = range(6, 15)
+_USUAL_DIFFICULTY = 10
 
 
 class Dance(Ruleset[Sheet, Item]):
@@ -152,6 +153,13 @@ class Dance(Ruleset[Sheet, Item]):
         )
         table.record(checked)
         return CheckResult(checked.ability, checked.passed, total=checked.rolled)
+
+    def try_task(
+        self, table: DanceTable, creature: DanceCreature, task: Task, difficulty: int | None
+    ) -> bool:
+        ability = "kick_ass" if task == "force" else "smart_ass"
+        against = _USUAL_DIFFICULTY if difficulty is None else difficulty
+        return bool(self.check(table, creature, Check(ability=ability, difficulty=against)).passed)
 
     def accept_modifier(self, modifier: Modifier) -> Modifier | None:
         return borne.accept(modifier, "damage")

@@ -70,7 +70,8 @@ use, and weekly. Maintenance in a `/rest` skips that day's and that week's.
     "time": """\
 Each character has a clock, so a party can split. `who` picks some; the default is all who are in \
 no fight. Those who are over an hour apart cannot meet.
-- `/explore` is 10 minutes: 120 ft with care or 360 ft without, at the pace of the slowest.
+- `/explore` is 10 minutes: 120 ft with care or 360 ft without, at the pace of the slowest. \
+On a map, each 120 ft that you `/move`, a `/search`, Pick and Disarm take that long by themselves.
 - `/time pass` finishes reloads and changes of armor, and rolls daily and weekly Wear.
 - Armor takes 10 minutes to `/item equip` or `/item stow`. Heavy armor needs `assistants`: 10 \
 minutes with two, 30 with one.

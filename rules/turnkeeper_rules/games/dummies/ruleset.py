@@ -22,7 +22,14 @@ from turnkeeper_rules.games.dummies.combat import (
 from turnkeeper_rules.games.dummies.combat import events as combat_events
 from turnkeeper_rules.games.dummies.combat.events import SideRolled
 from turnkeeper_rules.games.dummies.combat.tactics import DummiesTactics
-from turnkeeper_rules.games.dummies.expedition import captives, places, summary, travel
+from turnkeeper_rules.games.dummies.expedition import (
+    captives,
+    exploring,
+    places,
+    summary,
+    tasks,
+    travel,
+)
 from turnkeeper_rules.games.dummies.expedition import events as expedition_events
 from turnkeeper_rules.games.dummies.gear import armor, bodies, hands, load
 from turnkeeper_rules.games.dummies.gear.hooks import GEAR
@@ -90,6 +97,8 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     reach = staticmethod(attacks.reach)
     speed = staticmethod(armor.speed)
     after_move = staticmethod(movement.after_move)
+    spend_time = staticmethod(exploring.spend_time)
+    try_task = staticmethod(tasks.attempt)
     move_without_map = staticmethod(movement.move)
     damage = staticmethod(healing.damage)
     split_amount = staticmethod(healing.split_amount)

@@ -10,19 +10,20 @@ from pydantic import BaseModel
 from turnkeeper.play.map.maps import NewMap
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.map import squares
-from turnkeeper_rules.core.model.maps import BattleMap, Ground, MapNote, Square, Terrain
+from turnkeeper_rules.core.model.maps import BattleMap, Catch, Ground, MapNote, Square, Terrain
 from turnkeeper_rules.core.wording import counted, listing, shorten
+from turnkeeper_rules.refusal import Refused
 
 from .names import map_name
 
-_ENTRANCE = 3
+_ENTRANCE, _LOCKED = 3, 5
 _GROUND_OF_A_DOOR = {
     0: Ground.FLOOR,
     1: Ground.DOOR,
     2: Ground.FLOOR,
     _ENTRANCE: Ground.STAIRS,
     4: Ground.BARS,
-    5: Ground.DOOR,
+    _LOCKED: Ground.DOOR,
     6: Ground.SECRET_DOOR,
     7: Ground.DOOR,
     8: Ground.STAIRS,
@@ -93,10 +94,15 @@ def read(dungeon: Dungeon, name: str) -> NewMap:
     )
     entrances = [square_of(door) for door in dungeon.doors if door.type == _ENTRANCE]
     chambers = [(x - left, y - top, w, h) for x, y, w, h in rooms if min(w, h) > 1]
+    keyholes = dict.fromkeys(square_of(door) for door in dungeon.doors if door.type == _LOCKED)
+    locked = [square for square in keyholes if codes[square.y, square.x] == ord(Ground.DOOR)]
+    if len(locked) > limits.LOCKS:
+        raise Refused(f"A map takes {limits.LOCKS} locked doors, and that has {len(locked):,}.")
     battle_map = BattleMap(
         terrain=Terrain(squares.rows_of(codes)),
         name=map_name(dungeon.title or "", name),
         is_dungeon=True,
+        catches=tuple(Catch(str(square)) for square in locked),
         notes=tuple(
             MapNote(square_of(at), shorten(text, limits.NOTES_LENGTH)) for at, text in texts
         ),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.games.dummies.company import is_of_the_party
 from turnkeeper_rules.games.dummies.gear import armor, bodies, light
 from turnkeeper_rules.games.dummies.gear.items import divide_up
 from turnkeeper_rules.games.dummies.sheet import SPEED, DummiesCreature, DummiesTable
@@ -49,6 +50,22 @@ def explore(
     checks.report()
     if taken < count:
         table.record(ExploringCutShort(taken, count))
+    light.report(table, group)
+    clock.read_clocks(table, group)
+
+
+def spend_time(table: DummiesTable, party: Sequence[DummiesCreature], minutes: int) -> None:
+    """Pass turns that were spent on the map, for the first of a party and those at its place."""
+    there = (member for member in party if member.sheet.place == party[0].sheet.place)
+    if not (group := list(filter(is_of_the_party, there))):
+        return
+    checks = wandering.Checks(table)
+    for _ in range(minutes // TURN):
+        if checks.meets_something():
+            break
+    for _ in clock.advance_all(table, group, minutes):
+        pass
+    checks.report()
     light.report(table, group)
     clock.read_clocks(table, group)
 
