@@ -88,10 +88,10 @@ def draw(context: PlayContext, what: str, at: str, difficulty: int | None = None
     """Draw on a square, a block, or a list of them."""
     context.require_gm("draw on the map")
     terrain = positions.require_map(context.table).terrain
-    if "/" in at:
+    if "/" in at and what != "floor":
         editing.lock(context.table, what, at, difficulty)
         return
-    parts = squares.listed(at)
+    parts = squares.listed(at.replace("/", ":"))  # Floor on both sides removes a thin wall.
     if len(parts) > _MOST_BLOCKS:
         raise Refused(f"List up to {_MOST_BLOCKS} squares or blocks at a time.")
     blocks = [squares.read_block(terrain, part) for part in parts]

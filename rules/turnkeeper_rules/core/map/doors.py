@@ -186,7 +186,7 @@ def use(table: AnyTable, creature: AnyCreature, door: Door) -> None:
     is_retry = is_known_to_stop(table, creature, door)
     turns.spend_on_map(table, creature, 0 if is_retry else 1, "door")
     require_beside(table, creature, door)
-    lock = catch_of(table, door)
+    lock = None if door.is_open else catch_of(table, door)
     if (
         lock
         and creature.side == PARTY

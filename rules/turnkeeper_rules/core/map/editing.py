@@ -66,7 +66,7 @@ def lock(table: AnyTable, what: str, typed: str, difficulty: int | None) -> None
     """Make a thin door, which is named as in `C2/D2`, a locked or a plain one."""
     _require_use_for(what, difficulty)
     if what not in ("door", "locked door"):
-        raise Refused("A thin door can be made a door or a locked door. Name squares for the rest.")
+        raise Refused("Between two squares, draw a door, a locked door or floor.")
     door = doors.find(table, GM, typed)
     if door.is_open:
         doors.toggle(table, door)

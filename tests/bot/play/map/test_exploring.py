@@ -58,3 +58,17 @@ def test_a_watabou_door_with_a_keyhole_comes_in_locked():
     file = json.loads(dungeon(doors=[{"x": 1, "y": 0, "type": 5}, {"x": 5, "y": 0, "type": 1}]))
     read = watabou.read(watabou.Dungeon(**file), "vault")
     assert [catch.door for catch in read.map.catches] == ["F3"]
+
+
+async def test_what_a_walk_meets_comes_in_by_the_door(server):
+    await server.gm("campaign start", ruleset="dummies")
+    await server.gm("table save", name="Barrow", rows="d4; 1-4 Bandit")
+    for option, value in {"wandering": "Barrow", "players_lead": "on", "fog": "on"}.items():
+        await server.gm("campaign set", option=option, value=value)
+    await server.ann("character create", name="Ada", stats="fighting 2, weapon sword")
+    await server.gm("map new", size="40x1")
+    await server.gm("map draw", what="door", at="AK1")
+    await server.gm("map place", who="Ada", at="A1")
+    server.env.bot.services.pipeline.die = lambda sides: 1
+    assert "Something comes" in await server.ann("move", to="Y1")
+    assert await squares(server) == {"Ada": "Y1", "Bandit": "AJ1"}

@@ -54,9 +54,9 @@ def explore(
     clock.read_clocks(table, group)
 
 
-def spend_time(table: DummiesTable, party: Sequence[DummiesCreature], minutes: int) -> None:
-    """Pass turns that were spent on the map, for the first of a party and those at its place."""
-    there = (member for member in party if member.sheet.place == party[0].sheet.place)
+def spend_time(table: DummiesTable, group: Sequence[DummiesCreature], minutes: int) -> None:
+    """Pass turns that were spent on the map, for the first of a group and those at its place."""
+    there = (member for member in group if member.sheet.place == group[0].sheet.place)
     if not (group := list(filter(is_of_the_party, there))):
         return
     checks = wandering.Checks(table)
