@@ -105,6 +105,12 @@ def known_locks(table: AnyTable) -> set[str]:
     return {catch.door for catch in positions.require_map(table).catches if catch.tried}
 
 
+def forget_untried_locks(table: AnyTable) -> None:
+    """Leave only the locks that the party knows of, so that no odds depend on the others."""
+    if table.map:
+        set_catches(table, {catch.door for catch in table.map.catches if not catch.tried})
+
+
 def is_known_to_stop(table: AnyTable, creature: AnyCreature, door: Door) -> bool:
     return creature.side == PARTY and str(door) in known_locks(table)
 

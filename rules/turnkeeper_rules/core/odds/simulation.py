@@ -8,7 +8,7 @@ from math import sqrt
 
 from turnkeeper_rules.core.combat import choices, fights, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
-from turnkeeper_rules.core.map import fog
+from turnkeeper_rules.core.map import doors, fog
 from turnkeeper_rules.core.model.dice_source import DiceSource, Die
 from turnkeeper_rules.core.model.options import FOG, MONSTERS, OFF
 from turnkeeper_rules.core.model.state import AnyCreature, Orders
@@ -69,6 +69,7 @@ def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool], enough: 
     tally, start = Tally(), table.copy(table.dice)
     # Sides that are hidden from each other would never fight.
     start.options = {**table.options, FOG.name: OFF, MONSTERS.name: "auto"}
+    doors.forget_untried_locks(start)
     fog.update(start)
     turns.reveal(start, *start.fighters)
     while last_round := _play_out(scratch := start.copy(DiceSource(die)), keep_going):
