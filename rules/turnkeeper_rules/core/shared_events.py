@@ -13,7 +13,7 @@ from turnkeeper_rules.core.combat import (
 )
 from turnkeeper_rules.core.dungeon import marching, pacing, searching
 from turnkeeper_rules.core.effects import recurring
-from turnkeeper_rules.core.gear import loot, pile, shares, verbs
+from turnkeeper_rules.core.gear import loot, pile, shares, trade, verbs
 from turnkeeper_rules.core.map import aiming
 from turnkeeper_rules.core.map import events as map_events
 from turnkeeper_rules.core.model import sheets
@@ -40,6 +40,7 @@ SHARED_EVENTS = events_in(
     searching,
     shares,
     sheets,
+    trade,
     turns,
     verbs,
 )

@@ -9,13 +9,16 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.cogs.parameters import Count, Say, action_options, as_option
 from turnkeeper.play.combat import items
 from turnkeeper.play.combat.acting import ActionOptions
+from turnkeeper.play.shop import shopping
 from turnkeeper.ui.autocomplete.suggest import Actor, Kind, Targets
 from turnkeeper.ui.autocomplete.suggest_items import (
     ActorOrPile,
     Fallen,
     LooseItems,
+    OnSale,
     OwnAmounts,
     OwnItems,
+    Saleable,
 )
 from turnkeeper.ui.flow import play
 from turnkeeper.ui.reply import Reply
@@ -45,7 +48,7 @@ class ItemCommands(commands.GroupCog, name="item"):
         """Gain gear. Everyday names imply their kind.
 
         Args:
-            name: The item, or a list: sword, 5 rations, 30 coins.
+            name: The item, or a list: sword, 5 rations, 30 coins, ruby worth 200.
             count: How many.
         """
         traits = Traits(kind=kind, extras=extras)
@@ -193,6 +196,40 @@ class ItemCommands(commands.GroupCog, name="item"):
         return await play(
             interaction, items.handle, verbs.store, name, count, ActionOptions(as_, say, done)
         )
+
+    @command()
+    @as_option
+    async def buy(
+        self,
+        interaction: Interaction,
+        name: OnSale,
+        count: Count | None = None,
+        as_: Actor | None = None,
+    ) -> Reply:
+        """Buy from the shop.
+
+        Args:
+            name: The item, or a list: sword, 14 rations.
+            count: How many.
+        """
+        return await play(interaction, shopping.buy, name, count, as_)
+
+    @command()
+    @as_option
+    async def sell(
+        self,
+        interaction: Interaction,
+        name: Saleable,
+        count: Count | None = None,
+        as_: Actor | None = None,
+    ) -> Reply:
+        """Sell gear for half of its price, or treasure for its worth.
+
+        Args:
+            name: The item, a list, or treasure for all of that.
+            count: How many. Without it, torch means one, and torches all of them.
+        """
+        return await play(interaction, shopping.sell, name, count, as_)
 
     @command("set")
     @_kind_option

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, StringConstraints
 from turnkeeper.play.people import portraits
 from turnkeeper.store.records import AskResult
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.gear.offers import Offers
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.maps import BattleMap, Board
 from turnkeeper_rules.core.model.options import Options
@@ -225,6 +226,7 @@ class Export(BaseModel, Generic[SheetT, ItemT]):
     bestiary: tuple[MonsterEntry, ...] = ()
     random_tables: tuple[RandomTable, ...] = ()
     homebrew: tuple[HomebrewEntry, ...] = ()
+    shop: Offers = ()
     maps: tuple[MapEntry, ...] = ()
 
 

@@ -8,8 +8,10 @@ from discord.app_commands import Transform
 
 from turnkeeper.play.combat.items import PILE
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper_rules.core.gear import money, pile
+from turnkeeper.play.shop import shopping
+from turnkeeper_rules.core.gear import money, pile, trade
 from turnkeeper_rules.core.gear.item_requests import name_of_one
+from turnkeeper_rules.core.gear.stacks import carried
 from turnkeeper_rules.core.gear.verbs import ALL
 from turnkeeper_rules.core.model.state import AnyCreature, Item
 from turnkeeper_rules.core.parsing.names import fold, matches
@@ -50,6 +52,19 @@ def _fallen(context: PlayContext, options: Any) -> list[AnyCreature]:
     return pile.helpless_near(context.table, actor_of(context, options))
 
 
+async def _on_sale(context: PlayContext, options: Any) -> list[str]:
+    return [offer.name for offer in trade.on_sale(context.table, await shopping.listed(context))]
+
+
+def _saleable(context: PlayContext, options: Any) -> list[str]:
+    items = carried(actor_of(context, options).items)
+    has_treasure = any(money.worth_of(item.name) for item in items)
+    goods = (item for item in items if not money.value_of(item.name))
+    return [*[trade.TREASURE] * has_treasure, *_amounts(goods)]
+
+
+OnSale = Transform[str, Suggest(_on_sale, listed=True)]
+Saleable = Transform[str, Suggest(_saleable, listed=True)]
 ActorOrPile = Transform[str, Suggest(lambda ctx, o: [*actors(ctx, o), PILE], listed=True)]
 Fallen = Transform[str, Suggest(lambda ctx, o: [each.name for each in _fallen(ctx, o)])]
 LooseItems = Transform[str, Suggest(_loose, listed=True)]

@@ -24,6 +24,7 @@ _TOPICS = {
 - On your turn, press the buttons or send `/attack`, `/use`, `/heal` or `/act`. `/done` ends it.
 - Add `say` for narration and `done` to end the turn, and a whole turn is one post.
 - With several characters, name one in `as`, or pick one with `/character use`.
+- `/shop show` has prices for `/item buy`. `/item sell` gives half, or treasure's full worth.
 - `/character note` keeps notes for you and the GM, and `/party show` has everyone at a glance.
 - `/undo` takes back the latest change, if it is yours and rolled no dice. The GM can undo anything.
 - `/recap` catches you up, and `/log` has everything.""",

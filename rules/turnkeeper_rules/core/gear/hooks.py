@@ -7,9 +7,11 @@ from typing import Generic
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.model.state import HOME, Creature, ItemT, SheetT
 from turnkeeper_rules.core.model.table import Table
+from turnkeeper_rules.core.parsing.plurals import singular
 
 from .beasts import has_animal_name
 from .item_lists import ItemRequest, Traits
+from .offers import Offer
 from .stacks import carried, find
 
 
@@ -159,6 +161,22 @@ class Gear(ABC, Generic[SheetT, ItemT]):
     def as_dropped(self, table: Table[SheetT, ItemT], items: Iterable[ItemT]) -> Iterable[ItemT]:
         """Return the items to add to the pile when these are dropped."""
         return items
+
+    # Trading
+
+    def book_prices(self) -> Sequence[Offer]:
+        """Return the game's own price list."""
+        return ()
+
+    def book_price(self, name: str) -> Offer | None:
+        return None
+
+    def price_key(self, name: str) -> object:
+        """Return a value that is equal for all the names that one item can come to have."""
+        return singular(name)
+
+    def why_unsaleable(self, item: ItemT) -> str | None:
+        return None
 
     # Afterwards
 

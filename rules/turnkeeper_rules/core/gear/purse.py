@@ -1,6 +1,7 @@
 """Paying with coins of any metal, and giving change. Every amount is in copper pieces."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from turnkeeper_rules.core import limits
@@ -28,7 +29,7 @@ def pay(table: AnyTable, payers: Sequence[AnyCreature], amount: int) -> bool:
     return True
 
 
-def earn(table: AnyTable, creature: AnyCreature, amount: int) -> None:
+def earn(table: AnyTable, creature: AnyCreature, amount: int, *, stored: bool = False) -> None:
     """Give a creature an amount in gold, silver and copper, under the names it has for them."""
     gear = table.rules.require_gear()
     names = {money.GOLD: gear.coin, money.SILVER: "sp", money.COPPER: "cp"}
@@ -38,6 +39,8 @@ def earn(table: AnyTable, creature: AnyCreature, amount: int) -> None:
         for given in range(0, count, limits.AMOUNT):
             request = ItemRequest(own.get(value, name), min(count - given, limits.AMOUNT))
             coins = gear.make(request, Traits())
+            if stored:
+                coins = replace(coins, stored=True, place=gear.place_of(creature))
             table.set_items(creature, stack(table.current(creature).items, coins))
 
 
@@ -55,7 +58,7 @@ def _spend(table: AnyTable, creature: AnyCreature, owed: int) -> None:
     if owed:
         value, item = _coins(table, creature)[-1]
         _remove(table, creature, item, 1)
-        earn(table, creature, value - owed)
+        earn(table, creature, value - owed, stored=item.stored)
 
 
 def _remove(table: AnyTable, creature: AnyCreature, item: Any, count: int) -> None:

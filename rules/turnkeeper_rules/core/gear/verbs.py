@@ -15,9 +15,11 @@ from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
-from . import item_lists, pile
+from . import item_lists, money, pile
 from .item_lists import ItemRequest, Traits
 from .stacks import carried, gather, is_among, loose, part_of, split, stack
+
+_MOST_NAMED = 40
 
 
 @event("gear_handled")
@@ -38,7 +40,9 @@ class GearHandled(Event):
             return None
         other = md(" to **{}**", self.to) if self.to else ""
         other = md(" from **{}**", self.owner) if self.owner else other
-        done = md("**{}** {} {}{}.", self.who, self.verb, listing(self.items, most=40), other)
+        done = md(
+            "**{}** {} {}{}.", self.who, self.verb, listing(self.items, most=_MOST_NAMED), other
+        )
         return md("{} ({})", done, " ".join(self.notes)) if self.notes else done
 
 
@@ -61,11 +65,17 @@ def add(table: AnyTable, creature: AnyCreature, requests: Requests, traits: Trai
     """Create items, and add them to a creature's sheet."""
     require_may_create(table, creature)
     requests, items = make(table, requests, traits)
-    record(table, creature, "gains", items, on_sheet=True, asked=requests)
+    # A long list is cut short, and treasure must not be in the part that nobody sees.
+    told = sorted(items, key=_value, reverse=True) if len(items) > _MOST_NAMED else items
+    record(table, creature, "gains", told, on_sheet=True, asked=requests)
     gear = table.rules.require_gear()
     for item in gear.in_order(items):
         gear.outfit(table, table.current(creature), item)
     check_limits(table, creature)
+
+
+def _value(item: Item) -> int:
+    return (money.worth_of(item.name) or money.value_of(item.name) or 0) * item.count
 
 
 def use(table: AnyTable, creature: AnyCreature, requests: Requests) -> None:

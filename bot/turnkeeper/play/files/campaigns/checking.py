@@ -19,6 +19,7 @@ from turnkeeper.play.files.schema import (
 )
 from turnkeeper.store.records import new_id
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.gear import price_lists
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.parsing.names import fold
@@ -114,6 +115,11 @@ def _head(rules: AnyRuleset, document: Document) -> Export[Any, Any]:
         followed = (each.encounter for each in export.piles if each.encounter is not None)
         is_there = all(each < len(export.encounters) for each in followed)
         validation.require(is_there, "a pile's fight is missing.")
+    with reading("shop"):
+        for offer in export.shop:
+            validation.name(offer.name)
+        if export.shop:
+            price_lists.by_key(rules.require_gear(), export.shop)
     with reading("options"):
         return export.model_copy(update={"options": validation.options(rules, export.options)})
 

@@ -26,6 +26,7 @@ from turnkeeper.store.records import (
     Monster,
     Pile,
     SavedTable,
+    Shop,
 )
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.order import title
@@ -80,6 +81,7 @@ def head(context: PlayContext, backgrounds: Mapping[str, bytes], public: Set[int
         bestiary=tuple(MonsterEntry(name=m.name, stats=m.stats, orders=m.orders) for m in monsters),
         random_tables=tuple(sorted(random_tables, key=lambda each: fold(each.name))),
         homebrew=tuple(HomebrewEntry(name=h.name, text=h.text, waiting=h.waiting) for h in own),
+        shop=tuple(offer for shop in records.all(Shop).values() for offer in shop.offers),
         maps=maps,
     )
     return export.model_dump_json(indent=2)

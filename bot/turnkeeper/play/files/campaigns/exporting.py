@@ -29,6 +29,7 @@ from turnkeeper.store.records import (
     Pile,
     SavedMap,
     SavedTable,
+    Shop,
 )
 from turnkeeper.store.stored_events import write_events
 from turnkeeper_rules.refusal import Refused
@@ -58,7 +59,7 @@ async def export(pipeline: Pipeline, caller: Caller, room: int = UPLOAD_BYTES) -
         context.require_gm("export the campaign")
         played_in = await campaigns.played_in(context.records.connection, context.campaign.id)
         public = context.shared(played_in)
-        for kind in (Character, Encounter, Ask, Pile, Monster, SavedTable, Homebrew):
+        for kind in (Character, Encounter, Ask, Pile, Monster, SavedTable, Homebrew, Shop):
             await context.records.read(kind)
         jpegs = await map_exports.gather(context)
         left_out, last = await steps.count_and_last(context.records.connection, context.campaign.id)

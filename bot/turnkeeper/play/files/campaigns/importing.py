@@ -31,6 +31,7 @@ from turnkeeper.store.records import (
     SavedBoard,
     SavedMap,
     SavedTable,
+    Shop,
 )
 from turnkeeper_rules.core.gear.stacks import loose
 from turnkeeper_rules.core.model.state import Item
@@ -140,6 +141,8 @@ async def _add_records(context: PlayContext, checked: CheckedExport) -> None:
         records.add(SavedTable(random_table=random_table))
     for own in export.homebrew:
         records.add(Homebrew(name=own.name, text=own.text, waiting=own.waiting))
+    if export.shop:
+        records.add(Shop(offers=export.shop))
     _add_piles(context, checked, fights)
 
 

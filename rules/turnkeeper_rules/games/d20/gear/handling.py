@@ -8,12 +8,14 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.gear import verbs
 from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.gear.item_lists import ItemRequest, Traits
+from turnkeeper_rules.core.gear.offers import Offer
 from turnkeeper_rules.core.gear.stacks import carried, is_among, loose, part_of, split, stack
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.parsing.names import matches, pick
+from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20.actions import library, offering, using
 from turnkeeper_rules.games.d20.actions.model import ACTION
@@ -25,7 +27,7 @@ from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
 from turnkeeper_rules.refusal import Fixable, Refused
 
-from . import armor, catalog, powers, reports, stock
+from . import armor, catalog, powers, prices, reports, stock
 from .catalog import AMMUNITION, WEAPON, Ware
 
 MOST_ATTUNED = 3
@@ -108,6 +110,16 @@ class D20Gear(Gear[Sheet, Item]):
         if item.kind == SHIELD:
             economy.pay(table, creature, ACTION)
         return False
+
+    def book_prices(self) -> Sequence[Offer]:
+        return prices.every()
+
+    def book_price(self, name: str) -> Offer | None:
+        return prices.of(catalog.identify(name))
+
+    def price_key(self, name: str) -> object:
+        ware = catalog.identify(name)
+        return (ware.name, ware.base, ware.bonus, *ware.materials) if ware else singular(name)
 
     def action_of(self, table: D20Table, creature: D20Creature, name: str) -> str | None:
         ware = None if is_old_school(table) else catalog.identify(name)

@@ -148,6 +148,9 @@ class DummiesGear(Gear[Sheet, DummiesItem]):
             )
         return None
 
+    def why_unsaleable(self, item: DummiesItem) -> str | None:
+        return "it is a body" if self.is_body(item) else "it is broken" if item.broken else None
+
     def as_dropped(self, table: DummiesTable, items: Iterable[DummiesItem]) -> list[DummiesItem]:
         """Keep a dropped body off the pile, unless its creature is no longer on the table."""
         return [replace(i, body_of=None) for i in items if i.body_of not in table.creatures]
