@@ -46,7 +46,7 @@ async def test_players_trade_by_themselves_but_not_in_a_fight(server):
 @pytest.mark.parametrize(
     "text",
     [
-        "Prices\n\nWeight;Item;Cost (sp);Per\n;Arms;;\n3;Crossbow, light;25 gp;\n1;rations;50;7\n",
+        "Prices\n\nWeight;Item;Cost (sp);Per\n;Arms;;\n3;Crossbow, light;25 gp;\n1;rations;50,0;7\n",
         '"Crossbow, light",25\n7 rations,5.00\nTotal,30\n',
     ],
 )
@@ -61,6 +61,7 @@ def test_a_spreadsheet(text):
         ("Item;Price\naxe;1.500", "row 2. “1.500” is not an amount"),
         ("Item,Price\naxe,1,500", "more cells than the header"),
         ("Item,Price,Value\naxe,1,2", "Keep one such column"),
+        ("Item,Price,Per\n7 rations,5,1", "the count 1 as well"),
         ("axe,3,10", "columns Item and Price"),
     ],
 )

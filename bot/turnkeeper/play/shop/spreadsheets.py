@@ -22,6 +22,7 @@ _PRICE = re.compile(
 _BUNDLE = re.compile(r"bundle|per")
 """Not `quantity`, which is as likely to mean how many are in stock."""
 _TOTAL = re.compile(r"(?:grand |sub)?(?:total|sum)s?:?")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9]{1,2}\b)")
 _NO_PRICE = ("", "-", "–", "—")
 
 
@@ -104,7 +105,7 @@ def _read_sheet(gear: AnyGear, grid: Grid, columns: _Columns, offers: list[Offer
 
 
 def _offer(gear: AnyGear, row: Row, columns: _Columns, sheet: str | None) -> Offer:
-    price = row.cell(columns.price)
+    price = _DECIMAL_COMMA.sub(".", row.cell(columns.price))
     bundle = "" if columns.bundle is None else row.cell(columns.bundle).removesuffix(".0")
     try:
         if columns.header and any(row.cells[len(columns.header.cells) :]):

@@ -52,6 +52,8 @@ def offer(gear: AnyGear, typed: str, price: str, count: int | None = None) -> Of
     request, *others = gear.separate(item_lists.parse_one(_tidied(typed)), Traits())
     if others:
         raise Refused(f"{quote(typed)} is several items. Give each a price of its own.")
+    if count and request.count and count != request.count:
+        raise Refused(f"{quote(typed)} is given the count {count:,} as well. Keep one of them.")
     count = count or request.count
     if price:
         return Offer(request.name, money.read(price), count or 1)
