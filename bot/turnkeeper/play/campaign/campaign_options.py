@@ -9,6 +9,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.random_tables import library
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.options import (
+    DARK,
     FOG,
     HIDE_MONSTERS,
     MONSTERS,
@@ -27,6 +28,7 @@ def options_of(rules: AnyRuleset) -> tuple[Option[Any], ...]:
         *rules.options,
         HIDE_MONSTERS,
         FOG,
+        DARK,
         deadlines.DEADLINE,
         deadlines.REMINDER,
         deadlines.ON_DEADLINE,

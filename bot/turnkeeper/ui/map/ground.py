@@ -48,8 +48,9 @@ def draw(canvas: Canvas, scene: Scene, jpeg: bytes | None) -> None:
 
 def fog(canvas: Canvas, scene: Scene) -> None:
     """Dim what the party does not see now, black out what it has never seen, and outline rock."""
-    dim = scene.dim & ~filled_with(scene.terrain, _ROCKY)
-    canvas.tint(_DUSK, dim * np.uint8(50 if scene.for_gm else 110))
+    shade = np.uint8(50 if scene.for_gm else 110)
+    dusk = scene.dim * shade + scene.faint * (shade // 2)
+    canvas.tint(_DUSK, dusk * ~filled_with(scene.terrain, _ROCKY))
     unseen = filled_with(scene.terrain, Ground.UNSEEN)
     _fill(canvas, unseen, UNSEEN)
     _fill(canvas, unseen & _corners(scene.terrain), _ROCK)

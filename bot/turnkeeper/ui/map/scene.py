@@ -62,6 +62,8 @@ class Scene:
     area: Mask | None
     """The squares of an area that is being aimed."""
     zones: Sequence[Patch]
+    faint: Mask
+    """The squares that the party sees by dim light or darkvision."""
 
 
 def of(view: MapView) -> Scene:
@@ -88,7 +90,18 @@ def of(view: MapView) -> Scene:
     dim = ~fog.in_sight(table)
     patches = [Patch(area.condition.name, mask) for area, mask in zones.known(table, viewer)]
     return Scene(
-        terrain, window, dim, shown, trail, side, moves, notes, viewer.gm, view.area, patches
+        terrain,
+        window,
+        dim,
+        shown,
+        trail,
+        side,
+        moves,
+        notes,
+        viewer.gm,
+        view.area,
+        patches,
+        fog.in_dim_light(table),
     )
 
 

@@ -15,7 +15,7 @@ from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
-from . import item_lists, money, pile
+from . import item_lists, kindling, money, pile
 from .item_lists import ItemRequest, Traits
 from .stacks import carried, gather, is_among, loose, part_of, split, stack
 
@@ -83,7 +83,11 @@ def use(table: AnyTable, creature: AnyCreature, requests: Requests) -> None:
     pay(table, creature, "use")
     gear, spent = table.rules.require_gear(), []
     for request in requests:
-        if not gear.use(table, table.current(creature), request):
+        if gear.use(table, table.current(creature), request):
+            continue
+        if burning := kindling.kindle(table, creature, request):
+            record(table, creature, "lights", [burning])
+        else:
             spent.append(request if request.every else replace(request, count=request.count or 1))
     if spent:
         record(table, creature, "uses up", _remove(table, creature, spent), asked=spent)

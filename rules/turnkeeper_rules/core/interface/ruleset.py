@@ -7,9 +7,10 @@ from typing import Any, Generic
 from turnkeeper_rules.core.combat.choices import Deed
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.effects.modifiers import Modifier
-from turnkeeper_rules.core.gear import stacks
+from turnkeeper_rules.core.gear import kindling, stacks
 from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.map.shapes import Area
+from turnkeeper_rules.core.model import lights
 from turnkeeper_rules.core.model.events import Event, Viewer
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.options import Option, Options
@@ -372,6 +373,14 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Return the feet that a creature must spend before it goes anywhere, in `before_move`."""
         return 0
 
+    def light(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> lights.Light:
+        """Return the light that a creature carries. It matters only with the option `dark`."""
+        return lights.FLAME if creature.has(*lights.BY_ITEM.values()) else lights.NO_LIGHT
+
+    def darkvision(self, creature: Creature[SheetT, ItemT]) -> int:
+        """Return the feet that a creature sees with no light."""
+        return 0
+
     def squares_across(self, sheet: SheetT) -> int:
         """Return the size that a creature has on the map, unless the GM gives it another."""
         return 1
@@ -420,7 +429,8 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         self, table: Table[SheetT, ItemT], group: Sequence[Creature[SheetT, ItemT]], minutes: int
     ) -> None:
         """Called when whole turns of ten minutes have passed for the party on the map."""
-        return
+        for creature in group:
+            kindling.burn(table, creature, minutes)
 
     def try_task(
         self,

@@ -1,38 +1,66 @@
 """Fog: what the party sees now, and what it remembers. All that players learn of a map is here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.maps import SOLID, Ground, Square, Terrain
-from turnkeeper_rules.core.model.options import FOG
+from turnkeeper_rules.core.model.options import DARK, FOG
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
 
-from . import paths, positions, sight, thin_walls
+from . import darkness, paths, positions, sight, thin_walls
+from .darkness import Glow
 from .events import MonstersMet, Walked
 from .squares import Block, Mask, filled_with, grid, mask_of, require_on_map, rows_of, shifted
 
 _MOST_GLANCES = 60
-"""After a longer walk, the party has looked around from this many of its squares, evenly spaced."""
+"""After a longer walk, the party has looked around from this many of its squares, evenly spaced.
+
+In the dark it looks from all, since a light reaches too little way to fill the gaps.
+"""
+
+
+class _Look(NamedTuple):
+    """The squares that the party looks from and, in the dark, all that it can see by."""
+
+    eyes: tuple[Square, ...]
+    glows: frozenset[Glow] | None
 
 
 def is_on(table: AnyTable) -> bool:
     if table.map is None:
         return False
     option = table.option(FOG)
-    return table.map.is_dungeon if option == "auto" else option == "on"
+    return (table.map.is_dungeon or table.option(DARK)) if option == "auto" else option == "on"
 
 
 def in_sight(table: AnyTable) -> Mask:
     """Return the squares that the party sees now, with the walls and doors that bound them."""
     terrain = positions.require_map(table).terrain
-    return _noticed(terrain, _eyes(table)) if is_on(table) else ~mask_of(terrain)
+    return _noticed(terrain, _look(table)) if is_on(table) else ~mask_of(terrain)
+
+
+def in_sight_from(table: AnyTable, walker: AnyCreature, squares: Iterable[Square]) -> Mask:
+    """As `in_sight`, for what one of the party would see from some squares, by its own eyes."""
+    terrain, eyes = positions.require_map(table).terrain, tuple(squares)
+    if not is_on(table):
+        return ~mask_of(terrain)
+    return _noticed(terrain, _Look(eyes, _glows(table, [(walker, eye) for eye in eyes])))
+
+
+def in_dim_light(table: AnyTable) -> Mask:
+    """Return the squares that the party sees now, but not in bright light."""
+    terrain = positions.require_map(table).terrain
+    if not (darkness.falls(table) and is_on(table)):
+        return mask_of(terrain)
+    return in_sight(table) & ~darkness.lit(terrain, darkness.lamps(table, "bright"))
 
 
 def known(table: AnyTable, viewer: Viewer) -> Terrain:
@@ -42,7 +70,7 @@ def known(table: AnyTable, viewer: Viewer) -> Terrain:
         return terrain
     if not is_on(table):
         return _without_secrets(terrain)
-    memory = _remembered(terrain, board.seen, board.seen_open, _eyes(table))
+    memory = _remembered(terrain, board.seen, board.seen_open, _look(table))
     if stale := [line for line in board.stale_walls if not shows(table, line)]:
         return replace(memory, walls=thin_walls.joined((memory.walls, *stale)))
     return memory
@@ -82,11 +110,11 @@ def update(table: AnyTable) -> None:
         return
     terrain, board, seen = table.map.terrain, table.board, None
     if is_on(table):
-        eyes = (*_eyes(table), *_glances(table))
-        memory = _remembered(terrain, board.seen, board.seen_open, eyes)
-        if eyes and (memory.rows, memory.opened) != (board.seen, board.seen_open):
+        look = _look(table, _glances(table))
+        memory = _remembered(terrain, board.seen, board.seen_open, look)
+        if look.eyes and (memory.rows, memory.opened) != (board.seen, board.seen_open):
             table.board = replace(board, seen=memory.rows, seen_open=memory.opened)
-        seen = _noticed(terrain, eyes)
+        seen = _noticed(terrain, look)
         if board.stale_walls:
             stale = tuple(line for line in board.stale_walls if not _borders(seen, line))
             table.board = replace(table.board, stale_walls=stale)
@@ -115,6 +143,33 @@ def _borders(seen: Mask, line: str) -> bool:
     return any(seen[square.y, square.x] for pair in pairs for square in pair)
 
 
+def _look(table: AnyTable, glances: Sequence[tuple[AnyCreature, Square]] = ()) -> _Look:
+    eyes = (*_eyes(table), *(square for _, square in glances))
+    return _Look(eyes, _glows(table, glances))
+
+
+def _glows(
+    table: AnyTable, glances: Sequence[tuple[AnyCreature, Square]]
+) -> frozenset[Glow] | None:
+    if not table.option(DARK):
+        return None
+    ranges = {
+        id: max(darkness.groping_range(table, walker), table.rules.light(table, walker).dim)
+        for id, walker in {walker.id: walker for walker, _ in glances}.items()
+    }
+    passed = ((square, ranges[walker.id]) for walker, square in glances)
+    return frozenset((*darkness.lamps(table), *_sensed(table), *passed))
+
+
+def _sensed(table: AnyTable) -> Iterator[Glow]:
+    """Yield what the party makes out with no light. It can hear where a known foe is."""
+    for creature, block in positions.everyone(table):
+        if not creature.hidden:
+            is_ours = _looks_for_the_party(table, creature)
+            feet = darkness.groping_range(table, creature) if is_ours else 0
+            yield from ((square, feet) for square in block.squares)
+
+
 def _eyes(table: AnyTable) -> tuple[Square, ...]:
     return tuple(
         square
@@ -128,32 +183,38 @@ def _looks_for_the_party(table: AnyTable, creature: AnyCreature) -> bool:
     return not (creature.is_monster or creature.hidden or table.rules.is_down(creature))
 
 
-def _glances(table: AnyTable) -> list[Square]:
-    """Return the squares that the party has walked through in this step."""
+def _glances(table: AnyTable) -> list[tuple[AnyCreature, Square]]:
+    """Return the squares that the party has walked through in this step, each after its walker."""
     terrain = positions.require_map(table).terrain
-    passed: dict[Square, None] = {}
+    passed: dict[tuple[Square, str], AnyCreature] = {}
+    is_dark = table.option(DARK)
     for walk in (each for each in table.events if isinstance(each, Walked)):
         creature, token = table.creatures.get(walk.who.id), table.board.tokens.get(walk.who.id)
         if creature and token and _looks_for_the_party(table, creature):
             blocks = (paths.filled(terrain, token.size, each) for each in walk.path)
-            passed |= dict.fromkeys(square for block in blocks for square in block.squares)
-    return list(passed)[:: len(passed) // _MOST_GLANCES + 1]
+            # Only in the dark does it matter who looks.
+            who = creature.id if is_dark else ""
+            passed |= {(square, who): creature for block in blocks for square in block.squares}
+    glances = [(walker, square) for (square, _), walker in passed.items()]
+    return glances if is_dark else glances[:: len(glances) // _MOST_GLANCES + 1]
 
 
 @lru_cache(maxsize=64)
-def _noticed(terrain: Terrain, eyes: tuple[Square, ...]) -> Mask:
+def _noticed(terrain: Terrain, look: _Look) -> Mask:
     """No line reaches the centre of a wall, so one is noticed from the square that it faces."""
-    seen = sight.seen_from(terrain, eyes)
+    seen = sight.seen_from(terrain, look.eyes)
+    if look.glows is not None:
+        seen &= darkness.lit(terrain, look.glows)
     beside = shifted(seen, 1, 0) | shifted(seen, -1, 0) | shifted(seen, 0, 1) | shifted(seen, 0, -1)
     return seen | (beside & filled_with(terrain, SOLID))
 
 
 @lru_cache(maxsize=32)
 def _remembered(
-    terrain: Terrain, seen: tuple[str, ...], seen_open: tuple[int, ...], eyes: tuple[Square, ...]
+    terrain: Terrain, seen: tuple[str, ...], seen_open: tuple[int, ...], look: _Look
 ) -> Terrain:
     """Lay what these eyes see over what was seen before."""
-    now = _noticed(terrain, eyes)
+    now = _noticed(terrain, look)
     before = grid(seen) if seen else np.uint8(ord(Ground.UNSEEN))
     rows = rows_of(np.where(now, grid(_without_secrets(terrain).rows), before))
 

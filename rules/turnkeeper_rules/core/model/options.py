@@ -175,3 +175,4 @@ PLAYERS_LEAD = Switch(
     "Players can agree to begin or end a fight, rest, explore or travel. "
     "To play with no GM online, also set monsters to auto.",
 )
+DARK = Switch("dark", False, "On a map, the party sees only by its lights and by darkvision.")

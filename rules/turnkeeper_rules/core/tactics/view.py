@@ -6,7 +6,7 @@ from typing import NamedTuple
 from turnkeeper_rules.core.combat import fights, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.tactics import LONGEST, Circumstances, Ploy
-from turnkeeper_rules.core.map import doors, fog, paths, positions, sight
+from turnkeeper_rules.core.map import darkness, doors, fog, paths, positions, sight
 from turnkeeper_rules.core.map.squares import Block, mask_of
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.frozen import replace
@@ -168,6 +168,8 @@ def _seen_by_side(
     allies = [c for c in turns.each_standing(table) if c.side == monster.side and not c.hidden]
     if table.board.is_unseen(monster.id):
         allies = _within_earshot(table, monster, allies)
+    if darkness.falls(table):
+        foes = [foe for foe in foes if any(_makes_out(table, c, foe) for c in (monster, *allies))]
     eyes = mask_of(
         terrain, filter(None, (positions.block_of(table, c) for c in (monster, *allies)))
     )
@@ -177,6 +179,11 @@ def _seen_by_side(
         if not (block := positions.block_of(table, foe))
         or (sight.seen_from(terrain, block.squares) & eyes).any()
     ]
+
+
+def _makes_out(table: AnyTable, monster: AnyCreature, foe: AnyCreature) -> bool:
+    is_near = positions.is_next_to(table, monster, foe)
+    return is_near or not darkness.hides(table, foe, watcher=monster)
 
 
 def _within_earshot(

@@ -35,7 +35,7 @@ from .combat import (
 from .combat.tactics import D20Tactics
 from .compendium import homebrew, spellbook
 from .compendium.monsters import Monsters
-from .effects import apart, bearing, beings, reactions
+from .effects import apart, bearing, beings, light, reactions
 from .effects import zones as zone_rules
 from .effects.conditions import sees, senses
 from .effects.vocabulary import Vocabulary
@@ -116,6 +116,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     speed = staticmethod(bearing.speed)
     sees = staticmethod(sees)
     senses = staticmethod(senses)
+    darkvision = staticmethod(light.darkvision)
     speeds = staticmethod(economy.speeds)
     turn_left = staticmethod(economy.turn_left)
     has_movement = staticmethod(economy.has_movement)
@@ -139,9 +140,10 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     rate_fight = staticmethod(difficulty.rating)
     heal = staticmethod(healing.heal)
     healing_means = staticmethod(healing.means)
-    # These three have the names of modules, so they come after every use of those.
+    # These four have the names of modules, so they come after every use of those.
     damage = staticmethod(damage.deal)
     health = staticmethod(health.health)
+    light = staticmethod(light.shed)
     conditions = (
         *(each for each in terms.CONDITIONS if each not in (PRONE, "invisible", UNCONSCIOUS)),
         *(*terms.EXHAUSTION[1:], STABLE, UNCONSCIOUS, DEAD, DEMORALIZED),

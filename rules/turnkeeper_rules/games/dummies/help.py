@@ -97,7 +97,8 @@ again. After 14:00, the party sets out at dawn.
 The GM turns on wandering checks with `/campaign set option:wandering`.""",
     "options": """\
 The GM sets these with `/campaign set`, or for one fight with `/encounter set`.
-- `shooting`: `poor` (the default), or `optimal` outdoors in daylight with no strong wind.
+- `shooting`: `poor` (the default), or `optimal` outdoors in daylight with no strong wind. \
+With `dark` it is always poor.
 - `outnumbering`: `written` (the default), or `lenient`, which takes one more opponent.
 - `wandering`: `off` (the default), or a table to roll when exploring, travel or a gunshot meets \
 something. That happens `wandering_chance` of the time: 1 in 6 by default.

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.conditions import DEAD, DEMORALIZED, UNCONSCIOUS
+from turnkeeper_rules.core.gear.stacks import carried
 from turnkeeper_rules.core.interface.ruleset import Ruleset
 from turnkeeper_rules.core.interface.values import Health
+from turnkeeper_rules.core.model import lights
 from turnkeeper_rules.core.model.events import Viewer, events_in
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.parsing.stats import Stats
@@ -105,6 +107,10 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     heal = staticmethod(healing.heal)
     check = staticmethod(checks.check)
     inherited_pause = staticmethod(waiting_hits.as_pause)
+
+    def light(self, table: DummiesTable, creature: DummiesCreature) -> lights.Light:
+        is_burning = any(item.burns for item in carried(creature.items))
+        return lights.FLAME if is_burning else super().light(table, creature)
 
     def new_sheet(self, stats: Stats) -> Sheet:
         return Sheet()

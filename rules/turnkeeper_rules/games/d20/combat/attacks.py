@@ -17,7 +17,7 @@ from turnkeeper_rules.core.map import cover, positions
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import When
-from turnkeeper_rules.games.d20.effects import bearing, facts, moments, nearby, noting
+from turnkeeper_rules.games.d20.effects import bearing, facts, light, moments, nearby, noting
 from turnkeeper_rules.games.d20.effects.conditions import sees
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Moment
@@ -54,7 +54,7 @@ def roll(
         why = "" if forced else sure or ""
         table.record(attacked := Attacked(*who, name, None, ac, forced or "hit", why))
         return attacked
-    helping = bearing.applying(ours, "attacks", "", ONES_AGAIN)
+    helping = bearing.applying(ours, "attacks", "", ONES_AGAIN) + light.on_attack(ours)
     exposing = bearing.applying(theirs, AGAINST_IT)
     if (helping or exposing) and bearing.flagging(ours, FIGHTS_UNSEEN):
         helping, exposing = _as_if_seen(helping), _as_if_seen(exposing)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, cast
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD
-from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.map import darkness, positions
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.games.d20.actions.model import REACTION, Action
@@ -318,6 +318,10 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     **OF_THE_TARGET,
     **{name: partial(_has_property, name) for name in PROPERTIES},
     **{name: partial(_bears, name) for name in FOR_THE_GM},
+    "in bright light": lambda now: (
+        now.me.has("in bright light")
+        or (darkness.falls(now.table) and darkness.is_lit(now.table, now.me, "bright"))
+    ),
     "target is in metal": partial(_target_bears, "in metal"),
 }
 _FAMILIES = "against poisoned", "it is prone", "target is prone", "target is grappled by it"

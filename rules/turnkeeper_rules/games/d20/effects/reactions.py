@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.values import Question
-from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.map import darkness, positions
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Condition
@@ -154,6 +154,7 @@ def threats(table: D20Table, mover: D20Creature) -> dict[str, int]:
         ]
         for foe in foes
         if positions.is_on_map(table, foe) and economy.can_react(table, foe) and sees(foe, mover)
+        if not darkness.hides(table, mover, watcher=foe)
     }
     return {id: max(feet) for id, feet in reaches.items() if feet}
 

@@ -20,6 +20,7 @@ from turnkeeper_rules.games.d20.terms import (
 from . import facts
 
 SENSE = re.compile(r"(blindsight|truesight) ([0-9]{1,3})")
+LIGHT = re.compile(r"(light|dim light|darkvision) ([0-9]{1,3})")
 
 COMPULSIONS = "halts", "grovels", "drops what it holds", "flees", "approaches", "acts at random"
 """Each takes over its bearer's turns."""
@@ -110,7 +111,9 @@ class Vocabulary:
             modifier = replace(modifier, kind="", facts=(f"if {modifier.kind}", *modifier.facts))
         kind = _SHORT.get(modifier.kind, modifier.kind)
         narrowers = _SUBJECTS[modifier.does].get(modifier.to)
-        if modifier.does == modifiers.FLAG and SENSE.fullmatch(modifier.to):
+        if modifier.does == modifiers.FLAG and any(
+            p.fullmatch(modifier.to) for p in (SENSE, LIGHT)
+        ):
             return None if modifier.facts else modifier
         is_fixed = modifier.to in ("AC", "speed")
         if narrowers is None or kind not in ("", *narrowers) or (is_fixed and modifier.amount.dice):

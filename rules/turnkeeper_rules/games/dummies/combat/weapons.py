@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
+from turnkeeper_rules.core.model.options import DARK
 from turnkeeper_rules.games.dummies.gear.armor import Armor
 from turnkeeper_rules.games.dummies.options import SHOOTING
 from turnkeeper_rules.games.dummies.sheet import DummiesTable
@@ -43,9 +44,13 @@ WEAPONS = {
 }
 
 
+def shooting(table: DummiesTable) -> str:
+    return "poor" if table.option(DARK) else table.option(SHOOTING)
+
+
 def band(table: DummiesTable) -> int:
     """Return the length in feet of a range band, the unit of range penalties and limits."""
-    return 60 if table.option(SHOOTING) == "optimal" else 30
+    return 60 if shooting(table) == "optimal" else 30
 
 
 def reach(table: DummiesTable, kind: str) -> int | None:
@@ -70,7 +75,7 @@ def range_penalty(table: DummiesTable, kind: str, feet: int | None) -> int:
     if (most := reach(table, kind)) and feet > most:
         raise Refused(
             f"That weapon reaches {most} ft when shooting is "
-            f"{table.option(SHOOTING)}, not {feet:,}. Get closer with /move."
+            f"{shooting(table)}, not {feet:,}. Get closer with /move."
         )
     return ceil(weapon.range_penalty * feet / band(table))
 

@@ -1,0 +1,54 @@
+"""Lighting a torch in the dark, in a game whose gear has no rule of its own for that."""
+
+import re
+from dataclasses import replace
+
+from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.model import lights
+from turnkeeper_rules.core.model.options import DARK
+from turnkeeper_rules.core.model.state import AnyCreature, Cause, Condition, Item
+from turnkeeper_rules.core.model.table import AnyTable
+from turnkeeper_rules.refusal import Refused
+
+from .item_requests import ItemRequest, head
+from .stacks import carried, split
+
+_MINUTE, _HOUR = 10, 600
+"""In rounds."""
+_OIL_HOURS = 6
+_SOURCE = re.compile(rf"(?:.* )?({'|'.join(lights.BY_ITEM)})(?:e?s)?")
+_OIL = re.compile(r"(?:\w+ of )?(?:lamp |lantern )?oils?(?: flasks?)?(?: \(.*\))?", re.I)
+
+
+def kindle(table: AnyTable, creature: AnyCreature, request: ItemRequest) -> Item | None:
+    """Light what was asked for, and return the item that burns. None if it gives no light."""
+    if not table.option(DARK):
+        return None
+    creature = table.current(creature)
+    items = carried(creature.items)
+    item = table.rules.require_gear().choose(request.name, items, f"item on {creature.name}")
+    if not (source := _SOURCE.fullmatch(head(item.name))):
+        return None
+    fuel, hours = item, 1
+    if source[1] in ("lamp", "lantern"):
+        oil = next((other for other in items if _OIL.fullmatch(other.name)), None)
+        if oil is None:
+            raise Refused(f"{creature.name} has no oil for {item.name}. To be rid of it, drop it.")
+        fuel, hours = oil, _OIL_HOURS
+    rest, burnt = split(creature.items, fuel, 1)
+    table.set_items(creature, rest)
+    cause = Cause(giver=creature.id, action=source[1])
+    lit = Condition(lights.BY_ITEM[source[1]], hours * _HOUR, cause=cause)
+    conditions.give(table, creature, lit)
+    return burnt
+
+
+def burn(table: AnyTable, creature: AnyCreature, minutes: int) -> None:
+    """Take some time off each condition that gives light, be it a flame's or a spell's."""
+    creature = table.current(creature)
+
+    def light_with(*borne: Condition) -> lights.Light:
+        return table.rules.light(table, replace(creature, conditions=borne))
+
+    if names := {held.name for held in creature.conditions if light_with(held) != light_with()}:
+        conditions.run_down(table, creature, names, minutes * _MINUTE)
