@@ -250,7 +250,7 @@ class Pile(Record, Generic[ItemT]):
 class SavedMap(Record):
     table = tables.maps
     channel_id: int | None
-    """None while an imported map waits for a channel."""
+    """None while it is put aside, or was imported and waits for a channel."""
     map: BattleMap
     follows: str | None = None
     """The id of a fight that waits for a channel, and will take the map along."""

@@ -252,6 +252,12 @@ class UnitOfWork:
         return "reindex", {**row, **lookups, "key": record.id}
 
     async def _write(self, writes: dict[tuple[str, Table], list[dict[str, object]]]) -> None:
+        if len(moved := writes.get(("reindex", tables.maps), [])) > 1:
+            # One map may take another's channel, which must be free by then.
+            writes["reindex", tables.maps] = [
+                *(row | {"channel_id": None} for row in moved),
+                *moved,
+            ]
         # Deletions go first to free their names, and parents before their children.
         for verb in ("delete", "reindex", "update", "insert"):
             for table in _tables(self._codecs):

@@ -12,10 +12,10 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.cogs.parameters import Difficulty, Size, as_option
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files.maps import uploads
-from turnkeeper.play.map import maps, moving, placing, relocating
+from turnkeeper.play.map import maps, moving, placing, relocating, saving
 from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import Actor, Targets
-from turnkeeper.ui.autocomplete.suggest_map import DoorName, MapName
+from turnkeeper.ui.autocomplete.suggest_map import DoorName, MapName, SavedMapName
 from turnkeeper.ui.flow import play, reading, show
 from turnkeeper.ui.map import cards, listing, scene
 from turnkeeper.ui.reply import Button, Reply, Response
@@ -108,6 +108,30 @@ class MapCommands(commands.GroupCog, name="map"):
         moves = cards.moves_of(context, up) or cards.free_moves(context)
         return Reply(cards=[card], rows=[moves, [*more, cards.DETAILS]])
 
+    @command()
+    async def save(self, interaction: Interaction, name: str, entrance: str | None = None) -> Reply:
+        """GM: keep this map and its stock under a name, for the party to go and return to.
+
+        Args:
+            name: Stairs lead to it by this name, and so does travel to a place of this name.
+            entrance: The square where the party arrives, such as D4.
+        """
+        return await play(interaction, saving.save, name, entrance)
+
+    @command()
+    async def go(self, interaction: Interaction, name: SavedMapName | None = None) -> Reply:
+        """GM or party: take the stairs that one of you stands on, or go to a saved map.
+
+        Args:
+            name: A saved map. Players can return to those that they left at this place.
+        """
+        return await play(interaction, saving.go, name)
+
+    @command()
+    async def leave(self, interaction: Interaction) -> Reply:
+        """GM or party: leave a saved map, which stays as it is until you return."""
+        return await play(interaction, saving.leave)
+
     @command("list")
     async def list_maps(self, interaction: Interaction) -> Response:
         """GM: list the maps and piles of every channel, deleted ones too, and bring one here."""
@@ -130,6 +154,11 @@ async def whole_map(interaction: Interaction) -> Response:
         return Reply(cards=[cards.card(context, PLAYERS, whole=True)], private=True)
 
     return await show(interaction, view)
+
+
+@control("stairs")
+async def take_stairs(interaction: Interaction) -> Reply:
+    return await play(interaction, saving.go)
 
 
 @control("map_list")

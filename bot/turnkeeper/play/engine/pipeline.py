@@ -14,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.play.asks import rolling
 from turnkeeper.play.by_post import autoplay, deadlines, waiting
+from turnkeeper.play.map import crossing
 from turnkeeper.play.people import newcomers
 from turnkeeper.play.proposals import pending as proposals
 from turnkeeper.play.random_tables import wandering
@@ -218,6 +219,8 @@ async def _play_automatic_turns(
 async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outcome) -> Step:
     """Roll any random table that is due, update the turn, the fog and the deadline, and save."""
     await context.load_arrivals()
+    if not outcome.rewound:
+        await crossing.follow(context)
     for name in [each.calls_for for each in context.table.events if each.calls_for]:
         await wandering.meet(context, name)
     if not outcome.rewound:  # An undo must leave the fight exactly as it was.

@@ -17,6 +17,8 @@ from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
 
+from . import crossing
+
 DEFAULT_SIZE = "20x15"
 BACKGROUND_BYTES = 6 * MIB
 """For all of a campaign's maps together, so that its export fits in one file."""
@@ -42,6 +44,9 @@ async def lay_out(context: PlayContext, new: NewMap) -> None:
     context.require_gm("import a map")
     table, had_one = context.table, context.table.map is not None
     unseen = [fighter for fighter in table.fighters if _awaits_sight(table.board, fighter)]
+    if table.map and table.map.is_saved:
+        new = replace(new, remarks=[*new.remarks, f"{table.map.name} stays saved."])
+        crossing.put_aside(context)
     remarks = [*new.remarks, *(await _discard(context, table.saved_map) if table.saved_map else ())]
     background = await _keep(context, new.jpeg) if new.jpeg else None
     table.map = replace(new.map, background=background)

@@ -6,7 +6,7 @@ from typing import Any
 from discord.app_commands import Transform
 
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.play.map import maps
+from turnkeeper.play.map import maps, saving
 from turnkeeper_rules.core.map import doors, fog
 from turnkeeper_rules.refusal import Refused
 
@@ -33,4 +33,5 @@ def _doors(context: PlayContext, options: Any) -> list[str]:
 
 Destination = Transform[str, Suggest(_others)]
 MapName = Transform[str, Suggest(lambda context, _: maps.named(context))]
+SavedMapName = Transform[str, Suggest(lambda context, _: saving.within_reach(context))]
 DoorName = Transform[str, Suggest(_doors)]

@@ -8,7 +8,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.reply import GREY, Button, Card, MapView
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.dungeon import marching
-from turnkeeper_rules.core.map import doors, fog, positions
+from turnkeeper_rules.core.map import doors, fog, passages, positions
 from turnkeeper_rules.core.model.events import PLAYERS, Viewer
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.markup import Markup, lines, md
@@ -17,6 +17,7 @@ from . import marks
 
 DETAILS = Button("Details", "details", (0, 0))
 MOVE = Button("Move", "walk", ("",), ButtonStyle.primary)
+_STAIRS = Button("🪜 Take the stairs", "stairs")
 _MOST_DOORS = 2
 
 
@@ -78,6 +79,8 @@ def free_moves(context: PlayContext) -> list[Button]:
     if fog.is_on(table) and (party := marching.party(table)):
         start = table.board.tokens[party[0].id].at
         buttons += Button("🧭 Go on", "go_on", (start,)), Button("🔎 Search", "search")
+    if passages.stairs_here(table):
+        buttons = [*buttons[:1], _STAIRS, *buttons[1:][-3:]]  # A row holds five.
     return buttons
 
 

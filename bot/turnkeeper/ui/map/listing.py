@@ -60,6 +60,8 @@ def _line(context: PlayContext, name: str, movable: Movable, sizes: Mapping[str,
 
 def _about_map(context: PlayContext, saved: SavedMap, sizes: Mapping[str, int]) -> Iterator[str]:
     yield f"{saved.map.terrain.width}x{saved.map.terrain.height}"
+    if saved.map.is_saved:
+        yield "saved"
     if size := sizes.get(saved.map.background or ""):
         yield f"{ceil(size / _KIB):,} KiB"
     for stored in context.records.all(SavedBoard).values():

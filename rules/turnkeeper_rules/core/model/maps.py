@@ -10,8 +10,8 @@ from annotated_types import Interval, Len, MaxLen
 
 from turnkeeper_rules.core import limits
 
-from .state import Name, Notes
-from .stock import Bounds, Difficulty, Stock
+from .state import Label, Name, Notes
+from .stock import Bounds, Difficulty, Stairs, Stock
 
 SQUARE_FEET = 5
 TURN_SECONDS, MOST_BEHIND = 600, 3600
@@ -118,7 +118,9 @@ class Catch:
 class BattleMap:
     terrain: Terrain
     name: Name = "The map"
-    """Players are not shown it."""
+    """Players are not shown it, until they have been on a map that is saved."""
+    is_saved: bool = False
+    """It is put aside when the party leaves it, and found again by its name."""
     is_dungeon: bool = False
     """It was imported with its walls, so it has fog unless the GM says otherwise."""
     background: str | None = None
@@ -128,7 +130,7 @@ class BattleMap:
     rooms: Annotated[tuple[Bounds, ...], MaxLen(limits.ROOMS)] = ()
     """Those of an imported dungeon, without its passages."""
     entrance: Square | None = None
-    """An imported dungeon's way in."""
+    """Where the party arrives."""
     stock: Annotated[tuple[Stock, ...], MaxLen(limits.STOCKED_PLACES)] = ()
 
 
@@ -168,6 +170,11 @@ class Board:
         tuple[Annotated[int, Interval(ge=0, le=255)], ...], MaxLen(limits.STOCKED_PLACES)
     ] = ()
     """The `Used` parts of each stocked place, in the order of their numbers."""
+    left_at: Square | None = None
+    left_in: Label | None = None
+    """The party's place when it last left the map. From there, players can return."""
+    way_back: tuple[Square, Stairs] | None = None
+    """The foot of the stairs by which the party came, if the GM has stocked none there."""
 
     def is_unseen(self, id: str) -> bool:
         """Check whether a creature is hidden only until the party sees it."""

@@ -70,8 +70,9 @@ async def add(context: PlayContext, maps: Sequence[MapEntry], fights: Sequence[E
         if entry.picture:
             jpeg = b64decode(entry.picture)
             background = await backgrounds.add(records.connection, records.campaign_id, jpeg)
+        is_aside = entry.map.is_saved and entry.channel is None
         saved = SavedMap(
-            channel_id=None if len(maps) > 1 else context.caller.channel_id,
+            channel_id=None if len(maps) > 1 or is_aside else context.caller.channel_id,
             map=replace(entry.map, background=background),
             follows=None if entry.encounter is None else fights[entry.encounter].id,
         )
