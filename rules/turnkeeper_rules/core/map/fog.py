@@ -47,12 +47,16 @@ def in_sight(table: AnyTable) -> Mask:
     return _noticed(terrain, _look(table)) if is_on(table) else ~mask_of(terrain)
 
 
-def in_sight_from(table: AnyTable, walker: AnyCreature, squares: Iterable[Square]) -> Mask:
-    """As `in_sight`, for what one of the party would see from some squares, by its own eyes."""
-    terrain, eyes = positions.require_map(table).terrain, tuple(squares)
-    if not is_on(table):
-        return ~mask_of(terrain)
-    return _noticed(terrain, _Look(eyes, _glows(table, [(walker, eye) for eye in eyes])))
+def in_view(table: AnyTable, *, on_the_way: bool = False) -> Mask:
+    """As `in_sight` under fog, whether or not that is on. It can add what this step's walks saw."""
+    look = _look(table, _glances(table) if on_the_way else ())
+    return _noticed(positions.require_map(table).terrain, look)
+
+
+def seen_by(table: AnyTable, looker: AnyCreature, eyes: tuple[Square, ...]) -> Mask:
+    """Return what one of the party would see from some squares."""
+    glows = _glows(table, [(looker, eye) for eye in eyes])
+    return _seen(positions.require_map(table).terrain, _Look(eyes, glows))
 
 
 def in_dim_light(table: AnyTable) -> Mask:
@@ -199,12 +203,15 @@ def _glances(table: AnyTable) -> list[tuple[AnyCreature, Square]]:
     return glances if is_dark else glances[:: len(glances) // _MOST_GLANCES + 1]
 
 
+def _seen(terrain: Terrain, look: _Look) -> Mask:
+    in_line = sight.seen_from(terrain, look.eyes)
+    return in_line if look.glows is None else in_line & darkness.lit(terrain, look.glows)
+
+
 @lru_cache(maxsize=64)
 def _noticed(terrain: Terrain, look: _Look) -> Mask:
     """No line reaches the centre of a wall, so one is noticed from the square that it faces."""
-    seen = sight.seen_from(terrain, look.eyes)
-    if look.glows is not None:
-        seen &= darkness.lit(terrain, look.glows)
+    seen = _seen(terrain, look)
     beside = shifted(seen, 1, 0) | shifted(seen, -1, 0) | shifted(seen, 0, 1) | shifted(seen, 0, -1)
     return seen | (beside & filled_with(terrain, SOLID))
 
