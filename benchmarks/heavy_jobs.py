@@ -132,12 +132,14 @@ async def delete(venue: Venue, scale: int) -> Prepared:
 
 async def year(venue: Venue, scale: int) -> Prepared:
     table = await venue.party(300, 6 * scale)
+    await gm(table, "party place", name="Home", safe=False)
     title = f"A year for 300, with {6 * scale + 4} items each"
     return title, lambda: gm(table, "time pass", "day 366", duration="1 year")
 
 
 async def long_step(venue: Venue, scale: int) -> Prepared:
     table = await venue.party(300, 6 * scale)
+    await gm(table, "party place", name="Home", safe=False)
     await gm(table, "time pass", "day 366", duration="1 year")
 
     async def use_it() -> None:

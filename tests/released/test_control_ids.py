@@ -121,9 +121,9 @@ async def test_rests(server):
 
     plan = await gm("rest", kind="night", who="Ada")
     rest = (await server.creature("Ada")).sheet.camp.token
+    plan = await press(ann, plan, f"tk:rest_armor:{rest}:on")
+    assert "stays in armor" in plan
     plan = await press(ann, plan, f"tk:rest_armor:{rest}:off")
-    assert "stays in armor" in await press(ann, plan, f"tk:rest_armor:{rest}:on")
-    await ann.click(server.posts()[-1], "Armor off")
     form = await press(ann, plan, f"tk:rest_plan:{rest}")
     plan = await submit(ann, form, f"tk:rest_plan_form:{rest}", ["maintain"])
     assert "night's rest" in await press(gm, plan, f"tk:rest:{rest}")
@@ -146,7 +146,6 @@ async def test_a_group_attacks_a_shield_and_rests_at_a_workshop(server):
 
     await gm("encounter end")
     plan = await gm("rest", kind="workshop", who="Ada")
-    plan = await ann.click(plan, "Armor off")
     rest = (await server.creature("Ada")).sheet.camp.token
     form = await press(ann, plan, f"tk:rest_plan:{rest}")
     assert "Ada" in await submit(ann, form, f"tk:rest_plan_form:{rest}", ["maintain", "renew"])

@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
 from turnkeeper.cogs.parameters import require_person
-from turnkeeper.play.campaign import characters, claims
+from turnkeeper.play.campaign import characters, claims, retirement
 from turnkeeper.play.engine import lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import character_files, pdf_fields
@@ -40,6 +40,11 @@ def _mine(context: PlayContext, options: object) -> list[str]:
     ]
 
 
+async def _retired(context: PlayContext, options: object) -> list[str]:
+    return [*await retirement.returnable(context)]
+
+
+Retired = Transform[str, Suggest(_retired)]
 Waiting = Transform[str, Suggest(_waiting)]
 Mine = Transform[str, Suggest(_mine)]
 
@@ -185,6 +190,15 @@ class CharacterCommands(commands.GroupCog, name="character"):
         """
         return await show(interaction, _ask_to_retire, name)
 
+    @command("return")
+    async def return_(self, interaction: Interaction, name: Retired) -> Reply:
+        """Bring a retired character back into play, gear and all.
+
+        Args:
+            name: One of yours. The GM can name anyone.
+        """
+        return await play(interaction, retirement.bring_back, name)
+
     @command("export")
     async def export_sheet(
         self, interaction: Interaction, name: Readable | None = None
@@ -267,8 +281,8 @@ async def notes_form_submitted(interaction: Interaction, creature_id: str, shown
 def _ask_to_retire(context: PlayContext, name: str | None) -> Reply:
     creature = characters.to_retire(context, name)
     warning = md(
-        "Retire **{}**, gear and all? Once play has moved on, that cannot be undone. "
-        "`/character export` saves a copy first, and `/item give` leaves gear to others.",
+        "Retire **{}**, gear and all? `/character return` brings them back, "
+        "and `/item give` first leaves gear to others.",
         creature.name,
     )
     confirm = Button("Retire", "retire", (creature.id,), ButtonStyle.danger)

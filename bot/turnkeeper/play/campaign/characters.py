@@ -219,9 +219,7 @@ def retire(context: PlayContext, creature_id: str) -> None:
     creature = character.creature
     _check_retirement(context, creature)
     context.records.update(character, retired=True)
-    _announce(
-        context, creature, f"{creature.name} retires. The sheet stays in the campaign's export."
-    )
+    _announce(context, creature, f"{creature.name} retires. /character return brings them back.")
 
 
 def _check_retirement(context: PlayContext, creature: AnyCreature) -> None:

@@ -1,8 +1,10 @@
 """Sheets, the roster and the party's card, and the forms that make a character."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from turnkeeper.play.by_post import order_words
+from turnkeeper.play.campaign import retirement
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.people import party
 from turnkeeper.ui import bars
@@ -14,7 +16,7 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.gear.stacks import carried
 from turnkeeper_rules.core.model.events import PLAYERS, Viewer
-from turnkeeper_rules.core.model.state import AnyCreature, Item
+from turnkeeper_rules.core.model.state import HOME, AnyCreature, Item
 from turnkeeper_rules.core.parsing.names import clean
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import listing
@@ -137,9 +139,10 @@ def _gear(context: PlayContext, creature: AnyCreature) -> list[Markup]:
     ]
 
 
-def party_card(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:
+async def party_card(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:
     members = [_member(context, each) for each in party.members(context)]
-    page = Page([*context.rules.describe_party(context.table, context.can_watch), *members], number)
+    places = context.rules.describe_party(context.table, context.can_watch)
+    page = Page([*places, *members, *await _retired(context)], number)
     shown = Card("The party", lines(page.lines) or _NOBODY, colour=BLUE)
     row = page.buttons("party", lambda to: (to,))
     return Reply(cards=[shown], rows=[row], private=True, replaces=replaces)
@@ -148,6 +151,16 @@ def party_card(context: PlayContext, number: int = 0, *, replaces: bool = False)
 def hire_form(context: PlayContext, name: str, count: int) -> Form:
     fields = name_field(clean(name)), stats_field(context)
     return Form("Add to the party", "hire", fields, (count,))
+
+
+async def _retired(context: PlayContext) -> list[Markup]:
+    gear, names = context.rules.gear, defaultdict[str, list[str]](list)
+    for creature in filter(context.can_watch, await retirement.veterans(context)):
+        names[gear.place_of(creature) if gear else HOME].append(creature.name)
+    return [
+        md("🪑 Retired at {}: {}", place, listing(sorted(there), most=20))
+        for place, there in sorted(names.items())
+    ]
 
 
 def _member(context: PlayContext, creature: AnyCreature) -> Markup:

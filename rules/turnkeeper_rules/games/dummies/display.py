@@ -39,7 +39,8 @@ def sheet_lines(table: DummiesTable, creature: DummiesCreature) -> Iterator[Mark
     ranks = [md("{} **{}**", name.capitalize(), each) for name, each in skills.items()]
     strain = f"strain {sheet.strain}" if sheet.strain else None
     beast = "beast" if is_beast(creature) else None
-    yield join(" · ", [*ranks, strain, "monstrous" if sheet.monstrous else None, beast])
+    wages = f"wages {sheet.daily_wages} a day" if sheet.daily_wages else None
+    yield join(" · ", [*ranks, strain, "monstrous" if sheet.monstrous else None, beast, wages])
     yield from _load_lines(creature)
     if worn := armor.worn(creature):
         guard = armor.protection(creature).difficulty

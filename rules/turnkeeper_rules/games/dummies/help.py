@@ -21,11 +21,12 @@ adds a d20: keep the lowest if Skill won, the highest if Difficulty did.
 save. Passing leaves you unconscious, and failing dead.
 - A night's rest clears Afflictions. A day's also heals an Injury.
 
-More in `/help`: weapons, gear, time, expeditions, options, rulings.""",
+More in `/help`: weapons, gear, time, expeditions, town, options, rulings.""",
     "weapons": """\
 **Weapons**, with what a success and a failure do
 - unarmed: 1 Affliction; nothing. No better against the unaware.
-- `small`: 3 Afflictions; 1 on a d2 of 2. Takes no Action to draw.
+- `small`: 3 Afflictions; 1 on a d2 of 2. Takes no Action to draw. Drawn in round 1 by one \
+who holds no weapon, it catches unaware a foe who fails a Wisdom check.
 - `standard`: 1 Injury; 1 Affliction.
 - `big`: 2 Injuries; 1 Affliction on a d2 of 2. +2 Difficulty, two hands, weight 3.
 - `traditional` (bow): 1 Injury, or 3 Afflictions on medium or heavy armor. 90 ft.
@@ -65,7 +66,8 @@ has no share.
 Wear. A failure breaks the item.
 - Durability: wood 0, steel +2, glass −1; masterwork +1, cheap −1.
 - It is made on a block, on a firearm's shot, on misuse (`/item strain`), at the end of a day of \
-use, and weekly. Maintenance in a `/rest` skips that day's and that week's.
+use, and weekly unless at a safe place. Treasure never wears. \
+Maintenance in a `/rest` skips that day's and that week's.
 - `/item store` keeps things safe and weightless. `/item take` gets them back, and loot too.""",
     "time": """\
 Each character has a clock, so a party can split. `who` picks some; the default is all who are in \
@@ -79,7 +81,8 @@ minutes with two, 30 with one.
 - A **night** clears Afflictions and maintains weight 3 a head. A **day** also heals an Injury, \
 clears strain, and maintains 12. A day at a **workshop** maintains 24, and each worker clears one \
 item's Wear. The work is pooled.
-- Resting in armor gives nothing. The plan has a button to take it off.
+- With `days`, a rest needs no plan. At a workshop it then also mends what is broken.
+- Resting in armor gives nothing, so armor comes off unless you press Armor on.
 - `/morale` works like Wear: a success adds strain, and a failure demoralizes.""",
     "expeditions": """\
 - `/travel` makes a whole journey. Each day has a wandering check, a ration a head, a night's rest \
@@ -95,6 +98,16 @@ again. After 14:00, the party sets out at dawn.
 - Beaten foes stay as captives until `/party release`.
 
 The GM turns on wandering checks with `/campaign set option:wandering`.""",
+    "town": """\
+- Home is a **safe place**, and the GM marks others with `/party place`. Time wears nothing there, \
+and nobody needs rations. Use still wears things.
+- Nobody is safe in a fight or on a map, and `/travel` takes you off the map. After `/explore` you \
+are not safe until you travel, or stop for a whole day.
+- `/rest kind:day days:14` heals and maintains for a fortnight, or up to 100 days.
+- The stat `wages 2` costs the party 2 coins as each day ends. The unpaid check Morale each day, \
+and one who fails is demoralized until it is paid a day's wages, or a fight ends.
+- Players' retired characters stay where they retired, and share the work of any rest there. \
+`/character return` brings one back.""",
     "options": """\
 The GM sets these with `/campaign set`, or for one fight with `/encounter set`.
 - `shooting`: `poor` (the default), or `optimal` outdoors in daylight with no strong wind. \

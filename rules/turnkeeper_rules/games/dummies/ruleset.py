@@ -44,6 +44,7 @@ from .cells.reader import DummiesCells
 from .options import COMMAND_OPTIONS, OUTNUMBERING, RATIONS, SHOOTING, WANDERING, WANDERING_CHANCE
 from .sheet import ABILITIES, QUARTERS, UNAWARE, DummiesCreature, DummiesTable, Sheet
 from .stats import STATS, apply_stats, read_stats
+from .town import events as town_events
 from .town.safety import SAFE_PLACES
 
 
@@ -54,7 +55,7 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     stats = STATS
 
     position = 2
-    events = events_in(combat_events, expedition_events, time_events)
+    events = events_in(combat_events, expedition_events, time_events, town_events)
     item_type = DummiesItem
     gear = GEAR
     cell_reader = DummiesCells

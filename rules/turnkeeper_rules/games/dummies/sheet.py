@@ -17,13 +17,15 @@ MOST_SKILLS = 40
 MOST_INJURIES = MOST_AFFLICTIONS = 100
 QUARTERS = 4
 """Health is measured in quarters of an Injury slot."""
-MOST_STRAIN = 1000
+MOST_STRAIN = HIGHEST_WAGES = 1000
 SPEED, FASTEST = 30, 1000
 MAX_LOAD, HIGHEST_MAX_LOAD = 12, 200
 DAY = 24 * 60
 LAST_MINUTE = 10**10
-LONGEST_JOURNEY = 100
+LONGEST_JOURNEY = LONGEST_REST = 100
 """In days."""
+MOST_HELPERS = 20
+"""The retired characters who work on the gear of one rest."""
 _MOST_JOBS = 2400
 """The most pieces that `wear.pieces` can split a creature's items into."""
 
@@ -58,6 +60,8 @@ class RestPlan:
     maintain: Annotated[tuple[Label, ...], MaxLen(_MOST_JOBS)] = ()
     renew: Annotated[tuple[Label, ...], MaxLen(_MOST_JOBS)] = ()
     """The items whose Wear a workshop clears."""
+    helpers: Annotated[int, Interval(ge=0, le=MOST_HELPERS)] = 0
+    """The retired characters at its place, who share the work."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,7 +115,9 @@ class Sheet:
     place: Label = HOME
     journey: Journey | None = None
     exploring: bool = False
-    """It has explored since it last rested, waited or travelled."""
+    """It is on the road, or has explored since it last travelled or stopped for a whole day."""
+    daily_wages: Annotated[int, Interval(ge=0, le=HIGHEST_WAGES)] = 0
+    """In coins."""
 
     @property
     def day(self) -> int:

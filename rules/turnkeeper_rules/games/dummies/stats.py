@@ -21,6 +21,7 @@ from .sheet import (
     HIGHEST_MAX_LOAD,
     HIGHEST_SCORE,
     HIGHEST_SKILL,
+    HIGHEST_WAGES,
     MAX_LOAD,
     MOST_AFFLICTIONS,
     MOST_INJURIES,
@@ -35,6 +36,8 @@ from .sheet import (
 NONE = "none"
 FEET = ("ft", "feet", "foot", "'", "’")
 
+_WAGES = ("wages", "wage")
+_COINS = ("coins", "coin", "gp", "gold")
 _HARM = ("max_injuries", "injuries", "afflictions")
 _NUMBERS = (*ABILITIES, "fighting", "morale", *_HARM, "speed_ft", "max_load")
 _SPARE_SHOTS = {"traditional": 10, "advanced": 4}
@@ -75,7 +78,14 @@ _FOREIGN = {
     "mana, mp, magic points, spell points, spell slots": "A sheet keeps no points for magic.",
 }
 
-STATS = StatList(
+
+class _Stats(StatList):
+    def is_skill(self, name: str) -> bool:
+        """An old sheet may have a Skill called wages, though one typed today means the stat."""
+        return name in _WAGES or super().is_skill(name)
+
+
+STATS = _Stats(
     (
         *(Stat(name, (name[:3],), 1, HIGHEST_SCORE, suggested=10) for name in ABILITIES),
         Stat("fighting", ("fight",), highest=HIGHEST_SKILL, suggested=1),
@@ -89,6 +99,7 @@ STATS = StatList(
         Stat("max_injuries", lowest=1, highest=MOST_INJURIES, suggested=3),
         Stat("speed_ft", ("speed",), highest=FASTEST, suggested=SPEED, units=FEET),
         Stat("max_load", ("carries",), 1, HIGHEST_MAX_LOAD, suggested=MAX_LOAD),
+        Stat("daily_wages", _WAGES, highest=HIGHEST_WAGES, units=_COINS),
         Stat("injuries", highest=MOST_INJURIES),
         Stat("afflictions", highest=MOST_AFFLICTIONS),
     ),
@@ -110,6 +121,7 @@ def read_stats(creature: DummiesCreature) -> Stats:
         "block": sheet.block,
         "monstrous": int(sheet.monstrous),
         **({} if sheet.beast is None else {"beast": int(sheet.beast)}),
+        **({"daily_wages": sheet.daily_wages} if sheet.daily_wages else {}),
         **sheet.skills,
     }
 
@@ -129,7 +141,8 @@ def apply_stats(table: DummiesTable, creature: DummiesCreature, stats: Stats) ->
 
 
 def _edited(table: DummiesTable, creature: DummiesCreature, stats: Stats) -> Sheet:
-    fields: dict[str, Any] = {name: stats[name] for name in (*_NUMBERS, "block") if name in stats}
+    plain = (*_NUMBERS, "block", "daily_wages")
+    fields: dict[str, Any] = {name: stats[name] for name in plain if name in stats}
     sheet = replace(creature.sheet, **fields, skills=_skills(creature.sheet, stats))
     if "injuries" in stats and sheet.injuries > sheet.max_injuries:
         raise Refused(f"{creature.name} has {sheet.max_injuries} Injury slots. Give that or less.")

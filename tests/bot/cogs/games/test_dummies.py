@@ -65,12 +65,13 @@ async def test_an_expedition(party):
     assert await figures(party, "Ada") == {"injuries": 0, "afflictions": 1, "load": 7}
 
     plan = await gm("rest", kind="day")
+    plan = await ann.click(plan, "Armor on")
     assert "stays in armor, and gains nothing" in plan
     plan = await ann.click(plan, "Armor off")
     assert "Pip is no longer unconscious" in await gm.click(plan, "Rest")
     assert await figures(party, "Ada") == {"injuries": 0, "afflictions": 0, "load": 7}
 
-    plan = await ann.click(await gm("rest", kind="workshop"), "Armor off")
+    plan = await gm("rest", kind="workshop")
     plan = await ann.submit(await ann.click(plan, "Change plan"), renew="Ada: shield")
     assert "shield as good as new" in await gm.click(plan, "Rest")
     await ann("item equip", name="shield")
@@ -185,6 +186,7 @@ async def test_a_body_taken_up_in_two_threads_ends_with_one_hauler(party):
 
 async def test_a_month_is_one_summary_and_one_undo(party):
     await party.ann("item add", name="rope, 20 coins")
+    await party.gm("party place", name="home", safe=False)
     before = await party.rows()
     month = await party.gm("time pass", duration="1 month", faces=[1, 1, 20, *[1] * 10])
     assert month.text.splitlines() == [

@@ -12,6 +12,7 @@ from turnkeeper_rules.games.dummies.expedition import exploring, travel
 from turnkeeper_rules.games.dummies.expedition.exploring import Pace
 from turnkeeper_rules.games.dummies.sheet import RestKind
 from turnkeeper_rules.games.dummies.time import clock, rest
+from turnkeeper_rules.games.dummies.town import long_rest
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class PassTime(GroupAction, kind="dummies.pass_time"):
 @dataclass(frozen=True)
 class CallRest(GroupAction, kind="dummies.call_rest"):
     length: RestKind
+    retired_at: tuple[str, ...] = ()
 
     def summary(self, context: PlayContext) -> str:
         return f"rest ({self.length}: {self.names(context)})"
@@ -74,7 +76,22 @@ class CallRest(GroupAction, kind="dummies.call_rest"):
         return not rest.needs_plan(self.group(context))
 
     def play(self, context: PlayContext) -> None:
-        rest.begin(context.table, self.group(context), self.length, new_id())
+        rest.begin(context.table, self.group(context), self.length, new_id(), self.retired_at)
+
+
+@dataclass(frozen=True)
+class RestLong(GroupAction, kind="dummies.rest_long"):
+    length: RestKind
+    days: int
+    retired_at: tuple[str, ...]
+
+    def summary(self, context: PlayContext) -> str:
+        where = " at a workshop" if self.length == "workshop" else ""
+        return f"rest for {counted(self.days, 'day')}{where} ({self.names(context)})"
+
+    def play(self, context: PlayContext) -> Iterator[None]:
+        group = self.group(context)
+        return long_rest.take(context.table, group, self.length, self.days, self.retired_at)
 
 
 @dataclass(frozen=True)

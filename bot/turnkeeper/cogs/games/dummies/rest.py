@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
 from discord import Interaction
+from discord.app_commands import Range
 from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
+from turnkeeper.play.campaign import retirement
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.proposals import proposing
-from turnkeeper.ui.flow import play, show
+from turnkeeper.ui.flow import play, play_long, reading, show
 from turnkeeper.ui.reply import Field, Form, Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
 from turnkeeper_rules.core.gear import item_lists
@@ -17,12 +20,12 @@ from turnkeeper_rules.core.gear.item_lists import ItemRequest
 from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.games.dummies.ruleset import Dummies
-from turnkeeper_rules.games.dummies.sheet import DummiesCreature, RestKind
+from turnkeeper_rules.games.dummies.sheet import LONGEST_REST, DummiesCreature, RestKind
 from turnkeeper_rules.games.dummies.time import rest
 from turnkeeper_rules.games.dummies.time.rest import Resters
 from turnkeeper_rules.refusal import Refused
 
-from .party_actions import CallRest, TakeRest
+from .party_actions import CallRest, RestLong, TakeRest
 from .targets import Group, group
 from .time import who_option
 
@@ -31,18 +34,29 @@ class Rest(commands.Cog):
     @command()
     @who_option
     async def rest(
-        self, interaction: Interaction, kind: RestKind, who: Group | None = None
+        self,
+        interaction: Interaction,
+        kind: RestKind,
+        who: Group | None = None,
+        days: Range[int, 1, LONGEST_REST] | None = None,
     ) -> Reply:
         """GM or party: call a rest, to heal and to recover.
 
         Args:
             kind: A night, a whole day, or a day at a workshop.
+            days: Rest this many whole days at once, with no plan.
         """
+        async with reading(interaction) as context:
+            context.require_rules(Dummies)
+            retired_at = tuple(sorted(c.sheet.place for c in await retirement.veterans(context)))
 
-        def choose(context: PlayContext) -> CallRest:
-            return CallRest(group(context, who), kind)
+        def choose(context: PlayContext) -> CallRest | RestLong:
+            if days is None:
+                return CallRest(group(context, who), kind, retired_at)
+            return RestLong(group(context, who), kind, days, retired_at)
 
-        return await play(interaction, proposing.lead, "call a rest", choose)
+        use_case = partial(proposing.lead_long, what="call a rest", choose=choose)
+        return await play_long(interaction, use_case)
 
 
 @control("rest")

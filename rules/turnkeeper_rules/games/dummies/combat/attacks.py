@@ -14,7 +14,7 @@ from turnkeeper_rules.games.dummies.options import TARGET_UNAWARE
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable, Hit
 from turnkeeper_rules.refusal import Refused
 
-from . import engagement, hits, house_rules, weapons
+from . import engagement, hidden_weapons, hits, house_rules, weapons
 from .events import Attacked, Equipped
 from .outcomes import Term
 
@@ -28,11 +28,15 @@ def roll_attack(
     kind = weapon.weapon_kind if weapon else "unarmed"
     distance = weapons.range_penalty(table, kind, attack.distance)
     in_melee = not (weapon and weapon.is_ranged)
+    ruled = TARGET_UNAWARE.read(attack.extras)
+    was_hidden = ruled is None and hidden_weapons.is_hidden(table, attacker, weapon)
     weapon = _pay(table, attacker, weapon, attack)
     attacker = table.current(attacker)
 
     # Bare hands gain nothing from an unaware target.
     unaware = _unaware(table, target, attacker if in_melee else None, attack) if weapon else None
+    if was_hidden and not unaware and hidden_weapons.goes_unseen(table, target):
+        unaware, ruled = "hidden weapon", True
     terms = _difficulty(table, attacker, target, kind, unaware, distance, attack)
     score = attacker.sheet.strength if in_melee else attacker.sheet.dexterity
     difficulty = sum(term.points for term in terms)
@@ -49,7 +53,7 @@ def roll_attack(
     hit = Hit(attacker.id, attacker.name, kind, name, bool(unaware) and not target.sheet.monstrous)
     if not roll.passed:
         return hits.fail(table, target, hit)
-    return hits.succeed(table, table.current(target), hit, TARGET_UNAWARE.read(attack.extras))
+    return hits.succeed(table, table.current(target), hit, ruled)
 
 
 def reach(table: DummiesTable, attacker: DummiesCreature, attack: Attack) -> int | None:

@@ -251,6 +251,20 @@ class MoraleChecked(Event):
         return md("🏳️ **{}**, Morale: **{}**", self.who, "holds" if self.roll.passed else "breaks")
 
 
+@event("dummies.hidden_weapon")
+class HiddenWeaponDrawn(Event):
+    target: CreatureRef
+    roll: Roll
+
+    def describe(self, viewer: Viewer) -> Markup:
+        return md(
+            "🗡️ **{}** checks Wisdom against a hidden weapon: {} — **{}**",
+            self.target,
+            self.roll.describe(with_stats=viewer.sees_stats(self.target)),
+            "sees it coming" if self.roll.passed else "caught unaware",
+        )
+
+
 @event("dummies.move")
 class Moved(Event):
     who: CreatureRef

@@ -10,6 +10,7 @@ from turnkeeper_rules.games.dummies.gear.items import divide_up
 from turnkeeper_rules.games.dummies.sheet import SPEED, DummiesCreature, DummiesTable
 from turnkeeper_rules.games.dummies.time import clock
 from turnkeeper_rules.games.dummies.time.events import TURN, Explored
+from turnkeeper_rules.games.dummies.town import safety
 from turnkeeper_rules.refusal import Refused
 
 from . import places, wandering
@@ -29,6 +30,7 @@ def explore(
     """Explore for `count` turns, or until something comes or the last light goes out."""
     places.require_one(group)
     clock.catch_up(table, group)
+    safety.set_exploring(table, group, to=True)
     bodies.follow(table)
     group = [table.current(each) for each in group]
     walking = walkers(table, group)

@@ -8,11 +8,12 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.model.state import HOME
-from turnkeeper_rules.core.parsing.names import clean, fold
+from turnkeeper_rules.core.parsing.names import clean
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.dummies import company
 from turnkeeper_rules.games.dummies.gear.hooks import GEAR
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable
+from turnkeeper_rules.games.dummies.town import safety
 from turnkeeper_rules.refusal import Refused
 
 from .events import Arrived, LeftBehind
@@ -36,11 +37,7 @@ def known(table: DummiesTable) -> list[str]:
 def named(table: DummiesTable, typed: str) -> str:
     """Return a known place as it is spelled, or else the name of a new one."""
     name = clean(typed, "place's name", limits.LABEL_LENGTH)
-    return next((each for each in known(table) if _key(each) == _key(name)), name)
-
-
-def _key(name: str) -> str:
-    return fold(name).removeprefix("the ")
+    return next((each for each in known(table) if safety.key(each) == safety.key(name)), name)
 
 
 def new_camp(table: DummiesTable, day: int) -> str:

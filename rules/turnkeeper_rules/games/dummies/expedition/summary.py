@@ -7,11 +7,12 @@ from turnkeeper_rules.core.model.events import Event
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.parsing.names import sort_key
 from turnkeeper_rules.core.wording import counted, listing
-from turnkeeper_rules.games.dummies.combat.events import Loaded
+from turnkeeper_rules.games.dummies.combat.events import Loaded, MoraleChecked
 from turnkeeper_rules.games.dummies.company import is_of_the_party
 from turnkeeper_rules.games.dummies.gear import food, light
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable
 from turnkeeper_rules.games.dummies.time.events import Aged, Maintained, length_of
+from turnkeeper_rules.games.dummies.town import safety
 from turnkeeper_rules.markup import Markup, join, lines, md
 
 from . import captives, places
@@ -19,7 +20,10 @@ from .events import Upkeep
 
 
 def of_nights(events: Sequence[Event]) -> list[Event]:
-    """Replace each night's maintenance and Wear with one event, and keep the rest once."""
+    """Replace each night's maintenance and Wear with one event, and keep the rest once.
+
+    Of a creature's Morale checks, only the last is kept.
+    """
     histories = [(e.who, fate) for e in events if isinstance(e, Aged) for fate in e.fates]
     maintained = sum(len(each.maintained) for each in events if isinstance(each, Maintained))
     broken = [f"{who}'s {fate.item}" for who, fate in histories if not fate.rolls[-1].passed]
@@ -30,7 +34,9 @@ def of_nights(events: Sequence[Event]) -> list[Event]:
         tuple(f"{item} (Wear {wear})" for item, wear in worn.items() if item not in broken),
         tuple(broken),
     )
-    others = (each for each in events if not isinstance(each, Aged | Maintained | Loaded))
+    last_checks = {each.who.id: each for each in events if isinstance(each, MoraleChecked)}
+    kept = (each for each in events if not isinstance(each, Aged | Maintained | Loaded))
+    others = (e for e in kept if not isinstance(e, MoraleChecked) or e is last_checks[e.who.id])
     return [*dict.fromkeys(others), *([upkeep] if maintained or histories else [])]
 
 
@@ -40,7 +46,8 @@ def of_party(table: DummiesTable, in_sight: Callable[[DummiesCreature], bool]) -
     there = places.apart(sorted(everyone, key=lambda each: sort_key(each.name)))
     for place, group in there.items():
         who = listing([each.name for each in group], most=6) if len(there) > 1 else None
-        where = join(" · ", (md("📍 **{}**", place), who, _bound_for(group)))
+        safe = " (safe)" if all(safety.is_safe(table, each) for each in group) else ""
+        where = join(" · ", (md("📍 **{}**{}", place, safe), who, _bound_for(group)))
         yield lines((where, join(" · ", (_food(group), _light(group)))))
     dead = (c for c in table.creatures.values() if c.side == PARTY and c.has(DEAD) and not c.hidden)
     for place, lying in places.apart(filter(in_sight, dead)).items():

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.wording import counted
 from turnkeeper_rules.games.dummies.company import is_of_the_party
 from turnkeeper_rules.games.dummies.gear import bodies, food, natural
@@ -18,6 +19,7 @@ from turnkeeper_rules.games.dummies.sheet import (
     Journey,
 )
 from turnkeeper_rules.games.dummies.time import clock, rest
+from turnkeeper_rules.games.dummies.town import safety
 from turnkeeper_rules.refusal import Refused
 
 from . import captives, exploring, places, summary, wandering
@@ -99,6 +101,7 @@ def _go(table: DummiesTable, group: Group, journey: Journey) -> Iterator[None]:
         group = [table.current(each) for each in group]
         if stop := _stop_before_the_day(group, journey, checks):
             break
+        safety.set_exploring(table, group, to=True)
         unfed = food.feed(table, group)
         hungry.update(each.name for each in unfed)
         yield
@@ -148,7 +151,11 @@ def _finish(
     for each in map(table.current, everyone):
         # Time has not been kept for a captive or a body, either of which may yet join the party.
         time = each.sheet.clock if is_of_the_party(each) else now.clock
-        table.set_sheet(each, replace(each.sheet, clock=time, journey=rest_of_it))
+        is_exploring = each.sheet.exploring and not days
+        sheet = replace(each.sheet, clock=time, journey=rest_of_it, exploring=is_exploring)
+        table.set_sheet(each, sheet)
+        if days:
+            positions.remove(table, each)
 
 
 def _followers(table: DummiesTable, group: Group) -> list[DummiesCreature]:

@@ -7,6 +7,8 @@ from annotated_types import Interval, MaxLen
 
 from turnkeeper_rules.core.model.state import Item
 
+from . import treasure
+
 WeaponKind = Literal["small", "standard", "big", "traditional", "advanced", "firearm"]
 ArmorKind = Literal["light armor", "medium armor", "heavy armor"]
 AmmoKind = Literal["traditional ammo", "advanced ammo", "firearm ammo"]
@@ -116,6 +118,8 @@ class DummiesItem(Item):
 
     @property
     def wears_out(self) -> bool:
+        if self.kind == "gear" and treasure.is_named(self.name):
+            return self.broken  # So that a workshop can mend it.
         return self.kind not in _NEVER_WORN_OUT and not self.natural
 
 

@@ -19,6 +19,7 @@ from turnkeeper_rules.games.dummies.sheet import (
     DummiesTable,
     Sheet,
 )
+from turnkeeper_rules.games.dummies.town import safety, wages
 from turnkeeper_rules.refusal import Refused
 
 from .events import Aged, ChoreDone, ClocksRead, LeftOut, TimePassed, WearHistory
@@ -55,6 +56,7 @@ def adopt(table: DummiesTable, creature: DummiesCreature, replaced: DummiesCreat
     """Give a newcomer the party's time and place, or those of the one it replaces."""
     model = replaced.sheet if replaced else joining(table, creature)
     sheet = replace(creature.sheet, clock=model.clock, place=model.place, camp=None)
+    sheet = replace(sheet, exploring=model.exploring)
     fed_on, journey = (model.fed_on, model.journey) if replaced else (None, None)
     table.set_sheet(creature, replace(sheet, fed_on=fed_on, journey=journey))
 
@@ -93,6 +95,8 @@ def pass_time(
     It yields wherever its caller may pause.
     """
     table.record(TimePassed(tuple(each.name for each in group), minutes))
+    if minutes >= DAY:
+        safety.set_exploring(table, group, to=False)
     was_lit = light.burning(group)
     yield from advance_all(table, group, minutes)
     if was_lit:
@@ -142,7 +146,9 @@ def advance(table: DummiesTable, creature: DummiesCreature, minutes: int) -> Non
     if not turns.is_out(table, creature):
         _do_chores(table, creature, minutes)
     light.burn(table, creature, minutes)
-    _end_days(table, table.current(creature), range(start // DAY + 1, (start + minutes) // DAY + 1))
+    days = range(start // DAY + 1, (start + minutes) // DAY + 1)
+    _end_days(table, table.current(creature), days)
+    wages.pay(table, table.current(creature), len(days))
 
 
 def _do_chores(table: DummiesTable, creature: DummiesCreature, minutes: int) -> None:
@@ -173,16 +179,17 @@ def _do_chores(table: DummiesTable, creature: DummiesCreature, minutes: int) -> 
 def _end_days(table: DummiesTable, creature: DummiesCreature, days: range) -> None:
     """Make the Wear checks that are due at the end of each of these days.
 
-    Items used that day are checked daily. All items not stored or maintained are checked weekly.
+    Items used that day are checked daily. Away from a safe place, all that are not stored or
+    maintained are checked weekly.
     """
     if not days:
         return
-    before = wear.pieces(creature.items)
+    before, is_safe = wear.pieces(creature.items), safety.is_safe(table, creature)
     items = list(before)
     fates: dict[int, WearHistory] = {}
     for day in days:
         for index, item in enumerate(items):
-            for _ in range(checks_due(item, day)):
+            for _ in range(checks_due(item, day, is_safe=is_safe)):
                 if not item.broken:
                     item, roll = wear.test(table, item)
                     rolls = (*fates[index].rolls, roll) if index in fates else (roll,)
@@ -193,11 +200,11 @@ def _end_days(table: DummiesTable, creature: DummiesCreature, days: range) -> No
         table.record(Aged(table.ref(creature), tuple(fates[index] for index in sorted(fates))))
 
 
-def checks_due(item: DummiesItem, day: int) -> int:
+def checks_due(item: DummiesItem, day: int, *, is_safe: bool) -> int:
     """Return how many Wear checks an item makes at the end of a day."""
     if item.stored or not item.wears_out:
         return 0
-    return item.used + (day % DAYS_A_WEEK == 0 and not item.maintained)
+    return item.used + (day % DAYS_A_WEEK == 0 and not (item.maintained or is_safe))
 
 
 def _next_morning(item: DummiesItem, day: int) -> DummiesItem:

@@ -21,11 +21,13 @@ from turnkeeper_rules.games.dummies.gear.items import DummiesItem
 from turnkeeper_rules.games.dummies.options import RATIONS
 from turnkeeper_rules.games.dummies.sheet import (
     DAY,
+    MOST_HELPERS,
     DummiesCreature,
     DummiesTable,
     RestKind,
     RestPlan,
 )
+from turnkeeper_rules.games.dummies.town import safety
 from turnkeeper_rules.refusal import Refused
 
 from . import clock, maintenance
@@ -38,19 +40,53 @@ NIGHT = 8 * clock.HOUR
 Resters = Sequence[tuple[DummiesCreature, RestPlan]]
 
 
-def plan(table: DummiesTable, group: Sequence[DummiesCreature], kind: RestKind, token: str) -> None:
-    for creature in group:
-        _set_plan(table, creature, RestPlan(token, kind))
+def resting(
+    table: DummiesTable,
+    group: Sequence[DummiesCreature],
+    kind: RestKind,
+    token: str = "",
+    retired_at: Sequence[str] = (),
+) -> Resters:
+    """Return a rest with no work shared out yet, and with armor off wherever it can come off.
+
+    `retired_at` has the place of each retired character who can help.
+    """
+    plans = []
+    for creature in map(table.current, group):
+        is_afield = safety.is_afield(table, _at_rest(creature, kind))
+        helpers = 0 if is_afield else min(MOST_HELPERS, retired_at.count(creature.sheet.place))
+        plans.append((creature, RestPlan(token, kind, _in_armor(creature), helpers=helpers)))
+    return [
+        (creature, replace(plan, unarmored=False))
+        if stays_armored(table, plans, creature, plan)
+        else (creature, plan)
+        for creature, plan in plans
+    ]
+
+
+def plan(
+    table: DummiesTable,
+    group: Sequence[DummiesCreature],
+    kind: RestKind,
+    token: str,
+    retired_at: Sequence[str] = (),
+) -> None:
+    for creature, share in resting(table, group, kind, token, retired_at):
+        _set_plan(table, creature, share)
     _assign(table, token)
     _show(table, token)
 
 
 def begin(
-    table: DummiesTable, group: Sequence[DummiesCreature], kind: RestKind, token: str
+    table: DummiesTable,
+    group: Sequence[DummiesCreature],
+    kind: RestKind,
+    token: str,
+    retired_at: Sequence[str] = (),
 ) -> None:
     """Plan a rest, or take it at once if nobody has armor or items that wear out."""
     if needs_plan(group):
-        plan(table, group, kind, token)
+        plan(table, group, kind, token, retired_at)
     else:
         _take_now(table, [(creature, RestPlan(token, kind)) for creature in group])
 
@@ -123,6 +159,21 @@ def overnight(
     yield from _sleep(table, _camped(table, group), hungry)
 
 
+def unplanned(
+    table: DummiesTable, group: Resters, hungry: Sequence[DummiesCreature]
+) -> Iterator[None]:
+    """Take one day of a long rest. Nobody is asked, so a workshop also mends what is broken."""
+    now = [(table.current(creature), replace(plan, unarmored=True)) for creature, plan in group]
+    shares = [share for camp in _camps(now) for share in _shared_out(table, camp, mending=True)]
+    yield from _sleep(table, shares, hungry)
+
+
+def eating_together(table: DummiesTable, group: Resters) -> list[list[DummiesCreature]]:
+    """Divide those who need rations for a rest into camps. A safe place feeds its own."""
+    away = (c for c, plan in group if not safety.is_safe(table, _at_rest(c, plan.kind)))
+    return company.camps(away) if table.option(RATIONS) else []
+
+
 def wait_for_dawn(table: DummiesTable, group: Sequence[DummiesCreature]) -> Iterator[None]:
     """See to the gear, and pass what is left of the day. It may be short, so it heals nothing."""
     for creature, plan in _camped(table, group):
@@ -147,7 +198,8 @@ def stays_armored(
 
 def workers(table: DummiesTable, group: Resters) -> int:
     awake = ((each, plan) for each, plan in group if _can_work(table, each))
-    return sum(not stays_armored(table, group, each, plan) for each, plan in awake)
+    working = sum(not stays_armored(table, group, each, plan) for each, plan in awake)
+    return working + sum({each.sheet.place: plan.helpers for each, plan in group}.values())
 
 
 def capacity(table: DummiesTable, group: Resters) -> int:
@@ -166,6 +218,13 @@ def planned_weight(group: Resters) -> int:
         for creature, plan in group
         for item in maintenance.maintained(creature, plan)
     )
+
+
+def _at_rest(creature: DummiesCreature, kind: RestKind) -> DummiesCreature:
+    """Return a creature as it is during a rest. A whole day of it ends its exploring."""
+    if kind == "night" or not creature.sheet.exploring:
+        return creature
+    return replace(creature, sheet=replace(creature.sheet, exploring=False))
 
 
 def _can_work(table: DummiesTable, creature: DummiesCreature) -> bool:
@@ -198,7 +257,7 @@ def _assign(table: DummiesTable, token: str) -> None:
             _set_plan(table, creature, plan)
 
 
-def _shared_out(table: DummiesTable, group: Resters) -> Resters:
+def _shared_out(table: DummiesTable, group: Resters, *, mending: bool = False) -> Resters:
     """Choose the items that the group will work on: those used today first, then the most worn."""
     jobs = [
         (creature.id, item) for creature, _ in group for item in maintenance.wearing_out(creature)
@@ -209,13 +268,17 @@ def _shared_out(table: DummiesTable, group: Resters) -> Resters:
         if room and maintenance.needs_care(item) and item.total_weight <= spare:
             spare -= item.total_weight
             maintain[owner].append(item.name)
-    worn = [job for job in jobs if job[1].wear and not job[1].broken]
-    for owner, item in sorted(worn, key=lambda job: -job[1].wear)[: renewals(table, group)]:
+    worn = [job for job in jobs if (mending if job[1].broken else job[1].wear)]
+    for owner, item in sorted(worn, key=_worst_first)[: renewals(table, group)]:
         renew[owner].append(item.name)
     return [
         (each, replace(plan, maintain=tuple(maintain[each.id]), renew=tuple(renew[each.id])))
         for each, plan in group
     ]
+
+
+def _worst_first(job: tuple[str, DummiesItem]) -> tuple[bool, int]:
+    return not job[1].broken, -job[1].wear
 
 
 def _require_time_to_maintain(table: DummiesTable, group: Resters) -> None:
@@ -234,7 +297,7 @@ def _show(table: DummiesTable, token: str) -> None:
     group = resters(table, token)
     shares = tuple(_share(table, group, creature, plan) for creature, plan in group)
     work = planned_weight(group), capacity(table, group)
-    camps = _eating_together(table, group)
+    camps = eating_together(table, group)
     short = sum(map(food.shortfall, camps))
     eaten = sum(len(food.unfed(camp)) for camp in camps) - short
     table.record(RestPlanned(token, group[0][1].kind, shares, *work, short, eaten))
@@ -242,14 +305,15 @@ def _show(table: DummiesTable, token: str) -> None:
 
 def _share(table: DummiesTable, group: Resters, creature: DummiesCreature, plan: RestPlan) -> Share:
     left = carried(maintenance.afterwards(creature, plan))
-    today = creature.sheet.day
+    today, is_safe = creature.sheet.day, safety.is_safe(table, _at_rest(creature, plan.kind))
+    due = (item for item in left if clock.checks_due(item, today, is_safe=is_safe))
     off: Literal["off", "none"] = "off" if plan.unarmored else "none"
     return Share(
         creature.name,
         "on" if stays_armored(table, group, creature, plan) else off,
         maintained=_listed(maintenance.maintained(creature, plan)),
         renewed=_listed(maintenance.renewed(creature, plan)),
-        at_risk=_listed(t for t in left if not t.broken and clock.checks_due(t, today)),
+        at_risk=_listed(item for item in due if not item.broken),
         broken=tuple(item.name for item in left if item.broken),
     )
 
@@ -264,8 +328,10 @@ def _listed(items: Iterable[DummiesItem]) -> tuple[str, ...]:
 def _take_now(table: DummiesTable, group: Resters) -> None:
     creatures = [creature for creature, _ in group]
     table.record(RestBegan(tuple(each.name for each in creatures), group[0][1].kind))
+    if group[0][1].kind != "night":
+        safety.set_exploring(table, creatures, to=False)
     hungry: list[DummiesCreature] = []
-    for camp in _eating_together(table, group):
+    for camp in eating_together(table, group):
         unfed = food.feed(table, camp)
         fed = [table.current(each) for each in camp]
         table.record(food.report(camp, fed, Counter(each.name for each in unfed)))
@@ -273,10 +339,6 @@ def _take_now(table: DummiesTable, group: Resters) -> None:
     for _ in _sleep(table, group, hungry):
         pass
     clock.read_clocks(table, creatures)
-
-
-def _eating_together(table: DummiesTable, group: Resters) -> list[list[DummiesCreature]]:
-    return company.camps(creature for creature, _ in group) if table.option(RATIONS) else []
 
 
 def _sleep(

@@ -3,7 +3,10 @@
 They are a campaign option, so that they are stored, undone and exported as any other is.
 """
 
+from collections.abc import Iterable
+
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.options import Option, Value
 from turnkeeper_rules.core.model.state import HOME
 from turnkeeper_rules.core.parsing.names import clean, fold
@@ -56,6 +59,15 @@ def is_safe_place(table: DummiesTable, place: str) -> bool:
 
 def is_safe(table: DummiesTable, creature: DummiesCreature) -> bool:
     """Check that a creature is at a safe place, and is not exploring, on a map or in a fight."""
-    sheet = creature.sheet
-    is_out = sheet.exploring or creature.id in table.board.tokens or table.has_joined(creature)
-    return not is_out and is_safe_place(table, sheet.place)
+    return not is_afield(table, creature) and is_safe_place(table, creature.sheet.place)
+
+
+def is_afield(table: DummiesTable, creature: DummiesCreature) -> bool:
+    is_on_map = creature.id in table.board.tokens
+    return creature.sheet.exploring or is_on_map or table.has_joined(creature)
+
+
+def set_exploring(table: DummiesTable, group: Iterable[DummiesCreature], *, to: bool) -> None:
+    for creature in map(table.current, group):
+        if creature.sheet.exploring != to:
+            table.set_sheet(creature, replace(creature.sheet, exploring=to))

@@ -18,7 +18,7 @@ from turnkeeper_rules.refusal import Refused
 
 
 def party(ada=7, bo=7, die=None, **options):
-    game = ScriptedDummies(die, **options).as_gm()
+    game = ScriptedDummies(die, safe_places="none", **options).as_gm()
     for name, rations in (("Ada", ada), ("Bo", bo)):
         game.create(name, "str 10")
         if rations:
@@ -206,7 +206,6 @@ def test_a_journey_leaves_everyone_as_its_nights_of_rest_would(seed):
     go(travelled, 15, "Home")
     for _ in range(15):
         night(rested)
-        rested.do(rest.set_armor, "token", ["Ada", "Bo"], off=True)
         rested.do(rest.take, "token")
     assert travelled.table.creatures == rested.table.creatures
     assert any(item.wear or item.broken for item in travelled["Bo"].items)

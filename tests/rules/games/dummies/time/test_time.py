@@ -51,7 +51,7 @@ def test_a_days_end_checks_what_was_used():
 
 
 def test_a_weeks_end_checks_each_piece_that_is_not_exempt_or_stored():
-    game = duel("", "")
+    game = duel("", "", safe_places="none")
     game.add("Ada", "2 ropes, lantern, 20 coins, 5 arrows, ration")
     game.item("store", "Ada", "lantern")
     game.wait(7 * DAY - 1)
@@ -61,7 +61,7 @@ def test_a_weeks_end_checks_each_piece_that_is_not_exempt_or_stored():
 
 
 def test_a_month_is_a_line_for_each_character():
-    game = duel("weapon sword, injuries 1", "", always(1))
+    game = duel("weapon sword, injuries 1", "", always(1), safe_places="none")
     game.wait(30 * DAY)
     assert game.told().splitlines() == [
         "⏳ Time passes for Ada and Bo: 30 days.",
@@ -116,7 +116,7 @@ def plan(game, kind):
         ("night", "none", (2, 0)),
         ("day", "none", (1, 0)),
         ("workshop", "none", (1, 0)),
-        ("day", "light", (2, 3)),
+        ("day", "light", (1, 0)),
     ],
 )
 def test_what_a_rest_heals(kind, armor, harm):
@@ -126,6 +126,14 @@ def test_what_a_rest_heals(kind, armor, harm):
     assert (game.harm("Ada"), game["Ada"].sheet.clock) == (harm, DAY)
     with pytest.raises(Refused, match="has been taken"):
         game.do(rest.take, "token")
+
+
+def test_a_rest_in_armor_heals_nothing():
+    game = duel("injuries 2, armor light", "")
+    plan(game, "day")
+    game.do(rest.set_armor, "token", ["Ada"], off=False)
+    game.do(rest.take, "token")
+    assert game.harm("Ada") == (2, 0)
 
 
 def test_a_late_night_is_still_eight_hours():
@@ -144,7 +152,6 @@ def test_heavy_armor_comes_off_for_a_rest_only_with_help():
     game.do(rest.take, "token")
     assert game.harm("Ada") == (0, 2)
     plan(game, "night")
-    game.do(rest.set_armor, "token", ["Ada"], off=True)
     game.do(rest.take, "token")
     assert (game.harm("Ada"), game.in_hand("Ada")) == ((0, 0), ["heavy armor"])
 
@@ -159,7 +166,7 @@ def test_maintenance_is_pooled(kind, weight):
 @pytest.fixture
 def packed():
     """Bo is down, so Ada's three points of work are all that there is."""
-    game = duel("weapon sword", "injuries 3", always(1))
+    game = duel("weapon sword", "injuries 3", always(1), safe_places="none")
     game.add("Ada", "rope, lantern, crowbar, mirror")
     game.item("strain", "Ada", "mirror, crowbar, crowbar")
     game.set_item("Ada", "lantern", wear=5)
