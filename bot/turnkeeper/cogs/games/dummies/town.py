@@ -7,6 +7,7 @@ from turnkeeper.cogs.declare import command
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.ui.flow import play
 from turnkeeper.ui.reply import Reply
+from turnkeeper.ui.transport.secrecy import keep_options_secret
 from turnkeeper_rules.games.dummies.expedition import places
 from turnkeeper_rules.games.dummies.ruleset import Dummies
 from turnkeeper_rules.games.dummies.town import safety
@@ -27,6 +28,7 @@ class Town(commands.GroupCog, name="party"):
             name: As in /travel. Home is safe to begin with.
             safe: False takes the mark away.
         """
+        keep_options_secret(interaction)  # The party may not have heard of the place.
         return await play(interaction, _mark, name, safe)
 
 
@@ -39,4 +41,4 @@ def _mark(context: PlayContext, typed: str, safe: bool) -> None:
     marked = safety.marked(context.table, place, safe=safe)
     context.records.update(campaign, options={**campaign.options, SAFE_PLACES.name: marked})
     is_now = "a safe place: time wears nothing there, and nobody goes hungry"
-    context.announce(f"📍 {place} is {is_now if safe else 'no longer a safe place'}.")
+    context.announce(f"📍 {place} is {is_now if safe else 'no longer a safe place'}.", gm_only=True)

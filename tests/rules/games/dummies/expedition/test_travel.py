@@ -198,7 +198,7 @@ def test_a_journey_leaves_everyone_as_its_nights_of_rest_would(seed):
     def laden():
         game = party(20, 20, seeded(seed), rations=True)
         game.add("Ada", "maul, chainmail, tent, 3 ropes, lantern")
-        game.add("Bo", "idol weighing 8, bow, leather armor")
+        game.add("Bo", "anvil weighing 8, bow, leather armor")
         game.damage("Bo", "2 afflictions")
         return game
 
