@@ -9,8 +9,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.store import tables
 from turnkeeper.store.records import Character, Encounter, SavedBoard, SavedMap
 from turnkeeper_rules.core.map import passages
-from turnkeeper_rules.core.map.events import MapChanged, MapEdited
-from turnkeeper_rules.core.map.passages import SetOff
+from turnkeeper_rules.core.map.events import MapChanged, MapEdited, SetOff
 from turnkeeper_rules.core.model.maps import Square
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.model.stock import Stairs

@@ -9,8 +9,8 @@ from turnkeeper.play.proposals.actions import GroupAction, ids
 from turnkeeper.store.records import SavedBoard, SavedMap
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import passages, positions, squares
-from turnkeeper_rules.core.map.events import MapChanged, MapEdited
-from turnkeeper_rules.core.map.passages import Flight, SetOff
+from turnkeeper_rules.core.map.events import MapChanged, MapEdited, SetOff
+from turnkeeper_rules.core.map.passages import Flight
 from turnkeeper_rules.core.model.maps import SOLID
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.model.stock import Stairs

@@ -4,6 +4,7 @@ from typing import Literal
 
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Gist, Offer, Viewer, Went, event
 from turnkeeper_rules.core.model.maps import Square
+from turnkeeper_rules.core.model.stock import Stairs
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.markup import Markup, md
 
@@ -171,3 +172,25 @@ class DistanceMeasured(Event):
 
     def describe(self, viewer: Viewer) -> Markup:
         return md("-# The map has {} at {} ft, not {}.", self.target, self.feet, self.typed)
+
+
+@event("set_off")
+class SetOff(Event):
+    """Some creatures leave for a saved map, or for none. The bot, which has the maps, does it."""
+
+    who: tuple[str, ...]
+    to: Stairs | None
+    by_stairs_at: Square | None = None
+
+    def describe(self, viewer: Viewer) -> None:
+        return None
+
+
+@event("entered_map")
+class Entered(MapEvent):
+    names: tuple[str, ...]
+    at: Square
+
+    def describe(self, viewer: Viewer) -> Markup:
+        verb = "arrives" if len(self.names) == 1 else "arrive"
+        return md("🗺️ {} {} at {}.", listing(self.names), verb, str(self.at))

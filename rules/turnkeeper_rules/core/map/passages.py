@@ -5,44 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from turnkeeper_rules.core.model.events import Event, Viewer, event
 from turnkeeper_rules.core.model.maps import SOLID, Ground, Square
 from turnkeeper_rules.core.model.state import HOME, PARTY, AnyCreature
 from turnkeeper_rules.core.model.stock import Stairs
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.parsing.names import fold
-from turnkeeper_rules.core.wording import listing
-from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
 from . import editing, positions
-from .events import MapEvent
+from .events import Entered
 from .squares import Block, filled_with
 
 Flight = tuple[Square, Stairs]
 """A square, and where the stairs on it lead."""
-
-
-@event("set_off")
-class SetOff(Event):
-    """Some creatures leave for a saved map, or for none. The bot, which has the maps, does it."""
-
-    who: tuple[str, ...]
-    to: Stairs | None
-    by_stairs_at: Square | None = None
-
-    def describe(self, viewer: Viewer) -> None:
-        return None
-
-
-@event("entered_map")
-class Entered(MapEvent):
-    names: tuple[str, ...]
-    at: Square
-
-    def describe(self, viewer: Viewer) -> Markup:
-        verb = "arrives" if len(self.names) == 1 else "arrive"
-        return md("🗺️ {} {} at {}.", listing(self.names), verb, str(self.at))
 
 
 def visitors(table: AnyTable) -> list[AnyCreature]:

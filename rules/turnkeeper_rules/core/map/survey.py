@@ -1,17 +1,18 @@
 """Planning a move on what the mover knows, so that no path and no refusal depends on a secret."""
 
+from dataclasses import replace
 from functools import cached_property
 from math import ceil, inf
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.interface.values import Speeds
 from turnkeeper_rules.core.model.events import GM, PLAYERS
-from turnkeeper_rules.core.model.maps import SQUARE_FEET, Square
+from turnkeeper_rules.core.model.maps import SQUARE_FEET, Ground, Square
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
 
-from . import fog, paths, positions, sight, zones
+from . import darkness, fog, paths, positions, sight, zones
 from .hazards import Hazards, is_aura_of
 from .paths import Path, Routes
 from .squares import Block, Mask, mask_of
@@ -171,4 +172,8 @@ class Survey:
     def nearest_to(self, square: Square) -> Square | None:
         """Return the free position that has the shortest way left to a square, if any has one."""
         possible = self.routes.within(inf) & self.free
-        return paths.routes(self.terrain, 1, square).nearest(possible)
+        terrain = self.terrain
+        if darkness.falls(self.table):  # A foe can be heard across ground that nobody has seen.
+            rows = tuple(row.replace(Ground.UNSEEN, Ground.FLOOR) for row in terrain.rows)
+            terrain = replace(terrain, rows=rows)
+        return paths.routes(terrain, 1, square).nearest(possible)

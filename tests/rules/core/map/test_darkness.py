@@ -7,7 +7,8 @@ from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.gear import item_lists, verbs
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import fog
-from turnkeeper_rules.core.model.state import Condition
+from turnkeeper_rules.core.model.state import Condition, Orders
+from turnkeeper_rules.core.tactics import turn
 from turnkeeper_rules.games.d20.compendium import monsters
 from turnkeeper_rules.games.dummies.combat import weapons
 from turnkeeper_rules.refusal import Refused
@@ -106,3 +107,21 @@ def test_attacks_in_the_dark(ours, theirs, is_lit, edges):
 def test_shooting_is_poor_in_the_dark():
     games = (MappedTable(".", "dummies", shooting="optimal", dark=dark) for dark in (False, True))
     assert [weapons.band(game.table) for game in games] == [60, 30]
+
+
+def test_standing_orders_grope_towards_a_foe_that_is_only_heard():
+    game = MappedTable(floor(12, 1), "d20", dark=True)
+    game.put("Ada", "A1")
+    game.put_foe("Imp", "L1")
+    game.start("Ada")
+    game.do(turn.take_turn, game["Ada"], Orders())
+    assert game.at("Ada") != "A1"
+
+
+@pytest.mark.parametrize(("darkvision", "foes"), [(0, []), (120, ["Ada"])])
+def test_a_monster_beyond_earshot_needs_darkvision_to_notice_an_unlit_party(darkvision, foes):
+    game = MappedTable(floor(20, 1), "d20", dark=True)
+    game.put("Ada", "A1")
+    game.put_foe("Imp", "T1", stats=f"{PLAIN['d20']}, darkvision {darkvision}")
+    game.start("Imp")
+    assert [foe.name for foe in turn.known_foes(game.table, game["Imp"], Orders())] == foes
