@@ -11,7 +11,7 @@ from turnkeeper_rules.core.combat import (
     saves,
     turns,
 )
-from turnkeeper_rules.core.dungeon import marching, pacing, searching
+from turnkeeper_rules.core.dungeon import marching, pacing, searching, stock_events
 from turnkeeper_rules.core.effects import recurring
 from turnkeeper_rules.core.gear import loot, pile, shares, trade, verbs
 from turnkeeper_rules.core.map import aiming
@@ -41,6 +41,7 @@ SHARED_EVENTS = events_in(
     shares,
     sheets,
     trade,
+    stock_events,
     turns,
     verbs,
 )

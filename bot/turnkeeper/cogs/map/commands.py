@@ -9,6 +9,7 @@ from discord import Interaction
 from discord.ext import commands
 
 from turnkeeper.cogs.declare import command
+from turnkeeper.cogs.map.stock import StockCommands
 from turnkeeper.cogs.parameters import Difficulty, Size, as_option
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files.maps import uploads
@@ -17,7 +18,7 @@ from turnkeeper.ui import attachments
 from turnkeeper.ui.autocomplete.suggest import Actor, Targets
 from turnkeeper.ui.autocomplete.suggest_map import DoorName, MapName, SavedMapName
 from turnkeeper.ui.flow import play, reading, show
-from turnkeeper.ui.map import cards, listing, scene
+from turnkeeper.ui.map import cards, listing, rooms, scene
 from turnkeeper.ui.reply import Button, Reply, Response
 from turnkeeper.ui.transport.controls import chosen, control
 from turnkeeper_rules.core.combat import turns
@@ -27,7 +28,7 @@ from turnkeeper_rules.core.model.events import PLAYERS
 Drawable = Literal["wall", "floor", "rough", "door", "locked door", "secret door", "window"]
 
 
-class MapCommands(commands.GroupCog, name="map"):
+class MapCommands(StockCommands, commands.GroupCog, name="map"):
     """Play on a battle map."""
 
     @command()
@@ -106,7 +107,7 @@ class MapCommands(commands.GroupCog, name="map"):
         up = [each for each, _ in fog.located(table, PLAYERS) if turns.is_up(table, each)]
         more = [Button("Whole map", "map_whole")] if card.map and scene.is_cropped(card.map) else []
         moves = cards.moves_of(context, up) or cards.free_moves(context)
-        return Reply(cards=[card], rows=[moves, [*more, cards.DETAILS]])
+        return Reply(cards=[card], rows=[moves, [*more, *rooms.attacks(context), cards.DETAILS]])
 
     @command()
     async def save(self, interaction: Interaction, name: str, entrance: str | None = None) -> Reply:

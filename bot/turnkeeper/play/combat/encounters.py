@@ -129,7 +129,7 @@ def hand_turn(context: PlayContext, name: str, actions: int | None) -> None:
 def remove(context: PlayContext, name: str) -> None:
     context.require_gm("take someone out of the fight")
     table = context.table
-    if waiting := positions.waiting(table):
+    if waiting := _waiting_meant(context, name):
         for monster in groups.find(context, name, waiting, _waiting_monster):
             context.announce(f"{monster.name} is gone from the map.", table.ref(monster))
             fights.dismiss(table, monster)
@@ -140,7 +140,7 @@ def remove(context: PlayContext, name: str) -> None:
 
 def reveal(context: PlayContext, name: str) -> None:
     context.require_gm("reveal a monster")
-    if waiting := positions.waiting(context.table):
+    if waiting := _waiting_meant(context, name):
         among, find_one = waiting, _waiting_monster
     else:
         context.require_encounter()
@@ -195,6 +195,13 @@ async def _find_waiting(context: PlayContext, name: str | None) -> Encounter:
                 f"To show it to them here, use /encounter resume name:{name}."
             )
     return named[pick(name, named, "fight")]
+
+
+def _waiting_meant(context: PlayContext, typed: str) -> list[AnyCreature]:
+    """List the monsters that wait on the map, unless there is a fight and none has this name."""
+    waiting = positions.waiting(context.table)
+    is_named = any(fold(monster.name) == fold(typed) for monster in waiting)
+    return waiting if is_named or not context.encounter else []
 
 
 def _waiting_monster(context: PlayContext, typed: str) -> AnyCreature:

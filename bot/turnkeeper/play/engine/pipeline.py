@@ -14,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.play.asks import rolling
 from turnkeeper.play.by_post import autoplay, deadlines, waiting
+from turnkeeper.play.dungeon import arrivals
 from turnkeeper.play.map import crossing
 from turnkeeper.play.people import newcomers
 from turnkeeper.play.proposals import pending as proposals
@@ -224,6 +225,7 @@ async def _finish_step(context: PlayContext, before: waiting.Wait, outcome: Outc
     for name in [each.calls_for for each in context.table.events if each.calls_for]:
         await wandering.meet(context, name)
     if not outcome.rewound:  # An undo must leave the fight exactly as it was.
+        await arrivals.settle(context)
         await homebrew.hand_out(context)
         newcomers.settle(context)
         choices.play(context.table, deeds.Advance())

@@ -34,7 +34,7 @@ class StoredTable(Table[Any, Any]):
     records shows on the table at once. So there is nothing to keep in step.
     """
 
-    can_pause = True
+    can_pause = is_real = True
 
     def __init__(
         self, records: UnitOfWork, caller: Caller, dice: DiceSource, controller: Controller

@@ -16,6 +16,7 @@ from turnkeeper.store.records import Ask, Encounter, Link
 from turnkeeper.store.unit_of_work import Snapshot
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat.turns import Revealed
+from turnkeeper_rules.core.dungeon.stock_events import Discovery
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.wording import counted
@@ -188,5 +189,7 @@ def _require_own(context: PlayContext, step: Step) -> None:
         context.require_gm("take back what was done with a GM's rights")
     if any(isinstance(each, Revealed) for each in step.events):
         raise Refused("That revealed a monster, so only a GM can take it back.")
+    if any(isinstance(event, Discovery) for event in step.events):
+        raise Refused("That uncovered a secret, so only a GM can take it back.")
     if step.faces:
         raise Refused("That rolled dice, so only a GM can take it back.")

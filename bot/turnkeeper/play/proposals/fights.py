@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from turnkeeper.play.by_post import begin_and_end, stand_in, waiting
 from turnkeeper.play.combat import encounters
+from turnkeeper.play.dungeon import arrivals
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import fights, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
+from turnkeeper_rules.core.dungeon import residents
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.events import PLAYERS
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Fight
@@ -26,6 +28,7 @@ class Open(PartyAction, kind="open"):
 
     def play(self, context: PlayContext) -> None:
         encounters.start(context, self.name)
+        arrivals.call_in_view(context)
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,12 @@ class Engage(GroupAction, kind="engage"):
     name: str | None
 
     def summary(self, context: PlayContext) -> str:
-        return f"fight {_names(_standing(context, positions.waiting(context.table)))}"
+        return f"fight {_names(_standing(context, _at_hand(context)))}"
 
     def check_for_players(self, context: PlayContext) -> None:
         if context.encounter:
             raise Refused("There is already a fight here. See it with /encounter show.")
-        if not _standing(context, positions.waiting(context.table)):
+        if not _standing(context, _at_hand(context)):
             raise Refused("No foe is in sight, and only a GM can add monsters.")
         super().check_for_players(context)
 
@@ -49,6 +52,7 @@ class Engage(GroupAction, kind="engage"):
         for member in self.group(context):
             if not member.has(DEAD):
                 fights.join(context.table, context.table.current(member))
+        arrivals.call_in_view(context)
         encounters.begin(context)
 
 
@@ -120,6 +124,13 @@ def _unpaused_fight(context: PlayContext) -> Fight:
     if encounter.paused == "gm":
         raise Refused("The GM has paused the fight. That waits for /encounter resume.")
     return encounter.fight
+
+
+def _at_hand(context: PlayContext) -> list[AnyCreature]:
+    """List the waiting monsters that would join a fight."""
+    table = context.table
+    others = (m for m in positions.waiting(table) if m.id not in table.board.residents)
+    return [*others, *residents.in_view(table)]
 
 
 def _standing(context: PlayContext, creatures: list[AnyCreature]) -> list[AnyCreature]:

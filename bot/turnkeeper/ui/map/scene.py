@@ -8,12 +8,14 @@ import numpy as np
 from turnkeeper.ui import bars
 from turnkeeper.ui.reply import MapView
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.dungeon import stocked
 from turnkeeper_rules.core.map import fog, positions, zones
-from turnkeeper_rules.core.map.squares import Block, Mask, filled_with
+from turnkeeper_rules.core.map.squares import Block, Mask, filled_with, mask_of
 from turnkeeper_rules.core.map.survey import Survey
 from turnkeeper_rules.core.model.events import Viewer
 from turnkeeper_rules.core.model.maps import Ground, Square, Terrain
 from turnkeeper_rules.core.model.state import FOES, PARTY
+from turnkeeper_rules.core.model.stock import Used
 from turnkeeper_rules.core.model.table import AnyTable
 
 from . import marks
@@ -89,6 +91,7 @@ def of(view: MapView) -> Scene:
     shown = [*figures.values()]
     dim = ~fog.in_sight(table)
     patches = [Patch(area.condition.name, mask) for area, mask in zones.known(table, viewer)]
+    patches += _stock(table, viewer, terrain)
     return Scene(
         terrain,
         window,
@@ -107,6 +110,18 @@ def of(view: MapView) -> Scene:
 
 def is_cropped(view: MapView) -> bool:
     return _is_large(_bounds(fog.known(view.table, view.viewer)))
+
+
+def _stock(table: AnyTable, viewer: Viewer, terrain: Terrain) -> list[Patch]:
+    """Mark for the GM all that is yet to be met, and for players the traps that they have found."""
+    kinds = {"trap": stocked.live_traps(table) if viewer.gm else stocked.found_traps(table)}
+    for part in (Used.MONSTERS, Used.LOOT, Used.TEXT) if viewer.gm else ():
+        name = str(part.name).lower()
+        having = (stock for stock in stocked.every(table) if getattr(stock, name))
+        kinds[name] = [stock for stock in having if part not in stocked.used(table, stock)]
+    known = ~filled_with(terrain, Ground.UNSEEN)
+    blocks = {name: map(stocked.block_of, places) for name, places in kinds.items() if places}
+    return [Patch(name, mask_of(terrain, among) & known) for name, among in blocks.items()]
 
 
 def _is_large(bounds: Block) -> bool:

@@ -96,7 +96,10 @@ def require_valid_target(table: AnyTable, attacker: AnyCreature, target: AnyCrea
     is_met = target.id in table.board.waiting and target.is_monster and not target.hidden
     if is_met and table.controller is not Controller.GM:
         # Outside a fight there are no turns, so it could be killed before it had one.
-        raise Refused(f"{target.name} is in no fight yet. The GM opens one with /encounter start.")
+        how = "The GM opens one with /encounter start."
+        if target.id in table.board.residents:
+            how = "Press Attack under /map show."
+        raise Refused(f"{target.name} is in no fight yet. {how}")
     turns.require_same_fight(table, attacker, target)
 
 

@@ -201,7 +201,7 @@ class _Replay(Table[Any, Any]):
 
     def __init__(self, live: AnyTable, pause: AnyPause, silent: Collection[str] | None) -> None:
         dice, controller = DiceSource(self._roll), Controller(pause.controller)
-        super().__init__(rules=live.rules, dice=dice, controller=controller)
+        super().__init__(rules=live.rules, dice=dice, controller=controller, is_real=live.is_real)
         _apply(pause.before, self)
         self._live, self._silent = live, silent
         self._faces, self._ahead = deque(pause.faces), deque(pause.moments)

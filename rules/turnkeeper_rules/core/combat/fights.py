@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.dungeon import residents
 from turnkeeper_rules.core.gear import pile
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.map import positions
@@ -98,13 +99,13 @@ def join(table: AnyTable, creature: AnyCreature, extras: Extras | None = None) -
 
 
 def call_in(table: AnyTable) -> None:
-    """Have the monsters that wait on the map join the fight. The hidden stay hidden."""
+    """Have the monsters that wait on the map join the fight, apart from residents."""
     if table.fight and table.board.waiting:
         for monster in positions.waiting(table):
             if monster.has(conditions.DEAD) or (monster.hidden and turns.is_slain(table, monster)):
                 dismiss(table, monster)
-        monsters = positions.waiting(table)
-        table.board = replace(table.board, waiting=())
+        monsters = [m for m in positions.waiting(table) if m.id not in table.board.residents]
+        table.board = replace(table.board, waiting=tuple(m.id for m in residents.waiting(table)))
         for monster in monsters:
             join(table, table.current(monster))
 
@@ -124,7 +125,7 @@ def begin(table: AnyTable, surprised: str | None = None) -> None:
     if not fight.members:
         raise Refused("Nobody has joined yet. Players press Join; add foes with /encounter add.")
     sides = dict.fromkeys(creature.side for creature in table.fighters)
-    caught = None if surprised is None else pick(surprised, sides, "side")
+    caught = residents.side_caught(table) if surprised is None else pick(surprised, sides, "side")
     table.fight = replace(fight, round=1)
     for creature in table.fighters:
         _add_to_order(table, creature, late=creature.side == caught)
@@ -174,12 +175,13 @@ def end(table: AnyTable) -> None:
     choices.settle(table)
     for creature in turns.up(table):
         turns.end_turn_if_acted(table, creature)
-    staying = {
+    unseen = {
         c.id: table.ref(c)
         for c in table.fighters
         if table.map and c.is_monster and c.hidden and not turns.is_slain(table, c)
     }
-    for creature in (fighter for fighter in table.fighters if fighter.id not in staying):
+    staying = dict.fromkeys((*unseen, *(c.id for c in residents.holding_the_field(table))))
+    for creature in (fighter for fighter in table.fighters if fighter.id not in unseen):
         borne = tuple(dict.fromkeys(condition.name for condition in creature.conditions))
         health = table.rules.health(creature).text
         table.record(SummedUp(table.ref(creature), health, health_word(table, creature), borne))
@@ -190,8 +192,9 @@ def end(table: AnyTable) -> None:
         _take_out(table, creature, kept=creature.id in captives or creature.id in staying)
     table.fight = None
     if staying:
-        table.board = replace(table.board, waiting=tuple(staying))
-        table.record(LeftWaiting(tuple(staying.values())))
+        table.board = replace(table.board, waiting=(*table.board.waiting, *staying))
+    if unseen:
+        table.record(LeftWaiting(tuple(unseen.values())))
     table.rules.after_fight(table)
 
 

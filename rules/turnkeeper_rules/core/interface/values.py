@@ -72,7 +72,7 @@ class Check:
     extras: Extras = field(default_factory=dict)
 
 
-Task = Literal["search", "disarm", "pick", "force"]
+Task = Literal["search", "disarm", "pick", "force", "sneak"]
 
 
 @dataclass(frozen=True)

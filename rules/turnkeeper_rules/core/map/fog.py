@@ -138,7 +138,8 @@ def reveal(table: AnyTable, creatures: Iterable[AnyCreature]) -> None:
     for each in creatures:
         positions.put(table, each, replace(table.board.tokens[each.id], unseen=False))
     turns.reveal(table, *creatures)
-    if table.fight is None and any(creature.hidden for creature in creatures):
+    left_to_gm = (c for c in creatures if c.hidden and c.id not in table.board.residents)
+    if table.fight is None and any(left_to_gm):
         table.record_once(MonstersMet())
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.dungeon import traps
 from turnkeeper_rules.core.model.maps import SOLID, SQUARE_FEET, Ground, Square
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
@@ -125,6 +126,8 @@ def _slide(
     squares = len(line) - 1
     while len(line) > 1 and steps.is_at(table, target, line[0]):
         path, met = steps.clear_part(table, target, line)
+        if stepped := traps.first_along(table, target, path):
+            path, met = path[: stepped[0] + 1], []
         meeting = next(Hazards.actual(table, target, provokes=False).along(path), None)
         path = path[: meeting.start + 2] if meeting else path
         if len(path) > 1 or len(line) > squares:
@@ -141,6 +144,9 @@ def _slide(
                     verb=verb or "pushed",
                 )
             )
+        if stepped and len(path) > stepped[0]:
+            line = path
+            traps.spring_under(table, target)
         if meeting is None:
             steps.run_into(table, met)
             return

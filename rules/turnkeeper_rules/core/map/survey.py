@@ -5,10 +5,11 @@ from functools import cached_property
 from math import ceil, inf
 
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.dungeon import stocked
 from turnkeeper_rules.core.interface.values import Speeds
 from turnkeeper_rules.core.model.events import GM, PLAYERS
 from turnkeeper_rules.core.model.maps import SQUARE_FEET, Ground, Square
-from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable, Controller
 from turnkeeper_rules.refusal import Refused
 
@@ -49,7 +50,16 @@ class Survey:
     @cached_property
     def _careful_routes(self) -> Routes:
         ground, token = self._hazards.ground, self.token
-        return paths.careful_routes(ground, token.size, token.at, self._foes, self._hazards.tolls())
+        leaving, entering = self._hazards.tolls()
+        tolls = paths.Tolls(leaving, [*entering, *self._traps])
+        return paths.careful_routes(ground, token.size, token.at, self._foes, tolls)
+
+    @cached_property
+    def _traps(self) -> list[Mask]:
+        """The positions on each trap that the party has found."""
+        found = stocked.found_traps(self.table) if self.creature.side == PARTY else ()
+        masks = (mask_of(self.terrain, [stocked.block_of(stock)]) for stock in found)
+        return [paths.covering(self.terrain, self.token.size, mask) for mask in masks]
 
     @property
     def _foes(self) -> tuple[Block, ...]:
@@ -81,7 +91,8 @@ class Survey:
         return path if self.is_safe(path) else self._careful_routes.path_to(end)
 
     def is_safe(self, path: Path) -> bool:
-        return not any(self._hazards.along(path))
+        is_trapped = any(mask[y, x] for mask in self._traps for x, y in path)
+        return not (is_trapped or any(self._hazards.along(path)))
 
     def provokes(self, end: Square) -> bool:
         return any(meeting.foe_ids for meeting in self._hazards.along(self.path_to(end)))

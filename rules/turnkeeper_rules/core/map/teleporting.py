@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from turnkeeper_rules.core.dungeon import traps
 from turnkeeper_rules.core.model.maps import Square
-from turnkeeper_rules.core.model.state import AnyCreature
+from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
 
@@ -31,6 +32,8 @@ def teleport(
     if occupant := survey.occupant(to):
         raise Refused(f"{occupant.name} is at {to}. Name a free square.")
     _arrive(table, moved, _nearest_free(table, moved, to))
+    if user.side == PARTY:
+        traps.spring_under(table, moved)
 
 
 def make_room(table: AnyTable, creature: AnyCreature) -> None:

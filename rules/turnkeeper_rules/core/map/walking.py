@@ -4,6 +4,7 @@ from itertools import accumulate, pairwise
 from math import inf
 
 from turnkeeper_rules.core.combat import turns
+from turnkeeper_rules.core.dungeon import stops
 from turnkeeper_rules.core.model.maps import Square
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.refusal import Refused
@@ -30,10 +31,17 @@ class Walk:
         self.has_provoked = False
         """The step that is next has provoked already."""
         self.was_pushed = False
+        self.is_halted = False
+        """It has met some of the map's stock."""
 
     @property
     def mover(self) -> AnyCreature:
         return self.table.current(self.survey.creature)
+
+    @property
+    def _allies(self) -> set[str]:
+        side = self.mover.side
+        return {id for id, (other, _) in self.survey.others.items() if other.side == side}
 
     def go(self) -> None:
         """Walk as far as can be. Only the first leg may be refused."""
@@ -49,6 +57,8 @@ class Walk:
         table, survey, mover = self.table, self.survey, self.mover
         hazards = Hazards.actual(table, mover)
         path, met = self._possible(hazards)
+        if stop := stops.first(table, mover, path):
+            path, met = steps.clear_part(table, mover, path[: stop.last + 1], self._allies)
         meeting = self._first_meeting(hazards, path)
         if is_first or len(path) > 1:
             if meeting:
@@ -67,12 +77,14 @@ class Walk:
             self._record(path, feet, actions, dashes, stopped=not meeting and len(self.ahead) > 1)
         if not meeting:
             steps.run_into(table, met)
+        if stop and (not meeting or len(path) > stop.last):
+            self.is_halted = True
+            stops.meet(table, self.mover, stop)
         return meeting
 
     def _possible(self, hazards: Hazards) -> tuple[Path, list[AnyCreature]]:
         """Return the part of the plan that can be walked as things are, and whom it runs into."""
-        table, mover = self.table, self.mover
-        allies = {id for id, (other, _) in self.survey.others.items() if other.side == mover.side}
+        table, mover, allies = self.table, self.mover, self._allies
         path, met = steps.clear_part(table, mover, self.ahead, allies)
         feet_left = self._feet_left()
         affordable = sum(feet <= feet_left for feet in self._feet_along(hazards, path))
@@ -119,7 +131,7 @@ class Walk:
     def _goes_on(self) -> bool:
         """Take stock after a hook. Return whether there is more to walk, and the mover may."""
         table = self.table
-        if not steps.is_present(table, self.survey.creature):
+        if self.is_halted or not steps.is_present(table, self.survey.creature):
             return False
         self.survey = Survey(table, self.mover)
         if self.survey.token.at != self.ahead[0] and not self._finds_new_way():

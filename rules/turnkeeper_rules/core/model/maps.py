@@ -11,7 +11,7 @@ from annotated_types import Interval, Len, MaxLen
 from turnkeeper_rules.core import limits
 
 from .state import Label, Name, Notes
-from .stock import Bounds, Difficulty, Stairs, Stock
+from .stock import Bounds, Difficulty, Resident, Stairs, Stock
 
 SQUARE_FEET = 5
 TURN_SECONDS, MOST_BEHIND = 600, 3600
@@ -175,6 +175,10 @@ class Board:
     """The party's place when it last left the map. From there, players can return."""
     way_back: tuple[Square, Stairs] | None = None
     """The foot of the stairs by which the party came, if the GM has stocked none there."""
+    residents: Mapping[str, Resident] = field(default_factory=dict)
+    """By creature id. One that is `waiting` joins only a fight that rouses it."""
+    sneaks: bool = False
+    """The party is sneaking."""
 
     def is_unseen(self, id: str) -> bool:
         """Check whether a creature is hidden only until the party sees it."""

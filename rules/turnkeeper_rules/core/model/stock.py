@@ -17,6 +17,8 @@ Bounds = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 """The left, top, right and bottom of a `Block`."""
 Difficulty = Annotated[int, Interval(ge=limits.LOWEST_DIFFICULTY, le=limits.HIGHEST_DIFFICULTY)]
 Mood = Literal["awake", "asleep", "peaceful"]
+Attitude = Mood | Literal["unwary", "eluded"]
+"""The party is sneaking past the unwary. It has fled from the eluded, who still see it."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,15 @@ class Stock:
     """A list of items, as it would be typed."""
     trap: Trap | None = None
     stairs: Stairs | None = None
+
+
+@dataclass(frozen=True)
+class Resident:
+    """What the board keeps of a stocked monster that has become a creature."""
+
+    place: int
+    """The number of its `Stock`."""
+    mood: Attitude
 
 
 class Used(IntFlag):

@@ -54,6 +54,8 @@ class Table(Generic[SheetT, ItemT]):
     """The deed that waits for answers."""
     can_pause: bool = False
     """There are people to ask. A copy has none."""
+    is_real: bool = False
+    """It is play, and no copy for odds or a plan. Only then is the map's secret stock met."""
     is_in_deed: bool = False
     judged: dict[Hashable, Any] = field(default_factory=dict)
     """What tactics have made of each creature, kept until it changes. A copy starts afresh."""

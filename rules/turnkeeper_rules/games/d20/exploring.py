@@ -14,6 +14,7 @@ _SKILLS: dict[Task, tuple[str, ...]] = {
     "disarm": ("sleight of hand",),
     "pick": ("sleight of hand",),
     "force": ("athletics",),
+    "sneak": ("stealth",),
 }
 
 

@@ -38,6 +38,7 @@ def entries(
                 board,
                 tokens=tokens,
                 waiting=waiting,
+                residents={id: r for id, r in board.residents.items() if id in tokens},
                 mover=board.mover if board.mover in tokens else None,
             ),
             picture=b64encode(jpeg).decode() if jpeg else None,

@@ -12,8 +12,10 @@ from turnkeeper.play.files.schema import Export, MapEntry
 from turnkeeper.play.files.validation import require
 from turnkeeper.store.queries import backgrounds
 from turnkeeper.store.records import Encounter, SavedBoard, SavedMap
+from turnkeeper_rules.core import limits
+from turnkeeper_rules.core.dungeon import preparing
 from turnkeeper_rules.core.map import thin_walls
-from turnkeeper_rules.core.model.maps import Ground
+from turnkeeper_rules.core.model.maps import Ground, Square
 from turnkeeper_rules.core.model.state import PARTY
 from turnkeeper_rules.core.parsing.names import clean
 
@@ -93,9 +95,28 @@ def _check_map(entry: MapEntry) -> None:
     require(opened <= set(range(len(terrain.doors))), "an open door is not among its doors.")
     require(all(terrain.doors), "a door is no line.")
     require(all("\0" not in each.text for each in entry.map.notes), "a note has odd characters.")
+    _check_stock(entry)
     thin_walls.require_sound(terrain)
     require(all(board.stale_walls), "a wall is no line.")
     thin_walls.require_sound(replace(terrain, walls="", doors=board.stale_walls))
+
+
+def _check_stock(entry: MapEntry) -> None:
+    """Words that its game cannot use are reported to the GM if the party comes upon them."""
+    battle_map, stock = entry.map, entry.map.stock
+    for left, top, right, bottom in (*battle_map.rooms, *(place.bounds for place in stock)):
+        is_block = left <= right and top <= bottom
+        require(
+            is_block and battle_map.terrain.holds(Square(right, bottom)), "a room is off the map."
+        )
+    require(battle_map.terrain.holds(battle_map.entrance or Square(0, 0)), "its way in is off it.")
+    numbers, blocks = {place.number for place in stock}, {place.bounds for place in stock}
+    require(len(numbers) == len(blocks) == len(stock), "a place is stocked twice.")
+    for place in stock:
+        words = [part or "" for part in vars(preparing.in_words(place)).values()]
+        require("\0" not in "".join(words), "its stock has odd characters.")
+        count = sum(band.count for band in place.monsters)
+        require(count <= limits.MONSTERS_IN_A_ROOM, "a place has too many monsters.")
 
 
 def _check_picture(entry: MapEntry) -> int:

@@ -117,6 +117,7 @@ def _remarks(dungeon: Dungeon, entrances: list[str]) -> list[str]:
     remarks = {
         f"The way in is at {listing(entrances)}.": entrances,
         f"Details has its {counted(len(dungeon.notes), 'note')}.": dungeon.notes,
+        "/map stock at:notes has them posted as the party finds their rooms.": dungeon.notes,
         "Water counts as floor.": dungeon.water,
         "Round rooms are square here.": any(each.rotunda for each in dungeon.rects),
         "Columns were left out.": dungeon.columns,

@@ -17,6 +17,7 @@ _TESTED: dict[Task, tuple[str, str]] = {
     "disarm": ("dexterity", r"\b(trap|disarm|thie|tinker)"),
     "pick": ("dexterity", r"\b(lock|pick(?!.?pocket)|thie|burgl)"),
     "force": ("strength", r"\b(forc|athletic|break)"),
+    "sneak": ("dexterity", r"\b(sneak|stealth|hid|thie)"),
 }
 """The ability, and the names of the Skills that help."""
 _LEVER = re.compile(r"\b(crow ?bar|pry ?bar|pickaxe|sledge|hammer|axe|hatchet)")

@@ -1,0 +1,1 @@
+"""Stocking a dungeon, and what follows when the party comes upon its stock."""
