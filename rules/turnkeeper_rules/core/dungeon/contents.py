@@ -43,7 +43,8 @@ def bands(typed: str, bestiary: Collection[str]) -> tuple[Band, ...]:
     for entry in filter(str.strip, re.split("[,;]", typed)):
         # A name such as Friendly Ghost is taken whole.
         is_named = any(_MOOD.search(group.name) for group in named_in(entry, bestiary))
-        mood, bare = ("awake", entry) if is_named else (_mood(entry), _MOOD.sub(" ", entry))
+        mood: Mood = "awake" if is_named else _mood(entry)
+        bare = entry if is_named else _MOOD.sub(" ", entry)
         whole = spelled.get(fold(bare.strip()))
         for request in [item_lists.ItemRequest(whole)] if whole else item_lists.parse(bare):
             name = spelled.get(fold(request.name)) or spelled.get(singular(request.name))
@@ -86,7 +87,7 @@ def of_result(result: str, bestiary: Collection[str]) -> Contents:
 def _monsters(words: str, bestiary: Collection[str]) -> Iterator[str]:
     for clause in words.split(";"):
         for group in named_in(clause, bestiary):
-            mood = "awake" if _MOOD.search(group.name) else _mood(clause)
+            mood: Mood = "awake" if _MOOD.search(group.name) else _mood(clause)
             yield str(Band(group.name, group.count, mood))
 
 

@@ -73,5 +73,5 @@ def spend_on_walks(table: AnyTable, events: Sequence[Event]) -> None:
     walkers = [table.creatures[id] for id in feet if feet[id]]
     # One who has just been brought to a halt did not walk at that pace.
     if paces := [pace for walker in walkers if (pace := table.rules.pace(table, walker))]:
-        pace = min(paces) / (2 if table.board.sneaks else 1)
-        spend(table, walkers, ceil(TURN_SECONDS * max(feet.values()) / pace))
+        slowest = min(paces) / (2 if table.board.sneaks else 1)
+        spend(table, walkers, ceil(TURN_SECONDS * max(feet.values()) / slowest))
