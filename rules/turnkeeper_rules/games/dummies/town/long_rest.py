@@ -8,7 +8,7 @@ from turnkeeper_rules.games.dummies.combat import house_rules
 from turnkeeper_rules.games.dummies.combat.outcomes import Harm
 from turnkeeper_rules.games.dummies.expedition import summary
 from turnkeeper_rules.games.dummies.gear import food
-from turnkeeper_rules.games.dummies.sheet import DummiesCreature, DummiesTable, RestKind
+from turnkeeper_rules.games.dummies.sheet import DAY, DummiesCreature, DummiesTable, RestKind
 from turnkeeper_rules.games.dummies.time import clock, rest
 from turnkeeper_rules.games.dummies.time.events import Maintained, Rested
 from turnkeeper_rules.refusal import Refused
@@ -37,7 +37,7 @@ def take(
     for day in range(days):
         now = [(table.current(member), plan) for member, plan in resters]
         if all(_only_waits(table, member, kind) for member, _ in now):
-            yield from clock.advance_all(table, group, (days - day) * clock.DAY)
+            yield from clock.advance_all(table, group, (days - day) * DAY)
             break
         unfed = [member for camp in eating for member in food.feed(table, _now(table, camp))]
         hungry.update(member.name for member in unfed)
@@ -65,7 +65,8 @@ def _only_waits(table: DummiesTable, creature: DummiesCreature, kind: RestKind) 
     is_worn = any((item.wear or item.broken) and not item.stored for item in items)
     has_work = any(item.used and not (item.broken or item.stored) for item in items)
     is_hurt = sheet.injuries or sheet.afflictions or sheet.strain
-    is_busy = is_hurt or has_work or (is_worn and kind == "workshop")
+    # Wages are paid by the day, so that hirelings share a short purse.
+    is_busy = is_hurt or has_work or sheet.daily_wages or (is_worn and kind == "workshop")
     return not is_busy and safety.is_safe(table, creature)
 
 
