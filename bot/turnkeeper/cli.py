@@ -123,6 +123,7 @@ def _parser() -> argparse.ArgumentParser:
     openings = demo.add_mutually_exclusive_group()
     for name, purpose in (
         ("solo", "play one character, against monsters that play themselves"),
+        ("dungeon", "explore a stocked dungeon alone, with no GM"),
         ("welcome", "start as the bot joins a new server"),
         ("map", "start with a fight on a battle map, under fog"),
         ("expedition", "start with a party about to set out, in the game that has travel"),

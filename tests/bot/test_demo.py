@@ -8,7 +8,7 @@ import aiohttp
 import pytest
 
 from turnkeeper import demo
-from turnkeeper.demo import guide
+from turnkeeper.demo import delve, guide
 from turnkeeper.demo.fight import set_up
 from turnkeeper.demo.games import expedition
 from turnkeeper.demo.session import Session
@@ -210,6 +210,17 @@ async def test_the_expedition_has_food_for_the_way_there_and_back(server):
     channel, [gm, *players] = await expedition.set_up(server.env)
     card = server.read(await gm.slash(channel, "party show"))
     assert ("Food for 16 days (160 rations)" in card, len(players)) == (True, 4)
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+async def test_the_dungeon_starts_its_own_fight_at_the_first_press(server, ruleset):
+    dice, rules = random.Random(1), RULESETS[ruleset]
+    server.env.bot.services.pipeline.die = lambda sides: dice.randint(1, sides)
+    channel, [player] = await delve.set_up(server.env, rules)
+    assert not server.refusals
+    went_on = server.read(await player.click(server.posts(channel)[-1].handle, label="🧭 Go on"))
+    assert f"{rules.demo_foe} appears!" in went_on
+    assert f"{player.mention}, your" in went_on.raw
 
 
 async def test_the_page_is_served_on_loopback(capsys):

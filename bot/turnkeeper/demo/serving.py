@@ -13,6 +13,7 @@ from turnkeeper.client import Turnkeeper
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 
+from . import delve
 from .fight import set_up
 from .games import expedition
 from .new_server import add_bot
@@ -23,7 +24,7 @@ from .solo import Solo
 async def serve(ruleset: str, port: int | None, open_browser: bool, opening: str = "fight") -> None:
     """Serve on loopback until cancelled, or until the page ends the session.
 
-    `opening` is `fight`, `solo`, `map`, `expedition` or `welcome`.
+    `opening` is `fight`, `solo`, `map`, `dungeon`, `expedition` or `welcome`.
     """
     rules = expedition.RULESET if opening == "expedition" else RULESETS[ruleset]
     with tempfile.TemporaryDirectory(prefix="turnkeeper-demo-") as folder:
@@ -44,7 +45,11 @@ async def _open(env: simcord.Env, rules: AnyRuleset, opening: str, port: int | N
     if opening == "solo":
         solo = await Solo.set_up(env, rules)
         return Session(env, solo.channel, [solo.player], port, after_posts=solo.keep_going)
-    others = {"welcome": add_bot, "expedition": expedition.set_up}
+    others = {
+        "welcome": add_bot,
+        "expedition": expedition.set_up,
+        "dungeon": partial(delve.set_up, rules=rules),
+    }
     fight = partial(set_up, rules=rules, on_map=opening == "map")
     channel, people = await others.get(opening, fight)(env)
     return Session(env, channel, people, port)

@@ -42,6 +42,23 @@ async def _again_pressed(interaction: discord.Interaction) -> Reply:
     return Reply(_ASKED_AGAIN)
 
 
+async def start_campaign(
+    env: simcord.Env, rules: AnyRuleset
+) -> tuple[simcord.ChannelHandle, simcord.MemberActor, simcord.MemberActor]:
+    """Make the party and draw the dungeon. Return the channel, the GM and the player."""
+    hero, friend, *_ = rules.examples
+    guild = env.create_guild("Turnkeeper demo")
+    channel = guild.create_text_channel("the-dungeon", topic=_TOPIC.format(hero=hero))
+    gm, player = (guild.add_member(env.create_user(name)) for name in ("GM", "You"))
+    await gm.slash(channel, "campaign start", ruleset=rules.key)
+    await gm.slash(channel, "campaign set", option="monsters", value="auto")
+    await gm.slash(channel, "campaign set", option="players_lead", value="on")
+    await player.slash(channel, "character create", name=hero, stats=rules.examples[hero])
+    await gm.slash(channel, "party hire", name=friend, stats=rules.examples[friend])
+    await dungeon.draw(gm, channel)
+    return channel, gm, player
+
+
 @dataclass
 class Solo:
     """Does the little that is left for a GM, so that the visitor never has to be one."""
@@ -57,16 +74,8 @@ class Solo:
     @classmethod
     async def set_up(cls, env: simcord.Env, rules: AnyRuleset) -> Self:
         hero, friend, *_ = rules.examples
-        guild = env.create_guild("Turnkeeper demo")
-        channel = guild.create_text_channel("the-dungeon", topic=_TOPIC.format(hero=hero))
-        gm, player = (guild.add_member(env.create_user(name)) for name in ("GM", "You"))
+        channel, gm, player = await start_campaign(env, rules)
         solo = cls(env, rules, channel, gm, player)
-        await gm.slash(channel, "campaign start", ruleset=rules.key)
-        await gm.slash(channel, "campaign set", option="monsters", value="auto")
-        await gm.slash(channel, "campaign set", option="players_lead", value="on")
-        await player.slash(channel, "character create", name=hero, stats=rules.examples[hero])
-        await gm.slash(channel, "party hire", name=friend, stats=rules.examples[friend])
-        await dungeon.draw(gm, channel)
         solo.fresh_party = (await solo._look()).roster
         await solo._open_fight()
         await guide.post(channel, _OPENING.format(hero=hero, friend=friend))

@@ -79,9 +79,12 @@ def _require_at_shop(table: AnyTable, creature: AnyCreature) -> None:
     if turns.is_out(table, creature):
         raise Refused(f"{creature.name} is in no state to trade.")
     if creature.id in table.board.tokens:
-        raise Refused(f"{creature.name} is on the map, where there is no shop. Leave it first.")
+        raise Refused(f"{creature.name} is on the map, with no shop. Use /map leave first.")
     if not table.rules.require_gear().is_safe(table, creature):
-        raise Refused(f"Shops are at safe places, and {creature.name} is at none. See /party show.")
+        raise Refused(
+            f"Shops are at safe places, and {creature.name} is away or still exploring. "
+            "Travel to one, or rest if this is one."
+        )
 
 
 def _apart(table: AnyTable, request: ItemRequest, offers: Sequence[Offer]) -> list[ItemRequest]:
