@@ -12,14 +12,17 @@ LAIRS = "Bandit. Loot: ruby worth 200"
 def count_interactions(monkeypatch, person):
     """Return a list that grows by each command, press, pick and form that a person sends."""
     sent, actor_type = [], type(person.actor)
-    for name in ("slash", "click", "select", "submit_modal"):
 
-        def counted(actor, *arguments, send=getattr(actor_type, name), **options):
+    def counting(send):
+        def counted(actor, *arguments, **options):
             if actor is person.actor:
                 sent.append(arguments)
             return send(actor, *arguments, **options)
 
-        monkeypatch.setattr(actor_type, name, counted)
+        return counted
+
+    for name in ("slash", "click", "select", "submit_modal"):
+        monkeypatch.setattr(actor_type, name, counting(getattr(actor_type, name)))
     return sent
 
 
@@ -69,7 +72,7 @@ async def test_the_party_shops_travels_clears_a_dungeon_sells_and_rests(server, 
     table = (await server.context()).table
     assert sum("Bandit appears!" in post for post in server.posts()) == len(table.map.rooms) == 3
     assert (table.fight, table.board.waiting) == (None, ())
-    assert "×3" in await ann("item take", name="all rubies")
+    assert "Ada takes ruby worth 200 ×3" in await ann("item take", name="all")
 
     await agree_on(server, "travel", days=1, to="Home")
     assert "for 600 coins" in await ann("item sell", name="treasure")

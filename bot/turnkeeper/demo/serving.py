@@ -4,6 +4,7 @@ import asyncio
 import tempfile
 import time
 import webbrowser
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from .games import expedition
 from .new_server import add_bot
 from .session import Session
 from .solo import Solo
+
+_SetUp = Callable[[simcord.Env], Awaitable[tuple[simcord.ChannelHandle, list[simcord.MemberActor]]]]
 
 
 async def serve(ruleset: str, port: int | None, open_browser: bool, opening: str = "fight") -> None:
@@ -45,7 +48,7 @@ async def _open(env: simcord.Env, rules: AnyRuleset, opening: str, port: int | N
     if opening == "solo":
         solo = await Solo.set_up(env, rules)
         return Session(env, solo.channel, [solo.player], port, after_posts=solo.keep_going)
-    others = {
+    others: dict[str, _SetUp] = {
         "welcome": add_bot,
         "expedition": expedition.set_up,
         "dungeon": partial(delve.set_up, rules=rules),

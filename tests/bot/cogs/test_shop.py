@@ -43,10 +43,23 @@ async def test_players_trade_by_themselves_but_not_in_a_fight(server):
     await ann.refused("item sell", "no shop in a fight", name="axe")
 
 
+async def test_a_thread_is_no_way_out_of_a_dungeon(server):
+    gm, ann, thread = server.gm, server.ann, server.thread()
+    await server.dance()
+    await ann("item add", name="ruby worth 5")
+    await gm("map new", size="5x5")
+    await gm("map save", name="Crypt")
+    await gm("map go", name="Crypt")
+    await ann.refused("item sell", "is on the map", name="ruby")
+    await ann.refused("item sell", "another channel's map", name="ruby", where=thread)
+    await gm("map leave")
+    assert "for 5 coins" in await ann("item sell", name="ruby", where=thread)
+
+
 @pytest.mark.parametrize(
     "text",
     [
-        "Prices\n\nWeight;Item;Cost (sp);Per\n;Arms;;\n3;Crossbow, light;25 gp;\n1;rations;50,0;7\n",
+        "Prices\n\nLb;Item;Cost (sp);Per\n;Arms;;\n3;Crossbow, light;25 gp;\n1;rations;50,0;7\n",
         '"Crossbow, light",25\n7 rations,5.00\nTotal,30\n',
     ],
 )

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from turnkeeper.play.engine import groups
 from turnkeeper.play.engine.context import PlayContext
-from turnkeeper.store.records import Shop
+from turnkeeper.store import tables
+from turnkeeper.store.records import SavedBoard, SavedMap, Shop
 from turnkeeper_rules.core.gear import item_lists, price_lists, purse, trade, verbs
 from turnkeeper_rules.core.gear.offers import Offer
+from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
@@ -60,14 +62,25 @@ async def buy(context: PlayContext, name: str, count: int | None, as_: str | Non
     offers = await listed(context)
     names = (offer.name for offer in trade.on_sale(context.table, offers))
     requests = item_lists.parse(name, count, known=names)
-    for buyer in groups.controlled(context, as_):
+    for buyer in await _in_town(context, as_):
         trade.buy(context.table, buyer, requests, offers)
 
 
 async def sell(context: PlayContext, name: str, count: int | None, as_: str | None) -> None:
     offers, requests = await listed(context), verbs.read_existing(context.table, name, count)
-    for seller in groups.controlled(context, as_):
+    for seller in await _in_town(context, as_):
         trade.sell(context.table, seller, requests, offers)
+
+
+async def _in_town(context: PlayContext, as_: str | None) -> list[AnyCreature]:
+    """Find who trades, and refuse any who is in a dungeon that another channel has."""
+    group, records = groups.controlled(context, as_), context.records
+    for stored in (await records.read(SavedBoard)).values():
+        if inside := next((member for member in group if member.id in stored.board.tokens), None):
+            saved = (await records.read(SavedMap, tables.maps.c.id == stored.map_id))[stored.map_id]
+            if saved.map.is_saved and saved.channel_id not in (None, context.caller.channel_id):
+                raise Refused(f"{inside.name} is on another channel's map. Use /map leave there.")
+    return group
 
 
 async def _shop(context: PlayContext) -> Shop | None:

@@ -13,7 +13,7 @@ from turnkeeper_rules.core.wording import listing, quote
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
-from . import pile, verbs
+from . import money, pile, verbs
 from .item_lists import ItemRequest, Traits
 from .stacks import carried, is_among, split
 from .verbs import Requests
@@ -70,7 +70,7 @@ def can_take_more(table: AnyTable, creature: AnyCreature, owner: AnyCreature | N
 
 
 def _take_all(table: AnyTable, creature: AnyCreature, owner: AnyCreature | None) -> None:
-    """Take from each stack in turn as much as still fits."""
+    """Take from each stack in turn as much as still fits, the best treasure first."""
     gear = table.rules.require_gear()
     if not can_take_more(table, creature, owner):
         if there := listing([*map(gear.describe, _on_offer(table, creature, owner))]):
@@ -84,7 +84,7 @@ def _take_all(table: AnyTable, creature: AnyCreature, owner: AnyCreature | None)
         if not pile.needs_next_square(table, foe):
             pile.add_loot(table, foe)
     taken, laden, left = [], table.current(creature), []
-    for item in _on_offer(table, laden, owner):
+    for item in sorted(_on_offer(table, laden, owner), key=_worth, reverse=True):
         count = _room_for(table, laden, item)
         left += [gear.label(replace(item, count=item.count - count))] if count < item.count else []
         if count:
@@ -103,6 +103,10 @@ def _on_offer(table: AnyTable, creature: AnyCreature, owner: AnyCreature | None)
     gear = table.rules.require_gear()
     reach = [item for item in pile.within_reach(table, creature) if not gear.is_body(item)]
     return carried(reach) or reach
+
+
+def _worth(item: Item) -> int:
+    return money.worth_of(item.name) or 0
 
 
 def _room_for(table: AnyTable, creature: AnyCreature, item: Item) -> int:

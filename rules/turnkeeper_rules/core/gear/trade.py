@@ -83,7 +83,7 @@ def _require_at_shop(table: AnyTable, creature: AnyCreature) -> None:
     if not table.rules.require_gear().is_safe(table, creature):
         raise Refused(
             f"Shops are at safe places, and {creature.name} is away or still exploring. "
-            "Travel to one, or rest if this is one."
+            "Travel to one, or rest a whole day if this is one."
         )
 
 
