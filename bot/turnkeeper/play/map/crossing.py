@@ -9,7 +9,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.store import tables
 from turnkeeper.store.records import Character, Encounter, SavedBoard, SavedMap
 from turnkeeper_rules.core.map import passages
-from turnkeeper_rules.core.map.events import MapChanged, MapEdited, SetOff
+from turnkeeper_rules.core.map.events import MapEdited, SetOff
 from turnkeeper_rules.core.model.maps import Square
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.model.stock import Stairs
@@ -109,7 +109,6 @@ async def _cross(
     if here and here.map.is_saved and not passages.party_on(table):
         put_aside(context)
         context.announce("🗺️ The party leaves the map, which stays as it is until they return.")
-        context.record(MapChanged("cleared"))
 
 
 def _lay_out(context: PlayContext, saved: SavedMap) -> None:

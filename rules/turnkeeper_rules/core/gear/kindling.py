@@ -11,7 +11,7 @@ from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
 
 from .item_requests import ItemRequest, head
-from .stacks import carried, split
+from .stacks import carried, part_of, split
 
 _MINUTE, _HOUR = 10, 600
 """In rounds."""
@@ -21,12 +21,13 @@ _OIL = re.compile(r"(?:\w+ of )?(?:lamp |lantern )?oils?(?: flasks?)?(?: \(.*\))
 
 
 def kindle(table: AnyTable, creature: AnyCreature, request: ItemRequest) -> Item | None:
-    """Light what was asked for, and return the item that burns. None if it gives no light."""
+    """Light what was asked for, and return it. None if it gives no light."""
     if not table.option(DARK):
         return None
     creature = table.current(creature)
     items = carried(creature.items)
-    item = table.rules.require_gear().choose(request.name, items, f"item on {creature.name}")
+    gear = table.rules.require_gear()
+    item: Item = gear.choose(request.name, items, f"item on {creature.name}")
     if not (source := _SOURCE.fullmatch(head(item.name))):
         return None
     fuel, hours = item, 1
@@ -35,12 +36,11 @@ def kindle(table: AnyTable, creature: AnyCreature, request: ItemRequest) -> Item
         if oil is None:
             raise Refused(f"{creature.name} has no oil for {item.name}. To be rid of it, drop it.")
         fuel, hours = oil, _OIL_HOURS
-    rest, burnt = split(creature.items, fuel, 1)
-    table.set_items(creature, rest)
+    table.set_items(creature, split(creature.items, fuel, 1)[0])
     cause = Cause(giver=creature.id, action=source[1])
     lit = Condition(lights.BY_ITEM[source[1]], hours * _HOUR, cause=cause)
     conditions.give(table, creature, lit)
-    return burnt
+    return part_of(item, 1)
 
 
 def burn(table: AnyTable, creature: AnyCreature, minutes: int) -> None:
