@@ -24,12 +24,17 @@ class Game:
     async def gm(self, command, **options):
         await self.server.gm(command, where=self.channel, **options)
 
-    async def set_up(self, file, at):
+    async def arrive(self, file, at, **options):
         await self.gm("campaign start", ruleset=self.rules.key)
+        for option, value in options.items():
+            await self.gm("campaign set", option=option, value=value)
         stats = next(iter(self.rules.examples.values()))
         await self.server.ann("character create", name="Hero", stats=stats, where=self.channel)
         await self.gm("map import", file=file)
         await self.gm("map place", who="Hero", at=at)
+
+    async def set_up(self, file, at):
+        await self.arrive(file, at)
         await self.gm("encounter start")
         await self.gm("encounter join", character="Hero")
 
@@ -163,3 +168,43 @@ async def test_the_gm_has_a_move_button_for_a_monster_that_is_unseen(server):
     await game.gm("encounter begin")
     tracker = await server.ann("done", where=game.channel)
     assert "Ogre is at K2" in await server.gm.click(tracker, "Move")
+
+
+async def test_stock_that_has_not_been_found(server):
+    async def play(stock):
+        game = Game(server, "dummies")
+        server.env.bot.services.pipeline.die = lambda sides: sides  # Every search fails.
+        await game.arrive(("vault.json", dungeon()), "B3")
+        for options in stock:
+            await game.gm("map stock", **options)
+        await game.look(*moves("B2", "E3"), ("map go", {}), ("search", {}), ("party show", {}))
+        await game.look(*moves("B4", "H3"), ("item take", {"name": "ruby"}), ("log", {}))
+        return game.shown
+
+    foe = RULESETS["dummies"].demo_foe
+    stock = [
+        {"at": "G2:I4", "text": "Moths.", "monsters": f"2 {foe}", "loot": "ruby"},
+        {"at": "E4", "damage": "1 injury"},
+        {"at": "E2", "stairs": "Cellar"},
+    ]
+    assert await play(stock) == await play([])
+
+
+async def test_what_lies_in_the_dark_beyond_a_torch_and_darkvision(server):
+    async def play(*, is_full):
+        game = Game(server, "d20")
+        hall = dungeon(rects=[{"x": 0, "y": 0, "w": 22, "h": 3}], doors=[], notes=[])
+        await game.arrive(("hall.json", hall), "B3", dark="on")
+        await game.gm("item add", name="torch", as_="Hero")
+        if is_full:
+            await game.gm("map draw", what="wall", at="S2")
+            await game.gm("map stock", at="T2:U4", text="Bones.", monsters="Goblin")
+            await game.gm("map stock", at="F2", damage="1d6")
+        await game.look(("item use", {"name": "torch"}), *moves("D3", "S3", "S2"))
+        before = list(game.shown)
+        await game.look(*moves("K3", "M3"))
+        return before, game.shown
+
+    (full, full_nearer), (bare, bare_nearer) = await play(is_full=True), await play(is_full=False)
+    assert full == bare
+    assert full_nearer != bare_nearer
