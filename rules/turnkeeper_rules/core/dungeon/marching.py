@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from turnkeeper_rules.core.combat import actions, turns
-from turnkeeper_rules.core.map import fog, movement, positions
+from turnkeeper_rules.core.map import fog, movement, paths, positions
+from turnkeeper_rules.core.map.squares import Block
 from turnkeeper_rules.core.map.survey import Survey
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
 from turnkeeper_rules.core.model.maps import Square
@@ -14,7 +15,7 @@ from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
-from . import pacing
+from . import pacing, stocked
 
 
 @event("marching_order")
@@ -76,5 +77,23 @@ def _close_up(table: AnyTable, member: AnyCreature, other: AnyCreature) -> None:
     survey, there = Survey(table, member), positions.require_token(table, other).at
     if not survey.routes.reaches(there):
         movement.move_to(table, member, there, or_near=True)
-    elif stops := [step for step in survey.path_to(there)[1:] if survey.free[step.y, step.x]]:
-        movement.walk(survey, stops[-1])
+    elif end := short_of_traps(survey, there):
+        movement.walk(survey, end)
+
+
+def found_traps(table: AnyTable) -> tuple[Block, ...]:
+    return tuple(map(stocked.block_of, stocked.found_traps(table)))
+
+
+def short_of_traps(survey: Survey, goal: Square) -> Square | None:
+    """Return the furthest free square toward a goal to which a move crosses no found trap."""
+    traps, token = found_traps(survey.table), survey.token
+    around = paths.routes(survey.terrain, token.size, token.at, traps) if traps else None
+    way = around.path_to(goal) if around and around.reaches(goal) else survey.path_to(goal)
+
+    def is_clear(end: Square) -> bool:
+        blocks = (Block.at(step, token.size) for step in survey.path_to(end)[1:])
+        return not any(block.overlaps(trap) for block in blocks for trap in traps)
+
+    ends = (at for at in way[:0:-1] if survey.free[at.y, at.x] and survey.routes.reaches(at))
+    return next(filter(is_clear, ends), None)

@@ -72,3 +72,19 @@ async def test_what_a_walk_meets_comes_in_by_the_door(server):
     server.env.bot.services.pipeline.die = lambda sides: 1
     assert "Something comes" in await server.ann("move", to="Y1")
     assert await squares(server) == {"Ada": "Y1", "Bandit": "AJ1"}
+
+
+async def test_a_trap_of_several_squares_is_disarmed_by_its_button(server, hall):
+    await server.gm("map stock", at="D1:D2", damage="1", disarm=SURE)
+    found = await server.ann("search", faces=[12])
+    assert "D1:D2 is disarmed" in await server.ann.click(found, "Disarm D1:D2", faces=[1])
+
+
+async def test_going_on_stops_for_monsters_before_it_opens_a_door(server, hall):
+    await server.gm("map draw", what="floor", at="F1")
+    await server.gm("map draw", what="wall", at="I1:I3")
+    await server.gm("map draw", what="door", at="I2")
+    await server.gm("map stock", at="G3", monsters="Goblin")
+    server.env.bot.services.pipeline.die = lambda sides: 1
+    post = await server.ann.click(await server.ann("map show"), "🧭 Go on")
+    assert ("Goblin" in post, "opens the door" in post) == (True, False)

@@ -8,7 +8,7 @@ from turnkeeper_rules.core.map import doors, editing
 from turnkeeper_rules.core.map.squares import as_block
 from turnkeeper_rules.core.model.events import GM
 from turnkeeper_rules.core.model.maps import Square
-from turnkeeper_rules.core.model.stock import Trap
+from turnkeeper_rules.core.model.stock import Trap, Used
 from turnkeeper_rules.refusal import Refused
 
 NAMES = "Ada", "Bo", "Cy", "Di"
@@ -96,3 +96,15 @@ def test_going_on_opens_every_plain_door_and_then_finds_no_way():
     with pytest.raises(Refused, match="no way on"):
         press_on()
     assert [door.is_open for door in doors.listed(game.table.map.terrain)] == [True, False, True]
+
+
+def test_going_on_takes_the_party_around_a_found_trap():
+    game = MappedTable(".....+. .#.#.## .#...##", fog="on")
+    table = game.table
+    for name, at in (("Ada", "C1"), ("Bo", "B1")):
+        game.put(name, at)
+    table.board = replace(table.board, seen=(".....+?", ".#.#.##", ".#...##"))
+    stocked.put(table, trap := replace(stocked.at(table, as_block("D1")), trap=Trap(damage="1")))
+    stocked.use(table, trap, Used.TRAP_FOUND)
+    game.do(onward.go_on, marching.party(table))
+    assert (game.at("Ada"), stocked.live_traps(table)) == ("E1", [trap])
