@@ -48,7 +48,7 @@ async def play(server):
 def test_every_page_with_examples_is_played_here():
     pages = {page.stem for page in MANUAL.glob("*.md") if examples(page)}
     played = "playing characters running fights by-post map preparing d20 effects dummies tactics"
-    assert pages == {*played.split(), "spells", "classes"}
+    assert pages == {*played.split(), "spells", "classes", "dungeons"}
 
 
 async def test_d20(server, play):
@@ -66,6 +66,14 @@ async def test_classes(server, play):
     sheet = await server.ann("character show")
     assert "AC 19" in sheet  # With the fighting style Defense.
     assert "+7, 1d8+4 piercing" in sheet
+
+
+async def test_dungeons(server, play):
+    await server.gm("campaign start", ruleset="dummies")
+    [script] = examples("dungeons.md")
+    await play(script)
+    assert "Moths everywhere" in await server.gm("map rooms")
+    assert "rope" in await server.ann("shop show")
 
 
 async def test_spells(server):
