@@ -10,6 +10,8 @@ from turnkeeper_rules.core.model.stock import Stock, Used
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
 
+_OF_A_TRAP = int(Used.TRAP | Used.TRAP_FOUND)
+
 
 def every(table: AnyTable) -> tuple[Stock, ...]:
     battle_map = table.map
@@ -63,7 +65,12 @@ def live_traps(table: AnyTable) -> list[Stock]:
 
 def found_traps(table: AnyTable) -> list[Stock]:
     """List the live traps that the party knows of. Players may be shown their blocks."""
-    return [stock for stock in live_traps(table) if Used.TRAP_FOUND in used(table, stock)]
+    # Every move asks this, and most maps have many traps and few marks.
+    marks = enumerate(table.board.used, 1)
+    found = {number for number, mark in marks if mark & _OF_A_TRAP == Used.TRAP_FOUND}
+    return (
+        [stock for stock in every(table) if stock.trap and stock.number in found] if found else []
+    )
 
 
 def _mark(table: AnyTable, stock: Stock, parts: Used) -> None:
