@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 from tests.support import postgres, shortcuts
 from tests.support.server import open_server
@@ -17,6 +19,8 @@ from turnkeeper_rules.refusal import Refused
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever modules are imported, so a seed would not repeat.
+providers._get_local_constants = Constants
 
 
 def pytest_addoption(parser):

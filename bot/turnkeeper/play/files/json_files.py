@@ -33,7 +33,8 @@ from .schema import FORMAT, ID
 ModelT = TypeVar("ModelT", bound=BaseModel)
 Document = dict[str, Any]
 
-_ID, _ID_KEYS = re.compile(ID), ("id", "token")
+_ID, _ID_KEYS = re.compile(ID), ("id", "token", "player")
+"""The table of a paused action has its players' ids. A Discord id is longer, and so is kept."""
 _OPENING = re.compile(
     rb"[\s\0\xef\xbb\xbf\xfe\xff]*(?:(?:```|//)[^\n]*\n\s*){0,20}"
     rb'(\{[\s\0]*["}]|\[[\s\0]*[\]{"])'

@@ -12,6 +12,7 @@ from turnkeeper_rules.core.map import passages, positions, squares
 from turnkeeper_rules.core.map.events import MapChanged, MapEdited, SetOff
 from turnkeeper_rules.core.map.passages import Flight
 from turnkeeper_rules.core.model.maps import SOLID
+from turnkeeper_rules.core.model.options import PLAYERS_LEAD
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature
 from turnkeeper_rules.core.model.stock import Stairs
 from turnkeeper_rules.core.parsing.names import clean, fold, pick
@@ -108,6 +109,9 @@ async def within_reach(context: PlayContext) -> dict[str, SavedMap]:
 
 async def go(context: PlayContext, name: str | None = None) -> None:
     """Go to a saved map or, with no name, take the stairs that one of the party stands on."""
+    what = "take the party to another map"
+    if not context.table.option(PLAYERS_LEAD):
+        context.require_gm(what)
     if name is None:
         _, stairs = _require_stairs(context)
         there = crossing.find(await crossing.saved_maps(context), stairs.map)
@@ -124,7 +128,7 @@ async def go(context: PlayContext, name: str | None = None) -> None:
     if not action.who:
         raise Refused("Nobody is here to go. Use /character create.")
     await crossing.require_free(context, there, action.who)
-    proposing.lead(context, "take the party to another map", lambda _: action)
+    proposing.lead(context, what, lambda _: action)
 
 
 def leave(context: PlayContext) -> None:

@@ -44,6 +44,7 @@ async def pipeline(database_url, monkeypatch):
 @pytest.mark.parametrize("ruleset", RULESETS)
 @settings(max_examples=12, **SHARING)
 @given(seed=st.integers(0, 2**32), moves=st.integers(10, 80))
+@example(seed=90246, moves=77)  # In Dungeons & Dummies, this ends at a question.
 async def test_export_import_and_export_give_the_same_content(pipeline, ruleset, seed, moves):
     here, there = RandomCampaign(pipeline, seed), RandomCampaign(pipeline, seed)
     await here.start(ruleset)
