@@ -29,7 +29,6 @@ def count_interactions(monkeypatch, person):
 async def prepare(gm, file):
     await gm("campaign start", ruleset="dummies")
     await gm("campaign set", option="players_lead", value="on")
-    await gm("campaign set", option="monsters", value="auto")
     await gm("map import", file=("vault.json", file))
     await gm("table save", name="Lairs", rows=LAIRS)
     await gm("map stock", at="all", table="Lairs")
@@ -52,7 +51,7 @@ async def test_the_party_shops_travels_clears_a_dungeon_sells_and_rests(server, 
     server.env.bot.services.pipeline.die = lambda sides: dice.randint(1, sides)
     by_gm = count_interactions(monkeypatch, server.gm)
     await prepare(server.gm, dungeon())
-    assert len(by_gm) == 8
+    assert len(by_gm) == 7
 
     for player, name in ((ann, "Ada"), (ben, "Bo")):
         await player("character create", name=name, stats=HERO)
@@ -77,8 +76,8 @@ async def test_the_party_shops_travels_clears_a_dungeon_sells_and_rests(server, 
     await agree_on(server, "travel", days=1, to="Home")
     assert "for 600 coins" in await ann("item sell", name="treasure")
     before = (await server.creature("Ada")).sheet.clock
-    assert "14 days of rest" in await agree_on(server, "rest", kind="day", days=14)
+    assert "14 days of rest" in await agree_on(server, "rest", days=14)
     table, ada = (await server.context()).table, await server.creature("Ada")
     assert (ada.sheet.clock - before) // (24 * 60) == 14
     assert purse.total(table, [ada]) > 600_00
-    assert len(by_gm) == 8
+    assert len(by_gm) == 7

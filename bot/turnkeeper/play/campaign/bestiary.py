@@ -7,9 +7,11 @@ from functools import cache
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import dry_run, validation
 from turnkeeper.play.files.statblocks import StatBlocks
-from turnkeeper.store.records import Monster
+from turnkeeper.store.records import Monster, SavedBoard, SavedMap
+from turnkeeper_rules.core.dungeon import stocked
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.model.state import AnyCreature, Orders
+from turnkeeper_rules.core.model.stock import Used
 from turnkeeper_rules.core.parsing.names import clean, fold, matches, pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import listing
@@ -117,7 +119,20 @@ async def delete(context: PlayContext, name: str) -> None:
         what = "a sample" if listed in known.listed else "in the compendium"
         raise Refused(f"{listed} is {what}, and stays. /bestiary save replaces it with yours.")
     context.records.delete(records[fold(listed)])
+    if (await entries(context)).spelled(listed) is None:
+        await _require_unstocked(context, listed)
     context.announce(f"📖 Deleted {listed} from the bestiary. /undo brings it back.", gm_only=True)
+
+
+async def _require_unstocked(context: PlayContext, name: str) -> None:
+    """Refuse if a map has a monster stocked that the party has yet to meet."""
+    boards = {b.map_id: b.board for b in (await context.records.read(SavedBoard)).values()}
+    for saved in (await context.records.read(SavedMap)).values():
+        for stock in saved.map.stock:
+            is_met = Used.MONSTERS in stocked.used_on(boards[saved.id], stock)
+            if not is_met and any(fold(band.name) == fold(name) for band in stock.monsters):
+                where = f"{stocked.block_of(stock)} of {saved.map.name}"
+                raise Refused(f"{name} is stocked at {where}. Change that first, in /map rooms.")
 
 
 async def import_monsters(context: PlayContext, ruleset: str, found: StatBlocks) -> None:

@@ -12,7 +12,7 @@ from turnkeeper_rules.core.map import positions, squares
 from turnkeeper_rules.core.map.events import MapEdited
 from turnkeeper_rules.core.map.squares import Block
 from turnkeeper_rules.core.model.maps import BattleMap
-from turnkeeper_rules.core.model.options import MONSTERS
+from turnkeeper_rules.core.model.options import MONSTERS, PLAYERS_LEAD
 from turnkeeper_rules.core.model.stock import Stock
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.random_tables import rolling
@@ -45,9 +45,11 @@ async def stock(
     elif fold(at) == _ALL and battle_map.notes:
         remarks.append("/map stock at:notes adds the map's notes as texts.")
     changed = [place for place in stocked.every(table) if place not in before]
-    if any(place.monsters for place in changed) and table.option(MONSTERS) == "gm":
+    usual = "auto" if table.option(PLAYERS_LEAD) else MONSTERS.default
+    waits_for_gm = table.settings.get(MONSTERS.name, usual) == "gm"
+    if waits_for_gm and any(place.monsters for place in changed):
         remarks.append("For the bot to play monsters: /campaign set option:monsters value:auto.")
-    if len(blocks) == 1:
+    if len(blocks) == 1 and len(changed) < 2:
         changed = [stocked.at(table, blocks[0])]
     context.record(MapEdited(" ".join((_summary(context, changed), *remarks))))
 
@@ -105,7 +107,8 @@ async def _roll(
         missing.update(rolled.missing)
         found = contents.of_result(rolled.text, names)
         try:
-            preparing.fill(table, block, found, names)
+            with table.attempt():
+                preparing.fill_room(table, block, found, names)
         except Refused as reason:
             misread.append(f"{block} rolled {quote(rolled.text)}. {reason}")
     if missing:

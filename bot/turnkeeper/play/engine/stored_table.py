@@ -18,7 +18,7 @@ from turnkeeper.store.unit_of_work import UnitOfWork
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import EMPTY_BOARD, BattleMap, Board
-from turnkeeper_rules.core.model.options import MONSTERS, Options
+from turnkeeper_rules.core.model.options import MONSTERS, PLAYERS_LEAD, Options
 from turnkeeper_rules.core.model.pauses import AnyPause
 from turnkeeper_rules.core.model.state import AnyCreature, Fight
 from turnkeeper_rules.core.model.table import Controller, Table
@@ -58,7 +58,14 @@ class StoredTable(Table[Any, Any]):
     @property
     def options(self) -> Options:  # type: ignore[override]
         """What the rules go by: the settings, except that monsters never wait for absent GMs."""
-        return {**self.settings, MONSTERS.name: "auto"} if self._are_gms_away() else self.settings
+        settings = self.settings
+        is_unattended = self._are_gms_away() or self._runs_itself(settings)
+        return {**settings, MONSTERS.name: "auto"} if is_unattended else settings
+
+    def _runs_itself(self, settings: Options) -> bool:
+        """Check for players leading on a map, if no GM has said who plays its stocked monsters."""
+        is_unsaid = bool(settings.get(PLAYERS_LEAD.name)) and MONSTERS.name not in settings
+        return is_unsaid and bool(self.board.residents)
 
     def _are_gms_away(self) -> bool:
         has_gm = False

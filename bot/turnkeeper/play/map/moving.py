@@ -10,7 +10,7 @@ from turnkeeper.play.engine import groups, lookup
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper_rules.core.combat import deeds, turns
 from turnkeeper_rules.core.combat.choices import play
-from turnkeeper_rules.core.dungeon import marching, pacing
+from turnkeeper_rules.core.dungeon import marching, pacing, stages
 from turnkeeper_rules.core.map import doors, positions, squares
 from turnkeeper_rules.core.map.doors import Door
 from turnkeeper_rules.core.model.maps import Square
@@ -162,11 +162,19 @@ def _move(
         group = [each for each in group if each.id != to.id]
     actors = begin(context, group, options, lenient=True)
     table, told = context.table, len(context.table.events)
-    if _marches(context, group, to):
-        marching.march(table, group, to)
+    marches = _marches(context, group, to)
+
+    def go(goal: Square | AnyCreature) -> None:
+        if marches:
+            marching.march(table, [*map(table.current, group)], goal)
+        else:
+            play(table, deeds.Walk(actors, goal if isinstance(goal, Square) else goal.id))
+
+    if isinstance(to, Square) and (marches or len(group) == 1):
+        stages.walk(table, group, to, go)
     else:
-        play(table, deeds.Walk(actors, to if isinstance(to, Square) else to.id))
-    pacing.spend_on_walks(table, table.events[told:])
+        go(to)
+        pacing.spend_on_walks(table, table.events[told:])
 
 
 def _marches(context: PlayContext, group: Sequence[AnyCreature], to: Square | AnyCreature) -> bool:

@@ -1,6 +1,6 @@
 """Conditions: free-text labels on a creature. Some are timed, and some have an effect."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection
 from typing import Literal
 
 from turnkeeper_rules.core import limits
@@ -221,12 +221,6 @@ def run_out(table: AnyTable, creature: AnyCreature, rounds: int | None = None) -
     """Let some rounds of game time pass outside a fight: by default, enough to end all."""
     if longest := max((each.rounds or 0 for each in creature.conditions), default=0):
         _shorten(table, creature, rounds or longest)
-
-
-def run_down(table: AnyTable, creature: AnyCreature, names: Container[str], rounds: int) -> None:
-    """As `run_out`, for the conditions of some names only."""
-    spared = tuple(held.name for held in creature.conditions if held.name not in names)
-    _shorten(table, creature, rounds, spared)
 
 
 def count_from_now(table: AnyTable, creature: AnyCreature) -> tuple[str, ...]:

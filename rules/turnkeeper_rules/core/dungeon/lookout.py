@@ -41,6 +41,11 @@ def posts(table: AnyTable, stock: Stock) -> tuple[Square, ...]:
     return _posts(terrain, stocked.block_of(stock), sum(band.count for band in stock.monsters))
 
 
+def middle(table: AnyTable, block: Block) -> Square | None:
+    """Return the open square that is nearest to a block's middle, if it has any."""
+    return next(iter(_posts(positions.require_map(table).terrain, block, 1)), None)
+
+
 def lairs_among(table: AnyTable, seen: Mask) -> list[Stock]:
     """List the places with monsters that are still only names, and wait on any of these squares."""
     lairs = (stock for stock in touching(table, seen, Used.MONSTERS) if stock.monsters)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil
 
+from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.map.events import Walked
@@ -19,6 +20,7 @@ from turnkeeper_rules.markup import Markup, md
 from turnkeeper_rules.refusal import Refused
 
 MINUTE = 60
+_ROUND = 6
 
 
 @event("turns_passed")
@@ -64,6 +66,14 @@ def spend(table: AnyTable, group: Sequence[AnyCreature], seconds: int) -> None:
         minutes = count * TURN_SECONDS // MINUTE
         table.record(TurnsPassed(minutes))
         table.rules.spend_time(table, sorted(party, key=lambda c: c.id not in busy), minutes)
+    _wear_off(table, (board.seconds + passed) // _ROUND - board.seconds // _ROUND)
+
+
+def _wear_off(table: AnyTable, rounds: int) -> None:
+    """Take some rounds off the spells, lights and other timed conditions of all on the map."""
+    for creature, _ in list(positions.everyone(table)) if rounds else ():
+        if creature.id in table.creatures:  # What was summoned goes with its spell.
+            conditions.run_out(table, table.current(creature), rounds)
 
 
 def spend_on_walks(table: AnyTable, events: Sequence[Event]) -> None:
@@ -71,7 +81,11 @@ def spend_on_walks(table: AnyTable, events: Sequence[Event]) -> None:
     walks = [walk for walk in events if isinstance(walk, Walked) and not walk.pushed]
     feet = {c.id: sum(w.feet for w in walks if w.who.id == c.id) for c in explorers(table)}
     walkers = [table.creatures[id] for id in feet if feet[id]]
-    # One who has just been brought to a halt did not walk at that pace.
-    if paces := [pace for walker in walkers if (pace := table.rules.pace(table, walker))]:
-        slowest = min(paces) / (2 if table.board.sneaks else 1)
-        spend(table, walkers, ceil(TURN_SECONDS * max(feet.values()) / slowest))
+    if pace := pace_of(table, walkers):
+        spend(table, walkers, ceil(TURN_SECONDS * max(feet.values()) / pace))
+
+
+def pace_of(table: AnyTable, group: Sequence[AnyCreature]) -> float:
+    """Return the feet that a group covers in a turn. One who cannot move holds nobody up."""
+    paces = filter(None, (table.rules.pace(table, member) for member in group))
+    return min(paces, default=0) / (2 if table.board.sneaks else 1)

@@ -47,6 +47,14 @@ def fill(table: AnyTable, block: Block, given: Contents, bestiary: Collection[st
     stocked.renew(table, stock, renewed)
 
 
+def fill_room(table: AnyTable, block: Block, found: Contents, bestiary: Collection[str]) -> None:
+    """As `fill`, but with the trap on the middle square, so that there is a way around it."""
+    middle = lookout.middle(table, block)
+    fill(table, block, replace(found, damage="", save=None, half=None), bestiary)
+    trap = Contents(damage=found.damage, save=found.save, half=found.half)
+    fill(table, Block.at(middle) if middle else block, trap, bestiary)
+
+
 def post_notes(table: AnyTable) -> None:
     """Add each of the map's notes to the text of the room that it is in, or else of its square."""
     battle_map = positions.require_map(table)

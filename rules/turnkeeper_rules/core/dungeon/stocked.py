@@ -6,6 +6,7 @@ from itertools import count
 from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.map.squares import Block
+from turnkeeper_rules.core.model.maps import Board
 from turnkeeper_rules.core.model.stock import Stock, Used
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
@@ -46,7 +47,11 @@ def put(table: AnyTable, stock: Stock) -> None:
 
 
 def used(table: AnyTable, stock: Stock) -> Used:
-    marks = table.board.used
+    return used_on(table.board, stock)
+
+
+def used_on(board: Board, stock: Stock) -> Used:
+    marks = board.used
     return Used(marks[stock.number - 1] if stock.number <= len(marks) else 0)
 
 

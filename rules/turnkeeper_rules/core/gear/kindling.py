@@ -1,7 +1,6 @@
 """Lighting a torch in the dark, in a game whose gear has no rule of its own for that."""
 
 import re
-from dataclasses import replace
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.model import lights
@@ -13,7 +12,7 @@ from turnkeeper_rules.refusal import Refused
 from .item_requests import ItemRequest, head
 from .stacks import carried, part_of, split
 
-_MINUTE, _HOUR = 10, 600
+_HOUR = 600
 """In rounds."""
 _OIL_HOURS = 6
 _SOURCE = re.compile(rf"(?:.* )?({'|'.join(lights.BY_ITEM)})(?:e?s)?")
@@ -41,14 +40,3 @@ def kindle(table: AnyTable, creature: AnyCreature, request: ItemRequest) -> Item
     lit = Condition(lights.BY_ITEM[source[1]], hours * _HOUR, cause=cause)
     conditions.give(table, creature, lit)
     return part_of(item, 1)
-
-
-def burn(table: AnyTable, creature: AnyCreature, minutes: int) -> None:
-    """Take some time off each condition that gives light, be it a flame's or a spell's."""
-    creature = table.current(creature)
-
-    def light_with(*borne: Condition) -> lights.Light:
-        return table.rules.light(table, replace(creature, conditions=borne))
-
-    if names := {held.name for held in creature.conditions if light_with(held) != light_with()}:
-        conditions.run_down(table, creature, names, minutes * _MINUTE)

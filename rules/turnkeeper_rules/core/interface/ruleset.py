@@ -7,7 +7,7 @@ from typing import Any, Generic
 from turnkeeper_rules.core.combat.choices import Deed
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.effects.modifiers import Modifier
-from turnkeeper_rules.core.gear import kindling, stacks
+from turnkeeper_rules.core.gear import stacks
 from turnkeeper_rules.core.gear.hooks import Gear
 from turnkeeper_rules.core.map.shapes import Area
 from turnkeeper_rules.core.model import lights
@@ -429,8 +429,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         self, table: Table[SheetT, ItemT], group: Sequence[Creature[SheetT, ItemT]], minutes: int
     ) -> None:
         """Called when whole turns of ten minutes have passed for the party on the map."""
-        for creature in group:
-            kindling.burn(table, creature, minutes)
+
+    def has_wanderers(self, table: Table[SheetT, ItemT]) -> bool:
+        """Check whether `spend_time` makes wandering checks."""
+        return False
 
     def try_task(
         self,

@@ -173,6 +173,6 @@ PLAYERS_LEAD = Switch(
     "players_lead",
     False,
     "Players can agree to begin or end a fight, rest, explore or travel. "
-    "To play with no GM online, also set monsters to auto.",
+    "The bot plays stocked monsters. For all others, set monsters to auto.",
 )
 DARK = Switch("dark", False, "On a map, the party sees only by its lights and by darkvision.")

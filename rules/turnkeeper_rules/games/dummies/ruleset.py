@@ -31,6 +31,7 @@ from turnkeeper_rules.games.dummies.expedition import (
     summary,
     tasks,
     travel,
+    wandering,
 )
 from turnkeeper_rules.games.dummies.expedition import events as expedition_events
 from turnkeeper_rules.games.dummies.gear import armor, bodies, hands, load
@@ -101,6 +102,7 @@ class Dummies(Ruleset[Sheet, DummiesItem]):
     speed = staticmethod(armor.speed)
     after_move = staticmethod(movement.after_move)
     spend_time = staticmethod(exploring.spend_time)
+    has_wanderers = staticmethod(wandering.is_on)
     try_task = staticmethod(tasks.attempt)
     move_without_map = staticmethod(movement.move)
     damage = staticmethod(healing.damage)

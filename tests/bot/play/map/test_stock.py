@@ -123,14 +123,6 @@ async def test_a_trap_stops_whoever_first_steps_there_and_goes_off_once(server):
     assert "sets off a trap" in await server.ann("move", to="E3")
 
 
-async def test_a_monster_that_was_deleted_is_left_out_and_only_the_gm_is_told(server):
-    await vault(server, monsters="Imp")
-    await server.gm("bestiary delete", name="Imp")
-    assert "no longer has Imp" in await server.gm("map rooms")
-    assert "Imp" not in await server.ann("map door", at="F3")
-    assert "Left out at G2:I4: Imp" in await server.gm("log")
-
-
 async def test_a_table_and_the_notes_stock_every_room_and_an_export_keeps_them(server):
     await vault(server)
     await server.gm("map place", who="Brak", at="off")
@@ -188,3 +180,41 @@ async def test_the_gm_changes_and_removes_a_place_and_bad_stock_is_refused(serve
 def test_a_result_is_read_as_monsters_loot_a_trap_or_a_text(result, parts):
     empty = {"monsters": "", "loot": "", "damage": "", "save": ""}
     assert contents.of_result(result, ["Orc", "Wolf"]) == Contents(**empty | parts)
+
+
+async def test_a_stocked_monster_stays_in_the_bestiary_until_it_is_met(server):
+    await vault(server, monsters="Imp asleep")
+    await server.gm.refused("bestiary delete", "stocked at G2:I4", name="Imp")
+    await server.ann("map door", at="F3")
+    assert "Deleted Imp" in await server.gm("bestiary delete", name="Imp")
+
+
+async def test_a_monster_that_an_import_lacks_is_left_out_and_only_the_gm_is_told(server):
+    await vault(server, monsters="Imp")
+    exported, there = json.loads(await server.export()), server.channel_without()
+    exported["maps"][0]["map"]["stock"][0]["monsters"][0]["name"] = "Nix"
+    await server.gm("campaign import", where=there, file=("c.json", json.dumps(exported).encode()))
+    assert "no longer has Nix" in await server.gm("map rooms", where=there)
+    assert "Nix" not in await server.gm("map door", at="F3", where=there)
+    assert "Left out at G2:I4: Nix" in await server.gm("log", where=there)
+
+
+async def test_a_rolled_trap_takes_the_middle_square_of_its_room(server):
+    await vault(server)
+    await server.gm("table save", name="Rooms", rows="Loot: ruby. Trap: 2")
+    stocked = await server.gm("map stock", at=ROOM, table="Rooms", faces=(1,))
+    assert "G2:I4: loot ruby. H3: trap 2." in stocked
+
+
+@pytest.mark.parametrize(("chosen", "is_played"), [(None, True), ("gm", False)])
+async def test_with_players_leading_the_bot_plays_stock_unless_told_not_to(
+    server, chosen, is_played
+):
+    await vault(server, monsters="Imp")
+    await server.gm("campaign set", option="players_lead", value="on")
+    if chosen:
+        await server.gm("campaign set", option="monsters", value=chosen)
+    server.env.bot.services.pipeline.die = lambda sides: 1
+    await server.ann("map door", at="F3")
+    await server.ann("done")
+    assert list(await server.up()) == ["Brak" if is_played else "Imp"]

@@ -3,8 +3,17 @@ from dataclasses import replace
 import pytest
 
 from tests.support.mapped_table import MappedTable, floor
-from turnkeeper_rules.core.dungeon import locks, marching, onward, pacing, searching, stocked
-from turnkeeper_rules.core.map import doors, editing
+from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.dungeon import (
+    locks,
+    marching,
+    onward,
+    pacing,
+    searching,
+    stages,
+    stocked,
+)
+from turnkeeper_rules.core.map import doors, editing, movement
 from turnkeeper_rules.core.map.squares import as_block
 from turnkeeper_rules.core.model.events import GM
 from turnkeeper_rules.core.model.maps import Square
@@ -108,3 +117,22 @@ def test_going_on_takes_the_party_around_a_found_trap():
     stocked.use(table, trap, Used.TRAP_FOUND)
     game.do(onward.go_on, marching.party(table))
     assert (game.at("Ada"), stocked.live_traps(table)) == ("E1", [trap])
+
+
+def test_a_minute_of_walking_ends_a_spell_of_ten_rounds():
+    game = MappedTable(floor(70, 1), "d20")
+    game.do(conditions.add, game.put("Ada", "A1"), "blessed", 10)
+    walk(game, "Ada", 54)
+    assert [held.rounds for held in game["Ada"].conditions] == [1]
+    walk(game, "Ada", 60)
+    assert not game["Ada"].conditions
+
+
+@pytest.mark.parametrize(("face", "x", "minutes"), [(1, 24, 10), (6, 49, 20)])
+def test_wanderers_stop_a_long_walk_where_they_are_met(face, x, minutes):
+    game = party(wandering="Rats", die=lambda sides: face)
+    table = game.table
+    stages.walk(
+        table, [game["Ada"]], Square(49, 0), lambda to: movement.move_to(table, game["Ada"], to)
+    )
+    assert (game.at("Ada"), clocks(game)) == (str(Square(x, 0)), {minutes})

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.mapped_table import PLAIN, MappedTable, floor
 from turnkeeper_rules.core.combat import conditions
+from turnkeeper_rules.core.dungeon import pacing
 from turnkeeper_rules.core.gear import item_lists, verbs
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import fog
@@ -40,9 +41,9 @@ def test_a_light_shows_what_it_reaches_until_it_burns_out(ruleset, options, carr
     light(game, "Ada", carried, carried.split(",")[0])
     assert feet_seen(game) == feet
     game.table.fight = None
-    game.do(game.table.rules.spend_time, [game["Ada"]], 50)
+    game.do(pacing.spend, [game["Ada"]], 50 * pacing.MINUTE)
     assert feet_seen(game) == feet
-    game.do(game.table.rules.spend_time, [game["Ada"]], 310)
+    game.do(pacing.spend, [game["Ada"]], 310 * pacing.MINUTE)
     assert feet_seen(game) == 5
 
 

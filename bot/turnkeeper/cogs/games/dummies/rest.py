@@ -36,14 +36,14 @@ class Rest(commands.Cog):
     async def rest(
         self,
         interaction: Interaction,
-        kind: RestKind,
+        kind: RestKind | None = None,
         who: Group | None = None,
         days: Range[int, 1, LONGEST_REST] | None = None,
     ) -> Reply:
         """GM or party: call a rest, to heal and to recover.
 
         Args:
-            kind: A night, a whole day, or a day at a workshop.
+            kind: A night, a whole day, or a day at a workshop. By default, a night.
             days: Rest this many whole days at once, with no plan.
         """
         async with reading(interaction) as context:
@@ -52,8 +52,8 @@ class Rest(commands.Cog):
 
         def choose(context: PlayContext) -> CallRest | RestLong:
             if days is None:
-                return CallRest(group(context, who), kind, retired_at)
-            return RestLong(group(context, who), kind, days, retired_at)
+                return CallRest(group(context, who), kind or "night", retired_at)
+            return RestLong(group(context, who), kind or "day", days, retired_at)
 
         use_case = partial(proposing.lead_long, what="call a rest", choose=choose)
         return await play_long(interaction, use_case)
