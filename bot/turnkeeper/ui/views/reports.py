@@ -7,7 +7,7 @@ from itertools import islice
 
 from discord import ButtonStyle
 
-from turnkeeper.events.campaign import Called, FightOpened, Overdue, Reminded
+from turnkeeper.events.campaign import Called, FightEnded, FightOpened, Overdue, Reminded
 from turnkeeper.events.rolls import Rolled
 from turnkeeper.events.speech import Said
 from turnkeeper.play.by_post.waiting import awaited
@@ -21,6 +21,7 @@ from turnkeeper.ui.transport.payload import packed
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.fights import Joined, Left
 from turnkeeper_rules.core.combat.turns import Decided, Revealed
+from turnkeeper_rules.core.map import fog
 from turnkeeper_rules.core.map.events import MapEvent
 from turnkeeper_rules.core.model.events import GM, PLAYERS, Event, Viewer
 from turnkeeper_rules.core.random_tables.events import RandomTableRolled
@@ -213,8 +214,11 @@ def _needs_tracker(context: PlayContext, events: Sequence[Event]) -> bool:
 
 def _shows_map(report: Report, viewer: Viewer) -> bool:
     """Check whether the steps did, or took back, something that the picture shows."""
-    if report.context.table.map is None:
+    table = report.context.table
+    if table.map is None:
         return False
+    if fog.is_on(table) and any(isinstance(event, FightEnded) for event in report.events):
+        return True  # Exploring resumes, and its buttons come with the map.
     events = (*report.events, *(each for step in report.rewound for each in step.events))
     return any(isinstance(each, MapEvent | Revealed) and viewer.sees(each) for each in events)
 

@@ -40,7 +40,9 @@ async def test_an_opened_door_begins_a_fight_and_the_loot_comes_after_it(server)
     assert (await server.context()).table.fight.round == 1
     await server.ann.refused("undo", "only a GM")
     assert "ruby" not in await server.ann("move", to="G3")
-    assert "ruby" in await server.gm("encounter end")
+    ended = await server.gm("encounter end")
+    assert "ruby" in ended
+    assert "🧭 Go on" in ended.buttons
     assert "ruby" not in await server.ann("move", to="G2")
     assert "[shown]" in await server.gm("map rooms")
 
