@@ -69,4 +69,6 @@ def options_for(server, ruleset, name, command, *, about, actor=None, also=()):
         }[option["type"]]
 
     wanted = {*also, *(("as",) if actor else ())}
+    if (name, ruleset) == ("rest", "d20"):  # Another game's version can do without it.
+        wanted.add("kind")
     return {e["name"]: value(e) for e in command["options"] if e["required"] or e["name"] in wanted}
