@@ -61,6 +61,8 @@ class Sheet:
     """Its own sheet, while it has another shape."""
     shares_hp: bool = False
     """That shape has no hit points apart from its own."""
+    lends_hp: bool = False
+    """Its temporary hit points are that shape's, and go with it."""
     homebrew: tuple[tuple[Label, str], ...] = ()
     """The name and the text of each of the campaign's own entries that it lists."""
     from_form: tuple[Annotated[str, MaxLen(100)], ...] = ()

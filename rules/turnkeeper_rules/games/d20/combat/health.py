@@ -138,7 +138,7 @@ def suffer(
         return
     vitality.note_damage(table, after, types)
     noting.note_fighting(table, after)
-    if left <= 0 and (own := sheet.true_form):
+    if (own := sheet.true_form) and (left <= 0 or shapes.is_worn_through(after)):
         after = shapes.revert(table, after, -left)
         sheet, left = (sheet, left) if sheet.shares_hp else (own, own.hp + left)
     if left > 0:

@@ -9,7 +9,7 @@ from turnkeeper_rules.core.model.state import Cause
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import choosing, library
-from turnkeeper_rules.games.d20.actions.steps.beings import HP, MIND, TRAITS
+from turnkeeper_rules.games.d20.actions.steps.beings import HP, MIND, TEMP_HP, TRAITS, WHILE_THEY_LAST
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, D20Table, Sheet
 from turnkeeper_rules.games.d20.stats import CLASS, PACT_SLOTS
@@ -30,6 +30,11 @@ def wanted(creature: D20Creature) -> Cause | None:
     return next((cause for cause in causes if cause and cause.form), None)
 
 
+def is_worn_through(creature: D20Creature) -> bool:
+    cause = None if creature.sheet.temp_hp else wanted(creature)
+    return cause is not None and WHILE_THEY_LAST in (cause.manner or "")
+
+
 def take(table: D20Table, creature: D20Creature, cause: Cause, form: Sheet) -> None:
     own, keeps = creature.sheet, (cause.manner or "").split()
     stats = _with_mind(own.stats, form.stats) if MIND in keeps else dict(form.stats)
@@ -44,7 +49,10 @@ def take(table: D20Table, creature: D20Creature, cause: Cause, form: Sheet) -> N
     # A cantrip that it cannot cast must not become its usual attack.
     usual = next(iter(choosing.free_actions(replace(creature, sheet=form))), None)
     shaped = replace(own, stats=stats, default=usual, true_form=own, shares_hp=HP in keeps)
-    if not shaped.shares_hp:
+    if TEMP_HP in (cause.manner or ""):
+        stats = stats | {"type": own.stats.get("type", "humanoid")}
+        shaped = replace(shaped, stats=stats, temp_hp=form.hp, shares_hp=True, lends_hp=True)
+    elif not shaped.shares_hp:
         shaped = replace(shaped, hp=form.hp, max_hp=form.max_hp)
     _change(table, creature, shaped, f"takes the shape of: {cause.form}.")
 
@@ -72,7 +80,8 @@ def revert(table: D20Table, creature: D20Creature, excess: int = 0) -> D20Creatu
     if shaped.shares_hp:
         own = replace(own, hp=shaped.hp, max_hp=shaped.max_hp, max_hp_change=shaped.max_hp_change)
         excess = 0
-    own = replace(own, hp=max(0, own.hp - excess), temp_hp=shaped.temp_hp, used=used)
+    temporary = 0 if shaped.lends_hp else shaped.temp_hp
+    own = replace(own, hp=max(0, own.hp - excess), temp_hp=temporary, used=used)
     said = f"is back in its own shape{f', which takes the last {excess} damage' * bool(excess)}."
     _change(table, creature, own, said)
     conditions.lift(table, creature, TRANSFORMED, quietly=True)

@@ -39,7 +39,7 @@ def _become(run: Run, step: steps.Become, targets: Targets) -> None:
     effect = Effect(modifiers=("no spells",)) if mutes else None
     way_back = f"{'bonus action, ' * (step.reverts_by == BONUS_ACTION)}self, spends the effect"
     grants = ((shapes.REVERT, way_back),) if step.reverts_by else ()
-    manner = " ".join(step.keeps) or None
+    manner = " ".join((*step.keeps, step.temp)).strip() or None
     for target in targets:
         if is_flagged(target, "keeps its shape"):
             run.table.record(Remark(run.table.ref(target), "cannot be given another shape."))

@@ -10,6 +10,7 @@ from turnkeeper_rules.games.d20.terms import ABILITIES, CREATURE_TYPES, SIZES
 UNRULY, HARMLESS = "unruly", "harmless"
 MIND, HP, SPELLS, TRAITS = "mind", "hp", "spells", "traits"
 """What a creature can keep in another shape."""
+TEMP_HP, WHILE_THEY_LAST = "temp HP", "temp HP while they last"
 
 _NAME = r"[a-z][a-z' -]{0,48}[a-z]"
 _TYPE = "|".join((*CREATURE_TYPES, "living creature", "creature"))
@@ -82,22 +83,27 @@ class Summon(Clause, Lasting):
 class Become(Clause, Lasting):
     pattern = (
         rf"becomes {_CHOICE}(?:, keeping its (?P<kept>{_KEPT}(?: and {_KEPT}){{0,3}}))?"
+        rf"(?:, with its HP as (?P<temp>{WHILE_THEY_LAST}|{TEMP_HP}))?"
         r"(?:, reverting as an? (?P<cost>action|bonus action))?(?=$|[,;.])"
     )
     choice: Choice
     keeps: tuple[str, ...] = ()
     reverts_by: str | None = None
     """What it costs the target to take its own shape again, if it can."""
+    temp: str = ""
+    """The target keeps its own hit points, and has the monster's as temporary ones."""
 
     @classmethod
     def read(cls, found: re.Match[str]) -> Self:
         keeps = tuple(found["kept"].lower().split(" and ")) if found["kept"] else ()
-        return cls(Choice.read(found), keeps, found["cost"] and found["cost"].lower())
+        temp = (found["temp"] or "").lower().replace(HP, HP.upper())
+        return cls(Choice.read(found), keeps, found["cost"] and found["cost"].lower(), temp)
 
     def __str__(self) -> str:
         kept = f", keeping its {' and '.join(self.keeps)}".replace(HP, HP.upper())
         back = f", reverting as {'an' if self.reverts_by == ACTION else 'a'} {self.reverts_by}"
-        return f"becomes {self.choice}{kept * bool(self.keeps)}{back * bool(self.reverts_by)}"
+        gains = kept * bool(self.keeps) + f", with its HP as {self.temp}" * bool(self.temp)
+        return f"becomes {self.choice}{gains}{back * bool(self.reverts_by)}"
 
 
 @dataclass(frozen=True)
