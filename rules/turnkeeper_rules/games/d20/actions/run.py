@@ -321,6 +321,9 @@ class Run:
             moment = self._moment("hitting", now, text, blow)
             moment.reactor, moment.other = self.user, target
             moments.happen(table, moment)
+            if moment.changes.rerolls and weapon:
+                [again] = self.roll_damage([rolled[0].part])
+                rolled[0] = max(rolled[0], again, key=lambda roll: roll.total)
             more = damage.formulas(
                 table, self.user, (*parts, *moment.changes.damage), critical=critical
             )
@@ -372,6 +375,7 @@ class Run:
             disadvantage=now.disadvantage,
             critical=blow.critical,
             damage=sum(amount.total for amount in blow.amounts.values()),
+            kinds=frozenset(blow.amounts),
         )
 
     def facing(self, target: D20Creature) -> Situation:

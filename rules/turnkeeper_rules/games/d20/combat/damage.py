@@ -14,7 +14,7 @@ from turnkeeper_rules.games.d20.amounts import OF_AN_ATTACK, TEMPORARY
 from turnkeeper_rules.games.d20.defences import Source
 from turnkeeper_rules.games.d20.effects import bearing
 from turnkeeper_rules.games.d20.effects.facts import Situation
-from turnkeeper_rules.games.d20.effects.vocabulary import CRITICAL_DICE, LOW_DAMAGE_AGAIN
+from turnkeeper_rules.games.d20.effects.vocabulary import CRITICAL_DICE, LOW_DAMAGE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import DAMAGE_TYPES
 from turnkeeper_rules.refusal import Refused
@@ -40,11 +40,11 @@ def formulas(
 
 
 def as_wielded(now: Situation, parts: Sequence[Damage]) -> Sequence[Damage]:
-    """Have the weapon's own dice rolled again on a 1 or a 2, for one who may."""
-    if not (parts and bearing.flagging(now, LOW_DAMAGE_AGAIN)):
+    """Have a 1 or a 2 on the weapon's own dice rolled again or raised, for one who may."""
+    if not (parts and (ways := bearing.applying(now, *LOW_DAMAGE))):
         return parts
-    own = parts[0]
-    dice = tuple(term._replace(operators=term.operators or "ro<3") for term in own.formula.dice)
+    own, operator = parts[0], LOW_DAMAGE[ways[0].modifier.to]
+    dice = tuple(term._replace(operators=term.operators or operator) for term in own.formula.dice)
     return own._replace(formula=replace(own.formula, dice=dice)), *parts[1:]
 
 

@@ -128,7 +128,7 @@ def suffer(
     if left <= 0 < sheet.hp:
         ways = {"critical": blow.critical, "outright": -left >= sheet.max_hp}
         kinds = frozenset(types | {way for way, holds in ways.items() if holds})
-        left = 1 if blow.spares or _stays_up(table, target, damage, kinds) else left
+        left = 1 if blow.spares else _stays_up(table, target, damage, kinds) or left
         sheet = table.current(target).sheet
     after = table.set_sheet(target, replace(sheet, hp=max(0, left), temp_hp=sheet.temp_hp - soaked))
     looks = health(after).text, health_word(table, after)
@@ -168,14 +168,15 @@ def _note_felling(table: D20Table, dealer: D20Creature, fallen: D20Creature) -> 
 
 def _stays_up(
     table: D20Table, creature: D20Creature, damage: int = 0, kinds: frozenset[str] = frozenset()
-) -> bool:
+) -> int:
+    """Return the HP that a reaction leaves a creature, or 0."""
     creature = table.current(creature)
     if not moments.may_react(creature, "dropping"):
-        return False
+        return 0
     text = f"{creature.name} is about to drop."
     moment = Moment(when="dropping", reactor=creature, text=text, damage=damage, kinds=kinds)
     moments.happen(table, moment)
-    return moment.changes.succeeds
+    return moment.changes.hp if moment.changes.succeeds else 0
 
 
 def strike_down(table: D20Table, creature: D20Creature, *, kills: bool) -> None:

@@ -12,7 +12,12 @@ from turnkeeper_rules.games.d20.actions.steps.riders import RolledWith
 from turnkeeper_rules.games.d20.effects import bearing, facts
 from turnkeeper_rules.games.d20.effects.bearing import Borne
 from turnkeeper_rules.games.d20.effects.facts import Situation
-from turnkeeper_rules.games.d20.effects.vocabulary import LEAST_STRENGTH, LEAST_TEN, ONES_AGAIN
+from turnkeeper_rules.games.d20.effects.vocabulary import (
+    LEAST_STRENGTH,
+    LEAST_TEN,
+    MIGHTY_SAVES,
+    ONES_AGAIN,
+)
 from turnkeeper_rules.games.d20.events import D20Roll, Remark
 from turnkeeper_rules.games.d20.options import ADVANTAGE, STYLE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -71,7 +76,8 @@ def edge_in(now: Situation, extras: Extras, *subjects: str, kinds: Collection[st
     edge = asked(extras).with_modifiers(borne)
     if "checks" in subjects and (name := bearing.flagging(now, LEAST_TEN)):
         edge = edge._replace(least_face=(name, 10))
-    if "checks" in subjects and "str" in kinds and (name := bearing.flagging(now, LEAST_STRENGTH)):
+    mighty = LEAST_STRENGTH if "checks" in subjects else MIGHTY_SAVES
+    if "str" in kinds and (name := bearing.flagging(now, mighty)):
         edge = edge._replace(least_total=(name, now.me.sheet.number("str") or 0))
     return edge
 

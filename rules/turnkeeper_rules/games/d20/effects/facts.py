@@ -339,6 +339,7 @@ _FACTS |= {
         now.action and now.action.cost == REACTION and not now.action.trigger
     ),
     "it can act": lambda now: not turns.is_out(now.table, now.me),
+    "it has moved": lambda now: turns.feet_moved(now.table, now.me),
     "it is creeping": lambda now: (
         2 * turns.feet_moved(now.table, now.me) <= now.table.rules.speed(now.me)
     ),

@@ -20,6 +20,8 @@ class Changes:
     halved: bool = False
     less: int = 0
     succeeds: bool = False
+    hp: int = 1
+    """What is left to one who stays up."""
     rerolls: bool = False
     countered: bool = False
     hindered_by: str = ""

@@ -9,7 +9,13 @@ from turnkeeper_rules.core.model.state import Cause
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import choosing, library
-from turnkeeper_rules.games.d20.actions.steps.beings import HP, MIND, TEMP_HP, TRAITS, WHILE_THEY_LAST
+from turnkeeper_rules.games.d20.actions.steps.beings import (
+    HP,
+    MIND,
+    TEMP_HP,
+    TRAITS,
+    WHILE_THEY_LAST,
+)
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, D20Table, Sheet
 from turnkeeper_rules.games.d20.stats import CLASS, PACT_SLOTS

@@ -35,15 +35,17 @@ ENDS_WHEN_IDLE, NEVER_IDLE = "ends when idle", "never idle"
 ENDS_ON_FALLING, ENDS_ON_LETTING_GO = "ends on falling", "ends on letting go"
 TWO_FIRST_TURNS = "two first turns"
 CRITICAL_DICE = {f"{n} more critical {'dice' if n > 1 else 'die'}": n for n in range(1, 6)}
-LOW_DAMAGE_AGAIN = "rerolls low damage"
+LOW_DAMAGE = {"rerolls low damage": "ro<3", "damage dice roll at least 3": "mi3"}
 NO_ADVANTAGE, FIGHTS_UNSEEN = "denies advantage", "fights the unseen"
 LEAST_TEN = "checks roll at least 10"
 LEAST_STRENGTH = "str checks reach the score"
+MIGHTY_SAVES = "str saves reach the score"
 ONES_AGAIN = "rerolls ones"
 HARMLESS_FLAGS = (
     ONES_AGAIN,
+    MIGHTY_SAVES,
     *(ENDS_WHEN_IDLE, NEVER_IDLE, ENDS_ON_FALLING, ENDS_ON_LETTING_GO, TWO_FIRST_TURNS),
-    *(*CRITICAL_DICE, LOW_DAMAGE_AGAIN, NO_ADVANTAGE, FIGHTS_UNSEEN, LEAST_TEN, LEAST_STRENGTH),
+    *(*CRITICAL_DICE, *LOW_DAMAGE, NO_ADVANTAGE, FIGHTS_UNSEEN, LEAST_TEN, LEAST_STRENGTH),
     *(*SPELL_PROOF, *(f"splits on {kind}" for kind in DAMAGE_TYPES)),
     *("fullest healing", "fades with rest"),
     *("never misses", "triple criticals", "sees in darkness", "needs magic", "echolocates"),

@@ -107,7 +107,7 @@ def _hang_on(run: Run, step: steps.HangOn, targets: Targets) -> None:
         raise Refused(f"{run.chosen.name} is of no use against this.")
     dc = step.dc + step.more * run.user.sheet.used.get(run.chosen.name, 0)
     if checks.passes(run.table, run.user, checks.Save("con", dc, purpose="to stay up")):
-        moment.changes = replace(moment.changes, succeeds=True)
+        moment.changes = replace(moment.changes, succeeds=True, hp=step.hp)
 
 
 @plays(steps.TieTo)

@@ -86,19 +86,23 @@ class Redirect(Clause):
 
 @dataclass(frozen=True)
 class HangOn(Clause):
-    """Be left with 1 HP by a Constitution save, which each earlier use makes harder."""
+    """Be left standing by a Constitution save, which each earlier use makes harder."""
 
-    pattern = r"hangs on at dc ?([0-9]{1,2}) and ([1-9]) more each time\b"
+    pattern = (
+        r"hangs on at dc ?([0-9]{1,2}) and ([1-9]) more each time(?: with ([1-9][0-9]?) hp)?\b"
+    )
     trigger = "dropping"
     dc: int
     more: int
+    hp: int
 
     @classmethod
     def read(cls, found: re.Match[str]) -> Self:
-        return cls(int(found[1]), int(found[2]))
+        return cls(int(found[1]), int(found[2]), int(found[3] or 1))
 
     def __str__(self) -> str:
-        return f"hangs on at DC {self.dc} and {self.more} more each time"
+        left = f" with {self.hp} HP" * (self.hp > 1)
+        return f"hangs on at DC {self.dc} and {self.more} more each time{left}"
 
 
 @dataclass(frozen=True)
