@@ -34,7 +34,7 @@ class ScriptedTable:
     def create(self, name, stats, side=PARTY, **more):
         """A creature whose id is its name. Those of the party have a player."""
         more.setdefault("player", name if side == PARTY else None)
-        parsed = self.table.rules.stats.parse(stats)
+        parsed = self.table.rules.stats.under(self.table.options).parse(stats)
         return sheets.create(self.table, name, name, parsed, side=side, **more)
 
     def join(self, name, stats, side=PARTY, *, faces=(), **more):

@@ -134,6 +134,10 @@ class StatList:
             raise Unclear(f"{unknown} {question}", [*meant, as_skill], name)
         return skill
 
+    def under(self, options: Options) -> "StatList":
+        """Return the list that reads text for a campaign with these options."""
+        return self
+
     def parse_typed(self, text: str, options: Options, before: Stats | None = None) -> Stats:
         """Parse what someone typed in a campaign with these options, to change the stats `before`.
 

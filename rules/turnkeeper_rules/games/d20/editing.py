@@ -11,7 +11,7 @@ from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
-from . import content
+from . import content, editions
 from . import stats as all_stats
 from .actions import clauses, does, library, uses
 from .actions.formulas import Formula
@@ -20,7 +20,7 @@ from .characters import building
 from .combat import damage, health
 from .events import Remark
 from .gear import starting
-from .options import is_old_school
+from .options import edition_of, is_old_school
 from .reading import features
 from .reading.draft import Draft
 from .sheet import ACTION, COUNTER, MOST_HP, NONE, NOTE, D20Creature, D20Table, Sheet, named
@@ -150,6 +150,7 @@ def _edited(table: D20Table, creature: D20Creature, changes: Stats) -> Sheet:
     if old.true_form and CLASS in changes and changes[CLASS] != old.stats.get(CLASS):
         raise Refused(f"{creature.name} is in another shape. Change its class once it is back.")
     stats = _merged(given_on(old), changes)
+    stats = stats if old.true_form else editions.moved(stats, edition_of(table))
     if building.levels_of(stats) and not (old.true_form or is_old_school(table)):
         return _built(table, creature, stats, changes)
     all_stats.require_kept(changes)

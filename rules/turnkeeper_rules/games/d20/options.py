@@ -7,12 +7,16 @@ from turnkeeper_rules.core.interface.command_options import CommandOption
 from turnkeeper_rules.core.model.options import Choice, Switch
 from turnkeeper_rules.core.model.table import AnyTable
 
-OLD_SCHOOL = "osr"
+from . import content
+
+FIFTH, OLD_SCHOOL = "5e", "osr"
+EDITIONS = ("2024",)
+"""The styles that are a later fifth edition. Each has a folder of content."""
 STYLE = Choice(
     "style",
-    "5e",
-    "Fifth edition, or old-school: side initiative, one save, morale, and death at 0 HP.",
-    ("5e", OLD_SCHOOL),
+    FIFTH,
+    "Fifth edition of 2014 (5e) or 2024, or old-school (osr): side initiative, one save, morale.",
+    (FIFTH, *EDITIONS, OLD_SCHOOL),
 )
 SHARES_XP = Switch("xp", True, "In 5e, a fight's end shares out the XP of the foes defeated.")
 
@@ -38,3 +42,16 @@ COMMAND_OPTIONS: Mapping[str, Sequence[CommandOption[Any]]] = {
 
 def is_old_school(table: AnyTable) -> bool:
     return table.option(STYLE) == OLD_SCHOOL
+
+
+def edition_for(style: object) -> str:
+    return str(style) if style in EDITIONS else ""
+
+
+def edition_of(table: AnyTable) -> str:
+    return edition_for(table.option(STYLE))
+
+
+def rule(table: AnyTable, name: str) -> Any:
+    """Return a value of `content/rules.toml`, as the table's edition has it."""
+    return content.load("rules", edition_of(table))[name]

@@ -156,7 +156,9 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
         return help.OLD_SCHOOL_EXAMPLES if options.get(STYLE.name) == OLD_SCHOOL else self.examples
 
     def compendium(self, options: Options) -> Mapping[str, Stats]:
-        return {} if options.get(STYLE.name) == OLD_SCHOOL else Monsters()
+        return (
+            {} if options.get(STYLE.name) == OLD_SCHOOL else Monsters(STATS.under(options).edition)
+        )
 
     def action_named(self, creature: D20Creature, name: str) -> Action | None:
         actions = library.actions(creature)

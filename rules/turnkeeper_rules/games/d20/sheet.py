@@ -11,13 +11,15 @@ from turnkeeper_rules.core.model.state import Creature, Item, Label, Phrase
 from turnkeeper_rules.core.model.table import Table
 from turnkeeper_rules.core.parsing.stats import Stats
 
-from .options import is_old_school
+from .options import edition_for, is_old_school
 from .terms import ABILITIES
 
 ACTION, COUNTER, NOTE = "action", "counter", "note"
 """The kinds of stat that have a name of their own, as `action Bite` does."""
 NONE = "none"
 """As the value of a stat, this removes it."""
+EDITION = "edition"
+"""The stat that says whose spells, features and gear a sheet has. For 2014 there is none."""
 MOST_HP = 100_000
 MOST_LATELY = 50
 
@@ -72,6 +74,10 @@ class Sheet:
     def ac(self) -> int:
         return int(self.stats["ac"])
 
+    @property
+    def edition(self) -> str:
+        return edition_on(self.stats)
+
     def number(self, stat: str) -> int | None:
         value = self.stats.get(stat)
         return value if isinstance(value, int) else None
@@ -79,6 +85,10 @@ class Sheet:
 
 D20Creature = Creature[Sheet, Item]
 D20Table = Table[Sheet, Item]
+
+
+def edition_on(stats: Stats) -> str:
+    return edition_for(stats.get(EDITION))
 
 
 def named(stats: Stats, kind: str) -> dict[str, str]:

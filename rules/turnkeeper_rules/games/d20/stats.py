@@ -4,7 +4,7 @@ from turnkeeper_rules.core import limits
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
 from turnkeeper_rules.refusal import Refused
 
-from .sheet import ACTION, COUNTER, MOST_HP, NONE, NOTE, named
+from .sheet import ACTION, COUNTER, EDITION, MOST_HP, NONE, NOTE, named
 from .terms import ABILITIES, CREATURE_TYPES, SIZES, SKILLS
 
 COLUMNS = {ACTION: "actions", COUNTER: "counters", NOTE: "notes"}
@@ -73,6 +73,7 @@ OWN = (
     _text("species", "race"),
     *map(_text, ("subclass", "background", "proficient", "expertise", "improved")),
     _text("without"),
+    _text(EDITION),
     Stat("xp", highest=100_000_000),
     Stat("darkvision", highest=limits.FEET // 10),
     Stat("level", ("lvl", "caster level"), lowest=1, highest=30),

@@ -74,12 +74,13 @@ def _way(caster: D20Creature, typed: str) -> str:
     if exact := next((name for name in names if fold(name) == fold(typed)), None):
         return exact
     listed = {spell.entry.name: spell for spell in library.spells(caster)}
-    entry = entries.find("spell", typed)
+    entry = entries.find("spell", typed, caster.sheet.edition)
     found = [entry.name] if entry else matches(typed, listed)
     if len(found) != 1:
         if matches(typed, names) or found:
             return pick(typed, names, f"spell of {caster.name}'s")
-        found = [pick(typed, (*listed, *names, *entries.every("spell").keys() - listed), "spell")]
+        others = entries.every("spell", caster.sheet.edition).keys() - listed
+        found = [pick(typed, (*listed, *names, *others), "spell")]
     if (spell := listed.get(found[0])) is None:
         raise Refused(f"{caster.name} does not know {found[0]}. Add it with /spell add.")
     if not spell.is_prepared:

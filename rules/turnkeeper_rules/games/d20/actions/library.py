@@ -230,9 +230,10 @@ def triggered(creature: D20Creature, moment: When) -> dict[str, Named]:
 
 
 @cache
-def standard() -> Mapping[str, Action]:
+def standard(edition: str = "") -> Mapping[str, Action]:
     """Return the actions that everyone has in fifth edition."""
-    return {name: does.read_named(name, text) for name, text in content.ACTIONS.items()}
+    texts = content.load("actions", edition)
+    return {name: does.read_named(name, text) for name, text in texts.items()}
 
 
 def off_hand(creature: D20Creature) -> dict[str, Action]:
@@ -261,12 +262,13 @@ def find(creature: D20Creature, typed: str) -> Named:
         return chosen
     if not same_as(typed, own) and (name := same_as(typed, noted(creature))):
         return Named(name, noted(creature)[name])
-    if not same_as(typed, own) and (name := same_as(typed, standard())):
-        return Named(name, standard()[name])  # Or `Hide` would start `Hide in Plain Sight`.
+    common = standard(creature.sheet.edition)
+    if not same_as(typed, own) and (name := same_as(typed, common)):
+        return Named(name, common[name])  # Or `Hide` would start `Hide in Plain Sight`.
     if fold(typed) == UNARMED and len(matches(typed, own)) != 1:
         return UNARMED_STRIKE
     if not matches(typed, own) and not same_as(typed, own):
-        others = {**standard(), **off_hand(creature), **stock.consumables(creature)}
+        others = {**common, **off_hand(creature), **stock.consumables(creature)}
         own = others if matches(typed, others) else {**own, **noted(creature)}
     name = same_as(typed, own) or pick(typed, own, f"action of {creature.name}'s")
     is_own = name in actions(creature)

@@ -22,7 +22,11 @@ def common(table: D20Table, creature: D20Creature) -> dict[str, Action]:
     if is_old_school(table):
         return {}
     own = library.actions(creature)
-    others = {**stock.consumables(creature), **library.standard(), **library.off_hand(creature)}
+    others = {
+        **stock.consumables(creature),
+        **library.standard(creature.sheet.edition),
+        **library.off_hand(creature),
+    }
     return {name: action for name, action in others.items() if name not in own}
 
 

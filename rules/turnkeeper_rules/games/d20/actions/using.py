@@ -148,7 +148,7 @@ def require_usable(
 ) -> None:
     name, action = chosen
     takes_amount = action.heals is not None and action.heals.formula is None
-    is_standard = library.standard().get(name) is action
+    is_standard = library.standard(user.sheet.edition).get(name) is action
     most = action.missiles[0] if action.missiles else action.most_targets
     is_for_one = not (most or action.area) and library.of(user).spell(name)
     most = 1 if is_standard or is_for_one else most
@@ -206,7 +206,7 @@ def _require_will(table: D20Table, user: D20Creature, chosen: Named, targets: Ta
         raise Refused(f"{user.name} is silenced, and cannot cast {chosen.name}.")
     if reason := wards.why_barred(user, chosen.action):
         raise Refused(reason)
-    forms.require_allowed(chosen, targets)
+    forms.require_allowed(chosen, targets, user.sheet.edition)
     for target in targets if chosen.action.harms and user.conditions else ():
         if condition := bearing.flagging(Situation(table, user, target), "no harming"):
             raise Refused(f"{user.name} is {condition}, and cannot harm {target.name}.")

@@ -11,7 +11,7 @@ from turnkeeper_rules.games.d20 import editing
 from turnkeeper_rules.games.d20.compendium import entries, known
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.options import is_old_school
-from turnkeeper_rules.games.d20.sheet import NONE, D20Creature, D20Table
+from turnkeeper_rules.games.d20.sheet import NONE, D20Creature, D20Table, edition_on
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
 
@@ -56,14 +56,18 @@ def held(given: Stats, picked: Picked) -> list[str]:
 
 def others(given: Stats, picked: Picked) -> list[str]:
     """List what a choice could take besides what it holds. The highest spells come first."""
+    edition = edition_on(given)
     if picked.choice.picks == "scores":
         feats = (name for name in picked.choice.feats if name not in feats_of(given, picked))
-        return [*picked.options, *(name for name in feats if entries.find("feature", name))]
+        return [
+            *picked.options,
+            *(feat for feat in feats if entries.find("feature", feat, edition)),
+        ]
     alike = (p for p in building.derive(given).choices if p.choice.picks == picked.choice.picks)
     taken = {name for other in alike for name in other.names}
     names = [name for name in picked.options if name not in taken]
     if picked.choice.picks == "spells":
-        names.sort(key=lambda name: -(entries.every("spell")[name].level or 0))
+        names.sort(key=lambda name: -(entries.every("spell", edition)[name].level or 0))
     return names
 
 

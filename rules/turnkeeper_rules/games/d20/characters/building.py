@@ -10,7 +10,15 @@ from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.compendium import entries, known, numbers
-from turnkeeper_rules.games.d20.sheet import COUNTER, MOST_HP, NONE, D20Creature, D20Table, Sheet
+from turnkeeper_rules.games.d20.sheet import (
+    COUNTER,
+    MOST_HP,
+    NONE,
+    D20Creature,
+    D20Table,
+    Sheet,
+    edition_on,
+)
 from turnkeeper_rules.games.d20.stats import CLASS, PACT_SLOTS
 from turnkeeper_rules.games.d20.terms import ABILITIES, SKILLS
 
@@ -34,13 +42,13 @@ class Build(NamedTuple):
 
 
 def levels_of(stats: Stats | None) -> Levels:
-    return classes.levels_in(stats[CLASS]) if stats and CLASS in stats else ()
+    return classes.levels_in(stats[CLASS], edition_on(stats)) if stats and CLASS in stats else ()
 
 
 def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     """Work out every stat of a character that has class levels. What is given wins."""
     levels, chooser = levels_of(given), Chooser(given)
-    level = sum(count for _, count in levels)
+    level, edition = sum(count for _, count in levels), edition_on(given)
     stats: dict[str, int | str] = {CLASS: given[CLASS], "level": level}
     stats["prof"] = given.get("prof", 2 + (level - 1) // 4)
     if casts := given.get("casts") or next((cls.casts for cls, _ in levels if cls.casts), ""):
@@ -51,8 +59,8 @@ def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     chooser.pick_features(numbers.of(stats))
     own = [held.source.stats for held in chooser.held]
     own += [cls.later if place else cls.first for place, (cls, _) in enumerate(levels)]
-    worn = equipment.changes(items)
-    from_features = [*map(_changes_of, _kept(chooser.features, chooser.declined))]
+    worn = equipment.changes(items, edition)
+    from_features = [_changes_of(name, edition) for name in _kept(chooser.features, chooser)]
     stats |= _scores(given, chooser, own, from_features, numbers.of(stats))
     from_items = _summed(worn, numbers.of(stats))
     stats |= {name: min(30, from_items.number(name, int(stats[name]))) for name in ABILITIES}
@@ -62,7 +70,7 @@ def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     stats |= _body(levels, grants, figures)
     stats |= _proficiencies(chooser, grants, figures)
     stats["slots"], stats[PACT_SLOTS] = slots.shared(levels), slots.of_pact(levels)
-    features = _kept(grants.names("features") | chooser.features, chooser.declined)
+    features = _kept(grants.names("features") | chooser.features, chooser)
     stats["features"] = known.joined(features)
     stats["spells"] = known.joined(_spells(given, chooser, grants, figures, str(casts)))
     stats |= {name: value for name, value in given.items() if name not in _JOINED}
@@ -144,12 +152,13 @@ def unmet(stats: Stats) -> list[str]:
     return [f"{need} {_LEAST_TO_MIX}" for need in dict.fromkeys(low)]
 
 
-def _changes_of(feature: str) -> Changes:
-    return entry.stats if (entry := entries.find("feature", feature)) else {}
+def _changes_of(feature: str, edition: str) -> Changes:
+    return entry.stats if (entry := entries.find("feature", feature, edition)) else {}
 
 
-def _kept(features: Mapping[str, str], declined: Sequence[str]) -> dict[str, str]:
-    found = {name: entries.find("feature", name) for name in features if name not in declined}
+def _kept(features: Mapping[str, str], chooser: Chooser) -> dict[str, str]:
+    wanted = (name for name in features if name not in chooser.declined)
+    found = {name: entries.find("feature", name, chooser.edition) for name in wanted}
     replaced = {entry.replaces for entry in found.values() if entry}
     return {
         name: features[name]
@@ -221,18 +230,21 @@ def _spells(
     for held in chooser.held:
         spells |= {name: terms(held, t) for name, t in held.reached(held.source.spells).items()}
     for picked in chooser.pick_spells({*spells}, figures):
-        idle = _unprepared(picked, typed, figures)
+        idle = _unprepared(picked, typed, figures, chooser.edition)
         for name in picked.names:
             said = typed.pop(name, "") or picked.choice.terms
             spells[name] = terms(picked.held, said, known.UNPREPARED * (name in idle))
     for name, said in typed.items():
-        lists = entry.classes if (entry := entries.find("spell", name)) else ()
+        entry = entries.find("spell", name, chooser.edition)
+        lists = entry.classes if entry else ()
         owner = next((h for h in chooser.held if h.of_class and h.of_class.key in lists), None)
         spells[name] = terms(owner, said) if owner else said
     return {name: said for name, said in spells.items() if name not in chooser.declined}
 
 
-def _unprepared(picked: Picked, typed: Mapping[str, str], figures: numbers.Numbers) -> list[str]:
+def _unprepared(
+    picked: Picked, typed: Mapping[str, str], figures: numbers.Numbers, edition: str
+) -> list[str]:
     """Return the defaults that there is no room to prepare. Each level keeps its best."""
     if picked.choice.prepared is None:
         return []
@@ -240,7 +252,7 @@ def _unprepared(picked: Picked, typed: Mapping[str, str], figures: numbers.Numbe
     room -= sum(known.UNPREPARED not in typed[name] for name in picked.given)
     seen, ranks = Counter[int](), {}
     for name in picked.defaults:
-        entry = entries.every("spell")[name]
+        entry = entries.every("spell", edition)[name]
         seen[level := entry.level or 0] += 1
         ranks[name] = entry.ritual, seen[level], -level
     return sorted(ranks, key=ranks.__getitem__)[max(0, room) :]

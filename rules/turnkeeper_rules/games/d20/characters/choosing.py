@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20.compendium import entries, known, numbers
+from turnkeeper_rules.games.d20.sheet import edition_on
 from turnkeeper_rules.games.d20.stats import CLASS, DEFAULTS
 from turnkeeper_rules.games.d20.terms import SKILLS
 
@@ -69,7 +70,7 @@ def names_in(stats: Stats, stat: str) -> list[str]:
 
 def subclasses(given: Stats) -> dict[str, Source]:
     """Return the subclass of each class that has one by now. An unknown one grants nothing."""
-    levels = classes.levels_in(given.get(CLASS))
+    levels = classes.levels_in(given.get(CLASS), edition_on(given))
     typed = [name for name in str(given.get("subclass", "")).split(" / ") if name]
     known_ones = [sub for cls, _ in levels for sub in cls.subclasses]
     others = (Source(name=n) for n in typed if not any(sub.is_called(n) for sub in known_ones))
@@ -82,8 +83,11 @@ def subclasses(given: Stats) -> dict[str, Source]:
 
 
 def sources(given: Stats) -> list[Held]:
-    levels, chosen = classes.levels_in(given.get(CLASS)), subclasses(given)
-    origins = (classes.origin(s, given[s]) for s in ("species", "background") if s in given)
+    edition = edition_on(given)
+    levels, chosen = classes.levels_in(given.get(CLASS), edition), subclasses(given)
+    origins = (
+        classes.origin(s, given[s], edition) for s in ("species", "background") if s in given
+    )
     held = [Held(origin, sum(level for _, level in levels)) for origin in origins if origin]
     for place, (cls, level) in enumerate(levels):
         own = filter(None, (cls, chosen.get(cls.key)))
@@ -97,7 +101,7 @@ class Chooser:
     def __init__(self, given: Stats) -> None:
         self.held, self.picked = sources(given), list[Picked]()
         self.declined = names_in(given, "without")
-        self._given = given
+        self._given, self.edition = given, edition_on(given)
         self.features = {
             name: terms
             for held in self.held
@@ -179,9 +183,9 @@ class Chooser:
             return need <= held.level if isinstance(need, int) else need in self.features
 
         if choice.picks == "spells":
-            names = _spells(held, choice)
+            names = _spells(held, choice, self.edition)
         elif choice.picks == "features":
-            names = [name for name in choice.options if entries.find("feature", name)]
+            names = [name for name in choice.options if entries.find("feature", name, self.edition)]
         elif choice.picks == "expertise" or not choice.options:
             names = [name for name in dict.fromkeys((*choice.options, *skills)) if name in skills]
         else:
@@ -189,10 +193,10 @@ class Chooser:
         return [name for name in names if all(map(is_met, choice.needs.get(name, ())))]
 
 
-def _spells(held: Held, choice: Choice) -> list[str]:
+def _spells(held: Held, choice: Choice, edition: str) -> list[str]:
     best = slots.highest(((held.of_class, held.level),)) if held.of_class else 0
     lowest, highest = choice.levels or (1, best)
-    spells = entries.every("spell")
+    spells = entries.every("spell", edition)
     lists = set(choice.lists)
     listed = (name for name, s in spells.items() if "any" in lists or lists & set(s.classes))
     names = dict.fromkeys((*choice.options, *listed))

@@ -10,6 +10,7 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.games.d20 import content
 
 HIGHEST_LEVEL = 20
+ORIGINS = ("species", "background")
 
 Picks = Literal["features", "scores", "skills", "expertise", "spells"]
 Count = int | str | Sequence[int]
@@ -111,31 +112,33 @@ Levels = tuple[tuple[Class, int], ...]
 
 
 @cache
-def every() -> Mapping[str, Class]:
+def every(edition: str = "") -> Mapping[str, Class]:
     """Return the classes by their keys."""
-    found = (Class.of(*entry) for entry in sorted(content.folder("classes").items()))
+    found = (Class.of(*entry) for entry in sorted(content.load("classes", edition).items()))
     return {cls.key: cls for cls in found}
 
 
 @cache
-def origins(stat: str) -> Mapping[str, Source]:
+def origins(stat: str, edition: str = "") -> Mapping[str, Source]:
     """Return what `species` or `background` can name."""
-    entries = content.folder({"background": "backgrounds"}.get(stat, stat))
+    entries = content.load({"background": "backgrounds"}.get(stat, stat), edition)
     return {name: Source.of(name, data) for name, data in sorted(entries.items())}
 
 
-def origin(stat: str, typed: object) -> Source | None:
-    return next((found for found in origins(stat).values() if found.is_called(str(typed))), None)
+def origin(stat: str, typed: object, edition: str = "") -> Source | None:
+    return next(
+        (found for found in origins(stat, edition).values() if found.is_called(str(typed))), None
+    )
 
 
 @lru_cache(maxsize=256)
-def levels_in(text: str | int | None) -> Levels:
+def levels_in(text: str | int | None, edition: str = "") -> Levels:
     """Read `fighter 3, rogue 2`. Any other text is only a label, and has no levels."""
     parts = [re.fullmatch(r"(\w+) ([1-9][0-9]?)", part) for part in str(text).split(", ")]
-    found = {part[1]: int(part[2]) for part in parts if part and part[1] in every()}
+    found = {part[1]: int(part[2]) for part in parts if part and part[1] in every(edition)}
     if len(found) < len(parts) or sum(found.values()) > HIGHEST_LEVEL:
         return ()
-    return tuple((every()[key], level) for key, level in found.items())
+    return tuple((every(edition)[key], level) for key, level in found.items())
 
 
 def written(levels: Iterable[tuple[Class, int]]) -> str:

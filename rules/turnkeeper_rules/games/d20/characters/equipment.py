@@ -11,7 +11,7 @@ from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.gear import armor, catalog, powers
 from turnkeeper_rules.games.d20.gear.weapons import Wielder
-from turnkeeper_rules.games.d20.sheet import ACTION, NOTE, named
+from turnkeeper_rules.games.d20.sheet import ACTION, NOTE, edition_on, named
 from turnkeeper_rules.games.d20.stats import CLASS
 
 from . import classes
@@ -21,9 +21,9 @@ from .grants import Grants
 _AROUND_A_WEAPON = re.compile(r"^off-hand | \(.*", re.I)
 
 
-def changes(items: Sequence[Item]) -> list[Changes]:
+def changes(items: Sequence[Item], edition: str) -> list[Changes]:
     """Return what the items in use grant, each like a feature's `stats`."""
-    return [ware.stats for ware in catalog.in_use(items).values()]
+    return [ware.stats for ware in catalog.in_use(items, edition).values()]
 
 
 def outfit(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
@@ -32,9 +32,9 @@ def outfit(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
     for stat, figure in (("spell dc", "dc"), ("spell attack", "attack")):
         if more := grants.number(stat):
             found[stat] = figures[figure] = figures[figure] + more
-    actions = Wielder(figures, grants, items).actions(named(stats, ACTION))
+    actions = Wielder(figures, grants, items, edition_on(stats)).actions(named(stats, ACTION))
     own = {cls.key for cls, _ in classes.levels_in(stats[CLASS])} | {*grants.names("scrolls")}
-    for ware in catalog.in_use(items).values():
+    for ware in catalog.in_use(items, edition_on(stats)).values():
         if ware.kind == catalog.CONSUMABLE or not powers.can_read(ware, own):
             continue
         for name, text, note in powers.actions(ware, figures):
@@ -51,7 +51,8 @@ def outfit(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
 
 def described(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
     """Return the written attacks, each saying what the weapon of its name is like."""
-    wielder, written = Wielder(numbers.of(stats), grants, items), named(stats, ACTION)
+    wielder = Wielder(numbers.of(stats), grants, items, edition_on(stats))
+    written = named(stats, ACTION)
     return {f"{ACTION} {name}": wielder.describing(name, text) for name, text in written.items()}
 
 
@@ -61,7 +62,9 @@ def usable(stats: Stats) -> Stats:
 
     def is_missing(part: str) -> bool:
         weapon = _AROUND_A_WEAPON.sub("", part)
-        is_from_gear = weapon.lower().startswith(UNARMED) or catalog.identify(weapon)
+        is_from_gear = weapon.lower().startswith(UNARMED) or catalog.identify(
+            weapon, edition_on(stats)
+        )
         return bool(is_from_gear) and singular(part) not in map(singular, actions)
 
     idle = {

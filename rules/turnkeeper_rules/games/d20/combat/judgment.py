@@ -46,7 +46,7 @@ def _has_a_target(table: D20Table, creature: D20Creature, action: Action) -> boo
 
 def _is_worth_it(table: D20Table, creature: D20Creature, action: Action, gift: Give) -> bool:
     is_in_danger = creature.sheet.hp * _IN_DANGER <= creature.sheet.max_hp
-    if content.CONDITIONS.get(gift.condition, {}).get("leaves"):
+    if content.load("conditions", creature.sheet.edition).get(gift.condition, {}).get("leaves"):
         is_hard = creature.sheet.hp * 2 <= creature.sheet.max_hp and not creature.has(*EXHAUSTION)
         return is_hard or creature.has(gift.condition)
     if gift.condition == DODGING and action.cost == BONUS_ACTION:

@@ -59,12 +59,13 @@ class Entry:
 
 
 @cache
-def every(kind: Kind) -> Mapping[str, Entry]:
-    return {name: Entry.of(name, data) for name, data in sorted(content.folder(f"{kind}s").items())}
+def every(kind: Kind, edition: str = "") -> Mapping[str, Entry]:
+    found = sorted(content.load(f"{kind}s", edition).items())
+    return {name: Entry.of(name, data) for name, data in found}
 
 
-def find(kind: Kind, name: str) -> Entry | None:
-    return _by_key(kind).get(key_of(name))
+def find(kind: Kind, name: str, edition: str = "") -> Entry | None:
+    return _by_key(kind, edition).get(key_of(name))
 
 
 @lru_cache(maxsize=4096)
@@ -74,6 +75,6 @@ def key_of(name: str) -> str:
 
 
 @cache
-def _by_key(kind: Kind) -> Mapping[str, Entry]:
-    entries = every(kind).values()
+def _by_key(kind: Kind, edition: str) -> Mapping[str, Entry]:
+    entries = every(kind, edition).values()
     return {key_of(name): entry for entry in entries for name in (*entry.also_called, entry.name)}

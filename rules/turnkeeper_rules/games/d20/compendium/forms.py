@@ -1,8 +1,7 @@
 """Which monster a summoning or a change of shape comes to, and whether its user may choose that."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
 
 from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.core.parsing.stats import Stats
@@ -20,44 +19,46 @@ _MOST_FOR_ONE = 8
 """However weak they are, no more than this many take the place of one."""
 
 
-def stats_of(name: str) -> Stats:
-    return STATS.parse(_conjured()[name]) if name in _conjured() else monsters.stats_of(name)
+def stats_of(name: str, edition: str = "") -> Stats:
+    text = content.load("conjured", edition).get(name)
+    return STATS.of(edition).parse(text) if text else monsters.stats_of(name, edition)
 
 
-def exists(name: str) -> bool:
-    return name in _conjured() or name in monsters.names()
+def exists(name: str, edition: str = "") -> bool:
+    return name in content.load("conjured", edition) or name in monsters.names(edition)
 
 
-def chosen(choice: Choice, typed: str | None) -> str:
+def chosen(choice: Choice, typed: str | None, edition: str = "") -> str:
     typed = typed or choice.name
-    return monsters.find(typed) or pick(typed, [*_conjured(), *monsters.names()], "monster")
+    every = [*content.load("conjured", edition), *monsters.names(edition)]
+    return monsters.find(typed, edition) or pick(typed, every, "monster")
 
 
-def number(step: Summon, name: str) -> int:
+def number(step: Summon, name: str, edition: str) -> int:
     """Return how many come. Where more come if weaker, each halving of the rating doubles them."""
-    times, most, rating = 1, Fraction(step.choice.cr or 0), _rating(stats_of(name))
+    times, most, rating = 1, Fraction(step.choice.cr or 0), _rating(stats_of(name, edition))
     while step.choice.more_if_weaker and times < _MOST_FOR_ONE and 2 * times * rating <= most:
         times *= 2
     return step.count * times
 
 
-def require_allowed(used: Named, targets: Sequence[D20Creature]) -> None:
+def require_allowed(used: Named, targets: Sequence[D20Creature], edition: str) -> None:
     """Refuse a monster that an action does not offer."""
     for step in used.action.every_step:
         if isinstance(step, Summon) and not step.count:
             raise Refused(f"{used.name} needs a higher slot.")
         if isinstance(step, Summon | Become):
-            name, choice = chosen(step.choice, used.action.choice), step.choice
+            name, choice = chosen(step.choice, used.action.choice, edition), step.choice
             is_listed = not used.action.choice or name in (choice.name, *choice.others)
-            if not is_listed and not all(_fits(choice, name, t) for t in targets):
+            if not is_listed and not all(_fits(choice, name, t, edition) for t in targets):
                 offer = f"{choice.name} or {choice.offer}" if choice.offer else choice.name
                 raise Refused(f"{used.name} allows {offer}, and not {name}.")
 
 
-def _fits(choice: Choice, name: str, target: D20Creature) -> bool:
-    if any(name in _movers()[way] for way in choice.cannot):
+def _fits(choice: Choice, name: str, target: D20Creature, edition: str) -> bool:
+    if any(name in content.load("movement", edition)[way] for way in choice.cannot):
         return False
-    stats = stats_of(name)
+    stats = stats_of(name, edition)
     kind, sizes = stats.get("type"), list(SIZES)
     kinds = {kind, "creature", kind not in ("undead", "construct") and "living creature"}
     own = (target.sheet.true_form or target.sheet).stats
@@ -69,13 +70,3 @@ def _fits(choice: Choice, name: str, target: D20Creature) -> bool:
 def _rating(stats: Stats) -> Fraction:
     """Return a challenge rating, or else a level, which is 1 if there is none."""
     return Fraction(stats.get("cr", stats.get("level", 1)))
-
-
-@cache
-def _conjured() -> Mapping[str, str]:
-    return content.folder("conjured")
-
-
-@cache
-def _movers() -> Mapping[str, list[str]]:
-    return content.folder("movement")

@@ -9,6 +9,7 @@ from turnkeeper_rules.core.parsing.names import pick
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.model import Action, Limit
+from turnkeeper_rules.games.d20.sheet import edition_on
 from turnkeeper_rules.games.d20.stats import PACT_SLOTS
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
@@ -71,19 +72,22 @@ def ability_in(terms: str) -> str | None:
     return next((term for term in terms.split(", ") if term in ABILITIES), None)
 
 
-def named(kind: Kind, typed: str) -> Entry:
+def named(kind: Kind, typed: str, edition: str = "") -> Entry:
     """Find an entry by its name or the start of it, or refuse with the nearest names."""
-    return entries.find(kind, typed) or entries.every(kind)[pick(typed, entries.every(kind), kind)]
+    every = entries.every(kind, edition)
+    return entries.find(kind, typed, edition) or every[pick(typed, every, kind)]
 
 
-def written(kind: Kind, typed: str) -> str:
+def written(kind: Kind, typed: str, edition: str = "") -> str:
     """Return a typed list in the spelling that a sheet keeps."""
     terms = {}
     if len(found := listed(typed)) > MOST_LISTED:
         raise Refused(f"A sheet lists {MOST_LISTED} {kind}s. Leave some out.")
     for name, said in found:
         said = " ".join(said.lower().split())
-        terms[homebrew.name_of(name) if HOMEBREW in said else named(kind, name).name] = said
+        terms[homebrew.name_of(name) if HOMEBREW in said else named(kind, name, edition).name] = (
+            said
+        )
     return joined(terms)
 
 
@@ -96,7 +100,7 @@ def on_sheet(stats: Stats, kind: Kind, carried: Carried = ()) -> list[Known]:
     read = (homebrew.read(name, text) for name, text in carried)
     own = {entries.key_of(entry.name): entry for entry in read if entry.kind == kind}
     found = (
-        (own.get(entries.key_of(name)) or entries.find(kind, name), terms)
+        (own.get(entries.key_of(name)) or entries.find(kind, name, edition_on(stats)), terms)
         for name, terms in listed(stats.get(f"{kind}s"))
     )
     return [Known(entry, terms) for entry, terms in found if entry]

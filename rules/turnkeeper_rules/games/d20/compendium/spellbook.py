@@ -25,10 +25,10 @@ ALL = "all"
 _HAS = {"spell": "knows", "feature": "has"}
 
 
-def names(own: Texts, kind: Kind = "spell") -> list[str]:
+def names(own: Texts, kind: Kind = "spell", edition: str = "") -> list[str]:
     """List the spells or features that can be added."""
     made = (name for name, text in own.items() if homebrew.read(name, text).kind == kind)
-    return [*dict.fromkeys((*made, *entries.every(kind)))]
+    return [*dict.fromkeys((*made, *entries.every(kind, edition)))]
 
 
 def of(creature: D20Creature, kind: Kind = "spell") -> dict[str, str]:
@@ -39,11 +39,12 @@ def of(creature: D20Creature, kind: Kind = "spell") -> dict[str, str]:
 def add(
     table: D20Table, creature: D20Creature, typed: str, own: Texts, kind: Kind = "spell"
 ) -> None:
-    added, every = {}, names(own, kind)
+    edition = creature.sheet.edition
+    added, every = {}, names(own, kind, edition)
     for name, terms in _listed(typed, kind):
-        entry = None if library.same_as(name, own) else entries.find(kind, name)
+        entry = None if library.same_as(name, own) else entries.find(kind, name, edition)
         name = entry.name if entry else pick(name, every, kind)
-        added[name] = _with(terms.lower(), HOMEBREW, holds=not entries.find(kind, name))
+        added[name] = _with(terms.lower(), HOMEBREW, holds=not entries.find(kind, name, edition))
     after = _set(table, creature, kind, _given(creature, kind) | added, own=own)
     said = f"{_HAS[kind]} {listing([*added], most=40)}"
     if lost := [name for name in of(creature, kind) if name not in of(after, kind)]:
@@ -91,7 +92,7 @@ def with_homebrew(creature: D20Creature, texts: Texts) -> D20Creature:
         for name, _ in known.listed(sheet.stats.get(f"{kind}s")):
             if (found := by_key.get(key_of(name))) and homebrew.read(*found).kind == kind:
                 carried[found[0]] = found[1]
-            elif not entries.find(kind, name):
+            elif not entries.find(kind, name, sheet.edition):
                 raise Refused(
                     f"{creature.name} lists the {kind} {quote(name)}, and the campaign has no "
                     "such homebrew. See /homebrew list."
@@ -109,7 +110,7 @@ def without_homebrew(creature: D20Creature, name: str) -> D20Creature:
         return key_of(listed) != key_of(name)
 
     def cleared(stats: Stats) -> Stats:
-        lists = (f"{kind}s" for kind in KINDS if not entries.find(kind, name))
+        lists = (f"{kind}s" for kind in KINDS if not entries.find(kind, name, sheet.edition))
         kept = {
             stat: known.joined(_kept(known.listed(stats.get(stat)), is_other)) for stat in lists
         }
@@ -163,10 +164,12 @@ def _set(
     gone: Sequence[str] = (),
     own: Texts | None = None,
 ) -> D20Creature:
-    changes = {f"{kind}s": known.written(kind, known.joined(listed)) or NONE}
+    edition = creature.sheet.edition
+    changes = {f"{kind}s": known.written(kind, known.joined(listed), edition) or NONE}
     if (given := editing.given_on(creature.sheet)) is creature.sheet.given:
         # Otherwise its class would give them back.
-        declined = (*names_in(given, "without"), *(n for n in gone if entries.find(kind, n)))
+        shipped = (name for name in gone if entries.find(kind, name, edition))
+        declined = (*names_in(given, "without"), *shipped)
         changes["without"] = ", ".join(name for name in declined if name not in listed) or NONE
     editing.set_stats(table, creature, changes)
     return table.put(with_homebrew(table.current(creature), own or {}))

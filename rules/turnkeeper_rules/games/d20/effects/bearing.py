@@ -32,8 +32,9 @@ class Borne(NamedTuple):
 def every(
     creature: D20Creature, style: str = "", shared: Iterable[Condition] = ()
 ) -> Iterator[Borne]:
+    edition = creature.sheet.edition
     for condition in (*creature.conditions, *library.passives(creature), *shared):
-        for modifier in modifiers_of(condition.name, condition.effect, style):
+        for modifier in modifiers_of(condition.name, condition.effect, style, edition):
             yield Borne(condition, modifier)
 
 

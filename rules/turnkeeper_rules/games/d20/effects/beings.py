@@ -3,12 +3,13 @@
 from turnkeeper_rules.core.combat import conditions, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.core.model.state import Condition
+from turnkeeper_rules.core.model.state import Cause, Condition
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.combat import health
 from turnkeeper_rules.games.d20.combat.conditions import afflict
 from turnkeeper_rules.games.d20.compendium import forms
 from turnkeeper_rules.games.d20.events import Remark
+from turnkeeper_rules.games.d20.options import edition_of
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
 
 from . import minds, shapes, summons, zones
@@ -25,12 +26,12 @@ def settle(table: D20Table) -> None:
     for creature in (table.current(c) for c in touched if c.id in table.creatures):
         for _, cause in summons.kept_by(creature) if table.has_joined(creature) else ():
             number = summons.missing(table, creature, cause)
-            if number > 0 and (sheet := _sheet(cause.form)):
+            if number > 0 and (sheet := _sheet(table, cause)):
                 summons.call(table, creature, cause, sheet, number)
                 summons.settle(table)
         if not (shape := shapes.wanted(creature)):
             shapes.revert(table, creature)  # A character's file leaves its spells behind.
-        elif not creature.sheet.true_form and creature.sheet.hp and (sheet := _sheet(shape.form)):
+        elif not creature.sheet.true_form and creature.sheet.hp and (sheet := _sheet(table, shape)):
             shapes.take(table, creature, shape, sheet)
         minds.take_side(table, table.current(creature))
         if creature.has(OUTSIDE_TIME):
@@ -44,10 +45,11 @@ def after_lifting(table: D20Table, creature: D20Creature, name: str) -> None:
         minds.take_side(table, table.current(creature))
     health.after_lifting(table, table.current(creature), name)
     summons.release(table)
-    for price in content.CONDITIONS.get(name, {}).get("leaves", ()):
+    entry = content.load("conditions", edition_of(table)).get(name, {})
+    for price in entry.get("leaves", ()):
         afflict(table, table.current(creature), Condition(price))
     if table.in_combat(creature) and not creature.has(DEAD):
-        for aftermath in content.CONDITIONS.get(name, {}).get("then", ()):
+        for aftermath in entry.get("then", ()):
             conditions.give(table, creature, Condition(aftermath, 1))
 
 
@@ -74,11 +76,13 @@ def _go_again(table: D20Table, creature: D20Creature) -> None:
         summons.count_off(table, creature, stopped)
 
 
-def _sheet(form: str | None) -> Sheet | None:
+def _sheet(table: D20Table, cause: Cause) -> Sheet | None:
     """An imported file may name a monster that the compendium does not have."""
-    if form is None or not forms.exists(form):
+    giver = table.creatures.get(cause.giver)
+    edition = giver.sheet.edition if giver else edition_of(table)
+    if cause.form is None or not forms.exists(cause.form, edition):
         return None
-    stats = dict(forms.stats_of(form))
+    stats = dict(forms.stats_of(cause.form, edition))
     hp = int(stats.pop("hp"))
     stats.pop("max_hp", None)
     return Sheet(hp=hp, max_hp=hp, stats=stats)

@@ -8,29 +8,34 @@ from turnkeeper_rules.core.effects.modifiers import FLAG, Modifier
 from turnkeeper_rules.core.model.state import Condition, Effect
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.actions import library
+from turnkeeper_rules.games.d20.options import FIFTH, OLD_SCHOOL, edition_for
 from turnkeeper_rules.games.d20.sheet import D20Creature
 
 from .vocabulary import SENSE
 
 _HELPLESS = {
-    "5e": ("advantage against it", "critical hits if close"),
-    "osr": ("certain hits if melee",),
+    FIFTH: ("advantage against it", "critical hits if close"),
+    OLD_SCHOOL: ("certain hits if melee",),
 }
 
 
 @lru_cache(maxsize=2048)
-def modifiers_of(name: str, effect: Effect | None, style: str = "") -> tuple[Modifier, ...]:
-    """Without a style, this leaves out the rules that only one style has."""
-    texts = [*_by_name(name, style), *(_written_out(effect, style) if effect else ())]
+def modifiers_of(
+    name: str, effect: Effect | None, style: str = "", edition: str = ""
+) -> tuple[Modifier, ...]:
+    """Without a style, this leaves out the rules that only one style has, and goes by `edition`."""
+    edition = edition_for(style) if style else edition
+    style = FIFTH if edition_for(style) else style
+    texts = [*_by_name(name, style, edition), *(_written_out(effect, style) if effect else ())]
     return tuple(map(modifiers.read, dict.fromkeys(texts)))
 
 
-def flags(condition: Condition, flag: str) -> bool:
-    return Modifier(FLAG, flag) in modifiers_of(condition.name, condition.effect)
+def flags(condition: Condition, flag: str, edition: str = "") -> bool:
+    return Modifier(FLAG, flag) in modifiers_of(condition.name, condition.effect, "", edition)
 
 
 def is_flagged(creature: D20Creature, flag: str) -> bool:
-    return any(flags(condition, flag) for condition in borne_by(creature))
+    return any(flags(condition, flag, creature.sheet.edition) for condition in borne_by(creature))
 
 
 def borne_by(creature: D20Creature) -> tuple[Condition, ...]:
@@ -42,7 +47,8 @@ def senses(watcher: D20Creature, feet: int | None) -> set[str]:
     """Return the special senses that reach so far. Without a distance, all do."""
     if watcher.has("deafened", "silenced") and is_flagged(watcher, "echolocates"):
         return set()
-    borne = (m for held in borne_by(watcher) for m in modifiers_of(held.name, held.effect))
+    edition = watcher.sheet.edition
+    borne = (m for c in borne_by(watcher) for m in modifiers_of(c.name, c.effect, "", edition))
     found = (SENSE.fullmatch(modifier.to) for modifier in borne)
     return {sense[1] for sense in found if sense and int(sense[2]) >= (feet or 0)}
 
@@ -59,14 +65,14 @@ def sees(watcher: D20Creature, other: D20Creature, feet: int | None = None) -> b
 
 
 def _hampers(watcher: D20Creature, bearer: D20Creature, flag: str) -> bool:
-    names = {held.name for held in borne_by(bearer) if flags(held, flag)}
+    names = {held.name for held in borne_by(bearer) if flags(held, flag, bearer.sheet.edition)}
     return not is_flagged(watcher, "sees in darkness") if names == {"darkened"} else bool(names)
 
 
-def _by_name(name: str, style: str) -> Iterator[str]:
-    entry = content.CONDITIONS.get(name, {})
+def _by_name(name: str, style: str, edition: str) -> Iterator[str]:
+    entry = content.load("conditions", edition).get(name, {})
     for other in entry.get("like", ()):
-        yield from _by_name(other, style)
+        yield from _by_name(other, style, edition)
     yield from (*entry.get("rules", ()), *entry.get(style, ()))
 
 

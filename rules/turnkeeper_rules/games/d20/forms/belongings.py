@@ -94,10 +94,10 @@ def _arm(trial: Trial) -> None:
         ware = ware_of(row.name)
         if not ware or ware.kind != WEAPON:
             continue
-        if not stock.source(trial.items, ware.name):
+        if not stock.source(trial.items, ware.name, ware.edition):
             trial.items.append(Item(name=clean(name_of(row.name)), equipped=ware.attunes))
         shot = ware.ammunition and catalog.identify(ware.ammunition)
-        if shot and not stock.source(trial.items, shot.name):
+        if shot and not stock.source(trial.items, shot.name, shot.edition):
             trial.items.append(Item(name=shot.name, count=shot.bundle))
             trial.printed.doubts.append(
                 f"{ware.name} had nothing to shoot, so {shot.name} ×{shot.bundle} was added."

@@ -10,7 +10,7 @@ from turnkeeper_rules.games.d20.compendium.entries import key_of
 
 @cache
 def _data() -> dict[str, Any]:
-    return content.folder("forms")
+    return content.load("forms")
 
 
 def is_of(kind: Literal["subclass", "lists", "counted", "whole"], name: str) -> bool:

@@ -7,6 +7,7 @@ from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20.characters.grants import Grants
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.effects.wielding import SHIELD
+from turnkeeper_rules.games.d20.sheet import edition_on
 
 from . import catalog
 from .catalog import Ware
@@ -17,8 +18,10 @@ _CLUMSY = (
 )
 
 
-def worn(items: Sequence[Item]) -> list[Ware]:
-    return [ware for item, ware in catalog.carried(items) if item.equipped and ware.is_worn]
+def worn(items: Sequence[Item], edition: str) -> list[Ware]:
+    return [
+        ware for item, ware in catalog.carried(items, edition) if item.equipped and ware.is_worn
+    ]
 
 
 def ac_of(armor: Ware, dex: int) -> int:
@@ -28,7 +31,7 @@ def ac_of(armor: Ware, dex: int) -> int:
 
 
 def ac(stats: Stats, grants: Grants, items: Sequence[Item]) -> int:
-    dex, wearing = numbers.of(stats)["dex"], worn(items)
+    dex, wearing = numbers.of(stats)["dex"], worn(items, edition_on(stats))
     shield = max((w.ac + w.bonus for w in wearing if w.kind == SHIELD), default=0)
     ways = ("unarmored_ac",) if shield else ("unarmored_ac", "unshielded_ac")
     bare = max(grants.number(way, 10 + dex) for way in ways)

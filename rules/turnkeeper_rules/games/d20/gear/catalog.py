@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
-from typing import Any
 
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.names import fold
@@ -12,6 +11,7 @@ from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.compendium import entries
 from turnkeeper_rules.games.d20.effects.wielding import ARMORS, SHIELD
+from turnkeeper_rules.games.d20.sheet import D20Creature
 from turnkeeper_rules.games.d20.terms import MAGICAL
 
 WEAPON, AMMUNITION, CONSUMABLE = "weapon", "ammunition", "consumable"
@@ -35,6 +35,7 @@ class Ware:
     """An entry of `content/gear`, or one with the bonus or the material that a name gives it."""
 
     name: str
+    edition: str = ""
     kind: str = "gear"
     also_called: Sequence[str] = ()
     price: str = ""
@@ -96,32 +97,27 @@ class Ware:
 
 
 @cache
-def _data() -> Mapping[str, Mapping[str, Any]]:
-    return content.folder("gear")
-
-
-@cache
-def every() -> Mapping[str, Ware]:
-    data = _data()
+def every(edition: str = "") -> Mapping[str, Ware]:
+    data = content.load("gear", edition)
     return {
-        name: _made_of(name, data[name]["base"])
+        name: _made_of(name, data[name]["base"], edition)
         if "base" in data[name]
-        else Ware(name=name, **data[name])
+        else Ware(name=name, edition=edition, **data[name])
         for name in sorted(data)
     }
 
 
 @lru_cache(maxsize=2048)
-def identify(name: str) -> Ware | None:
+def identify(name: str, edition: str = "") -> Ware | None:
     """Return what a name such as `+1 longsword` or `leather armour` means, if anything."""
     text = CHARGES.sub("", fold(name))
     if _TABLEWARE.fullmatch(text):
         return None
-    if ware := _by_words(_words(text)) or _scroll(text):
+    if ware := _by_words(_words(text), edition) or _scroll(text, edition):
         return ware
     bonus, words = _BONUS.search(text), _words(_BONUS.sub(" ", text))
     plain = [word for word in words if word not in _MATERIALS]
-    ware = _enchanted(words) or _by_words(plain) or _enchanted(plain)
+    ware = _enchanted(words, edition) or _by_words(plain, edition) or _enchanted(plain, edition)
     if ware is None or not (ware.is_worn or ware.kind in (WEAPON, AMMUNITION)):
         return None
     materials = sorted({_MATERIALS[word] for word in words if word in _MATERIALS})
@@ -129,25 +125,34 @@ def identify(name: str) -> Ware | None:
     return replace(ware, bonus=plus, materials=materials, price="")
 
 
-def carried(items: Iterable[Item]) -> Iterator[tuple[Item, Ware]]:
+def carried(items: Iterable[Item], edition: str) -> Iterator[tuple[Item, Ware]]:
     """Yield each known item that is not stored, with what it is."""
-    return ((item, ware) for item in items if not item.stored and (ware := identify(item.name)))
+    at_hand = (item for item in items if not item.stored)
+    return ((item, ware) for item in at_hand if (ware := identify(item.name, edition)))
 
 
-def in_use(items: Iterable[Item]) -> dict[str, Ware]:
+def borne_by(creature: D20Creature) -> Iterator[tuple[Item, Ware]]:
+    return carried(creature.items, creature.sheet.edition)
+
+
+def in_use(items: Iterable[Item], edition: str) -> dict[str, Ware]:
     """Return those whose magic works: armor when worn, and what needs attuning when it is."""
     return {
         ware.name: ware
-        for item, ware in carried(items)
+        for item, ware in carried(items, edition)
         if item.equipped or not (ware.attunes or ware.is_worn)
     }
 
 
-def _made_of(name: str, base: str) -> Ware:
-    plain, own = _data()[base], _data()[name]
+def _made_of(name: str, base: str, edition: str) -> Ware:
+    plain, own = (content.load("gear", edition)[key] for key in (base, name))
     properties = (*plain.get("properties", ()), *own.get("properties", ()))
     unshared = {"price": "", "also_called": ()}
-    return Ware(name=name, **{**plain, **unshared, **own, "base": base, "properties": properties})
+    return Ware(
+        name=name,
+        edition=edition,
+        **{**plain, **unshared, **own, "base": base, "properties": properties},
+    )
 
 
 def _words(text: str) -> list[str]:
@@ -161,38 +166,39 @@ def _keys(words: Sequence[str]) -> tuple[str, str]:
 
 
 @cache
-def _by_key() -> Mapping[str, Ware]:
-    names = ((name, ware) for ware in every().values() for name in (*ware.also_called, ware.name))
+def _by_key(edition: str) -> Mapping[str, Ware]:
+    wares = every(edition).values()
+    names = ((name, ware) for ware in wares for name in (*ware.also_called, ware.name))
     return {key: ware for name, ware in names for key in _keys(_words(name))}
 
 
-def _by_words(words: Sequence[str]) -> Ware | None:
-    return next(filter(None, map(_by_key().get, _keys(words))), None)
+def _by_words(words: Sequence[str], edition: str) -> Ware | None:
+    return next(filter(None, map(_by_key(edition).get, _keys(words))), None)
 
 
-def _enchanted(words: Sequence[str]) -> Ware | None:
+def _enchanted(words: Sequence[str], edition: str) -> Ware | None:
     """Read a magic item that names its base, such as `flame tongue greatsword`."""
-    for magic, own in _enchantments():
-        base = own <= {*words} and _by_words([word for word in words if word not in own])
+    for magic, own in _enchantments(edition):
+        base = own <= {*words} and _by_words([word for word in words if word not in own], edition)
         if (
             base
             and not base.base
             and (base.kind == magic.kind or {base.kind, magic.kind} <= {*ARMORS})
         ):
-            return _made_of(magic.name, base.name)
+            return _made_of(magic.name, base.name, edition)
     return None
 
 
 @cache
-def _enchantments() -> list[tuple[Ware, set[str]]]:
-    magic = (ware for ware in every().values() if ware.base)
+def _enchantments(edition: str) -> list[tuple[Ware, set[str]]]:
+    magic = (ware for ware in every(edition).values() if ware.base)
     return [(ware, {*_words(ware.name)} - {"weapon", "sword"}) for ware in magic]
 
 
-def _scroll(text: str) -> Ware | None:
+def _scroll(text: str, edition: str) -> Ware | None:
     found = _SCROLL.fullmatch(text)
-    if not (spell := found and entries.find("spell", found["a"] or found["b"])):
+    if not (spell := found and entries.find("spell", found["a"] or found["b"], edition)):
         return None
-    blank = next(ware for ware in every().values() if ware.holds_spell)
+    blank = next(ware for ware in every(edition).values() if ware.holds_spell)
     name, dc = f"Scroll of {spell.name}", _SCROLL_DCS[spell.level or 0]
     return replace(blank, name=name, casts={spell.name: 0}, dc=dc, note="")

@@ -75,7 +75,7 @@ class D20Gear(Gear[Sheet, Item]):
 
     def outfit(self, table: D20Table, creature: D20Creature, item: Item) -> None:
         """Put on new armor if it is better, and attune to what there is room for."""
-        ware = catalog.identify(item.name)
+        ware = catalog.identify(item.name, creature.sheet.edition)
         if ware and _counts_gear(creature) and _is_wanted(creature, ware):
             table.set_items(creature, (*creature.items, item))
             _put_on(table, table.current(creature), item, ware)
@@ -122,10 +122,13 @@ class D20Gear(Gear[Sheet, Item]):
         return (ware.name, ware.base, ware.bonus, *ware.materials) if ware else singular(name)
 
     def action_of(self, table: D20Table, creature: D20Creature, name: str) -> str | None:
-        ware = None if is_old_school(table) else catalog.identify(name)
+        edition = creature.sheet.edition
+        ware = None if is_old_school(table) else catalog.identify(name, edition)
         if ware is None or not (_counts_gear(creature) or ware.kind == catalog.CONSUMABLE):
             return None
-        if ware.kind in ("gear", AMMUNITION) or not stock.source(creature.items, ware.name):
+        if ware.kind in ("gear", AMMUNITION) or not stock.source(
+            creature.items, ware.name, ware.edition
+        ):
             return None
         own = [*library.actions(creature), *stock.consumables(creature)]
         found = matches(powers.name_of(ware.name), own)
@@ -141,7 +144,7 @@ class D20Gear(Gear[Sheet, Item]):
     def use(self, table: D20Table, creature: D20Creature, request: ItemRequest) -> bool:
         """Use a potion or a magic item on oneself. What has no power is only used up."""
         item = self.choose(request.name, carried(creature.items), f"item on {creature.name}")
-        ware = catalog.identify(item.name)
+        ware = catalog.identify(item.name, creature.sheet.edition)
         name = ware and (ware.does or ware.casts) and self.action_of(table, creature, item.name)
         if not name:
             return False
@@ -169,7 +172,7 @@ def _counts_gear(creature: D20Creature) -> bool:
 
 
 def _attuned(creature: D20Creature) -> list[str]:
-    return [w.name for item, w in catalog.carried(creature.items) if item.equipped and w.attunes]
+    return [w.name for item, w in catalog.borne_by(creature) if item.equipped and w.attunes]
 
 
 def _is_wanted(creature: D20Creature, ware: Ware) -> bool:
@@ -179,17 +182,23 @@ def _is_wanted(creature: D20Creature, ware: Ware) -> bool:
     if ware.attunes and (len(attuned) >= MOST_ATTUNED or ware.name in attuned):
         return False
     dex = numbers.of(creature.sheet.stats)["dex"]
-    rivals = (other for other in armor.worn(creature.items) if _displaces(ware, other))
+    rivals = (
+        other
+        for other in armor.worn(creature.items, creature.sheet.edition)
+        if _displaces(ware, other)
+    )
     is_better = all(armor.ac_of(ware, dex) > armor.ac_of(other, dex) for other in rivals)
     return is_better if ware.is_worn else ware.attunes
 
 
 def _suit(creature: D20Creature) -> list[Ware]:
-    return [ware for ware in armor.worn(creature.items) if ware.kind in ARMORS]
+    return [
+        ware for ware in armor.worn(creature.items, creature.sheet.edition) if ware.kind in ARMORS
+    ]
 
 
 def _equippable(table: D20Table, owner: D20Creature, item: Item) -> Ware:
-    ware, attuned = catalog.identify(item.name), _attuned(owner)
+    ware, attuned = catalog.identify(item.name, owner.sheet.edition), _attuned(owner)
     if not ware or not (ware.is_worn or ware.attunes or ware.kind in (WEAPON, AMMUNITION)):
         raise Refused(f"Equipping {item.name} would change nothing. Carrying it is enough.")
     if item.equipped and not _frees_a_hand(owner, ware):
@@ -208,7 +217,7 @@ def _equippable(table: D20Table, owner: D20Creature, item: Item) -> Ware:
 
 
 def _frees_a_hand(owner: D20Creature, ware: Ware) -> bool:
-    return "two-handed" in ware.properties and stock.has_shield(owner.items)
+    return "two-handed" in ware.properties and stock.has_shield(owner.items, ware.edition)
 
 
 def _displaces(new: Ware, old: Ware) -> bool:
@@ -222,7 +231,11 @@ def _displaces(new: Ware, old: Ware) -> bool:
 
 def _put_on(table: D20Table, owner: D20Creature, item: Item, ware: Ware) -> None:
     rest, one = split(owner.items, item, None if ware.kind == AMMUNITION else 1)
-    off = [i for i, other in catalog.carried(rest) if i.equipped and _displaces(ware, other)]
+    off = [
+        i
+        for i, other in catalog.carried(rest, ware.edition)
+        if i.equipped and _displaces(ware, other)
+    ]
     if off:
         verbs.record(table, owner, "stows", off)
     kept = stack([i for i in rest if i not in off], *map(loose, off))

@@ -33,7 +33,7 @@ def actions(ware: Ware, figures: numbers.Numbers) -> Iterator[tuple[str, str, st
         figures = {**figures, "dc": ware.dc, "attack": ware.dc - _ATTACK_BELOW_DC}
     for listed, charges in ware.casts.items():
         [(name, terms)] = known.listed(listed)
-        spell = known.Known(known.named("spell", name), terms)
+        spell = known.Known(known.named("spell", name, ware.edition), terms)
         lowest = spell.level or 0
         is_mostly_note = spell.entry.by_hand or not any(spell.entry.does.values())
         note = spell.entry.note if is_mostly_note else ""
@@ -50,7 +50,7 @@ def actions(ware: Ware, figures: numbers.Numbers) -> Iterator[tuple[str, str, st
 
 def can_read(ware: Ware, classes: set[str]) -> bool:
     """Check that a scroll's spell is on the list of one of these classes."""
-    spells = (entries.every("spell")[name] for name in ware.casts)
+    spells = (entries.every("spell", ware.edition)[name] for name in ware.casts)
     return not ware.holds_spell or all(classes & {*spell.classes} for spell in spells)
 
 

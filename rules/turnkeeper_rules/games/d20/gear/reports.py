@@ -88,8 +88,9 @@ def _in_brief(name: str, text: str) -> str:
 
 
 def _cautions(before: D20Creature, after: D20Creature) -> Iterator[str]:
-    had = {ware.name: ware for _, ware in catalog.carried(before.items)}
-    for _, ware in catalog.carried(after.items):
+    edition = after.sheet.edition
+    had = {ware.name: ware for _, ware in catalog.carried(before.items, edition)}
+    for _, ware in catalog.carried(after.items, edition):
         idle = ware.kind == WEAPON and stock.why_idle(after.items, ware)
         if idle and not (ware.name in had and stock.why_idle(before.items, ware)):
             yield idle
@@ -98,5 +99,7 @@ def _cautions(before: D20Creature, after: D20Creature) -> Iterator[str]:
         is_dormant = (ware.is_worn or ware.attunes) and ware.name not in stock.in_hand(after)
         if ware.name not in had and is_dormant:
             yield why_inert(after, ware)
-    if "ac" in (after.sheet.given or ()) and armor.worn(before.items) != armor.worn(after.items):
+    if "ac" in (after.sheet.given or ()) and armor.worn(before.items, edition) != armor.worn(
+        after.items, edition
+    ):
         yield "AC stays as it was given. For armor to set it, use /character set with ac none."

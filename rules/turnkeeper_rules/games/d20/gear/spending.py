@@ -18,7 +18,9 @@ from .catalog import CHARGES, Ware
 
 def spend(table: D20Table, creature: D20Creature, action: Action) -> None:
     creature, supply = table.current(creature), action.supply
-    if not (supply and (found := stock.source(creature.items, supply.item))):
+    if not (
+        supply and (found := stock.source(creature.items, supply.item, creature.sheet.edition))
+    ):
         return
     item, ware = found
     if supply.verb == "spends":
@@ -35,7 +37,7 @@ def spend(table: D20Table, creature: D20Creature, action: Action) -> None:
 
 def dawn(table: D20Table, creature: D20Creature) -> None:
     """Give items the charges that a new day does."""
-    for item, ware in catalog.carried(creature.items) if creature.sheet.given else ():
+    for item, ware in catalog.borne_by(creature) if creature.sheet.given else ():
         if (left := stock.charges(item, ware)) < ware.charges and ware.regains != "0":
             for _ in range(min(item.count, limits.ITEMS_CARRIED)):
                 back = roll_amount(table.dice, ware.regains).total if ware.regains else ware.charges

@@ -7,13 +7,13 @@ from turnkeeper_rules.games.d20.characters.events import CameUnarmed
 from turnkeeper_rules.games.d20.sheet import ACTION, D20Creature, D20Table, named
 from turnkeeper_rules.refusal import Refused
 
-from .catalog import WEAPON, carried
+from .catalog import WEAPON, borne_by
 
 
 def offered(creature: D20Creature) -> str | None:
     """Return its first class's list, if it has a class and no weapon or armor yet."""
     levels = building.levels_of(creature.sheet.given)
-    is_armed = any(ware.kind == WEAPON or ware.ac for _, ware in carried(creature.items))
+    is_armed = any(ware.kind == WEAPON or ware.ac for _, ware in borne_by(creature))
     return levels[0][0].gear if levels and not is_armed else None
 
 

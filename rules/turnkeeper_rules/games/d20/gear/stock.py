@@ -15,9 +15,11 @@ from . import catalog, powers
 from .catalog import CHARGES, CONSUMABLE, Ware
 
 
-def source(items: Sequence[Item], name: str) -> tuple[Item, Ware] | None:
+def source(items: Sequence[Item], name: str, edition: str) -> tuple[Item, Ware] | None:
     """Return the stack to draw on. Magic ammunition is kept for last, unless it is equipped."""
-    stacks = (pair for pair in catalog.carried(items) if pair[1].name.lower() == name.lower())
+    stacks = (
+        pair for pair in catalog.carried(items, edition) if pair[1].name.lower() == name.lower()
+    )
 
     def rank(pair: tuple[Item, Ware]) -> tuple[bool, int, int, int]:
         item, ware = pair
@@ -34,7 +36,7 @@ def charges(item: Item, ware: Ware) -> int:
 def why_short(creature: D20Creature, supply: Supply | None) -> str | None:
     if supply is None:
         return None
-    if not (found := source(creature.items, supply.item)):
+    if not (found := source(creature.items, supply.item, creature.sheet.edition)):
         return f"{creature.name} has no {supply.item} left."
     if supply.verb == "spends" and (left := charges(*found)) < supply.charges:
         has = f"{supply.item} has {left} of {found[1].charges} charges"
@@ -44,7 +46,7 @@ def why_short(creature: D20Creature, supply: Supply | None) -> str | None:
 
 def consumables(creature: D20Creature) -> dict[str, Action]:
     """Return the action of each potion and the like, which need no class and are on no sheet."""
-    wares = (ware for _, ware in catalog.carried(creature.items) if ware.kind == CONSUMABLE)
+    wares = (ware for _, ware in catalog.borne_by(creature) if ware.kind == CONSUMABLE)
     return {
         name: does.read_named(name, text)
         for ware in wares
@@ -52,15 +54,17 @@ def consumables(creature: D20Creature) -> dict[str, Action]:
     }
 
 
-def has_shield(items: Sequence[Item]) -> bool:
-    return any(item.equipped and ware.kind == SHIELD for item, ware in catalog.carried(items))
+def has_shield(items: Sequence[Item], edition: str) -> bool:
+    return any(
+        item.equipped and ware.kind == SHIELD for item, ware in catalog.carried(items, edition)
+    )
 
 
 def why_idle(items: Sequence[Item], weapon: Ware) -> str | None:
     """Return what keeps a carried weapon from attacking."""
-    if "two-handed" in weapon.properties and has_shield(items):
+    if "two-handed" in weapon.properties and has_shield(items, weapon.edition):
         return f"{weapon.name} needs both hands. Put the shield away with /item stow."
-    if weapon.ammunition and not source(items, weapon.ammunition):
+    if weapon.ammunition and not source(items, weapon.ammunition, weapon.edition):
         return (
             f"{weapon.name} has nothing to shoot. Add some, as in 20 {weapon.ammunition.lower()}s."
         )
@@ -75,13 +79,13 @@ def is_suited(creature: D20Creature, ware: Ware) -> bool:
 
 
 def in_hand(creature: D20Creature) -> list[str]:
-    return [ware.name for item, ware in catalog.carried(creature.items) if item.equipped]
+    return [ware.name for item, ware in catalog.borne_by(creature) if item.equipped]
 
 
 def name_in_use(creature: D20Creature, typed: str) -> str:
     """Return the name of the carried item that is meant, or refuse a weapon that is idle."""
-    ware = catalog.identify(typed)
-    if not (ware and source(creature.items, ware.name)):
+    ware = catalog.identify(typed, creature.sheet.edition)
+    if not (ware and source(creature.items, ware.name, ware.edition)):
         return typed
     if creature.sheet.given and (reason := why_idle(creature.items, ware)):
         raise Refused(reason)

@@ -1,6 +1,6 @@
 """The attacks that a character's weapons give it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -29,6 +29,7 @@ class Wielder:
     figures: numbers.Numbers
     grants: Grants
     items: Sequence[Item]
+    edition: str
 
     def actions(self, written: Mapping[str, str]) -> dict[str, str]:
         """Return the text of each attack, by its name. Those that are written take precedence."""
@@ -36,7 +37,7 @@ class Wielder:
         pair = self._pair(weapons)
         for weapon in weapons.values():
             is_paired = bool(pair) and "light" in weapon.properties
-            if weapon.versatile and not stock.has_shield(self.items):
+            if weapon.versatile and not self._has_shield():
                 found[weapon.name] = self._attack(_in_both_hands(weapon))
                 found[f"{weapon.name} (one-handed)"] = self._attack(weapon, "alone")
             else:
@@ -55,7 +56,7 @@ class Wielder:
 
     def describing(self, name: str, text: str) -> str:
         """Add to a written attack what the weapon of its name is like."""
-        weapon, line = catalog.identify(name), does.read(text)
+        weapon, line = catalog.identify(name, self.edition), does.read(text)
         if not (weapon and weapon.kind == WEAPON and line.bonus) or line.weapon:
             return text
         return str(replace(line, weapon=does.read(self._attack(weapon, "alone")).weapon))
@@ -64,11 +65,17 @@ class Wielder:
         names = {"", *map(str.lower, self.grants.names("weapons"))}
         return weapon.group in names or (weapon.base or weapon.name).lower() in names
 
+    def _carried(self) -> Iterator[tuple[Item, Ware]]:
+        return catalog.carried(self.items, self.edition)
+
+    def _has_shield(self) -> bool:
+        return stock.has_shield(self.items, self.edition)
+
     def _weapons(self) -> dict[str, Ware]:
         """Return the best weapon of each name that can be used now."""
         carried = (
             _unattuned(ware) if ware.attunes and not item.equipped else ware
-            for item, ware in catalog.carried(self.items)
+            for item, ware in self._carried()
             if ware.kind == WEAPON and not stock.why_idle(self.items, ware)
         )
         return {w.name: w for w in sorted(carried, key=lambda w: (w.bonus, len(w.materials)))}
@@ -77,17 +84,17 @@ class Wielder:
         """Return the weapon for the other hand, which is the second best of the light ones."""
         light = [
             ware
-            for item, ware in catalog.carried(self.items)
+            for item, ware in self._carried()
             if ware.name in weapons and {"light", _MELEE} <= {*ware.properties}
             if item.equipped or not ware.attunes
             for _ in range(min(2, item.count))
         ]
         light.sort(key=lambda ware: _mean(self._attack(ware)))
-        return light[-2] if len(light) > 1 and not stock.has_shield(self.items) else None
+        return light[-2] if len(light) > 1 and not self._has_shield() else None
 
     def _routines(self, attacks: dict[str, str]) -> list[str]:
         """A multiattack uses the first that reaches: the one in hand, else melee before ranged."""
-        held = {ware.name for item, ware in catalog.carried(self.items) if item.equipped}
+        held = {ware.name for item, ware in self._carried() if item.equipped}
 
         def rank(name: str) -> tuple[bool, bool, float]:
             return name not in held, does.read(attacks[name]).is_ranged(None), -_mean(attacks[name])
@@ -96,7 +103,7 @@ class Wielder:
         return sorted(quick, key=rank)[:_MOST_ROUTINES]
 
     def _martial_die(self) -> int:
-        is_burdened = any(i.equipped and w.is_worn for i, w in catalog.carried(self.items))
+        is_burdened = any(i.equipped and w.is_worn for i, w in self._carried())
         return 0 if is_burdened else self.grants.number("martial_arts")
 
     def _attack(self, weapon: Ware, *how: str) -> str:
@@ -112,7 +119,7 @@ class Wielder:
         traits += ["strength"] * (ability == "str")
         traits += ["one-handed"] * (weapon is not _FISTS and "two-handed" not in traits)
 
-        shot = weapon.ammunition and stock.source(self.items, weapon.ammunition)
+        shot = weapon.ammunition and stock.source(self.items, weapon.ammunition, self.edition)
         parts = (weapon, shot[1]) if shot else (weapon,)
         bonus, modifier = sum(part.bonus for part in parts), self.figures[ability]
         materials = {material for part in parts for material in part.materials}
@@ -156,7 +163,7 @@ def _in_both_hands(weapon: Ware) -> Ware:
 
 
 def _unattuned(weapon: Ware) -> Ware:
-    return replace(catalog.every()[weapon.base], materials=weapon.materials)
+    return replace(catalog.every(weapon.edition)[weapon.base], materials=weapon.materials)
 
 
 def _mean(text: str) -> float:

@@ -32,14 +32,14 @@ def take(draft: Draft, text: str) -> str:
     pieces, stat = re.split(r"((?<![0-9]),|,(?![0-9]{3}\b)|[;\n])", text), ""
     for place in range(0, len(pieces), 2):
         phrase = " ".join(pieces[place].split())
-        stat, value = _stat_of(phrase, stat if pieces[place - 1] == "," else "")
+        stat, value = _stat_of(phrase, stat if pieces[place - 1] == "," else "", draft.edition)
         if re.fullmatch(rf"{STARTING_GEAR}(?::? taken)?", phrase, re.I):
             draft.put(STARTING_GEAR, "taken")
             pieces[place] = ""
         elif stat:
             found.setdefault(stat, []).append(value)
             pieces[place] = ""
-        elif both := _species_and_class(phrase):
+        elif both := _species_and_class(phrase, draft.edition):
             found.setdefault("species", []).append(both[0])
             found.setdefault(CLASS, []).append(both[1])
             pieces[place] = ""
@@ -61,7 +61,7 @@ def read(draft: Draft, stat: Stat, text: str) -> str | None:
     elif stat.name == "subclass":
         draft.put(stat.name, clean(" / ".join(parts), stat.name, 4 * limits.LABEL_LENGTH))
     elif stat.is_text:
-        origin = classes.origin(stat.name, text)
+        origin = classes.origin(stat.name, text, draft.edition)
         label = clean(re.sub("[,;]", " ", text), stat.name, limits.LABEL_LENGTH)
         draft.put(stat.name, origin.name if origin else label)
     elif found := re.fullmatch(r"([0-9][0-9,]{0,11})(?: ?(?:ft\.?|feet|xp))?", text, re.I):
@@ -79,13 +79,15 @@ def complete(draft: Draft) -> None:
         draft.stats[CLASS] = _class([f"{name} {1 if level == NONE else level}"])
 
 
-def _stat_of(phrase: str, before: str) -> tuple[str, str]:
+def _stat_of(phrase: str, before: str, edition: str) -> tuple[str, str]:
     """Return the stat that a phrase gives, if any, and its value. It may go on with a list."""
     if found := _LABELLED.fullmatch(phrase):
         label, value = found[1].lower(), found[2]
         if label in ("race", "background") and not phrase.startswith("background: "):
             stat = "species" if label == "race" else label
-            return stat if fold(value) == NONE or classes.origin(stat, value) else "", value
+            return stat if fold(value) == NONE or classes.origin(
+                stat, value, edition
+            ) else "", value
         if label in ("xp", "darkvision") and read(Draft(), BY_NAME[label], value) is None:
             return label if fold(value) == NONE else "", value
         return CLASS if label == "class" else label, value
@@ -93,16 +95,16 @@ def _stat_of(phrase: str, before: str) -> tuple[str, str]:
         return before, phrase
     if _is_class(phrase):
         return CLASS, phrase
-    return "species" if phrase and classes.origin("species", phrase) else "", phrase
+    return "species" if phrase and classes.origin("species", phrase, edition) else "", phrase
 
 
-def _species_and_class(phrase: str) -> tuple[str, str] | None:
+def _species_and_class(phrase: str, edition: str) -> tuple[str, str] | None:
     """Split a phrase such as `level 3 half orc barbarian`."""
     if len(words := phrase.split()) > _MOST_WORDS:
         return None
     for start, end in combinations(range(len(words) + 1), 2):
         species, rest = " ".join(words[start:end]), " ".join(words[:start] + words[end:])
-        if _is_class(rest) and classes.origin("species", species):
+        if _is_class(rest) and classes.origin("species", species, edition):
             return species, rest
     return None
 

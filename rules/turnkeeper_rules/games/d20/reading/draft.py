@@ -24,6 +24,8 @@ class Draft:
     flies: int | str | None = None
     """A flying speed that was given apart from `speed`."""
     has_ascending_ac: bool = False
+    edition: str = ""
+    """Whose spells, features and species its names are."""
 
     def put(self, name: str, value: int | str) -> None:
         if self.stats.setdefault(self._key(name), value) != value:

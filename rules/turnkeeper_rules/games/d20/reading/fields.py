@@ -41,6 +41,7 @@ _ONLY_COLUMNS = (
     "spells",
     "features",
     "without",
+    "edition",
     *OF_CHARACTERS,
 )
 _ONLY_NOTES = (

@@ -45,7 +45,7 @@ def read(draft: Draft) -> None:
     left: dict[str, list[str]] = {UNKNOWN: [], TERMS: []}
     for name, remark, terms in (spell for text in texts for spell in _spells(text)):
         said = f"{name} ({remark})" if remark else name
-        if (entry := entries.find("spell", name)) is None:
+        if (entry := entries.find("spell", name, draft.edition)) is None:
             left[UNKNOWN].append(f"{said} ({terms})" if terms else said)
             continue
         level = _CAST_AT.fullmatch(remark)
@@ -58,7 +58,7 @@ def read(draft: Draft) -> None:
     for name in notes:
         del draft.stats[f"{NOTE} {name}"]
     listed = (f"{name} ({terms})" if terms else name for name, terms in spells.items())
-    draft.stats["spells"] = known.written("spell", ", ".join(listed))
+    draft.stats["spells"] = known.written("spell", ", ".join(listed), draft.edition)
     for text in sorted(texts, key=lambda text: "slot" not in text):
         _read_figures(draft, text)
         left[TERMS] += _FOOTNOTE.split(_ROW.split(text)[-1], 1)[1:] if _ROW.search(text) else []

@@ -1,7 +1,8 @@
 """The game's `StatList`, which reads and writes far more than numbers."""
 
+import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.parsing.names import fold
@@ -11,17 +12,27 @@ from turnkeeper_rules.games.d20 import stats as known
 from turnkeeper_rules.games.d20.characters import classes
 from turnkeeper_rules.games.d20.forms import links
 from turnkeeper_rules.games.d20.notes import ASSUMED, with_figures
-from turnkeeper_rules.games.d20.options import OLD_SCHOOL, STYLE
-from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
+from turnkeeper_rules.games.d20.options import EDITIONS, OLD_SCHOOL, STYLE, edition_for
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, EDITION, NONE, NOTE, edition_on, named
 
 from . import blocks, doubts, texts
 from .draft import Draft
 
 _OTHERS = StatList((*known.OTHERS, *known.KNOWN_SKILLS))
+_EDITION = re.compile(rf"(?:^|[,;] ?){EDITION}:? ({'|'.join(EDITIONS)})(?=[,;]|\r?$)", re.M)
 
 
 @dataclass(frozen=True)
 class D20Stats(StatList):
+    edition: str = ""
+    """What it reads names by, unless a text gives its own."""
+
+    def of(self, edition: str) -> "D20Stats":
+        return replace(self, edition=edition)
+
+    def under(self, options: Options) -> "D20Stats":
+        return self.of(edition_for(options.get(STYLE.name)))
+
     def find(self, name: str) -> Stat | None:
         if fold(name) == known.TYPED_AS[known.CLASS]:
             return known.CLASS_COLUMN
@@ -42,22 +53,23 @@ class D20Stats(StatList):
 
     def parse_typed(self, text: str, options: Options, before: Stats | None = None) -> Stats:
         links.refuse_text(text)
-        labelled = texts.take_named(Draft(), text)  # A note can say anything.
+        reader = self.of(edition_on(before)) if before else self.under(options)
+        labelled = texts.take_named(reader._draft_for(text), text)  # A note can say anything.
         doubts.ask_about_none(labelled)
         if options.get(STYLE.name) == OLD_SCHOOL:
             doubts.ask_about_ac(labelled, before or {})
-        return super().parse_typed(text, options, before)
+        return reader.parse(text, before or ())
 
     def parse(self, text: str, existing: Collection[str] = ()) -> Stats:
         def skill_named(typed: str) -> str:
             return typed if fold(typed) in existing else self.named(fold(typed)).name
 
-        texts.read(draft := Draft(), text, skill_named)
+        texts.read(draft := self._draft_for(text), _EDITION.sub("", text), skill_named)
         if known.CLASS not in (*existing, *draft.stats):  # A class can derive them.
             known.require_kept(draft.stats)
         for each in draft.assumptions:
             draft.note(ASSUMED, f"{each}.")
-        return draft.stats
+        return draft.stats | ({EDITION: draft.edition} if draft.edition else {})
 
     def write(self, stats: Stats, separator: str = ", ") -> str:
         """A text can hold commas, so each has a line of its own."""
@@ -68,7 +80,7 @@ class D20Stats(StatList):
         return "\n".join(filter(None, (separator.join(lines[int]), *lines[str])))
 
     def summary(self, stats: Stats) -> str:
-        stats = {name: each for name, each in stats.items() if each != NONE}
+        stats = {name: each for name, each in stats.items() if each != NONE and name != EDITION}
         plain = {name: each for name, each in stats.items() if not _kind_of(name)}
         parts = [", ".join(self._shown(name, value) for name, value in plain.items())]
         for kind in (ACTION, COUNTER):
@@ -100,6 +112,9 @@ class D20Stats(StatList):
     def form(self, stats: Stats | None = None, *, overrides: bool = True) -> str:
         """A new sheet's form is empty, for a stat block to be pasted into."""
         return self.write(stats or {}, "\n")
+
+    def _draft_for(self, text: str) -> Draft:
+        return Draft(edition=found[1] if (found := _EDITION.search(text)) else self.edition)
 
     def _shown(self, name: str, value: int | str) -> str:
         stat = self.find(name) or known.SKILL

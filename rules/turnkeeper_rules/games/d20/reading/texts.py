@@ -80,7 +80,9 @@ def take_named(draft: Draft, text: str) -> str:
         return found[0]
 
     def listed(found: re.Match[str]) -> str:
-        draft.put(found[1], NONE if fold(found[2]) == NONE else names(found[1], found[2]))
+        draft.put(
+            found[1], NONE if fold(found[2]) == NONE else names(found[1], found[2], draft.edition)
+        )
         return ""
 
     def phrase(found: re.Match[str]) -> str:
@@ -92,11 +94,11 @@ def take_named(draft: Draft, text: str) -> str:
     return _NAME_AND_ATTACK.sub(phrase, text)
 
 
-def names(stat: str, typed: str) -> str:
+def names(stat: str, typed: str, edition: str = "") -> str:
     """Return a list of `spells`, of `features`, or of either to go `without`, as a sheet has it."""
     if stat != "without":
-        return known.written("spell" if stat == "spells" else "feature", typed)
-    every = [DEFAULTS, *entries.every("feature"), *entries.every("spell")]
+        return known.written("spell" if stat == "spells" else "feature", typed, edition)
+    every = [DEFAULTS, *entries.every("feature", edition), *entries.every("spell", edition)]
     listed = known.listed(typed)[: known.MOST_LISTED]
     return ", ".join(dict.fromkeys(pick(name, every, "feature or spell") for name, _ in listed))
 

@@ -39,7 +39,7 @@ def read(draft: Draft) -> None:
         if text == NONE or f"{ACTION} {name}" in draft.stats:
             _add_immunity(draft, name, text)
             continue
-        if template := _templates().get(entries.key_of(name)):
+        if template := _templates(draft.edition).get(entries.key_of(name)):
             is_whole = _fill(draft, name, text, template)
         else:
             is_whole = _add_feature(draft, name, text)
@@ -48,10 +48,10 @@ def read(draft: Draft) -> None:
 
 
 @cache
-def _templates() -> Mapping[str, Mapping[str, Any]]:
+def _templates(edition: str) -> Mapping[str, Mapping[str, Any]]:
     return {
         entries.key_of(name): template
-        for title, template in content.folder("templates").items()
+        for title, template in content.load("templates", edition).items()
         for name in (title, *template.get("also_called", ()))
     }
 
@@ -66,13 +66,13 @@ def _add_immunity(draft: Draft, name: str, text: str) -> None:
 
 
 def _add_feature(draft: Draft, name: str, text: str) -> bool:
-    entry = entries.find("feature", name)
+    entry = entries.find("feature", name, draft.edition)
     if not (entry and entry.does) or _OWN_NUMBERS.search(text):
         return False
     if f"{COUNTER} {name}" in draft.stats:  # The block limits what the entry does not.
         return False
     earlier = str(draft.stats.get("features", "")).removeprefix(NONE)
-    draft.stats["features"] = known.written("feature", f"{earlier}, {entry.name}")
+    draft.stats["features"] = known.written("feature", f"{earlier}, {entry.name}", draft.edition)
     return not entry.note
 
 

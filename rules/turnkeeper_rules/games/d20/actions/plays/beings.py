@@ -21,8 +21,9 @@ from turnkeeper_rules.games.d20.sheet import D20Creature
 def _summon(run: Run, step: steps.Summon, targets: Targets) -> None:
     """A summoning that is timed, and needs no concentration, adds to an earlier one."""
     table, (name, action) = run.table, run.chosen
-    form = forms.chosen(step.choice, action.choice)
-    count, adds_up = forms.number(step, form), action.rounds and not action.concentration
+    form = forms.chosen(step.choice, action.choice, run.user.sheet.edition)
+    count = forms.number(step, form, run.user.sheet.edition)
+    adds_up = action.rounds and not action.concentration
     for condition, cause in summons.kept_by(run.user):
         if adds_up and (cause.action, cause.form) == (name, form):
             count += cause.count
@@ -34,7 +35,7 @@ def _summon(run: Run, step: steps.Summon, targets: Targets) -> None:
 
 @plays(steps.Become)
 def _become(run: Run, step: steps.Become, targets: Targets) -> None:
-    form = forms.chosen(step.choice, run.chosen.action.choice)
+    form = forms.chosen(step.choice, run.chosen.action.choice, run.user.sheet.edition)
     mutes = steps.MIND in step.keeps and steps.SPELLS not in step.keeps
     effect = Effect(modifiers=("no spells",)) if mutes else None
     way_back = f"{'bonus action, ' * (step.reverts_by == BONUS_ACTION)}self, spends the effect"
