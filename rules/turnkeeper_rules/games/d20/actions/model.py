@@ -214,8 +214,8 @@ class LayZone(Step):
     until_saved: bool = False
     drifts: int = 0
     movable: int = 0
-    is_quick: bool = False
-    """Moving it is a bonus action."""
+    moved_by: str = ""
+    """What moving it costs, if not an action."""
 
 
 @dataclass(frozen=True)

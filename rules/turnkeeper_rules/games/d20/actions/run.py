@@ -248,7 +248,7 @@ class Run:
         zone = replace(self.zone, rough=step.rough, solid=step.solid, each_step=each_step)
         if step.movable:
             mover = f"Move {base_name(self.chosen.name)}"[: limits.LABEL_LENGTH]
-            grants = ((mover, f"{'bonus action, ' * step.is_quick}shifts the zone"),)
+            grants = ((mover, f"{step.moved_by}, shifts the zone".removeprefix(", ")),)
         cause = self.cause(zone=zone, grants=grants)
         # A solid zone would shield those whom it catches, so it rises after it has acted.
         if "casting" in step.acts_on and step.solid:

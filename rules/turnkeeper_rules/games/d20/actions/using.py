@@ -271,7 +271,7 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
         lasting.end_flagged(table, user, "ends on attacking")
     if action.level is not None:
         lasting.end_flagged(table, user, "ends on casting")
-    if not _is_countered(table, user, run.chosen, targets):
+    if not (met := _opposed(table, user, run.chosen, targets)).countered:
         if action.concentration:
             lasting.concentrate(table, user, name, action.rounds)
         for some in _shared_out(table, action, targets):
@@ -283,7 +283,8 @@ def _carry_out(run: Run, targets: Targets, *, is_part: bool = False) -> AttackRe
         timing.show_duration(run, targets)
         _tell_note(table, user, name, is_miss=bool(action.bonus) and not run.hit)
     if user.id in table.creatures:
-        uses.spend(table, user, run.chosen, _count(action, run.attack))
+        if not (met.spares_slot and "Slots" in " ".join(uses.drawn_on(user, run.chosen))):
+            uses.spend(table, user, run.chosen, _count(action, run.attack))
         shaping.finish(table, user, run.chosen, since)
     if run.dealt and apart.holder_of(user):
         economy.add_to_tally(table, user, apart.FROM_INSIDE, run.dealt)
@@ -314,10 +315,10 @@ def _shared_out(table: D20Table, action: Action, targets: Targets) -> Iterator[T
             yield [target]
 
 
-def _is_countered(table: D20Table, caster: D20Creature, spell: Named, targets: Targets) -> bool:
+def _opposed(table: D20Table, caster: D20Creature, spell: Named, targets: Targets) -> Changes:
     name, action = spell
     if action.level is None:
-        return False
+        return Changes()
 
     def stake(table: D20Table, changes: Changes) -> Stake:
         return Stake(not changes.countered)
@@ -359,7 +360,8 @@ def _is_countered(table: D20Table, caster: D20Creature, spell: Named, targets: T
         moments.happen(table, *seen)
     if is_countered := any(moment.changes.countered for moment in seen):
         table.record(Remark(table.ref(caster), f"'s {name} is countered."))
-    return is_countered or (bool(seen) and turns.is_out(table, table.current(caster)))
+    is_lost = is_countered or (bool(seen) and turns.is_out(table, table.current(caster)))
+    return Changes(countered=is_lost, spares_slot=any(m.changes.spares_slot for m in seen))
 
 
 def _is_out_of_reach(

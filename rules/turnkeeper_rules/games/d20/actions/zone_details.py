@@ -16,6 +16,7 @@ MOMENTS = {
     "ending": "ending a turn",
     "stepping": "each step",
     "ramming": "ramming",
+    "arriving": "arriving",
     "bursting": "bursting",
     "owner starting": "my turn starting",
     "owner ending": "my turn ending",
@@ -24,8 +25,8 @@ MOMENTS = {
 _DETAIL = re.compile(
     r"(?P<rough>rough|difficult)(?: ground| terrain)?|(?P<solid>solid)|(?P<until_saved>until saved)"
     r"|inside (?P<inside>[a-z]+)|drifts (?P<drifts>[1-9][0-9]{0,2})"
-    r"|movable (?P<movable>[1-9][0-9]{0,2})(?P<is_quick> as a bonus action)?"
-    r"|(?P<moment>my turn (?:start|end)ing|each step|casting|entering|ramming|bursting)"
+    r"|movable (?P<movable>[1-9][0-9]{0,2})(?: as a (?P<moved_by>(?:bonus|free) action))?"
+    r"|(?P<moment>my turn (?:start|end)ing|each step|casting|entering|ramming|arriving|bursting)"
     r"|(?P<turn>(?:start|end)ing)(?: (?:a|its) turn)?(?: there)?|\b(?:on|when|or|and)\b"
 )
 
@@ -46,7 +47,7 @@ def read(details: str) -> LayZone:
         until_saved="until_saved" in said,
         drifts=int(said.get("drifts", 0)),
         movable=int(said.get("movable", 0)),
-        is_quick="is_quick" in said,
+        moved_by=said.get("moved_by", ""),
     )
     return replace(zone, inside=conditions.name_of(said["inside"])) if "inside" in said else zone
 
@@ -57,7 +58,7 @@ def in_words(zone: LayZone) -> str:
         zone.rough and "rough",
         zone.solid and "solid",
         zone.inside and f"inside {zone.inside}",
-        zone.movable and f"movable {zone.movable}{' as a bonus action' * zone.is_quick}",
+        zone.movable and f"movable {zone.movable}{' as a ' * bool(zone.moved_by)}{zone.moved_by}",
         zone.drifts and f"drifts {zone.drifts}",
         moments and f"on {moments}",
         zone.until_saved and "until saved",

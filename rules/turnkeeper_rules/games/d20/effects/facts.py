@@ -267,6 +267,9 @@ OF_THE_TARGET: dict[str, Callable[[Situation], object]] = {
     "target is charmable": lambda now: (
         now.other and "charmed" not in str(now.other.sheet.stats.get("immune", ""))
     ),
+    "target can tire": lambda now: (
+        now.other and "exhaustion" not in str(now.other.sheet.stats.get("immune", ""))
+    ),
     **{f"{name} or smaller": partial(_is_no_larger, size) for size, name in enumerate(SIZES)},
     **{name: partial(_is_of_type, name) for name in CREATURE_TYPES},
 }

@@ -24,6 +24,7 @@ class Changes:
     """What is left to one who stays up."""
     rerolls: bool = False
     countered: bool = False
+    spares_slot: bool = False
     hindered_by: str = ""
     """What gives the attack disadvantage."""
 

@@ -307,8 +307,9 @@ def _as_the_bot_would(table: D20Table, option: _Option) -> Iterator[_Option]:
 
 
 def _with_slot(table: D20Table, option: _Option, level: int | None) -> _Option:
-    if level in slot_choice.levels(table.current(option.moment.reactor), option.chosen) and level:
-        return option._replace(chosen=slot_choice.at_level(option.chosen, level))
+    reactor = table.current(option.moment.reactor)
+    if level in slot_choice.levels(reactor, option.chosen) and level:
+        return option._replace(chosen=slot_choice.at_level(reactor, option.chosen, level))
     return option
 
 

@@ -48,7 +48,8 @@ def act(table: D20Table, creature: D20Creature, moment: str, among: Iterable[Pla
         if not zone.steps or any(cause and cause.giver == owner.id for cause in causes):
             continue
         # Going in and out again in one turn costs nothing more. An import would change an id.
-        mark = economy.this_turn(table, f"{owner.name}'s {chosen.name} {moment}")
+        apart_by = "zone" if chosen.action.once_per_turn else moment
+        mark = economy.this_turn(table, f"{owner.name}'s {chosen.name} {apart_by}")
         is_step = moment == "entering" and "stepping" in zone.acts_on
         if is_step or (moment in zone.acts_on and economy.use_once(table, creature, mark)):
             table.record(Remark(table.ref(creature), f"is in the {placed.condition.name}."))
@@ -102,6 +103,8 @@ def move(
     moved = _put(table, placed, zone)
     for target in targets[:1]:
         act(table, target, "ramming", [moved])
+    for creature in list(table.creatures.values()):
+        act(table, creature, "arriving", [moved])
 
 
 def radiate(run: Run, feet: int, *, outwards: bool) -> None:

@@ -10,6 +10,7 @@ from turnkeeper_rules.games.d20.actions.run import Run, Targets, plays
 from turnkeeper_rules.games.d20.actions.steps.branches import TURN_STARTS
 from turnkeeper_rules.games.d20.actions.steps.riders import (
     Deepen,
+    Interrupt,
     MoveMark,
     OrSave,
     PassDamage,
@@ -34,6 +35,12 @@ def _rolled_with(run: Run, step: RolledWith, targets: Targets) -> None:
 @plays(OrSave)
 def _or_save(run: Run, step: OrSave, targets: Targets) -> None:
     """The save has read this already."""
+
+
+@plays(Interrupt)
+def _interrupt(run: Run, step: Interrupt, targets: Targets) -> None:
+    if run.moment and targets:
+        run.moment.changes = replace(run.moment.changes, countered=True, spares_slot=True)
 
 
 @plays(PassDamage)

@@ -56,6 +56,17 @@ class MoveMark(Clause):
 
 
 @dataclass(frozen=True)
+class Interrupt(Clause):
+    """Counter the spell that is being cast, which then spends no slot."""
+
+    pattern = r"interrupts the spell\b"
+    trigger = "a spell is cast"
+
+    def __str__(self) -> str:
+        return "interrupts the spell"
+
+
+@dataclass(frozen=True)
 class OrSave(Clause):
     """Another ability that the action's save may be made with."""
 
