@@ -16,7 +16,7 @@ from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Fixable, Refused
 
 from . import answering, building, classes, experience
-from .choosing import HIGHEST_SCORE, Picked, names_in
+from .choosing import Picked, names_in
 from .events import LevelGained, Opening
 
 
@@ -64,7 +64,7 @@ def _suggested_scores(before: Stats, text: str, earlier: Mapping[str, Picked]) -
     for picked in building.derive(after).choices:
         old = earlier[picked.name].names if picked.name in earlier else []
         if picked.choice.picks == "scores" and picked.room > len(old):
-            free = (n for n in picked.options for _ in range(int(scores[n]), HIGHEST_SCORE))
+            free = (n for n in picked.options for _ in range(int(scores[n]), picked.choice.highest))
             new = [*islice(free, picked.room - len(old))]
             typed = {name: int(before[name]) + new.count(name) for name in new if name in before}
             kept = {name: before[name] for name in ABILITIES if name in before}

@@ -16,7 +16,7 @@ from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
 
 from . import building
-from .choosing import HIGHEST_SCORE, SCORES_PER_FEAT, Picked, names_in
+from .choosing import SCORES_PER_FEAT, Picked, names_in
 from .events import answers
 
 
@@ -137,9 +137,9 @@ def swap(
 def _scores(given: Stats, picked: Picked, names: Sequence[str]) -> Stats:
     points, scores = [name for name in names if name in ABILITIES], building.derive(given).stats
     for name, gain in (Counter(points) - Counter(picked.names)).items():
-        if int(scores[name]) + gain > HIGHEST_SCORE:
+        if int(scores[name]) + gain > (highest := picked.choice.highest):
             raise Refused(
-                f"{ABILITIES[name]} is {scores[name]}, and stops at {HIGHEST_SCORE}. Pick another."
+                f"{ABILITIES[name]} is {scores[name]}, and stops at {highest}. Pick another."
             )
         if picked.choice.most and points.count(name) > picked.choice.most:
             raise Refused(f"This adds at most {picked.choice.most} to a score. Pick another.")

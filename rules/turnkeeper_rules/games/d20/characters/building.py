@@ -115,7 +115,7 @@ def advanced(before: Stats, after: Stats, fixed: Iterable[str]) -> Stats:
             if isinstance(value, str):
                 moved[name] = _moved_slots(value, str(was), str(now))
             elif name in ABILITIES:
-                most = max(choosing.HIGHEST_SCORE, value, int(now))
+                most = max(classes.HIGHEST_SCORE, value, int(now))
                 moved[name] = max(1, min(most, value + int(now) - int(was)))
             else:
                 moved[name] = value + int(now) - int(was)

@@ -21,7 +21,7 @@ STAT_OF: Mapping[Picks, str] = {
     "spells": "spells",
 }
 """Where a sheet lists its answers."""
-HIGHEST_SCORE, SCORES_PER_FEAT = 20, 2
+SCORES_PER_FEAT = 2
 
 
 class Held(NamedTuple):
@@ -130,7 +130,7 @@ class Chooser:
                 free = [
                     name
                     for name in options
-                    if raised[name] < HIGHEST_SCORE and so_far[name] < (choice.most or room)
+                    if raised[name] < choice.highest and so_far[name] < (choice.most or room)
                 ]
                 if name := next((name for name in left if name in free or name in typed), None):
                     left.remove(name)
@@ -152,12 +152,18 @@ class Chooser:
         return list(self._fill("spells", figures, granted))
 
     def _open(self, picks: Picks, figures: numbers.Numbers) -> Iterator[tuple[Held, Choice, int]]:
-        for held in self.held:
+        for held in (*self.held, *self._features_with_choices(figures["level"])):
             for choice in held.source.choices:
                 if choice.picks == picks and choice.only_with in ("", *self.features):
                     later = choice.later if held.is_later else None
                     if room := held.number(choice.count if later is None else later, figures):
                         yield held, choice, room
+
+    def _features_with_choices(self, level: int) -> Iterator[Held]:
+        for name in self.features:
+            entry = entries.find("feature", name, self.edition)
+            if entry and entry.choices and name not in self.declined:
+                yield Held(Source.of(name, {"choices": entry.choices}), level)
 
     def _fill(
         self,

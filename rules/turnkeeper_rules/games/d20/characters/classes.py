@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.games.d20 import content
 
-HIGHEST_LEVEL = 20
+HIGHEST_LEVEL = HIGHEST_SCORE = 20
 ORIGINS = ("species", "background")
 
 Picks = Literal["features", "scores", "skills", "expertise", "spells"]
@@ -34,6 +34,8 @@ class Choice:
     """The level and the features that an option asks for."""
     most: int | None = None
     """Of scores: how often one can be picked."""
+    highest: int = HIGHEST_SCORE
+    """Of scores: where one stops."""
     feats: Sequence[str] = ()
     """Of scores: the features that can each take the place of two picks."""
     lists: Sequence[str] = ()

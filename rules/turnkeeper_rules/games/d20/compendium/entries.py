@@ -33,6 +33,8 @@ class Entry:
     also_called: tuple[str, ...] = ()
     stats: Mapping[str, Any] = field(default_factory=dict)
     """What a feature adds to the stats that are derived from a class."""
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    """What a character with a class picks on gaining a feature."""
     replaces: str = ""
     """A feature that a character with a class loses on gaining this one."""
 

@@ -88,7 +88,9 @@ class Redirect(Clause):
 class HangOn(Clause):
     """Be left standing by a Constitution save, which each earlier use makes harder."""
 
-    pattern = r"hangs on at dc ?([0-9]{1,2}) and ([1-9]) more each time(?: with ([0-9]{1,2}) hp)?\b"
+    pattern = (
+        r"hangs on at dc ?([0-9]{1,2}) and ([1-9]) more each time(?: with ([1-9][0-9]?) hp)?\b"
+    )
     trigger = "dropping"
     dc: int
     more: int
