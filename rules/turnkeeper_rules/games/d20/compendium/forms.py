@@ -13,14 +13,16 @@ from turnkeeper_rules.games.d20.sheet import D20Creature
 from turnkeeper_rules.games.d20.terms import SIZES
 from turnkeeper_rules.refusal import Refused
 
-from . import monsters
+from . import monsters, numbers
 
 _MOST_FOR_ONE = 8
 """However weak they are, no more than this many take the place of one."""
 
 
-def stats_of(name: str, edition: str = "") -> Stats:
+def stats_of(name: str, edition: str = "", caster: Stats | None = None, slot: int = 0) -> Stats:
+    """A conjured creature can have numbers in braces, which are those of its caster and spell."""
     text = content.load("conjured", edition).get(name)
+    text = text and numbers.filled(text, numbers.of(caster or {}) | {"slot": slot})
     return STATS.of(edition).parse(text) if text else monsters.stats_of(name, edition)
 
 
@@ -57,6 +59,8 @@ def require_allowed(used: Named, targets: Sequence[D20Creature], edition: str) -
 
 def _fits(choice: Choice, name: str, target: D20Creature, edition: str) -> bool:
     if any(name in content.load("movement", edition)[way] for way in choice.cannot):
+        return False
+    if "{" in content.load("conjured", edition).get(name, ""):  # It has no rating to go by.
         return False
     stats = stats_of(name, edition)
     kind, sizes = stats.get("type"), list(SIZES)

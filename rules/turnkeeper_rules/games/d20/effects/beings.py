@@ -82,7 +82,8 @@ def _sheet(table: D20Table, cause: Cause) -> Sheet | None:
     edition = giver.sheet.edition if giver else edition_of(table)
     if cause.form is None or not forms.exists(cause.form, edition):
         return None
-    stats = dict(forms.stats_of(cause.form, edition))
+    caster = (giver.sheet.true_form or giver.sheet).stats if giver else None
+    stats = dict(forms.stats_of(cause.form, edition, caster, cause.level or 0))
     hp = int(stats.pop("hp"))
     stats.pop("max_hp", None)
     return Sheet(hp=hp, max_hp=hp, stats=stats)

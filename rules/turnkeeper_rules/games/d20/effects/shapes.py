@@ -9,13 +9,7 @@ from turnkeeper_rules.core.model.state import Cause
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import choosing, library
-from turnkeeper_rules.games.d20.actions.steps.beings import (
-    HP,
-    MIND,
-    TEMP_HP,
-    TRAITS,
-    WHILE_THEY_LAST,
-)
+from turnkeeper_rules.games.d20.actions.steps import beings as steps
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, D20Table, Sheet
 from turnkeeper_rules.games.d20.stats import CLASS, PACT_SLOTS
@@ -38,24 +32,24 @@ def wanted(creature: D20Creature) -> Cause | None:
 
 def is_worn_through(creature: D20Creature) -> bool:
     cause = None if creature.sheet.temp_hp else wanted(creature)
-    return cause is not None and WHILE_THEY_LAST in (cause.manner or "")
+    return cause is not None and steps.WHILE_THEY_LAST in (cause.manner or "")
 
 
 def take(table: D20Table, creature: D20Creature, cause: Cause, form: Sheet) -> None:
     own, keeps = creature.sheet, (cause.manner or "").split()
-    stats = _with_mind(own.stats, form.stats) if MIND in keeps else dict(form.stats)
-    if TRAITS in keeps:
+    stats = _with_mind(own.stats, form.stats) if steps.MIND in keeps else dict(form.stats)
+    if steps.TRAITS in keeps:
         stats |= {key: value for key, value in own.stats.items() if key in defences.KINDS}
-    if HP in keeps:
+    if steps.HP in keeps:
         # It is still the same foe, worth as much, with the same last resorts.
         actions = library.actions(creature).items()
-        kept = (n for n, a in actions if not a.harms and (a.trigger or TRAITS in keeps))
+        kept = (n for n, a in actions if not a.harms and (a.trigger or steps.TRAITS in keeps))
         keys = "cr", *(f"{ACTION} {name}" for name in kept)
         stats |= {key: own.stats[key] for key in keys if key in own.stats}
     # A cantrip that it cannot cast must not become its usual attack.
     usual = next(iter(choosing.free_actions(replace(creature, sheet=form))), None)
-    shaped = replace(own, stats=stats, default=usual, true_form=own, shares_hp=HP in keeps)
-    if TEMP_HP in (cause.manner or ""):
+    shaped = replace(own, stats=stats, default=usual, true_form=own, shares_hp=steps.HP in keeps)
+    if steps.TEMP_HP in (cause.manner or ""):
         stats = stats | {"type": own.stats.get("type", "humanoid")}
         shaped = replace(shaped, stats=stats, temp_hp=form.hp, shares_hp=True, lends_hp=True)
     elif not shaped.shares_hp:
