@@ -151,7 +151,10 @@ def main() -> None:
         name = source["name"]
         found, excused = [_ABSENT], reasons.get(name, {})
         if spelled := monsters.find(name, edition):
-            stats = {**monsters.stats_of(spelled, edition), **({EDITION: edition} if edition else {})}
+            stats = {
+                **monsters.stats_of(spelled, edition),
+                **({EDITION: edition} if edition else {}),
+            }
             noted[name], by_hand[name] = notes(stats), spells_by_hand(stats)
             found = list(faults(source, stats))
         explained[name] = [f"{fault} ({excused[fault]})" for fault in found if fault in excused]

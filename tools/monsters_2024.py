@@ -52,7 +52,10 @@ def _entry(monster: Entry, printed: dict[str, str]) -> Entry:
 
 
 def _feature(name: str, text: str) -> Entry:
-    feature: Entry = {"name": name, "desc": re.sub(r"Attack Roll:\W*?([-+]\d+)", r"\1 to hit", text)}
+    feature: Entry = {
+        "name": name,
+        "desc": re.sub(r"Attack Roll:\W*?([-+]\d+)", r"\1 to hit", text),
+    }
     if name == "Spellcasting":
         dc, attack = re.search(r"save DC (\d+)", text), re.search(r"\+(\d+) to hit", text)
         feature["spellcasting"] = {
@@ -73,6 +76,8 @@ def _figures(monster: Entry, feature: Entry) -> Iterator[str]:
     proficiency = monster["proficiency_bonus"]
     if feature["recharge"]:
         yield f"recharge {feature['recharge']}"
+    if "skills.ath.passive" in feature["description"]:
+        yield f"escape DC {10 + (monster['skills']['athletics'] or modifiers['str'])},"
     for activity in feature["activities"]:
         attack, save = activity.get("attack"), activity.get("save")
         ability = (attack and attack["ability"]) or (save and save["dc"]["calculation"])

@@ -77,7 +77,7 @@ def test_a_goblin_hits_harder_with_advantage():
 
 def test_a_legendary_action_waits_for_the_dragons_next_turn():
     game = fight("Adult Black Dragon")
-    game.do(turns.hand_to, game["Ada"])
+    game.done()
     use(game, "Cloud of Insects", in_turn=False)
     with pytest.raises(Refused, match="no Cloud of Insects left"):
         use(game, "Cloud of Insects", in_turn=False)
@@ -146,6 +146,6 @@ def test_a_toad_with_a_full_belly_cannot_bite():
 
 def test_a_captains_allies_have_advantage():
     game = fight("Hobgoblin Captain", "Goblin Warrior")
-    next_round(game)
+    use(game, "Aura of Authority", "Goblin Warrior")
     use(game, "Scimitar", by="Goblin Warrior")
     assert lost(game) == 6
