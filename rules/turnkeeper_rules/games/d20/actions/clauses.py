@@ -100,6 +100,7 @@ _MOMENTS: dict[When, str] = {
     "failing a save": r"failing a save|(?:i|you|it) fails? a save|a save fails",
     "hitting": r"hitting(?: someone)?|(?:i|you) hit|it hits",
     "attacked": rf"{_I}attacked",
+    "attacking": r"attacking",
     "an ally is attacked": r"an ally is attacked",
     "its turn starts": r"(?:its|my|your) turn starts",
     "its turn ends": r"(?:its|my|your) turn ends",

@@ -70,7 +70,7 @@ _ALTERS: dict[str, tuple[When, ...]] = {
     "reduces by": ("hit", "taking damage", "a foe would fell an ally"),
     "halves": ("hit", "taking damage"),
     "succeeds": ("failing a save", "missing", "failing a check"),
-    "rerolls": ("failing a save", "hitting"),
+    "rerolls": ("failing a save", "hitting", "missing"),
     "counters": ("a spell is cast", "targeted by a spell"),
 }
 """The moments that each way of altering one is for."""

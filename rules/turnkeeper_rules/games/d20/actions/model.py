@@ -29,6 +29,7 @@ When = Literal[
     "it dies",
     "missing",
     "attacked",
+    "attacking",
     "an ally is attacked",
     "a foe hits",
     "a foe would fell an ally",

@@ -34,11 +34,11 @@ from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONCENTRATING, MAGICAL, PRONE
 
-from . import model, shaping, warding
+from . import does, model, shaping, warding
 from .formulas import Formula
 from .library import Named, base_name
 from .model import Action, Damage, Steps
-from .steps.branches import INURED, HalfOnMiss
+from .steps.branches import INURED, HalfOnMiss, OnMiss
 from .steps.life import Spare
 
 Targets = Sequence[D20Creature]
@@ -139,6 +139,11 @@ class Run:
                     self.play((after,), [target] if applies else [])
             elif HalfOnMiss() in step.on_hit:
                 self._deal(replace(step.damage, halved=True), [target])
+            for clause in () if is_hit else step.on_hit:
+                if isinstance(clause, OnMiss):
+                    hit, extra, self.extra = self.hit, self.extra, ()
+                    self.play(does.read_inner(clause.inner[0]).steps, [target])
+                    self.hit, self.extra = hit, extra
             if target.id in self.table.creatures and self.user.id in self.table.creatures:
                 attacks.finish(now, self.chosen.name, is_hit=is_hit, is_felt=self.dealt > before)
 

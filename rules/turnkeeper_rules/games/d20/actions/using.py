@@ -89,10 +89,9 @@ def react(table: D20Table, moment: Moment, chosen: Named) -> None:
     """Use a triggered action. One that is for use against someone is for whoever set it off."""
     user, other = table.current(moment.reactor), moment.other and table.current(moment.other)
     name, action = chosen
-    is_aimed = action.harms or (
-        moment.when in ("hitting", "a foe hits", "a foe would fell an ally", "a spell is cast")
-        and not action.on_self
-    )
+    is_own = moment.when in ("hitting", "attacking")
+    is_anothers = moment.when in ("a foe hits", "a foe would fell an ally", "a spell is cast")
+    is_aimed = action.harms or ((is_own or is_anothers) and not action.on_self)
     if action.area and moment.when == "it dies":
         is_placed = positions.is_on_map(table, user)
         run = Run(table, user, chosen, moment=moment)
@@ -101,7 +100,7 @@ def react(table: D20Table, moment: Moment, chosen: Named) -> None:
     if is_aimed and (other is None or other.has(DEAD)):
         raise Refused(f"{name} has no target.")
     target = other if is_aimed and other else user
-    if is_aimed and moment.when != "hitting":
+    if is_aimed and not is_own:
         positions.require_within(table, user, target, action.farthest)
     _require_will(table, user, chosen, [target])
     if action.once_per_turn:

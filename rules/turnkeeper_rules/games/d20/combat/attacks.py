@@ -1,5 +1,6 @@
 """The attack roll: what helps and hinders it, the AC that it must reach, and its verdict."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import turns
@@ -88,18 +89,25 @@ def roll(
     table.record(attacked)
     bearing.use_up(table, attacker, helping)
     bearing.use_up(table, target, exposing)
-    return swaying.attack(ours, attacked, watching)
+
+    def again() -> Attacked:
+        second = rolls.again(table, rolled)
+        verdict, why = judge(second.face, second.total)
+        return replace(attacked, roll=second, verdict=verdict, why=why)
+
+    return swaying.attack(ours, attacked, watching, again)
 
 
 def finish(ours: Situation, name: str, *, is_hit: bool, is_felt: bool) -> None:
-    """Note an attack that is over, and let its target answer it."""
+    """Note an attack that is over. Let its maker follow it up, and its target answer it."""
     noting.note_attack(ours, name, is_hit=is_hit)
-    theirs = _seen_by_target(ours)
-    if moments.may_react(theirs.me, "attacked"):
-        moment = _moment("attacked", theirs, f"{ours.me.name} has attacked {theirs.me.name}.")
-        ways = {facts.HIT: is_hit, facts.MISS: not is_hit, facts.HARMLESS_HIT: is_hit > is_felt}
-        moment.kinds = frozenset(way for way, holds in ways.items() if holds)
-        moments.happen(ours.table, moment)
+    sides: dict[When, Situation] = {"attacking": ours, "attacked": _seen_by_target(ours)}
+    ways = {facts.HIT: is_hit, facts.MISS: not is_hit, facts.HARMLESS_HIT: is_hit > is_felt}
+    for when, now in sides.items():
+        if moments.may_react(now.me, when):
+            moment = _moment(when, now, f"{ours.me.name} has attacked {sides['attacked'].me.name}.")
+            moment.kinds = frozenset(way for way, holds in ways.items() if holds)
+            moments.happen(ours.table, moment)
 
 
 def _guarded(theirs: Situation) -> list[str]:

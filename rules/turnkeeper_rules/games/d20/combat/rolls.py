@@ -1,6 +1,7 @@
 """Rolling a d20: advantage, and whatever effects add."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -147,6 +148,13 @@ def d20(
         effects += _raised(edge, keep(faces), bonus + total(effects))
     reasons = edge.advantages, edge.disadvantages, edge.luck if discarded else ""
     return D20Roll((*discarded, *faces), keep(faces), bonus, tuple(effects), *reasons)
+
+
+def again(table: D20Table, roll: D20Roll) -> D20Roll:
+    """Roll one d20 again: the one that counted or, with advantage, the other."""
+    faces = sorted(roll.faces[bool(roll.luck) :])
+    faces[0] = table.dice.roll(20)
+    return replace(roll, faces=tuple(faces), face=(max if roll.advantages else min)(faces), luck="")
 
 
 def _with_luck(

@@ -1,5 +1,6 @@
 """Reactions that add to an attack roll or a check once it is rolled, or that take from it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from turnkeeper_rules.core.effects.borne import Bonus
@@ -11,6 +12,7 @@ from turnkeeper_rules.games.d20.events import Attacked, D20Roll, Tested
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 
 Watchers = list[tuple[D20Creature, When]]
+Again = Callable[[], Attacked]
 
 
 def watchers(ours: Situation) -> Watchers:
@@ -23,12 +25,12 @@ def watchers(ours: Situation) -> Watchers:
     return found
 
 
-def attack(ours: Situation, attacked: Attacked, watching: Watchers) -> Attacked:
+def attack(ours: Situation, attacked: Attacked, watching: Watchers, again: Again) -> Attacked:
     """Return an attack as reactions leave it. No bonus sways a natural 1 or a critical face."""
     for reactor, when in watching:
         is_miss = attacked.verdict == "miss"
         if is_miss == (when == "missing") and (is_miss or not attacked.why.startswith("natural")):
-            attacked = _swayed(ours, attacked, reactor, when)
+            attacked = _swayed(ours, attacked, reactor, when, again)
     return attacked
 
 
@@ -51,7 +53,9 @@ def check(table: D20Table, creature: D20Creature, tested: Tested) -> Tested:
     return tested
 
 
-def _swayed(ours: Situation, attacked: Attacked, reactor: D20Creature, when: When) -> Attacked:
+def _swayed(
+    ours: Situation, attacked: Attacked, reactor: D20Creature, when: When, again: Again
+) -> Attacked:
     table, attacker, target = ours[:3]
     roll, is_own = attacked.roll, when == "missing"
     if roll is None or target is None:
@@ -67,17 +71,20 @@ def _swayed(ours: Situation, attacked: Attacked, reactor: D20Creature, when: Whe
         action=ours.action,
         feet=ours.feet if is_own else None,
         text=f"{attacker.name} {'misses' if is_own else 'hits'} {target.name}.",
-        stake=lambda _, changes: Stake(hits(changes) != is_own),
+        stake=lambda _, changes: Stake(hits(changes) != is_own and not changes.rerolls),
     )
     if is_own or not attacker.hidden:
         moments.happen(table, moment)
     if moment.changes.succeeds:
         table.record(swayed := replace(attacked, roll=None, verdict="hit", why="instead"))
         return swayed
+    if moment.changes.rerolls:
+        table.record(attacked := again())
+        roll = attacked.roll or roll
     if not moment.changes.bonuses:
         return attacked
     swayed = replace(attacked, roll=_with(roll, moment.changes))
-    if hits(moment.changes) == is_own:
+    if hits(moment.changes) == is_own and attacked.verdict != "critical":
         swayed = replace(swayed, verdict="hit" if is_own else "miss", why="")
     table.record(swayed)
     return swayed

@@ -6,6 +6,7 @@ from turnkeeper_rules.games.d20.sheet import D20Creature
 WEAPON_TRAITS = (
     *("finesse", "light", "heavy", "loading", "one-handed", "two-handed", "off-hand", "alone"),
     *("melee weapon", "ranged weapon", "strength", "unarmed", "monk weapon"),
+    *("cleave", "graze", "nick", "push", "sap", "slow", "topple", "vex"),
 )
 """What `weapon (…)` can say. `alone` is with no other weapon in hand."""
 OFF_HAND = "off-hand"

@@ -5,7 +5,7 @@ from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Cause, Condition
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import does, run
-from turnkeeper_rules.games.d20.actions.model import Damage, Give
+from turnkeeper_rules.games.d20.actions.model import Damage, Give, Step
 from turnkeeper_rules.games.d20.actions.notation import ROUNDS_IN
 from turnkeeper_rules.games.d20.actions.run import Run, Targets
 from turnkeeper_rules.games.d20.actions.steps import branches
@@ -41,8 +41,9 @@ def _failing_by(now: Run, step: branches.FailingBy, targets: Targets) -> None:
     _play(now, step.inner[0], targets if now.failed_by >= step.margin else [])
 
 
+@run.plays(branches.OnMiss)
 @run.plays(branches.HalfOnMiss)
-def _half_on_miss(now: Run, step: branches.HalfOnMiss, targets: Targets) -> None:
+def _on_a_miss(now: Run, step: Step, targets: Targets) -> None:
     """The attack roll looks for this step, which adds nothing to a hit."""
 
 

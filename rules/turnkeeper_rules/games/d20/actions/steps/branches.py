@@ -91,6 +91,20 @@ class HalfOnMiss(Clause):
 
 
 @dataclass(frozen=True)
+class OnMiss(Clause):
+    inner: tuple[str, ...]
+
+    pattern = rf"on a miss {BRACKETS}"
+
+    @classmethod
+    def read(cls, found: re.Match[str]) -> Self:
+        return cls((found[1],))
+
+    def __str__(self) -> str:
+        return f"on a miss [{self.inner[0]}]"
+
+
+@dataclass(frozen=True)
 class Inure(Clause):
     outcomes: tuple[str, ...]
 
