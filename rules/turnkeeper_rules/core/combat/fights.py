@@ -117,7 +117,7 @@ def share_a_turn(table: AnyTable, ids: Sequence[str]) -> None:
 
 
 def begin(table: AnyTable, surprised: str | None = None) -> None:
-    """Roll the order and start round 1. `surprised` names a side that goes last in it."""
+    """Roll the order and start round 1. `surprised` names a side that is caught unawares."""
     fight = require_fight(table)
     table.accept_options("encounter begin", surprised=surprised)
     if fight.round:
@@ -128,7 +128,8 @@ def begin(table: AnyTable, surprised: str | None = None) -> None:
     caught = residents.side_caught(table) if surprised is None else pick(surprised, sides, "side")
     table.fight = replace(fight, round=1)
     for creature in table.fighters:
-        _add_to_order(table, creature, late=creature.side == caught)
+        is_late = creature.side == caught and table.rules.catch_unawares(table, creature)
+        _add_to_order(table, creature, late=is_late)
     for creature in table.fighters:
         if creature.side == caught:
             table.rules.surprise(table, creature)

@@ -279,8 +279,14 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Called when a creature joins a fight, before any initiative is rolled for it."""
         return
 
+    def catch_unawares(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
+    ) -> bool:
+        """Called for each surprised creature before initiative. Return whether it goes last."""
+        return True
+
     def surprise(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
-        """Called for each creature of a surprised side, which goes last in the first round."""
+        """Called for each creature of a surprised side, once the order is rolled."""
         return
 
     def is_dying(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> bool:

@@ -48,6 +48,15 @@ Write these in `/action save`, and use them by button or with `/use`. They need 
 - The bot asks you only when one could help. One that spends nothing is used without asking.
 - `/reactions set` answers in advance: `auto`, `ask`, `never`, `over 10`, `on a critical` or \
 `level 3+`. `/reactions show` lists your answers.""",
+    "2024": """\
+With the option `style` at `2024`, these rules differ from those of `5e`.
+- Surprise is disadvantage on initiative. Grapple and Shove call for a save. Hiding needs 15.
+- One slot can be spent in a turn. A potion is a bonus action. A long rest gives back all hit dice.
+- Each level of exhaustion is -2 on d20 rolls and -5 ft. `/lookup` has the other conditions.
+- A feature such as `Maul Mastery` works by itself. `/reactions set` can hold back a push.
+- After a hit that can cleave, use `Cleave` on a second foe. Nick makes the off-hand attack free.
+- The condition `heroic inspiration` rerolls the next failed d20, or asks if you set it to.
+- **Our ruling:** the stunned lose their whole turn, and so do not move.""",
     "rulings": """\
 These are **our rulings**.
 - Without a map, any attack but a shot is made from within 5 ft.

@@ -97,6 +97,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     slot_of = staticmethod(turn_order.slot_of)
     join_fight = staticmethod(turn_order.join)
     roll_initiative = staticmethod(turn_order.roll)
+    catch_unawares = staticmethod(turn_order.catch_unawares)
     surprise = staticmethod(turn_order.surprise)
     is_dying = staticmethod(health.hangs_on)
     before_turn = staticmethod(turn_order.before_turn)

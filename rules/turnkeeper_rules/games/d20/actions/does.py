@@ -70,7 +70,7 @@ _ALTERS: dict[str, tuple[When, ...]] = {
     "reduces by": ("hit", "taking damage", "a foe would fell an ally"),
     "halves": ("hit", "taking damage"),
     "succeeds": ("failing a save", "missing", "failing a check"),
-    "rerolls": ("failing a save", "hitting", "missing"),
+    "rerolls": ("failing a save", "hitting", "missing", "failing a check"),
     "counters": ("a spell is cast", "targeted by a spell"),
 }
 """The moments that each way of altering one is for."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
@@ -13,10 +13,10 @@ from turnkeeper_rules.core.parsing.names import fold, matches, pick
 from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import content, notes
-from turnkeeper_rules.games.d20.compendium import entries, known
+from turnkeeper_rules.games.d20.compendium import entries, known, numbers
 from turnkeeper_rules.games.d20.compendium.known import Carried, Known
 from turnkeeper_rules.games.d20.gear import stock
-from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, named
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, D20Creature, edition_on, named
 
 from . import changing, does, model
 from .formulas import Formula
@@ -120,6 +120,12 @@ class Repertoire:
         action = self.get(name)
         assert action is not None, "only a spell is cast at a level"
         return Named(name, action)
+
+    @cached_property
+    def standard(self) -> dict[str, Action]:
+        """The actions that everyone has in fifth edition, in this sheet's numbers."""
+        texts, figures = content.load("actions", edition_on(self.stats)), numbers.of(self.stats)
+        return {n: does.read_named(n, numbers.filled(text, figures)) for n, text in texts.items()}
 
     @cached_property
     def slots(self) -> dict[int, list[str]]:
@@ -229,13 +235,6 @@ def triggered(creature: D20Creature, moment: When) -> dict[str, Named]:
     return {name: as_it_would_be_used(creature, name) for name in names}
 
 
-@cache
-def standard(edition: str = "") -> Mapping[str, Action]:
-    """Return the actions that everyone has in fifth edition."""
-    texts = content.load("actions", edition)
-    return {name: does.read_named(name, text) for name, text in texts.items()}
-
-
 def off_hand(creature: D20Creature) -> dict[str, Action]:
     """Return each plain weapon as a bonus action, which adds no bonus to its damage."""
     return {
@@ -262,7 +261,7 @@ def find(creature: D20Creature, typed: str) -> Named:
         return chosen
     if not same_as(typed, own) and (name := same_as(typed, noted(creature))):
         return Named(name, noted(creature)[name])
-    common = standard(creature.sheet.edition)
+    common = of(creature).standard
     if not same_as(typed, own) and (name := same_as(typed, common)):
         return Named(name, common[name])  # Or `Hide` would start `Hide in Plain Sight`.
     if fold(typed) == UNARMED and len(matches(typed, own)) != 1:

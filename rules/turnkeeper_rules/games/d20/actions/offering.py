@@ -24,7 +24,7 @@ def common(table: D20Table, creature: D20Creature) -> dict[str, Action]:
     own = library.actions(creature)
     others = {
         **stock.consumables(creature),
-        **library.standard(creature.sheet.edition),
+        **library.of(creature).standard,
         **library.off_hand(creature),
     }
     return {name: action for name, action in others.items() if name not in own}

@@ -147,7 +147,7 @@ def require_usable(
 ) -> None:
     name, action = chosen
     takes_amount = action.heals is not None and action.heals.formula is None
-    is_standard = library.standard(user.sheet.edition).get(name) is action
+    is_standard = library.of(user).standard.get(name) is action
     most = action.missiles[0] if action.missiles else action.most_targets
     is_for_one = not (most or action.area) and library.of(user).spell(name)
     most = 1 if is_standard or is_for_one else most

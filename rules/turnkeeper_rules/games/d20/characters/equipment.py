@@ -7,6 +7,7 @@ from turnkeeper_rules.core.interface.values import UNARMED
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.gear import armor, catalog, powers
@@ -33,6 +34,7 @@ def outfit(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
         if more := grants.number(stat):
             found[stat] = figures[figure] = figures[figure] + more
     actions = Wielder(figures, grants, items, edition_on(stats)).actions(named(stats, ACTION))
+    rules = content.load("rules", edition_on(stats))
     own = {cls.key for cls, _ in classes.levels_in(stats[CLASS])} | {*grants.names("scrolls")}
     for ware in catalog.in_use(items, edition_on(stats)).values():
         if ware.kind == catalog.CONSUMABLE or not powers.can_read(ware, own):
@@ -42,8 +44,14 @@ def outfit(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
             actions[name] = text
             found |= {f"{NOTE} {name}": note} if note else {}
         effects = [*armor.hindrances(ware, stats, grants)] if ware.is_worn else []
-        if "heavy" in ware.properties and stats.get("size") in ("tiny", "small"):
+        if "heavy" in ware.properties and stats.get("size") in rules["too_small_for_heavy"]:
             actions["Too small"] = powers.passive("too small", "disadvantage on attacks if heavy")
+        kind, ability = (
+            ("ranged", "dex") if "ranged weapon" in ware.properties else ("melee", "str")
+        )
+        if "heavy" in ware.properties and int(stats[ability]) < rules["score_for_heavy"]:
+            strain = f"disadvantage on attacks if heavy if {kind} weapon"
+            actions[f"Too heavy ({kind})"] = powers.passive("overmatched", strain)
         if effect := ", ".join(filter(None, (*effects, ware.gives))):
             actions[powers.name_of(f"Bearing {ware.name}")] = powers.passive(ware.name, effect)
     return found | {f"{ACTION} {name}": text for name, text in actions.items()}

@@ -1,4 +1,4 @@
-"""Hit dice: spending them after a short rest, and getting half back from a long one."""
+"""Hit dice: spending them after a short rest, and getting them back from a long one."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from turnkeeper_rules.core.model.state import Cause, Condition
 from turnkeeper_rules.games.d20.actions import library, uses
 from turnkeeper_rules.games.d20.actions.steps.boons import EaseRests
 from turnkeeper_rules.games.d20.combat import health
-from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.options import is_old_school, rule
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, modifier
 from turnkeeper_rules.refusal import Refused
 
@@ -61,7 +61,8 @@ def spend(table: D20Table, creature: D20Creature) -> None:
     """Roll the largest die that is left."""
     left = {name: sides for name, sides in kinds(creature).items() if uses.left(creature, name)}
     if not left:
-        raise Refused(f"{creature.name} has no hit dice left. A long rest gives back half.")
+        share = rule(table, "hit_dice_regained")["in_words"]
+        raise Refused(f"{creature.name} has no hit dice left. A long rest gives back {share}.")
     if not _is_hurt(creature):
         raise Refused(f"{creature.name} has no hit points to regain.")
     if table.in_combat(creature) or health.is_down(creature) or not creature.sheet.is_resting:
@@ -70,18 +71,20 @@ def spend(table: D20Table, creature: D20Creature) -> None:
     added = modifier(table, creature.sheet, "con")
     dice = f"1d{sides}{_song(table, creature)}"
     rolled = roll_amount(table.dice, f"{dice}{added:+}" if added else dice)
+    rolled = replace(rolled, total=max(rolled.total, rule(table, "least_from_a_hit_die")))
     uses.change(table, table.current(creature), name, -1)
     health.restore(table, creature, rolled, "a hit die")
     offer(table, creature)
 
 
 def regain(table: D20Table, creature: D20Creature) -> int:
-    """Give back half of all the dice, the largest first. Return how many came back."""
+    """Give back a share of all the dice, the largest first. Return how many came back."""
     creature = table.current(creature)
     names, counted, used = kinds(creature), uses.limits(creature), dict(creature.sheet.used)
-    half, regained = max(1, sum(counted[name].most for name in names) // 2), 0
+    share = rule(table, "hit_dice_regained")["share"]
+    due, regained = max(1, int(share * sum(counted[name].most for name in names))), 0
     for name in filter(used.get, names):
-        back = min(half - regained, used[name])
+        back = min(due - regained, used[name])
         used[name], regained = used[name] - back, regained + back
     spent = {name: count for name, count in used.items() if count}
     table.set_sheet(creature, replace(creature.sheet, used=spent, is_resting=False))

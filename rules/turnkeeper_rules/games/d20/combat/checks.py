@@ -15,7 +15,7 @@ from turnkeeper_rules.games.d20.effects import moments
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import Tested
-from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.options import is_old_school, rule
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, bonus, modifier
 from turnkeeper_rules.games.d20.stats import skills_of
 from turnkeeper_rules.games.d20.terms import ABILITIES, SKILLS
@@ -95,7 +95,8 @@ def contest(
         return attempt(table, creature, skill, (theirs.roll.total if theirs.roll else 0) + 1)
     foes = (foe for foe in turns.each_foe_standing(table, creature) if not turns.is_out(table, foe))
     senses = [10 + bonus(table, foe.sheet, "perception", "wis") for foe in foes]
-    return attempt(table, creature, skill, max(senses, default=10), dc_hidden=True)
+    dc = max(max(senses, default=10), rule(table, "lowest_hiding_dc"))
+    return attempt(table, creature, skill, dc, dc_hidden=True)
 
 
 def attempt(

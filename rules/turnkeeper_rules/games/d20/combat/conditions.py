@@ -16,7 +16,7 @@ from turnkeeper_rules.games.d20.effects import bearing, lasting, moments
 from turnkeeper_rules.games.d20.effects.conditions import flags, is_flagged, modifiers_of
 from turnkeeper_rules.games.d20.effects.vocabulary import SPELL_PROOF
 from turnkeeper_rules.games.d20.events import Remark
-from turnkeeper_rules.games.d20.options import ADVANTAGE
+from turnkeeper_rules.games.d20.options import ADVANTAGE, STYLE, edition_of, rule
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import (
     CONCENTRATING,
@@ -44,6 +44,9 @@ def admits(table: D20Table, creature: D20Creature, name: str) -> bool:
         raise Refused(f"{creature.name} is not dying, so there is no need to be stable.")
     if name == STABLE and table.controller is not Controller.GM:
         raise Refused("Only the GM can make someone stable. Anyone can try /heal on them.")
+    if name == SURPRISED and not rule(table, "surprise_takes_a_turn"):
+        conditions.inflict(table, creature, SURPRISED)  # Without the effect that its name implies.
+        return False
     if is_immune := defences.is_immune(table, creature, _AS_IMMUNITIES.get(name, name)):
         table.record(Remark(table.ref(creature), f"is immune to the condition {name}."))
     return not is_immune
@@ -65,7 +68,12 @@ def after_gaining(table: D20Table, creature: D20Creature, name: str) -> None:
         conditions.give(
             table, creature, Condition("incapacitated", effect=Effect(no_actions=True), cause=tied)
         )
-    needs_giver = any("against giver" in str(m) for m in modifiers_of(name, gained.effect))
+    if grants := content.load("conditions", edition_of(table)).get(name, {}).get("grants"):
+        cause = gained.cause or Cause(giver=creature.id, action=name)
+        lasting.change(table, creature, gained, replace(cause, grants=tuple(grants.items())))
+        return
+    own = modifiers_of(name, gained.effect, table.option(STYLE))
+    needs_giver = any("against giver" in str(modifier) for modifier in own)
     alike = (known for known in _WITH_RULES if known.startswith(name[:5].removesuffix("e")))
     if gained.cause:
         return
@@ -203,13 +211,13 @@ def escape(table: D20Table, creature: D20Creature) -> None:
     raise Refused(f"{creature.name} is neither grappled nor restrained.")
 
 
-def concentration_dc(damage: int) -> int:
-    return max(10, damage // 2)
+def concentration_dc(table: D20Table, damage: int) -> int:
+    return int(min(max(10, damage // 2), rule(table, "highest_concentration_dc")))
 
 
 def keep_concentrating(table: D20Table, creature: D20Creature, damage: int) -> None:
     if not checks.passes(
-        table, creature, Save("con", concentration_dc(damage), purpose="to concentrate")
+        table, creature, Save("con", concentration_dc(table, damage), purpose="to concentrate")
     ):
         conditions.lift(table, creature, CONCENTRATING)
 

@@ -26,6 +26,7 @@ from turnkeeper_rules.games.d20.actions.model import (
     REACTION,
     Action,
 )
+from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.effects import bearing
 from turnkeeper_rules.games.d20.effects.charging import MADE
 from turnkeeper_rules.games.d20.effects.conditions import is_flagged
@@ -34,7 +35,7 @@ from turnkeeper_rules.games.d20.effects.vocabulary import ONE_ACTION, ONE_DEED
 from turnkeeper_rules.games.d20.effects.wielding import OFF_HAND
 from turnkeeper_rules.games.d20.events import WentOver
 from turnkeeper_rules.games.d20.notes import MULTIATTACK
-from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.options import is_old_school, rule
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Fixable
 
@@ -50,6 +51,8 @@ _SPELL, _SWIFT_SPELL = "cast a spell", "cast a bonus-action spell"
 _ONE_SPELL = (
     "In a turn with a bonus-action spell, any other spell must be a cantrip that takes an action."
 )
+_SLOT, _ONE_SLOT = "spent a slot", "Only one spell slot can be spent in a turn."
+_CLASHES = {_SWIFT_SPELL: (_SWIFT_SPELL, _SPELL), _SPELL: (_SWIFT_SPELL,), _SLOT: (_SLOT,)}
 
 
 def left(table: D20Table, creature: D20Creature, cost: str) -> int:
@@ -97,7 +100,8 @@ def pay_for(
     """
     name, action = chosen
     if not (anyway or may_cast(table, creature, chosen)):
-        raise Fixable(_ONE_SPELL, "Do it anyway", anyway=True)
+        refusal = _ONE_SLOT if rule(table, "one_slot_a_turn") else _ONE_SPELL
+        raise Fixable(refusal, "Do it anyway", anyway=True)
     note_cast(table, creature, chosen)
     if action.once_per_turn and not use_once(table, creature, this_turn(table, name)):
         table.record(WentOver(table.ref(creature), f"use of {name}"))
@@ -116,23 +120,25 @@ def pay_for(
 
 
 def may_cast(table: D20Table, caster: D20Creature, chosen: Named) -> bool:
-    """Check the rule on bonus-action spells, for a spell that a sheet lists."""
-    kind = _kind_of_spell(caster, chosen)
-    clashing = {_SWIFT_SPELL: (_SWIFT_SPELL, _SPELL), _SPELL: (_SWIFT_SPELL,)}.get(kind or "", ())
+    """Check the rule on two spells in a turn, for a spell that a sheet lists."""
+    clashing = _CLASHES.get(_kind_of_spell(table, caster, chosen) or "", ())
     clashes = any(has_used(table, caster, this_turn(table, other)) for other in clashing)
     return not clashes or is_old_school(table)
 
 
 def note_cast(table: D20Table, caster: D20Creature, chosen: Named) -> None:
-    if kind := _kind_of_spell(caster, chosen):
+    if kind := _kind_of_spell(table, caster, chosen):
         mark(table, caster, this_turn(table, kind))
 
 
-def _kind_of_spell(caster: D20Creature, chosen: Named) -> str | None:
+def _kind_of_spell(table: D20Table, caster: D20Creature, chosen: Named) -> str | None:
     """A cantrip that takes an action goes with any other spell, and so is of no kind."""
     name, action = chosen
     if action.level is None or not library.of(caster).spell(name):
         return None
+    if rule(table, "one_slot_a_turn"):
+        is_slot = action.counter == known.slot_name(action.level)
+        return _SLOT if is_slot and not library.needs_no_slot(caster, action) else None
     if action.cost == BONUS_ACTION:
         return _SWIFT_SPELL
     return _SPELL if action.level or action.cost != ACTION else None

@@ -106,7 +106,7 @@ class _Weighing(Run):
         table, target = self.table, self.table.current(target)
         endings = [
             e
-            for e in _endings(target, self.taken, _taken(table, target, blow, rolled))
+            for e in _endings(table, target, self.taken, _taken(table, target, blow, rolled))
             if e[1].weights
         ]
         fork = [(index, Fraction(1)) for index in range(len(endings))]
@@ -176,7 +176,9 @@ def _after(
         yield _Case(run.table, case.hit or run.hit, run.taken.times(chance))
 
 
-def _endings(target: D20Creature, before: _Spread, blow: _Spread) -> Iterator[tuple[int, _Spread]]:
+def _endings(
+    table: D20Table, target: D20Creature, before: _Spread, blow: _Spread
+) -> Iterator[tuple[int, _Spread]]:
     """Split a blow by what it leads to. Yield an amount that does each, and the damage in all."""
     sheet, felt = target.sheet, blow.where(bool)
     yield 0, before.plus(blow.where(lambda total: not total))
@@ -193,9 +195,8 @@ def _endings(target: D20Creature, before: _Spread, blow: _Spread) -> Iterator[tu
     enough, dropped = sheet.hp + sheet.temp_hp, _Spread()
     alike = defaultdict[int, dict[int, int]](dict)
     for total, weight in felt.weights.items():
-        alike[conditions.concentration_dc(total) if target.has(CONCENTRATING) else 0][total] = (
-            weight
-        )
+        dc = conditions.concentration_dc(table, total) if target.has(CONCENTRATING) else 0
+        alike[dc][total] = weight
     for weights in alike.values():
         in_all = before.plus(_Spread(weights, felt.out_of))
         dropped = dropped.either(in_all.where(enough.__le__))

@@ -11,6 +11,8 @@ from turnkeeper_rules.games.d20.effects.moments import Changes, Moment, Stake
 from turnkeeper_rules.games.d20.events import Attacked, D20Roll, Tested
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 
+from . import rolls
+
 Watchers = list[tuple[D20Creature, When]]
 Again = Callable[[], Attacked]
 
@@ -43,12 +45,14 @@ def check(table: D20Table, creature: D20Creature, tested: Tested) -> Tested:
         when="failing a check",
         reactor=creature,
         text=f"{creature.name} fails the {tested.what} check.",
-        stake=lambda _, changes: Stake(_with(roll, changes).total < dc),
+        stake=lambda _, changes: Stake(_with(roll, changes).total < dc and not changes.rerolls),
         is_secret=tested.dc_hidden,
     )
     moments.happen(table, moment)
-    if moment.changes.bonuses or moment.changes.succeeds:
-        changed = _with(roll, moment.changes)
+    if moment.changes.bonuses or moment.changes.succeeds or moment.changes.rerolls:
+        changed = _with(
+            rolls.again(table, roll) if moment.changes.rerolls else roll, moment.changes
+        )
         table.record(tested := replace(tested, roll=changed, passed=changed.total >= dc))
     return tested
 

@@ -1,7 +1,7 @@
 """Initiative, and what happens as a creature's turn starts or is skipped, or it leaves a fight."""
 
 from turnkeeper_rules.core.combat import turns
-from turnkeeper_rules.core.combat.conditions import DEAD, add, lift
+from turnkeeper_rules.core.combat.conditions import DEAD, add, inflict, lift
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.map.events import Walked
 from turnkeeper_rules.core.model.frozen import replace
@@ -23,7 +23,7 @@ from turnkeeper_rules.games.d20.effects import (
 from turnkeeper_rules.games.d20.effects.moments import Moment
 from turnkeeper_rules.games.d20.events import InitiativeRolled, Remark, SideRolled
 from turnkeeper_rules.games.d20.gear import starting
-from turnkeeper_rules.games.d20.options import INITIATIVE, is_old_school
+from turnkeeper_rules.games.d20.options import INITIATIVE, is_old_school, rule
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, bonus
 from turnkeeper_rules.games.d20.terms import DODGING, SURPRISED
 from turnkeeper_rules.refusal import Refused
@@ -62,8 +62,16 @@ def roll(table: D20Table, creature: D20Creature) -> tuple[int, ...]:
     return rolled.total, added
 
 
+def catch_unawares(table: D20Table, creature: D20Creature) -> bool:
+    if not (goes_last := bool(rule(table, "surprise_takes_a_turn"))):
+        inflict(table, creature, SURPRISED)
+    return goes_last
+
+
 def surprise(table: D20Table, creature: D20Creature) -> None:
-    if not creature.has(SURPRISED):
+    if not rule(table, "surprise_takes_a_turn"):
+        lift(table, creature, SURPRISED, quietly=True)
+    elif not creature.has(SURPRISED):
         add(table, creature, SURPRISED, 1, table.rules.implied_effects[SURPRISED])
 
 

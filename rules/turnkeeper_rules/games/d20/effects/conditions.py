@@ -27,7 +27,8 @@ def modifiers_of(
     edition = edition_for(style) if style else edition
     style = FIFTH if edition_for(style) else style
     texts = [*_by_name(name, style, edition), *(_written_out(effect, style) if effect else ())]
-    return tuple(map(modifiers.read, dict.fromkeys(texts)))
+    lacks = content.load("conditions", edition).get(name, {}).get("lacks", ())
+    return tuple(modifiers.read(text) for text in dict.fromkeys(texts) if text not in lacks)
 
 
 def flags(condition: Condition, flag: str, edition: str = "") -> bool:

@@ -308,6 +308,7 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
         now.table.rules.speed(now.me) and not turns.is_out(now.table, now.me)
     ),
     "giver in sight": _sees_giver,
+    "giver is known": lambda now: now.giver,
     **dict.fromkeys(
         ("against giver", "from giver"), lambda now: now.other and now.other.id == now.giver
     ),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.stats import Stats
+from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.characters.grants import Grants
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.effects.wielding import SHIELD
@@ -33,6 +34,7 @@ def ac_of(armor: Ware, dex: int) -> int:
 def ac(stats: Stats, grants: Grants, items: Sequence[Item]) -> int:
     dex, wearing = numbers.of(stats)["dex"], worn(items, edition_on(stats))
     shield = max((w.ac + w.bonus for w in wearing if w.kind == SHIELD), default=0)
+    shield *= not _is_shield_useless(stats, grants)
     ways = ("unarmored_ac",) if shield else ("unarmored_ac", "unshielded_ac")
     bare = max(grants.number(way, 10 + dex) for way in ways)
     body = max((ac_of(ware, dex) for ware in wearing if ware.kind != SHIELD), default=bare)
@@ -43,10 +45,16 @@ def ac(stats: Stats, grants: Grants, items: Sequence[Item]) -> int:
 def hindrances(armor: Ware, stats: Stats, grants: Grants) -> Iterator[str]:
     trained = grants.names("armor")
     group = "shields" if armor.kind == SHIELD else armor.kind.removesuffix(" armor")
-    if group not in trained and armor.name.lower() not in trained:
+    is_idle = armor.kind == SHIELD and _is_shield_useless(stats, grants)
+    if group not in trained and armor.name.lower() not in trained and not is_idle:
         yield from (*_CLUMSY, "no spells")
     if armor.noisy and not armor.weightless:
         yield "disadvantage on stealth checks"
     is_borne_well = armor.weightless or "heavy at full speed" in trained
     if int(stats["str"]) < armor.strength and not is_borne_well:
         yield "-10 speed"
+
+
+def _is_shield_useless(stats: Stats, grants: Grants) -> bool:
+    needs_training = content.load("rules", edition_on(stats))["shield_needs_training"]
+    return bool(needs_training) and "shields" not in grants.names("armor")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from turnkeeper_rules.core import limits
+from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.model import Supply
 from turnkeeper_rules.games.d20.compendium import entries, known, numbers
@@ -68,5 +69,7 @@ def _paid(ware: Ware, text: str, charges: int) -> str:
         line = replace(line, supply=Supply("consumes", ware.name))
     elif ware.charges and charges:
         line = replace(line, supply=Supply("spends", ware.name, charges))
+    if ware.name.startswith("Potion"):
+        line = replace(line, cost=content.load("rules", ware.edition)["potion_cost"])
     is_for_one = not (line.area or line.missiles or line.most_targets or line.on_self)
     return str(replace(line, most_targets=1) if is_for_one and line.level is not None else line)

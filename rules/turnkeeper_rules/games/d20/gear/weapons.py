@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from string import Template
+from typing import Any
 
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import ACTION
+from turnkeeper_rules.games.d20.actions.steps.branches import OnMiss
 from turnkeeper_rules.games.d20.characters.grants import Grants
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.effects.wielding import OFF_HAND
@@ -51,19 +55,48 @@ class Wielder:
         if count > 1 and (routines := self._routines(found | own)):
             found[MULTIATTACK] = " or ".join(f"{count} {name}" for name in routines)
         if pair:
-            found[f"Off-hand {pair.name}"] = f"bonus action, {self._attack(pair, OFF_HAND)}"
+            cost = self._mastery(pair).get("off_hand", "bonus action")
+            found[f"Off-hand {pair.name}"] = f"{cost}, {self._attack(pair, OFF_HAND)}"
+        return found | self._follow_ups(weapons, written)
+
+    def _follow_ups(self, weapons: dict[str, Ware], written: Mapping[str, str]) -> dict[str, str]:
+        """Return the actions that the masteries of its weapons give it."""
+        found, named = {}, {name: catalog.identify(name, self.edition) for name in written}
+        for name, weapon in {**weapons, **named}.items():
+            if weapon and "does" in (mastery := self._mastery(weapon)):
+                bare = self._attack(weapon, is_bare=True)
+                text = Template(mastery["does"]).substitute(using=name, bare=bare)
+                found[mastery["name"]] = str(does.read(text))
         return found
+
+    def _mastery(self, weapon: Ware) -> dict[str, str]:
+        """Return the texts of a weapon's mastery, if its wielder has mastered it."""
+        if (weapon.base or weapon.name) not in self.grants.names("masters"):
+            return {}
+        figures = {**self.figures, "mod": self.figures[self._ability(weapon)]}
+        words = {"weapon": weapon.name, "type": weapon.type}
+        return {
+            key: numbers.filled(Template(text).safe_substitute(words), figures)
+            for key, text in self._rule("masteries").get(weapon.mastery, {}).items()
+        }
+
+    def _rule(self, name: str) -> Any:
+        return content.load("rules", self.edition)[name]
 
     def describing(self, name: str, text: str) -> str:
         """Add to a written attack what the weapon of its name is like."""
         weapon, line = catalog.identify(name, self.edition), does.read(text)
         if not (weapon and weapon.kind == WEAPON and line.bonus) or line.weapon:
             return text
-        return str(replace(line, weapon=does.read(self._attack(weapon, "alone")).weapon))
+        own = does.read(self._attack(weapon, "alone"))
+        grazes = (step for step in own.harm.steps if isinstance(step, OnMiss))
+        harm = replace(line.harm, steps=tuple(dict.fromkeys((*line.harm.steps, *grazes))))
+        return str(replace(line, weapon=own.weapon, harm=harm))
 
     def is_trained(self, weapon: Ware) -> bool:
         names = {"", *map(str.lower, self.grants.names("weapons"))}
-        return weapon.group in names or (weapon.base or weapon.name).lower() in names
+        kinds = weapon.group, *(f"{weapon.group} {trait}" for trait in weapon.properties)
+        return not names.isdisjoint((*kinds, (weapon.base or weapon.name).lower()))
 
     def _carried(self) -> Iterator[tuple[Item, Ware]]:
         return catalog.carried(self.items, self.edition)
@@ -78,19 +111,26 @@ class Wielder:
             for item, ware in self._carried()
             if ware.kind == WEAPON and not stock.why_idle(self.items, ware)
         )
-        return {w.name: w for w in sorted(carried, key=lambda w: (w.bonus, len(w.materials)))}
+
+        def rank(ware: Ware) -> tuple[bool, int, int]:
+            """One that suits the other hand is not the first choice for this one."""
+            return "off_hand" in self._mastery(ware), ware.bonus, len(ware.materials)
+
+        return {ware.name: ware for ware in sorted(carried, key=rank)}
 
     def _pair(self, weapons: dict[str, Ware]) -> Ware | None:
-        """Return the weapon for the other hand, which is the second best of the light ones."""
+        """Return the weapon for the other hand: one with a mastery for it, or the second best."""
         light = [
             ware
             for item, ware in self._carried()
-            if ware.name in weapons and {"light", _MELEE} <= {*ware.properties}
+            if ware.name in weapons and {*self._rule("off_hand_properties")} <= {*ware.properties}
             if item.equipped or not ware.attunes
             for _ in range(min(2, item.count))
         ]
         light.sort(key=lambda ware: _mean(self._attack(ware)))
-        return light[-2] if len(light) > 1 and not self._has_shield() else None
+        if len(light) < 2 or self._has_shield():
+            return None
+        return next((ware for ware in light[::-1] if "off_hand" in self._mastery(ware)), light[-2])
 
     def _routines(self, attacks: dict[str, str]) -> list[str]:
         """A multiattack uses the first that reaches: the one in hand, else melee before ranged."""
@@ -106,17 +146,19 @@ class Wielder:
         is_burdened = any(i.equipped and w.is_worn for i, w in self._carried())
         return 0 if is_burdened else self.grants.number("martial_arts")
 
-    def _attack(self, weapon: Ware, *how: str) -> str:
-        traits, dice = [*weapon.properties, *how], weapon.damage
+    def _ability(self, weapon: Ware) -> str:
+        traits = {*weapon.properties}
+        if "finesse" in traits or ({"monk weapon", "unarmed"} & traits and self._martial_die()):
+            return max("str", "dex", key=self.figures.__getitem__)
+        return "dex" if "ranged weapon" in traits else "str"
+
+    def _attack(self, weapon: Ware, *how: str, is_bare: bool = False) -> str:
+        traits, dice, mastery = [*weapon.properties, *how], weapon.damage, self._mastery(weapon)
         die = self._martial_die() if {"monk weapon", "unarmed"} & {*traits} else 0
         if die and Formula.read(f"1d{die}").mean > Formula.read(dice).mean:
             dice = f"1d{die}"
-        is_ranged = "ranged weapon" in traits
-        abilities = (
-            ("str", "dex") if die or "finesse" in traits else ("dex" if is_ranged else "str",)
-        )
-        ability = max(abilities, key=self.figures.__getitem__)
-        traits += ["strength"] * (ability == "str")
+        is_ranged, ability = "ranged weapon" in traits, self._ability(weapon)
+        traits += ["strength"] * (ability == "str") + [weapon.mastery] * bool(mastery)
         traits += ["one-handed"] * (weapon is not _FISTS and "two-handed" not in traits)
 
         shot = weapon.ammunition and stock.source(self.items, weapon.ammunition, self.edition)
@@ -128,11 +170,12 @@ class Wielder:
         to_hit += self.grants.number("ranged_attack") * is_ranged
         if {_MELEE, "one-handed", "alone"} <= {*traits}:
             bonus += self.grants.number("one_weapon_damage")
-        if OFF_HAND in how and not self.grants.number("off_hand_modifier"):
+        if is_bare or (OFF_HAND in how and not self.grants.number("off_hand_modifier")):
             modifier = min(0, modifier)
         clauses = (
             f"{to_hit:+}",
             dice and f"{_plus(dice, modifier + bonus)} {weapon.type}",
+            mastery.get("attack"),
             weapon.on_hit,
             not is_ranged and f"reach {weapon.reach}",
             weapon.range and f"range {weapon.range}",
