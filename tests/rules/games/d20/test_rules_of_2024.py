@@ -19,23 +19,24 @@ from turnkeeper_rules.games.d20.combat import checks, difficulty, economy, odds
 from turnkeeper_rules.games.d20.combat.conditions import concentration_dc
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.gear import catalog, powers
+from turnkeeper_rules.games.d20.stats import CLASS
 from turnkeeper_rules.refusal import Refused
 
-HERO = "class fighter 1; hp 50; ac 14; str 16; dex 14; con 10; without: defaults"
-FOE = "hp 100; ac 14; cr 1/4; action Club: +4, 5 bludgeoning"
+HERO = "class fighter 1; hp 50; ac 14; dex 14; con 10; without: defaults"
+FOE = "hp 100; ac 14; action Club: +4, 5 bludgeoning"
 
 
 class Fight(MappedTable):
     """Ada, with two foes next to her. The d20s show `d20s` and then 10, and other dice 3."""
 
-    def __init__(self, *items, hero="", foe="", style="2024", surprised=None, d20s=()):
+    def __init__(self, *items, hero="", strength=16, foe="", style="2024", surprised=None, d20s=()):
         super().__init__(floor(8, 4), "d20", self.roll, style=style)
         self.table.controller, self.d20s = Controller.GM, list(d20s)
-        self.put("Ada", "B2", PARTY, f"{HERO}; {hero}")
+        self.put("Ada", "B2", PARTY, f"{HERO}; str {strength}; {hero}")
         self.table.set_items(self["Ada"], tuple(Item(name=name) for name in items))
         building.refresh(self.table, self["Ada"])
         self.put("Orc", "C2", FOES, f"{FOE}; {foe}")
-        self.put("Imp", "C3", FOES, FOE)
+        self.put("Imp", "C3", FOES, f"{FOE}; cr 1/4")
         self.begin(surprised=surprised)
 
     def roll(self, sides):
@@ -119,12 +120,13 @@ def test_slow_takes_ten_feet_however_often_it_hits():
 
 def test_cleave_is_one_attack_on_a_second_foe_without_the_modifier():
     game = master("Greataxe")
+    game.use("Greataxe", 2)
+    with pytest.raises(Refused, match="has hit with"):
+        game.use("Cleave", on="Imp")
     game.use("Greataxe")
     with pytest.raises(Refused, match="beside its last target"):
         game.use("Cleave")
     assert game.use("Cleave", on="Imp") == 3
-    game.use("Greataxe")
-    assert not game["Ada"].has("cleaving")
 
 
 def test_the_bot_cleaves_and_nicks():
@@ -143,7 +145,7 @@ def test_nick_leaves_the_bonus_action():
 
 def test_surprise_is_disadvantage_on_initiative_and_nothing_more():
     game = Fight(surprised=PARTY, d20s=(20, 15, 5, 4))
-    assert [(slot.key, slot.rank[0]) for slot in game.table.fight.order][0] == ("Ada", 17)
+    assert game.table.fight.order[0].rank[0] == 15 + 2
     assert list(game.up) == ["Ada"]
     game.give("Ada", "surprised")
     assert not turns.is_out(game.table, game["Ada"])
@@ -212,13 +214,13 @@ def test_hiding_needs_fifteen():
 
 
 def test_a_heavy_weapon_needs_strength_and_not_size():
-    assert Fight("Maul", hero="str 12").use("Maul", 18, 2) == 0
+    assert Fight("Maul", strength=12).use("Maul", 18, 2) == 0
     assert Fight("Maul", hero="size small").use("Maul", 18) == 9
 
 
 def test_a_shield_does_nothing_for_the_untrained():
     shield = [Item(name="Shield", kind="shield", equipped=True)]
-    stats = building.derive({"class": "wizard 1", "dex": 10, "edition": "2024"}, shield).stats
+    stats = building.derive({CLASS: "wizard 1", "dex": 10, "edition": "2024"}, shield).stats
     assert stats["ac"] == 10
     assert "action Bearing Shield" not in stats
 

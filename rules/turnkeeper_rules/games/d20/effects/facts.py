@@ -362,6 +362,7 @@ _NAMING: dict[str, Callable[[str, Situation], bool]] = {
     "near ": _is_near_feature,
     "it has feature ": _has_own_feature,
     "it bears ": _bears,
+    "it has hit with ": lambda name, now: lately.has_hit_with(now.table, now.me, name),
     "target bears its ": _target_bears_mine,
     _TARGET_HAS: lambda name, now: _has_feature(now.other, name),
 }

@@ -7,7 +7,7 @@ from .charging import MADE
 
 FOUGHT = "fought"
 """In `Sheet.lately`: it attacked a foe, or took damage."""
-ATTACKED, ATTACKED_WITH, HIT_BY = "attacked ", "used ", "was hit by "
+ATTACKED, ATTACKED_WITH, HIT_WITH, HIT_BY = "attacked ", "used ", "hit with ", "was hit by "
 """Each starts a mark of one turn, and a name follows. An import would change an id."""
 
 
@@ -34,6 +34,11 @@ def has_attacked(table: D20Table, creature: D20Creature) -> bool:
         return True
     made = {mark.removeprefix(MADE) for mark in table.fight.used.get(creature.id, ())}
     return not made.isdisjoint(("one attack", *in_this_turn(table, creature, ATTACKED_WITH)))
+
+
+def has_hit_with(table: D20Table, creature: D20Creature, name: str) -> bool:
+    hits = map(str.lower, in_this_turn(table, creature, HIT_WITH))
+    return not table.in_combat(creature) or name in hits
 
 
 def is_beside_last_target(table: D20Table, creature: D20Creature, other: D20Creature) -> bool:

@@ -22,7 +22,8 @@ def note_attack(now: Situation, name: str, *, is_hit: bool) -> None:
         return
     own = library.of(attacker)
     if own.mentions(facts.HAS_ATTACKED):
-        for mark in (lately.ATTACKED + target.name, lately.ATTACKED_WITH + name):
+        hits = [lately.HIT_WITH + name] if is_hit and own.mentions(lately.HIT_WITH) else []
+        for mark in (lately.ATTACKED + target.name, lately.ATTACKED_WITH + name, *hits):
             economy.use_once(table, attacker, economy.this_turn(table, mark))
     if is_hit and library.of(target).mentions(facts.HIT_BY_THEM):
         economy.use_once(table, target, economy.this_turn(table, lately.HIT_BY + attacker.name))
