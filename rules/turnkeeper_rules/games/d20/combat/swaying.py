@@ -83,12 +83,12 @@ def _swayed(
         table.record(swayed := replace(attacked, roll=None, verdict="hit", why="instead"))
         return swayed
     if moment.changes.rerolls:
-        table.record(attacked := again())
-        roll = attacked.roll or roll
+        table.record(second := again())
+        return second
     if not moment.changes.bonuses:
         return attacked
     swayed = replace(attacked, roll=_with(roll, moment.changes))
-    if hits(moment.changes) == is_own and attacked.verdict != "critical":
+    if hits(moment.changes) == is_own:
         swayed = replace(swayed, verdict="hit" if is_own else "miss", why="")
     table.record(swayed)
     return swayed

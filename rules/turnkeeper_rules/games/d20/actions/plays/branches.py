@@ -42,8 +42,12 @@ def _failing_by(now: Run, step: branches.FailingBy, targets: Targets) -> None:
 
 
 @run.plays(branches.OnMiss)
+def _on_miss(now: Run, step: branches.OnMiss, targets: Targets) -> None:
+    """The attack roll plays this step, which adds nothing to a hit."""
+
+
 @run.plays(branches.HalfOnMiss)
-def _on_a_miss(now: Run, step: Step, targets: Targets) -> None:
+def _half_on_miss(now: Run, step: branches.HalfOnMiss, targets: Targets) -> None:
     """The attack roll looks for this step, which adds nothing to a hit."""
 
 
