@@ -5,7 +5,7 @@ from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Cause, Condition
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import does, run
-from turnkeeper_rules.games.d20.actions.model import Damage, Give, Step
+from turnkeeper_rules.games.d20.actions.model import Damage, Give
 from turnkeeper_rules.games.d20.actions.notation import ROUNDS_IN
 from turnkeeper_rules.games.d20.actions.run import Run, Targets
 from turnkeeper_rules.games.d20.actions.steps import branches
