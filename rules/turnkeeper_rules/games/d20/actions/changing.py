@@ -1,5 +1,6 @@
 """A spell as its caster's features change it. A change that does not fit it costs nothing."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, assert_never
@@ -26,6 +27,7 @@ from .model import (
 )
 from .notation import ROUNDS_IN
 from .steps.beings import Summon
+from .steps.branches import HalfOnMiss
 from .steps.casting_time import Takes
 from .steps.spell_changes import ChangeSpells, Kind
 
@@ -33,6 +35,7 @@ StepT = TypeVar("StepT", bound=Step)
 
 _TOUCH, _FAR_TOUCH = 5, 30
 _A_DAY = 24 * ROUNDS_IN["hour"]
+_MORE_TARGETS = re.compile(r"up to \{[0-9]+\+up\} target")
 
 
 def changes_in(actions: Mapping[str, Action]) -> list[tuple[str, ChangeSpells]]:
@@ -57,7 +60,7 @@ def changed(spell: Action, entry: Entry, changes: list[tuple[str, ChangeSpells]]
             continue
         before = spell
         for kind, amount in change.terms:
-            spell = _with(spell, kind, amount.at(level), change)
+            spell = _with(spell, kind, amount.at(level), change, entry)
         if change.counter and spell != before:
             spent |= set() if change.has("combines") else {change.counter}
             price = change.counter, max(1, change.price.at(level))
@@ -67,8 +70,9 @@ def changed(spell: Action, entry: Entry, changes: list[tuple[str, ChangeSpells]]
 
 
 def _is_in(scope: str, spell: Action, entry: Entry) -> bool:
-    kinds = entry.school, *(part.type for part in _damage_of(spell))
-    scopes = "spells", entry.name, "cantrips" * (not entry.level), *(f"{k} spells" for k in kinds)
+    kinds = "", entry.school, *entry.classes, *(part.type for part in _damage_of(spell))
+    nouns = ("spells",) if entry.level else ("spells", "cantrips")
+    scopes = entry.name, *(f"{kind} {noun}" for kind in kinds for noun in nouns)
     return key_of(scope) in map(key_of, scopes)
 
 
@@ -79,7 +83,7 @@ def _damage_of(spell: Action) -> Iterator[Damage]:
             yield from _damage_of(does.read_inner(text))
 
 
-def _with(spell: Action, kind: Kind, number: int, change: ChangeSpells) -> Action:
+def _with(spell: Action, kind: Kind, number: int, change: ChangeSpells, entry: Entry) -> Action:
     """Return a spell with one change, or as it is if that does not fit it."""
     first = next(_damage_of(spell), None)
     has_save = spell.has(SavingThrow)
@@ -114,6 +118,16 @@ def _with(spell: Action, kind: Kind, number: int, change: ChangeSpells) -> Actio
             return _each(spell, Deal, _fullest_damage)
         case "half on a success":
             return _each(spell, SavingThrow, _with_half)
+        case "half on a miss":
+            return _each(spell, AttackRoll, lambda s: replace(s, on_hit=(*s.on_hit, HalfOnMiss())))
+        case "+N to the DC":
+            return _each(spell, SavingThrow, lambda s: replace(s, dc=s.dc and s.dc + number))
+        case "one more target":
+            grows = any(_MORE_TARGETS.search(text) for text in entry.does.values())
+            return replace(spell, most_targets=(spell.most_targets or 1) + 1) if grows else spell
+        case "without a slot":
+            fits = spell.level == entry.level and not spell.trigger
+            return replace(spell, counter=None, free_with=None) if fits else spell
         case "double range":
             return _farther(spell)
         case "double duration":

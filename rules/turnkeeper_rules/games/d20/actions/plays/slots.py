@@ -49,7 +49,7 @@ def _sell(run: Run, step: SellSlot, targets: Targets) -> None:
     level, name = next((slot for slot in slots if uses.left(user, slot[1])), (0, ""))
     if not level:
         raise Refused(f"{user.name} has no slot{f' of level {wanted}' * bool(wanted)} left.")
-    uses.change(table, user, step.counter, level)
+    uses.change(table, user, step.counter, step.points or level)
     uses.change(table, table.current(user), name, -1)
 
 

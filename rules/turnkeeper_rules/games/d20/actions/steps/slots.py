@@ -43,17 +43,18 @@ class BuySlot(Clause):
 
 @dataclass(frozen=True)
 class SellSlot(Clause):
-    """Spend a slot, for as many points as its level."""
+    """Spend a slot, for so many points or else for as many as its level."""
 
-    pattern = rf"sells a slot for {_COUNTER}"
+    pattern = rf"sells a slot for (?:([1-9]) )?{_COUNTER}"
     counter: str
+    points: int = 0
 
     @classmethod
     def read(cls, found: re.Match[str]) -> Self:
-        return cls(found[1])
+        return cls(found[2], int(found[1] or 0))
 
     def __str__(self) -> str:
-        return f"sells a slot for {self.counter}"
+        return f"sells a slot for {f'{self.points} ' if self.points else ''}{self.counter}"
 
 
 SLOT_STEPS = RecoverSlots, BuySlot, SellSlot

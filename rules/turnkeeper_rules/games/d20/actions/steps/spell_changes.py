@@ -22,6 +22,10 @@ Kind = Literal[
     "fullest healing",
     "fullest damage",
     "half on a success",
+    "half on a miss",
+    "+N to the DC",
+    "one more target",
+    "without a slot",
     "double range",
     "double duration",
     "quickened",
@@ -33,7 +37,7 @@ Kind = Literal[
 ]
 
 _AMOUNT = r"(level\+[0-9]{1,2}|level|[0-9]{1,3})"
-_PATTERNS = {kind: re.escape(kind).replace("N", _AMOUNT) for kind in get_args(Kind)}
+_PATTERNS = {kind: re.escape(kind).replace("N", _AMOUNT).lower() for kind in get_args(Kind)}
 
 
 class Amount(NamedTuple):
@@ -76,7 +80,7 @@ class ChangeSpells(Clause):
     )
     is_passive = True
     scope: str
-    """`spells`, `cantrips`, a school or a type of damage before `spells`, or a spell's name."""
+    """`spells`, `cantrips`, either after a class, a school or a type of damage, or a name."""
     levels: range
     terms: tuple[Term, ...]
     price: Amount = Amount()  # noqa: RUF009 - It is a tuple.
