@@ -47,6 +47,7 @@ def levels_of(stats: Stats | None) -> Levels:
 
 def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     """Work out every stat of a character that has class levels. What is given wins."""
+    given = choosing.with_background(given)
     levels, chooser = levels_of(given), Chooser(given)
     level, edition = sum(count for _, count in levels), edition_on(given)
     stats: dict[str, int | str] = {CLASS: given[CLASS], "level": level}

@@ -82,6 +82,14 @@ def subclasses(given: Stats) -> dict[str, Source]:
     return found
 
 
+def with_background(given: Stats) -> Stats:
+    """Add any background that suits the first class, unless one is named or none is wanted."""
+    edition, wanted = edition_on(given), DEFAULTS not in names_in(given, "without")
+    first = {cls.key for cls, _ in classes.levels_in(given.get(CLASS), edition)[:1] if wanted}
+    suited = (b.name for b in classes.origins("background", edition).values() if first & {*b.suits})
+    return {"background": name, **given} if (name := next(suited, None)) else given
+
+
 def sources(given: Stats) -> list[Held]:
     edition = edition_on(given)
     levels, chosen = classes.levels_in(given.get(CLASS), edition), subclasses(given)
@@ -201,7 +209,7 @@ class Chooser:
 
 def _spells(held: Held, choice: Choice, edition: str) -> list[str]:
     best = slots.highest(((held.of_class, held.level),)) if held.of_class else 0
-    lowest, highest = choice.levels or (1, best)
+    lowest, highest = (*(choice.levels or [1]), best)[:2]
     spells = entries.every("spell", edition)
     lists = set(choice.lists)
     listed = (name for name, s in spells.items() if "any" in lists or lists & set(s.classes))

@@ -41,7 +41,7 @@ class Choice:
     lists: Sequence[str] = ()
     """Of spells: the classes whose spells can be picked besides the options, or `any`."""
     levels: Sequence[int] = ()
-    """Of spells: the lowest and the highest, if not from 1 to the class's best slot."""
+    """Of spells: the lowest and any highest, if not from 1 to the class's best slot."""
     terms: str = ""
     """Of spells: what the brackets after each say, such as `1/day`."""
     prepared: Count | None = None
@@ -63,6 +63,8 @@ class Source:
     """The ability that its spells use."""
     gear: str = ""
     """What a new character is offered, as `/item add` takes it."""
+    suits: Sequence[str] = ()
+    """Of a background: the classes whose characters have it unless they name another."""
 
     @classmethod
     def of(cls, name: str, data: Mapping[str, Any]) -> Self:

@@ -132,7 +132,7 @@ def _settled(
     """Roll all the saves, and let those who fail react together. Then record and yield each."""
     rolled = [_roll_save(table, table.current(creature), save, damage_to) for creature in group]
     failures = {
-        creature.id: _failure(creature, tested, damage_to, table)
+        creature.id: _failure(creature, tested, damage_to, table, save)
         for creature, tested in zip(group, rolled, strict=True)
         if tested.passed is False and moments.may_react(creature, "failing a save")
     }
@@ -150,7 +150,7 @@ def _settled(
 
 
 def _failure(
-    creature: D20Creature, tested: Tested, damage_to: DamageTo | None, table: D20Table
+    creature: D20Creature, tested: Tested, damage_to: DamageTo | None, table: D20Table, save: Save
 ) -> Moment:
     def stake(table: D20Table, changes: Changes) -> Stake:
         passed = bool(_changed(tested, changes).passed or (changes.rerolls and tested.roll))
@@ -161,6 +161,7 @@ def _failure(
         reactor=creature,
         text=f"{creature.name} fails the {tested.what}.",
         damage=stake(table, Changes()).damage,
+        kinds=frozenset(save.against),
         stake=stake,
         is_secret=tested.dc_hidden and not tested.who.stats_hidden,
     )
@@ -223,7 +224,7 @@ def _ability_check(table: D20Table, creature: D20Creature, name: str, check: Che
         what, given = f"{ABILITIES[name]} ({what})", sheet.number(skill)
         trained = 0 if given is None else given - modifier(table, sheet, SKILLS[skill])
         added = modifier(table, sheet, name) + trained
-    kinds = "ability", ability or skill, skill
+    kinds = "ability", ability or skill, skill, "skill" if skill in SKILLS else "ability"
     is_proficient = skill not in ABILITIES and sheet.number(skill) is not None
     now = Situation(table, table.current(creature), is_proficient=is_proficient)
     edge = rolls.edge_in(now, check.extras, "checks", kinds=kinds)

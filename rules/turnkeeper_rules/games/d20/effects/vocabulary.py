@@ -74,7 +74,7 @@ _SHORT = {name.lower(): short for short, name in ABILITIES.items()}
 _ROLLS = {
     "attacks": (),
     "saves": (*ABILITIES, "death", "concentration"),
-    "checks": (*ABILITIES, *SKILLS, "ability"),
+    "checks": (*ABILITIES, *SKILLS, "ability", "skill"),
     "initiative": (),
 }
 """Each with the words that can narrow it."""
