@@ -28,12 +28,21 @@ def load(name: str, edition: str = "") -> dict[str, Any]:
     for title, change in changes.items():
         if isinstance(change, dict):
             was = change.get("was", title)
-            entry = older.get(was, {}) | change | {"was": False}
+            merged = _merged if name == "classes" else dict.__or__
+            entry = merged(older.get(was, {}), change) | {"was": False}
             if was not in changes:
                 gone.add(was)
                 entry["also_called"] = [was, *(entry.get("also_called") or ())]
             changes[title] = {key: value for key, value in entry.items() if value is not False}
     return {title: entry for title, entry in older.items() if title not in gone} | changes
+
+
+def _merged(older: Any, change: Any) -> Any:
+    """Lay tables over tables at every depth. A class is too large to be restated by its keys."""
+    if not (isinstance(older, dict) and isinstance(change, dict)):
+        return change
+    both = older | {key: _merged(older.get(key), value) for key, value in change.items()}
+    return {key: value for key, value in both.items() if value is not False}
 
 
 def notation() -> dict[str, list[dict[str, str]]]:
