@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.mapped_table import MappedTable, floor
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, conditions, turns
@@ -147,5 +148,17 @@ def test_a_toad_with_a_full_belly_cannot_bite():
 def test_a_captains_allies_have_advantage():
     game = fight("Hobgoblin Captain", "Goblin Warrior")
     use(game, "Aura of Authority", "Goblin Warrior")
+    use(game, "Scimitar", by="Goblin Warrior")
+    assert lost(game) == 6
+
+
+def test_on_a_map_the_captains_aura_needs_no_gm():
+    game = MappedTable(floor(12, 6), "d20", lambda sides: 10 if sides == 20 else 2, style="2024")
+    game.put("Ada", "A1", stats="hp 200, ac 10, init +9")
+    for name, at in (("Hobgoblin Captain", "C1"), ("Goblin Warrior", "B1")):
+        game.put_foe(name, at, stats=STATS.write(monsters.stats_of(name, "2024")))
+    game.begin()
+    for _ in range(2):
+        next_round(game)
     use(game, "Scimitar", by="Goblin Warrior")
     assert lost(game) == 6
