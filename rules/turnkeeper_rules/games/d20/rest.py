@@ -66,7 +66,8 @@ def _rest(table: D20Table, creature: D20Creature, kind: Kind) -> None:
     back = f", and has {listing(refilled)} back" if refilled else ""
     table.record(Remark(table.ref(creature), f"{rests}{back}.", "rests."))
     if moments.may_react(creature, "resting"):
-        moments.happen(table, Moment(when="resting", reactor=creature, text=""))
+        moment = Moment(when="resting", reactor=creature, text="", kinds=frozenset([kind]))
+        moments.happen(table, moment)
     get_up_at_leisure(table, creature)
     conditions.run_out(table, table.current(creature), _ROUNDS[kind])
     # An hour has hundreds of turns in which to save, or to get free.

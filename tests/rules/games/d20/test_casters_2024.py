@@ -158,7 +158,9 @@ def test_hurl_through_hell_allows_a_save(face, damage):
 
 
 def test_a_human_is_inspired_by_a_long_rest():
-    game = party("wizard 1, human", foe=None, auto=["Resourceful"])
+    game = party("wizard 1, human", foe=None)
+    game.do(rest.take, [game["Ada"]], "short")
+    assert not game["Ada"].conditions
     game.do(rest.take, [game["Ada"]], "long")
     assert game["Ada"].has("heroic inspiration")
 

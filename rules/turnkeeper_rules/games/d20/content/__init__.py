@@ -28,8 +28,8 @@ def load(name: str, edition: str = "") -> dict[str, Any]:
     for title, change in changes.items():
         if isinstance(change, dict):
             was = change.get("was", title)
-            merged = _merged if name == "classes" else dict.__or__
-            entry = merged(older.get(was, {}), change) | {"was": False}
+            base, change = older.get(was, {}), change | {"was": False}
+            entry = _merged(base, change) if name == "classes" else base | change
             if was not in changes:
                 gone.add(was)
                 entry["also_called"] = [was, *(entry.get("also_called") or ())]

@@ -342,6 +342,7 @@ _FACTS |= {
     "opportunity attack": lambda now: (
         now.action and now.action.cost == REACTION and not now.action.trigger
     ),
+    "the rest is long": partial(_is_against, "long"),
     "it can act": lambda now: not turns.is_out(now.table, now.me),
     "it has moved": lambda now: turns.feet_moved(now.table, now.me),
     "it is creeping": lambda now: (
