@@ -52,10 +52,17 @@ def _where_to_greet(guild: discord.Guild) -> discord.TextChannel | None:
 
 @control("start_campaign")
 async def game_pressed(interaction: Interaction, ruleset: str) -> Reply:
+    if ruleset in RULESETS and RULESETS[ruleset].editions:
+        return welcome.which_edition(RULESETS[ruleset])
+    return await edition_pressed(interaction, ruleset, "")
+
+
+@control("start_edition")
+async def edition_pressed(interaction: Interaction, ruleset: str, edition: str) -> Reply:
     if ruleset not in RULESETS:
         raise Refused("The bot no longer has that game. See the others in /campaign start.")
     pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
-    report = await campaigns.start(pipeline, caller, ruleset, None)
+    report = await campaigns.start(pipeline, caller, ruleset, None, edition)
     reply = welcome.with_sample_fight(reports.to_reply(report), RULESETS[ruleset])
     return await permissions.with_warning(reply, interaction)
 

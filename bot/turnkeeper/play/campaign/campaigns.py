@@ -25,7 +25,9 @@ from turnkeeper_rules.refusal import Refused
 from . import erasing
 
 
-async def start(pipeline: Pipeline, caller: Caller, ruleset: str, name: str | None) -> Report:
+async def start(
+    pipeline: Pipeline, caller: Caller, ruleset: str, name: str | None, edition: str = ""
+) -> Report:
     rules = RULESETS[ruleset]
     name = rules.title if name is None else clean(name)
     named = "" if name == rules.title else f", “{name}”,"
@@ -33,7 +35,8 @@ async def start(pipeline: Pipeline, caller: Caller, ruleset: str, name: str | No
         f"📜 A campaign of {rules.title}{named} begins here. Players make characters with "
         "/character create, and the GM opens a fight with /encounter start."
     )
-    campaign = Campaign(guild_id=caller.guild_id or 0, ruleset=ruleset, name=name)
+    options = rules.editions.get(edition, {})
+    campaign = Campaign(guild_id=caller.guild_id or 0, ruleset=ruleset, name=name, options=options)
 
     async def work(connection: AsyncConnection) -> Report:
         records = await campaigns.create(connection, campaign)

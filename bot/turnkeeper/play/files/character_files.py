@@ -91,9 +91,11 @@ async def import_characters(context: PlayContext, file: CharacterFile) -> None:
             left_out |= dict.fromkeys(overrides)
         if old is None:
             name = await characters.reserve_name(context, imported.name)
-            added.append(_add(context, imported, name).name)
+            added.append((creature := _add(context, imported, name)).name)
         else:
-            replaced.append(_replace(context, old, imported).name)
+            replaced.append((creature := _replace(context, old, imported)).name)
+        if said := context.rules.take_edition(context.table, context.table.current(creature)):
+            context.announce(said)
     for verb, names in (("added", added), ("replaced", replaced)):
         if names:
             context.announce(f"📥 From a file, {verb}: {listing(names, most=40)}.")

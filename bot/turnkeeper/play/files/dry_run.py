@@ -8,6 +8,7 @@ from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model import sheets
 from turnkeeper_rules.core.model.dice_source import DiceSource, Die
 from turnkeeper_rules.core.model.events import GM, PLAYERS
+from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.model.state import FOES, AnyCreature, Fight
 from turnkeeper_rules.core.model.table import AnyTable, Controller, Table
 from turnkeeper_rules.core.parsing.stats import Stats
@@ -27,9 +28,11 @@ def table_of(rules: AnyRuleset, *creatures: AnyCreature, fight: Fight | None = N
     )
 
 
-def create(rules: AnyRuleset, name: str, stats: Stats) -> tuple[AnyTable, AnyCreature]:
+def create(
+    rules: AnyRuleset, name: str, stats: Stats, options: Options | None = None
+) -> tuple[AnyTable, AnyCreature]:
     """Make a creature with these stats, or raise the rules' reason why there can be none."""
-    table = table_of(rules)
+    table = replace(table_of(rules), options=options or {})
     return table, sheets.create(table, "trial", name, stats)
 
 

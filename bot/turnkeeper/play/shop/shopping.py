@@ -28,7 +28,8 @@ async def listed(context: PlayContext) -> Sequence[Offer]:
 async def set_typed(context: PlayContext, text: str, *, keep: bool) -> None:
     require_gm(context)
     if fold(text) != _NONE:
-        await set_offers(context, price_lists.parse(context.rules.require_gear(), text), keep=keep)
+        gear = context.rules.require_gear().under(context.table.options)
+        await set_offers(context, price_lists.parse(gear, text), keep=keep)
     elif shop := await _shop(context):
         context.records.delete(shop)
         context.announce("🪙 The shop's price list is gone. /undo brings it back.")
@@ -44,7 +45,7 @@ async def set_offers(
     if not offers:
         raise Refused("List what is for sale, with prices: sword 10, 7 rations 5.")
     table, gear, shop = context.table, context.rules.require_gear(), await _shop(context)
-    before = (shop.offers if shop else gear.book_prices()) if keep else ()
+    before = (shop.offers if shop else gear.under(table.options).book_prices()) if keep else ()
     new = price_lists.by_key(gear, offers)
     whole = tuple((price_lists.by_key(gear, before) | new).values())
     price_lists.require_room(len(whole))

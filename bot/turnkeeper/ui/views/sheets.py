@@ -97,8 +97,9 @@ def stats_field(context: PlayContext, stats: Stats | None = None) -> Field:
 def character_fields(context: PlayContext, name: str) -> list[Field | Menu]:
     """Return the fields for a new character. Where a game has menus, they can replace the stats."""
     menus = [
-        Menu(label, label, {choice: choice for choice in choices}, required=False)
+        Menu(label, label, {c: c for c in choices}, several=most > 1, most=most, required=False)
         for label, choices in context.rules.character_menus(context.table.options).items()
+        for most in [len(label.split(" and "))]
     ]
     return [name_field(name), *menus, replace(stats_field(context), required=not menus)]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Generic
 
 from turnkeeper_rules.core.interface.command_options import Extras
+from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.model.state import HOME, Creature, ItemT, SheetT
 from turnkeeper_rules.core.model.table import Table
 from turnkeeper_rules.core.parsing.plurals import singular
@@ -163,6 +164,10 @@ class Gear(ABC, Generic[SheetT, ItemT]):
         return items
 
     # Trading
+
+    def under(self, options: Options) -> "Gear[SheetT, ItemT]":
+        """Return the gear whose prices are those of a campaign with these options."""
+        return self
 
     def book_prices(self) -> Sequence[Offer]:
         """Return the game's own price list."""

@@ -37,7 +37,7 @@ class Traded(Event):
 
 def on_sale(table: AnyTable, listed: Sequence[Offer]) -> Sequence[Offer]:
     """Return the GM's price list, or the game's own if there is none."""
-    if offers := listed or table.rules.require_gear().book_prices():
+    if offers := listed or table.rules.require_gear().under(table.options).book_prices():
         return offers
     raise Refused("There is no shop yet. The GM opens one with /shop set.")
 
@@ -122,7 +122,7 @@ def _proceeds(table: AnyTable, item: Item, prices: dict[object, Offer]) -> int:
         return worth * item.count
     if money.is_money(item.name):
         raise Refused("Money is not sold. The shop takes any metal, and gives change.")
-    offer = prices.get(gear.price_key(item.name)) or gear.book_price(item.name)
+    offer = prices.get(gear.price_key(item.name)) or gear.under(table.options).book_price(item.name)
     if offer is None:
         raise Refused(f"The shop has no price for {item.name}. The GM gives one with /shop set.")
     if not (amount := offer.resale(item.count)):

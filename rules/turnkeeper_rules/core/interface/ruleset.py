@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Generic
 
 from turnkeeper_rules.core.combat.choices import Deed
@@ -65,6 +66,8 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     item_type: type[Item] = Item
     gear: Gear[SheetT, ItemT] | None = None
     tactics: Tactics[SheetT, ItemT] | None = None
+    editions: Mapping[str, Options] = MappingProxyType({})
+    """What a new campaign is asked to choose from, each with the options that it sets."""
     cell_reader: type[CellReader] = CellReader
     """How it reads the cells of an imported table of creatures."""
     form_reader: FormReader[Any] | None = None
@@ -143,7 +146,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         return {}
 
     def stats_picked(self, picks: Mapping[str, str]) -> str:
-        """Return as typed stats what was picked in one or more of the `character_menus`."""
+        """Return as typed stats what was picked in one or more of the `character_menus`.
+
+        A menu whose label is like “This and that” takes two picks, with a comma between.
+        """
         raise NotImplementedError
 
     def after_making(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
@@ -191,6 +197,16 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
     def detach(self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]) -> None:
         """Remove a creature's references to other creatures, before it is exported on its own."""
         return
+
+    def edition(self, options: Options) -> str:
+        """Name the edition whose content a campaign has, if it is not the first."""
+        return ""
+
+    def take_edition(
+        self, table: Table[SheetT, ItemT], creature: Creature[SheetT, ItemT]
+    ) -> str | None:
+        """Move a sheet of another edition to the table's if it can be, and say how that went."""
+        return None
 
     def derived_anew(self, creature: Creature[SheetT, ItemT]) -> SheetT:
         """Return a file's sheet with whatever follows from `stats_of` worked out again."""

@@ -20,7 +20,7 @@ from .characters import building
 from .combat import damage, health
 from .events import Remark
 from .gear import starting
-from .options import edition_of, is_old_school
+from .options import edition_of, is_old_school, year
 from .reading import features
 from .reading.draft import Draft
 from .sheet import ACTION, COUNTER, MOST_HP, NONE, NOTE, D20Creature, D20Table, Sheet, named
@@ -51,6 +51,23 @@ def given_on(sheet: Sheet) -> Stats:
 
 
 def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
+    _set_stats(table, creature, stats)
+    take_edition(table, table.current(creature))
+
+
+def take_edition(table: D20Table, creature: D20Creature) -> str | None:
+    sheet, edition = creature.sheet, edition_of(table)
+    if sheet.edition == edition or sheet.true_form:
+        return None
+    try:
+        with table.attempt():
+            _set_stats(table, creature, editions.changes(given_on(sheet), edition))
+    except Refused as reason:
+        return f"{creature.name} keeps the rules of the {year(sheet.edition)} edition. {reason}"
+    return f"{creature.name} keeps what was given, with the spells and features of {year(edition)}."
+
+
+def _set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
     before, old = creature, creature.sheet
     new = _edited(table, creature, stats)
     creature = table.set_sheet(creature, new)
@@ -88,7 +105,7 @@ def adopt(table: D20Table, creature: D20Creature, replaced: D20Creature | None) 
 
 def save_action(table: D20Table, creature: D20Creature, name: str, text: str) -> None:
     """Add or replace an action, typed or pasted. Unlike other stats, a player can in a fight."""
-    name, draft = clauses.name_of(name, ACTION), Draft()
+    name, draft = clauses.name_of(name, ACTION), Draft(edition=creature.sheet.edition)
     name = next((each for each in library.actions(creature) if fold(each) == fold(name)), name)
     if not features.read_one(draft, name, text):
         draft.put(f"{ACTION} {name}", str(does.read(text.strip())))
@@ -150,7 +167,6 @@ def _edited(table: D20Table, creature: D20Creature, changes: Stats) -> Sheet:
     if old.true_form and CLASS in changes and changes[CLASS] != old.stats.get(CLASS):
         raise Refused(f"{creature.name} is in another shape. Change its class once it is back.")
     stats = _merged(given_on(old), changes)
-    stats = stats if old.true_form else editions.moved(stats, edition_of(table))
     if building.levels_of(stats) and not (old.true_form or is_old_school(table)):
         return _built(table, creature, stats, changes)
     all_stats.require_kept(changes)

@@ -2,7 +2,8 @@
 
 TOPICS = {
     "rules": """\
-**d20** runs the fights of fifth edition or, with the option `style` at `osr`, of old-school games.
+**d20** runs the fights of fifth edition. The option `style` picks `5e` (2014), `2024`, or `osr` \
+for old-school games.
 - In the form of `/character create`, pick a class or paste a stat block. Or type \
 `wizard 5, int 18, starting gear`, or `hp 24, ac 16, dex 14, attack +5 1d8+3 slashing`.
 - In 5e, fights earn XP for `/character level`. `/character choices` swaps skills and spells.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from turnkeeper_rules.core.interface.command_options import CommandOption
-from turnkeeper_rules.core.model.options import Choice, Switch
+from turnkeeper_rules.core.model.options import Choice, Options, Switch
 from turnkeeper_rules.core.model.table import AnyTable
 
 from . import content
@@ -18,6 +18,11 @@ STYLE = Choice(
     "Fifth edition of 2014 (5e) or 2024, or old-school (osr): side initiative, one save, morale.",
     (FIFTH, *EDITIONS, OLD_SCHOOL),
 )
+STYLES_OFFERED: Mapping[str, Options] = {
+    "5e (2014)": {},
+    **{f"5e ({edition})": {STYLE.name: edition} for edition in EDITIONS},
+    "Old-school": {STYLE.name: OLD_SCHOOL},
+}
 SHARES_XP = Switch("xp", True, "In 5e, a fight's end shares out the XP of the foes defeated.")
 
 ADVANTAGE = CommandOption(
@@ -46,6 +51,14 @@ def is_old_school(table: AnyTable) -> bool:
 
 def edition_for(style: object) -> str:
     return str(style) if style in EDITIONS else ""
+
+
+def edition_in(options: Options) -> str:
+    return edition_for(options.get(STYLE.name))
+
+
+def year(edition: str) -> str:
+    return edition or "2014"
 
 
 def edition_of(table: AnyTable) -> str:

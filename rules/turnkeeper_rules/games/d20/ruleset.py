@@ -41,7 +41,15 @@ from .effects.conditions import sees, senses
 from .effects.vocabulary import Vocabulary
 from .forms.reader import D20Forms
 from .gear.handling import GEAR
-from .options import COMMAND_OPTIONS, OLD_SCHOOL, SHARES_XP, STYLE, is_old_school
+from .options import (
+    COMMAND_OPTIONS,
+    OLD_SCHOOL,
+    SHARES_XP,
+    STYLE,
+    STYLES_OFFERED,
+    edition_in,
+    is_old_school,
+)
 from .reading.cells import D20Cells
 from .reading.stat_list import STATS
 from .sheet import D20Creature, D20Table, Sheet, bonus, modifier
@@ -64,6 +72,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     form_reader = D20Forms()
     tactics = D20Tactics()
     options = (STYLE, SHARES_XP, BLOCK_TURNS)
+    editions = STYLES_OFFERED
     shared_options = ("skill", "surprised")
     command_options = COMMAND_OPTIONS
     abilities = (*ABILITIES, *(f"{each} save" for each in ABILITIES), _DEATH_SAVE, *SKILLS)
@@ -82,6 +91,8 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
     character_menus = staticmethod(starting_out.menus)
     stats_picked = staticmethod(starting_out.stats_picked)
     after_making = staticmethod(starting_out.offer)
+    edition = staticmethod(edition_in)
+    take_edition = staticmethod(editing.take_edition)
     adopt = staticmethod(editing.adopt)
     entries_named = staticmethod(spellbook.entries_named)
     with_homebrew = staticmethod(spellbook.with_homebrew)
@@ -157,9 +168,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
         return help.OLD_SCHOOL_EXAMPLES if options.get(STYLE.name) == OLD_SCHOOL else self.examples
 
     def compendium(self, options: Options) -> Mapping[str, Stats]:
-        return (
-            {} if options.get(STYLE.name) == OLD_SCHOOL else Monsters(STATS.under(options).edition)
-        )
+        return {} if options.get(STYLE.name) == OLD_SCHOOL else Monsters(edition_in(options))
 
     def action_named(self, creature: D20Creature, name: str) -> Action | None:
         actions = library.actions(creature)

@@ -153,13 +153,13 @@ def _menus(context: PlayContext, gain: LevelGained) -> Iterator[Menu]:
     given = context.table.creatures[gain.who.id].sheet.given
     for opening in gain.openings:
         picked = answering.find(given, key := answering.key_of(opening.choice))
-        offered = {name: f"{choices.label(name)} (suggested)" for name in opening.suggested}
+        offered = {name: f"{choices.label(name, given)} (suggested)" for name in opening.suggested}
         rest = (name for name in answering.others(given, picked) if name not in offered)
         how = "one for +2, or two" if picked.choice.picks == "scores" else opening.room
         yield Menu(
             f"{picked.choice.name}: pick {how}",
             "d20_pick",
-            offered | {name: choices.label(name) for name in rest},
+            offered | {name: choices.label(name, given) for name in rest},
             (gain.who.id, gain.level, key, opening.kept, opening.room),
             several=True,
             most=opening.room,

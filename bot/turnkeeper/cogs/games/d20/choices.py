@@ -8,12 +8,13 @@ from turnkeeper.ui.flow import play, show
 from turnkeeper.ui.reply import BLUE, Button, Card, Field, Form, Menu, Reply, Response
 from turnkeeper.ui.transport.controls import control, filled_in
 from turnkeeper.ui.transport.payload import CHOICES
+from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20.characters import answering, building
 from turnkeeper_rules.games.d20.characters.events import answers
 from turnkeeper_rules.games.d20.compendium import entries
 from turnkeeper_rules.games.d20.gear import starting
 from turnkeeper_rules.games.d20.ruleset import D20
-from turnkeeper_rules.games.d20.sheet import D20Creature
+from turnkeeper_rules.games.d20.sheet import D20Creature, edition_on
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.markup import lines, md
 from turnkeeper_rules.refusal import Refused
@@ -24,8 +25,8 @@ def owned(context: PlayContext, creature_id: str) -> D20Creature:
     return lookup.actor_by_id(context, creature_id)
 
 
-def label(name: str) -> str:
-    if (spell := entries.every("spell").get(name)) and spell.level:
+def label(name: str, given: Stats) -> str:
+    if (spell := entries.every("spell", edition_on(given)).get(name)) and spell.level:
         return f"{name}, level {spell.level}"
     return ABILITIES.get(name, name[0].upper() + name[1:])
 
@@ -83,11 +84,11 @@ def _swap_form(context: PlayContext, creature_id: str, key: str) -> Form:
         raise Refused(f"{picked.name} has no other option.")
     # A score is there once for each point, and a menu's values must differ.
     places = {
-        f"{place} {name}": answers([name]) if name in ABILITIES else label(name)
+        f"{place} {name}": answers([name]) if name in ABILITIES else label(name, given)
         for place, name in enumerate(held)
     }
     is_long, is_full = len(others) > CHOICES, len(picked.names) >= picked.room
-    offered = {name: label(name) for name in others}
+    offered = {name: label(name, given) for name in others}
     fields: list[Field | Menu] = [Menu("Take", "new", offered, several=True, required=not is_long)]
     if places:
         fields.insert(0, Menu("Give up", "old", places, several=True, required=is_full))

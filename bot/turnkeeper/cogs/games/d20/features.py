@@ -15,6 +15,7 @@ from turnkeeper.ui.flow import play
 from turnkeeper.ui.reply import Reply
 from turnkeeper_rules.core.model import sheets
 from turnkeeper_rules.games.d20.compendium import spellbook
+from turnkeeper_rules.games.d20.options import edition_of
 from turnkeeper_rules.games.d20.ruleset import D20
 
 from .commands import owners
@@ -22,7 +23,7 @@ from .commands import owners
 
 async def _every(context: PlayContext, options: Any) -> list[str]:
     context.require_rules(D20)
-    return spellbook.names(await homebrew.texts(context), "feature")
+    return spellbook.names(await homebrew.texts(context), "feature", edition_of(context.table))
 
 
 def _listed(context: PlayContext, options: Any) -> list[str]:

@@ -26,7 +26,7 @@ from turnkeeper_rules.games.d20.compendium import entries, wording
 from turnkeeper_rules.games.d20.compendium import homebrew as notation
 from turnkeeper_rules.games.d20.compendium.entries import KINDS, Entry
 from turnkeeper_rules.games.d20.gear import catalog, reports
-from turnkeeper_rules.games.d20.options import STYLE
+from turnkeeper_rules.games.d20.options import STYLE, edition_of
 from turnkeeper_rules.games.d20.ruleset import D20
 from turnkeeper_rules.markup import lines, md
 from turnkeeper_rules.refusal import Refused
@@ -37,9 +37,10 @@ from .homebrew import form
 async def _names(context: PlayContext, options: Any = None) -> list[str]:
     context.require_rules(D20)
     monsters = await bestiary.entries(context) if context.is_gm else ()
-    shipped = (name for kind in KINDS for name in entries.every(kind))
-    own = await homebrew.texts(context)
-    return [*own, *shipped, *catalog.every(), *content.CONDITIONS, *content.notation(), *monsters]
+    edition = edition_of(context.table)
+    shipped = (name for kind in KINDS for name in entries.every(kind, edition))
+    own, conditions = await homebrew.texts(context), content.load("conditions", edition)
+    return [*own, *shipped, *catalog.every(edition), *conditions, *content.notation(), *monsters]
 
 
 AnyName = Transform[str, Suggest(_names)]
@@ -71,22 +72,22 @@ async def copy_pressed(interaction: Interaction, kind: str, key: str) -> Form:
 async def _view(context: PlayContext, typed: str) -> Reply:
     """Show all that has a name, since a spell and a trait can share one."""
     names = {fold(name): name for name in await _names(context)}
-    found = await _entries(context, typed)
-    ware = None if fold(typed) in names else catalog.identify(typed)
+    found, edition = await _entries(context, typed), edition_of(context.table)
+    ware = None if fold(typed) in names else catalog.identify(typed, edition)
     name = found[0].name if found else ware.name if ware else pick(typed, names.values(), "entry")
     cards, copies = [], dict[str, str]()
     for entry in await _entries(context, name):
         cards += [Card(entry.name, lines(wording.entry_lines(entry, _own(context))), colour=BLUE)]
         copies[entry.kind] = entry.name
-    if ware := ware or catalog.every().get(name):
+    if ware := ware or catalog.every(edition).get(name):
         cards += [Card(ware.name, lines(reports.lines(ware)), colour=BLUE)]
-    if fold(name) in content.CONDITIONS:
+    if fold(name) in content.load("conditions", edition):
         body = lines(wording.condition_lines(fold(name), context.table.option(STYLE)))
         cards += [Card(name.capitalize(), body, colour=BLUE)]
     if name in content.notation():
         cards += [Card(name, lines(wording.notation_lines(name)), colour=BLUE)]
     if stats := await _monster(context, name):
-        table, monster = dry_run.create(context.rules, name, stats)
+        table, monster = dry_run.create(context.rules, name, stats, context.table.options)
         body = lines((md("HP **{}**", stats.get("hp")), *context.rules.describe(table, monster)))
         cards += [Card(name, body, colour=BLUE)]
         copies["monster"] = name
@@ -103,7 +104,8 @@ async def _entries(context: PlayContext, name: str) -> list[Entry]:
         notation.read(*pair) for pair in texts if entries.key_of(pair[0]) == entries.key_of(name)
     )
     own = {entry.kind: entry for entry in same}
-    return [entry for kind in KINDS if (entry := own.get(kind) or entries.find(kind, name))]
+    found = (own.get(kind) or entries.find(kind, name, edition_of(context.table)) for kind in KINDS)
+    return [*filter(None, found)]
 
 
 async def _monster(context: PlayContext, name: str) -> Stats | None:

@@ -14,6 +14,7 @@ from turnkeeper_rules.games.d20.actions.library import Named
 from turnkeeper_rules.games.d20.actions.steps.beings import Become, Choice, Summon
 from turnkeeper_rules.games.d20.actions.steps.space import Teleport
 from turnkeeper_rules.games.d20.compendium import forms
+from turnkeeper_rules.games.d20.options import edition_of
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
@@ -62,7 +63,9 @@ def _with_creature(choice: Choice, table: D20Table, attack: Attack, typed: str) 
         return attack
     name = library.base_name(attack.weapon)
     level = attack.weapon.removeprefix(name)
-    return replace(attack, weapon=f"{name} ({forms.chosen(choice, typed)}){level}")
+    return replace(
+        attack, weapon=f"{name} ({forms.chosen(choice, typed, edition_of(table))}){level}"
+    )
 
 
 def _with_square(table: D20Table, attack: Attack, typed: str) -> Attack:

@@ -21,7 +21,7 @@ from turnkeeper_rules.games.d20.actions import casting
 from turnkeeper_rules.games.d20.actions import metamagic as readying
 from turnkeeper_rules.games.d20.characters import spell_limits
 from turnkeeper_rules.games.d20.compendium import spellbook
-from turnkeeper_rules.games.d20.options import ADVANTAGE, ANYWAY
+from turnkeeper_rules.games.d20.options import ADVANTAGE, ANYWAY, edition_of
 from turnkeeper_rules.games.d20.ruleset import D20
 from turnkeeper_rules.games.d20.sheet import D20Creature
 from turnkeeper_rules.markup import lines, md
@@ -41,7 +41,7 @@ def _metamagic(context: PlayContext, options: Any) -> list[str]:
 
 async def _every(context: PlayContext, options: Any) -> list[str]:
     context.require_rules(D20)
-    return spellbook.names(await homebrew.texts(context))
+    return spellbook.names(await homebrew.texts(context), "spell", edition_of(context.table))
 
 
 def _listed(context: PlayContext, options: Any) -> list[str]:

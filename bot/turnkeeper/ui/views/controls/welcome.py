@@ -29,6 +29,11 @@ def greeting() -> Reply:
     return Reply(text, rows=[games])
 
 
+def which_edition(rules: AnyRuleset) -> Reply:
+    row = [Button(label, "start_edition", (rules.key, label)) for label in rules.editions]
+    return Reply(md("Which edition do you play?"), rows=[row], private=True)
+
+
 def with_sample_fight(reply: Reply, rules: AnyRuleset) -> Reply:
     if first_fight.sample_foe(rules) is None:
         return reply

@@ -59,10 +59,7 @@ def others(given: Stats, picked: Picked) -> list[str]:
     edition = edition_on(given)
     if picked.choice.picks == "scores":
         feats = (name for name in picked.choice.feats if name not in feats_of(given, picked))
-        return [
-            *picked.options,
-            *(feat for feat in feats if entries.find("feature", feat, edition)),
-        ]
+        return [*picked.options, *(n for n in feats if entries.find("feature", n, edition))]
     alike = (p for p in building.derive(given).choices if p.choice.picks == picked.choice.picks)
     taken = {name for other in alike for name in other.names}
     names = [name for name in picked.options if name not in taken]

@@ -93,9 +93,7 @@ def with_background(given: Stats) -> Stats:
 def sources(given: Stats) -> list[Held]:
     edition = edition_on(given)
     levels, chosen = classes.levels_in(given.get(CLASS), edition), subclasses(given)
-    origins = (
-        classes.origin(s, given[s], edition) for s in ("species", "background") if s in given
-    )
+    origins = (classes.origin(s, given[s], edition) for s in classes.ORIGINS if s in given)
     held = [Held(origin, sum(level for _, level in levels)) for origin in origins if origin]
     for place, (cls, level) in enumerate(levels):
         own = filter(None, (cls, chosen.get(cls.key)))

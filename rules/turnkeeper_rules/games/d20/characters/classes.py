@@ -130,9 +130,8 @@ def origins(stat: str, edition: str = "") -> Mapping[str, Source]:
 
 
 def origin(stat: str, typed: object, edition: str = "") -> Source | None:
-    return next(
-        (found for found in origins(stat, edition).values() if found.is_called(str(typed))), None
-    )
+    known = origins(stat, edition).values()
+    return next((found for found in known if found.is_called(str(typed))), None)
 
 
 @lru_cache(maxsize=256)

@@ -66,13 +66,11 @@ def described(stats: Stats, grants: Grants, items: Sequence[Item]) -> Stats:
 
 def usable(stats: Stats) -> Stats:
     """Leave out a written multiattack while a weapon that it lists gives no attack."""
-    actions = named(stats, ACTION)
+    actions, edition = named(stats, ACTION), edition_on(stats)
 
     def is_missing(part: str) -> bool:
         weapon = _AROUND_A_WEAPON.sub("", part)
-        is_from_gear = weapon.lower().startswith(UNARMED) or catalog.identify(
-            weapon, edition_on(stats)
-        )
+        is_from_gear = weapon.lower().startswith(UNARMED) or catalog.identify(weapon, edition)
         return bool(is_from_gear) and singular(part) not in map(singular, actions)
 
     idle = {

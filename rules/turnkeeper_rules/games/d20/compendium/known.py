@@ -85,9 +85,8 @@ def written(kind: Kind, typed: str, edition: str = "") -> str:
         raise Refused(f"A sheet lists {MOST_LISTED} {kind}s. Leave some out.")
     for name, said in found:
         said = " ".join(said.lower().split())
-        terms[homebrew.name_of(name) if HOMEBREW in said else named(kind, name, edition).name] = (
-            said
-        )
+        name = homebrew.name_of(name) if HOMEBREW in said else named(kind, name, edition).name
+        terms[name] = said
     return joined(terms)
 
 

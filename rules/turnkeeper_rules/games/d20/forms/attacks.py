@@ -40,7 +40,8 @@ def settle(trial: Trial) -> None:
     if len(printed.attacks) > _MOST_ATTACKS:
         printed.unread.append(f"the attacks after the first {_MOST_ATTACKS}")
     for row in printed.attacks[:_MOST_ATTACKS]:
-        if row[:3] in seen or key_of(row.name) in spells or entries.find("spell", row.name):
+        is_spell = key_of(row.name) in spells or entries.find("spell", row.name, trial.edition)
+        if row[:3] in seen or is_spell:
             continue
         seen.add(row[:3])
         try:
@@ -49,7 +50,7 @@ def settle(trial: Trial) -> None:
             shown = quote(" ".join(filter(None, row[:3])))
             printed.doubts.append(f"The attack {shown} was left out. Add it with /action save.")
     rows = {name_of(row.name) for row in printed.attacks}
-    odd = (item.name for item in trial.items if item.name not in rows and not ware_of(item.name))
+    odd = (i.name for i in trial.items if i.name not in rows and not ware_of(i.name, trial.edition))
     if unknown := [name for name in odd if _base_of(name)]:
         printed.unread.append(f"an attack for {listing(unknown)}")
 
@@ -74,7 +75,7 @@ def damage_in(text: str) -> tuple[list[Damage], bool]:
 
 
 def _settle(trial: Trial, row: AttackRow) -> None:
-    ware = ware_of(row.name)
+    ware = ware_of(row.name, trial.edition)
     ware = ware if ware and ware.kind == WEAPON else None
     is_fists = key_of(row.name) in (key_of(_FISTS), "unarmed")
     name = _FISTS if is_fists else ware.name if ware else clauses.name_of(label(row.name), ACTION)

@@ -22,8 +22,8 @@ _ASIDE = re.compile(r" ?\(.*| (?:light|medium|heavy)(?= armou?r)", re.I)
 _MOST_TRIED = 3
 
 
-def ware_of(name: str) -> Ware | None:
-    return catalog.identify(name_of(name))
+def ware_of(name: str, edition: str) -> Ware | None:
+    return catalog.identify(name_of(name), edition)
 
 
 def name_of(printed: str) -> str:
@@ -42,7 +42,8 @@ def take(trial: Trial) -> None:
     if len(rows) > limits.ITEMS_CARRIED:
         printed.unread.append(f"the items after the first {limits.ITEMS_CARRIED}")
     for row in rows[: limits.ITEMS_CARRIED]:
-        item, ware = Item(name=clean(name_of(row.name)), count=row.amount), ware_of(row.name)
+        item = Item(name=clean(name_of(row.name)), count=row.amount)
+        ware = ware_of(row.name, trial.edition)
         is_attuned = row.is_attuned or (printed.is_by_hand and bool(ware and ware.attunes))
         if is_attuned and len(attuned) < MOST_ATTUNED:
             attuned.append(item.name)
@@ -50,7 +51,7 @@ def take(trial: Trial) -> None:
                 items.append(replace(item, count=1, equipped=True))
                 item = replace(item, count=item.count - 1)
         items = [*stack(items, item)] if item.count else items
-    if unknown := [name for name in attuned if not catalog.identify(name)]:
+    if unknown := [name for name in attuned if not catalog.identify(name, trial.edition)]:
         printed.unread.append(f"the powers of {listing(unknown)}")
     trial.items = items
     if trial.has_class:
@@ -61,11 +62,11 @@ def take(trial: Trial) -> None:
 def wear(trial: Trial) -> None:
     """No form says what is worn, so try each way for one that gives the printed AC."""
     loose, ac = trial.items, trial.printed.numbers.get("ac")
-    ways = [*product(_options(loose, ARMORS), _options(loose, (SHIELD,)))]
+    ways = [*product(_options(trial, ARMORS), _options(trial, (SHIELD,)))]
     if not trial.has_class or len(ways) == 1:
         return
     for way in (*ways, ways[0]):
-        trial.items = [part for item in loose for part in _worn(item, item in way)]
+        trial.items = [part for item in loose for part in _worn(item, item in way, trial.edition)]
         trial.update()
         if ac in (None, sum(figures.in_play(trial, "ac"))):
             break
@@ -74,14 +75,14 @@ def wear(trial: Trial) -> None:
         trial.printed.doubts.append(f"AC {ac} is without {carried}. /item equip puts that on.")
 
 
-def _options(items: list[Item], kinds: tuple[str, ...]) -> list[Item | None]:
-    found = [(item, ware) for item, ware in catalog.carried(items) if ware.kind in kinds]
+def _options(trial: Trial, kinds: tuple[str, ...]) -> list[Item | None]:
+    found = [(i, w) for i, w in catalog.carried(trial.items, trial.edition) if w.kind in kinds]
     found.sort(key=lambda pair: -pair[1].ac - pair[1].bonus)
     return [*(item for item, _ in found[:_MOST_TRIED]), None]
 
 
-def _worn(item: Item, is_worn: bool) -> Iterator[Item]:
-    ware = catalog.identify(item.name)
+def _worn(item: Item, is_worn: bool, edition: str) -> Iterator[Item]:
+    ware = catalog.identify(item.name, edition)
     if is_worn and ware:
         yield replace(item, count=1, kind=ware.kind, equipped=True)
     if left := item.count - is_worn:
@@ -91,12 +92,12 @@ def _worn(item: Item, is_worn: bool) -> Iterator[Item]:
 def _arm(trial: Trial) -> None:
     """A printed attack needs its weapon, and something to shoot."""
     for row in trial.printed.attacks:
-        ware = ware_of(row.name)
+        ware = ware_of(row.name, trial.edition)
         if not ware or ware.kind != WEAPON:
             continue
         if not stock.source(trial.items, ware.name, ware.edition):
             trial.items.append(Item(name=clean(name_of(row.name)), equipped=ware.attunes))
-        shot = ware.ammunition and catalog.identify(ware.ammunition)
+        shot = ware.ammunition and catalog.identify(ware.ammunition, ware.edition)
         if shot and not stock.source(trial.items, shot.name, shot.edition):
             trial.items.append(Item(name=shot.name, count=shot.bundle))
             trial.printed.doubts.append(

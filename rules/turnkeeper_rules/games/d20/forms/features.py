@@ -30,10 +30,11 @@ def settle(trial: Trial) -> None:
     options = [o for h in choosing.sources(trial.given) for o in _options_of(h.source)]
     uses, passed = dict[str, str](), set[str]()
     for row in rows:
-        if name := _match(row, [*listed, *granted], allowed) or _option(row, options):
+        held = [*listed, *granted]
+        if name := _match(row, held, allowed, trial.edition) or _option(row, options):
             listed |= {} if name in granted else {name: ""}
             uses |= {name: row.uses} if row.uses else {}
-        elif _is_no_feature(row, [*listed, *granted], allowed) or key_of(row.name) in passed:
+        elif _is_no_feature(row, held, allowed, trial.edition) or key_of(row.name) in passed:
             passed.add(key_of(row.name))
         elif _is_subclass(trial, row):
             continue
@@ -50,13 +51,14 @@ def settle(trial: Trial) -> None:
 def _allowed(trial: Trial) -> list[str]:
     """List what a printed name can mean. Books reuse names for features that work otherwise."""
     sources = [held.source for held in choosing.sources(trial.given)]
-    if not classes.origin("species", trial.given.get("species")):
-        sources += classes.origins("species").values()
+    if not classes.origin("species", trial.given.get("species"), trial.edition):
+        sources += classes.origins("species", trial.edition).values()
+    sources += classes.origins("background", trial.edition).values()
     if not trial.has_class:
-        sources += classes.every().values()
+        sources += classes.every(trial.edition).values()
     if UNKNOWN in str(trial.given.get("subclass")):
         sources += [sub for cls, _ in building.levels_of(trial.given) for sub in cls.subclasses]
-    return [name for name in _names_in(sources) if entries.find("feature", name)]
+    return [name for name in _names_in(sources) if entries.find("feature", name, trial.edition)]
 
 
 def _names_in(sources: Iterable[Source]) -> Iterator[str]:
@@ -73,26 +75,26 @@ def _options_of(source: Source) -> list[str]:
 def _named_by_species(trial: Trial) -> list[str]:
     """Return the option that a species such as `Brass Dragonborn` picks."""
     words = label(trial.printed.species).lower().split()
-    origin = classes.origin("species", trial.given.get("species"))
+    origin = classes.origin("species", trial.given.get("species"), trial.edition)
     options = _options_of(origin) if origin else []
     return [option for option in options if option.split()[0].lower() in words][:1]
 
 
-def _match(row: FeatureRow, held: list[str], allowed: list[str]) -> str | None:
+def _match(row: FeatureRow, held: list[str], allowed: list[str], edition: str) -> str | None:
     bare = row.name.partition(" (")[0]
     if ending := headings.renamed(bare):
         return next((name for name in held if name.endswith(ending)), None)
     is_feat = row.section.lower() == "feats" and not row.under
-    names = [name for name in (*held, *allowed) if not (is_feat and name in _of_species())]
+    names = [name for name in (*held, *allowed) if not (is_feat and name in _of_species(edition))]
     for typed in dict.fromkeys((row.name, bare, bare.rpartition(": ")[2])):
-        if (entry := entries.find("feature", typed)) and entry.name in names:
+        if (entry := entries.find("feature", typed, edition)) and entry.name in names:
             return entry.name
     # A heading such as Channel Divinity is the counter of the features under it.
-    return next((name for name in held if _counter_of(name, bare) and row.uses), None)
+    return next((name for name in held if _counter_of(name, bare, edition) and row.uses), None)
 
 
-def _counter_of(feature: str, typed: str) -> bool:
-    entry = entries.find("feature", feature)
+def _counter_of(feature: str, typed: str, edition: str) -> bool:
+    entry = entries.find("feature", feature, edition)
     return entry is not None and key_of(typed) in map(key_of, entry.counters)
 
 
@@ -109,20 +111,20 @@ def _option(row: FeatureRow, options: list[str]) -> str | None:
     return fuller[0] if len(fuller) == 1 else None
 
 
-def _of_species() -> list[str]:
-    return [*_names_in(classes.origins("species").values())]
+def _of_species(edition: str) -> list[str]:
+    return [*_names_in(classes.origins("species", edition).values())]
 
 
-def _is_no_feature(row: FeatureRow, held: list[str], allowed: list[str]) -> bool:
+def _is_no_feature(row: FeatureRow, held: list[str], allowed: list[str], edition: str) -> bool:
     """Check for a heading, or for a detail of something that is already counted."""
     if any(headings.is_of(kind, row.name) for kind in ("subclass", "lists", "counted")):
         return True
-    if any(_counter_of(name, row.name) for name in held):
+    if any(_counter_of(name, row.name, edition) for name in held):
         return True
     if not row.under or headings.is_of("lists", row.under):
         return False
     parent = FeatureRow(row.under, section=row.section)
-    is_detail = not row.section or _match(parent, held, allowed) is not None
+    is_detail = not row.section or _match(parent, held, allowed, edition) is not None
     return is_detail or headings.is_of("counted", row.under) or headings.is_of("whole", row.under)
 
 
@@ -134,7 +136,7 @@ def _is_subclass(trial: Trial, row: FeatureRow) -> bool:
 def _keep(trial: Trial, row: FeatureRow, listed: dict[str, str]) -> None:
     """List a feature by name. It takes another if the SRD has a different one of that name."""
     name = label(row.name)
-    if entries.find("feature", name) or entries.find("spell", name):
+    if any(entries.find(kind, name, trial.edition) for kind in entries.KINDS):
         name = label(f"Own {name}")
     name = next((other for other in listed if key_of(other) == key_of(name)), name)
     if not name or (name in listed and not row.uses):
@@ -148,7 +150,7 @@ def _set_uses(trial: Trial, name: str, uses: str) -> None:
     """A feature's uses are those of its counter, or else its own."""
     own = library.of(trial.creature)
     actions = [action for action, source in own.sources.items() if source.entry.name == name]
-    entry, limit = entries.every("feature")[name], does.read_limit(uses)
+    entry, limit = entries.every("feature", trial.edition)[name], does.read_limit(uses)
     counters = [counter for counter in entry.counters if counter in own.counters][:1]
     limited = counters or [action for action in actions if own.actions[action].limit][:1]
     if not limited or own.limits[limited[0]] == limit:

@@ -24,10 +24,10 @@ _NEXT_CLASS = re.compile(r"[/,;&|+]| and |(?<=[0-9)]) (?=[a-z])", re.I)
 _NO_SUBCLASS = re.compile(r"[0-9]+(?:st|nd|rd|th)?|\b(?:level|lvl?)(?![a-z])", re.I)
 
 
-def read(printed: Printed) -> Stats:
-    stats: dict[str, int | str] = {**_classes(printed)}
+def read(printed: Printed, edition: str) -> Stats:
+    stats: dict[str, int | str] = {**_classes(printed, edition)}
     if species := label(_LEVEL.sub("", printed.species)):
-        origin = classes.origin("species", species) or _by_option(species)
+        origin = classes.origin("species", species, edition) or _by_option(species, edition)
         stats["species"] = origin.name if origin else species
     if printed.size.lower() in SIZES:
         stats["size"] = printed.size.lower()
@@ -41,16 +41,16 @@ def label(text: str) -> str:
     return name[: limits.LABEL_LENGTH].strip()
 
 
-def _by_option(species: str) -> Source | None:
+def _by_option(species: str, edition: str) -> Source | None:
     """Find the species of a name that starts with one of its options: `Brass Dragonborn`."""
     first, _, rest = species.lower().partition(" ")
-    origin = classes.origin("species", rest)
+    origin = classes.origin("species", rest, edition)
     options = (name for choice in (origin.choices if origin else ()) for name in choice.options)
     return origin if any(name.lower().startswith(f"{first} ") for name in options) else None
 
 
-def _classes(printed: Printed) -> Stats:
-    text, every = printed.classes, classes.every()
+def _classes(printed: Printed, edition: str) -> Stats:
+    text, every = printed.classes, classes.every(edition)
     names = re.findall(rf"(?<![a-z])(?:{'|'.join(every)})(?![a-z])", text.lower())
     counts = [*map(int, _LEVEL.findall(text))]
     if not counts or not all(counts) or sum(counts) > classes.HIGHEST_LEVEL:

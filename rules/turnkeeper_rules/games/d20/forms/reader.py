@@ -14,8 +14,16 @@ from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20 import editing
 from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.gear.catalog import CHARGES
-from turnkeeper_rules.games.d20.options import is_old_school
-from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NOTE, D20Creature, D20Table, Sheet
+from turnkeeper_rules.games.d20.options import edition_of, is_old_school, year
+from turnkeeper_rules.games.d20.sheet import (
+    ACTION,
+    COUNTER,
+    EDITION,
+    NOTE,
+    D20Creature,
+    D20Table,
+    Sheet,
+)
 from turnkeeper_rules.games.d20.stats import CLASS
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
@@ -68,7 +76,8 @@ class D20Forms(FormReader[Printed]):
 def _tried(trial: Trial, old: Sheet) -> Trial:
     printed = trial.printed
     lists = {"proficient": printed.proficient, "expertise": printed.expertise}
-    trial.given |= lineage.read(printed)
+    trial.given |= {EDITION: edition} if (edition := edition_of(trial.table)) else {}
+    trial.given |= lineage.read(printed, edition)
     trial.given |= {stat: ", ".join(skills) for stat, skills in lists.items() if skills}
     trial.given |= {s: printed.numbers[s] for s in (*ABILITIES, "xp") if s in printed.numbers}
     missing = [stat for stat in (*ABILITIES, "max_hp", "ac") if stat not in printed.numbers]
@@ -167,10 +176,10 @@ def _account(trial: Trial, creature: D20Creature, *, is_new: bool) -> Iterator[s
     )
     if not is_new:
         yield "Wounds, uses, orders and what was gained at the table are kept."
-    if printed.edition != "2014":
+    if printed.edition != year(trial.edition):
         yield (
             f"This is a sheet of the {printed.edition} edition. It keeps its printed numbers, "
-            "and uses the spells and features of 2014 (SRD 5.1)."
+            f"and uses the spells and features of {year(trial.edition)}."
         )
     yield from (f"⚠️ {doubt}" for doubt in _first(printed.doubts))
     if trial.differences:

@@ -28,7 +28,8 @@ def settle(trial: Trial, unprepared: set[str]) -> None:
     """`unprepared` is what the sheet had so, which holds if the form does not say."""
     printed, granted = trial.printed, dict(known.listed(trial.stats.get("spells")))
     rows = [*printed.spells]
-    rows += [SpellRow(a.name, None) for a in printed.attacks if entries.find("spell", a.name)]
+    cast = (row.name for row in printed.attacks if entries.find("spell", row.name, trial.edition))
+    rows += [SpellRow(name, None) for name in cast]
     if len(rows) > known.MOST_LISTED:
         printed.unread.append(f"the spells after the first {known.MOST_LISTED}")
     by_name: dict[str, list[SpellRow]] = {}
@@ -45,7 +46,7 @@ def settle(trial: Trial, unprepared: set[str]) -> None:
         is_idle = (
             not any(row.is_prepared for row in same) if printed.is_by_hand else name in unprepared
         )
-        is_known = bool(entries.find("spell", name))
+        is_known = bool(entries.find("spell", name, trial.edition))
         if not is_known:
             trial.homebrew[name] = _stand_in(trial, name, same[0])
         terms = (
@@ -61,19 +62,19 @@ def settle(trial: Trial, unprepared: set[str]) -> None:
 
 def _name(trial: Trial, row: SpellRow) -> str:
     bare = row.name.partition(" (")[0]
-    if entry := entries.find("spell", bare):
+    if entry := entries.find("spell", bare, trial.edition):
         return entry.name
-    if trial.printed.is_by_hand and (entry := _misspelled(bare, row.level)):
+    if trial.printed.is_by_hand and (entry := _misspelled(bare, row.level, trial.edition)):
         trial.printed.doubts.append(f"{quote(bare)} was read as {entry.name}.")
         return entry.name
     name = label(bare)
     return label(f"{name} Spell") if BY_NAME_ONLY in trial.homebrew.get(name, "") else name
 
 
-def _misspelled(typed: str, level: int | None) -> Entry | None:
+def _misspelled(typed: str, level: int | None, edition: str) -> Entry | None:
     key = key_of(typed)
     most = 2 if len(key) >= _LONG_NAME else 1
-    alike = (entry for entry in entries.every("spell").values() if entry.level == level)
+    alike = (entry for entry in entries.every("spell", edition).values() if entry.level == level)
     return next((e for e in alike if OSA.distance(key, key_of(e.name)) <= most), None)
 
 

@@ -9,7 +9,7 @@ from turnkeeper_rules.games.d20.actions.model import Action
 from turnkeeper_rules.games.d20.characters import building
 from turnkeeper_rules.games.d20.effects import bearing
 from turnkeeper_rules.games.d20.effects.facts import Situation
-from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
+from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet, edition_on
 
 from .printed import Printed
 
@@ -30,6 +30,10 @@ class Trial:
     @property
     def has_class(self) -> bool:
         return bool(building.levels_of(self.given))
+
+    @property
+    def edition(self) -> str:
+        return edition_on(self.given)
 
     @property
     def stats(self) -> Stats:

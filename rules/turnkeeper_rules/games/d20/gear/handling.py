@@ -12,6 +12,7 @@ from turnkeeper_rules.core.gear.offers import Offer
 from turnkeeper_rules.core.gear.stacks import carried, is_among, loose, part_of, split, stack
 from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.interface.values import Attack
+from turnkeeper_rules.core.model.options import Options
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.parsing.names import matches, pick
@@ -23,7 +24,7 @@ from turnkeeper_rules.games.d20.characters import building
 from turnkeeper_rules.games.d20.combat import economy
 from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.effects.wielding import ARMORS, SHIELD
-from turnkeeper_rules.games.d20.options import is_old_school
+from turnkeeper_rules.games.d20.options import edition_in, is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
 from turnkeeper_rules.refusal import Fixable, Refused
 
@@ -38,6 +39,12 @@ _REST_OF_A_NAME = re.compile(r"\+ ?[1-3]|light|heavy|hand|silvered", re.I)
 class D20Gear(Gear[Sheet, Item]):
     kinds = ("gear", *ARMORS, SHIELD)
     coin = "gp"
+
+    def __init__(self, edition: str = "") -> None:
+        self.edition = edition
+
+    def under(self, options: Options) -> "D20Gear":
+        return D20Gear(edition_in(options))
 
     def make(self, request: ItemRequest, traits: Traits) -> Item:
         return self.alter(Item(name=request.name, count=request.count or 1), traits)
@@ -112,10 +119,10 @@ class D20Gear(Gear[Sheet, Item]):
         return False
 
     def book_prices(self) -> Sequence[Offer]:
-        return prices.every()
+        return prices.every(self.edition)
 
     def book_price(self, name: str) -> Offer | None:
-        return prices.of(catalog.identify(name))
+        return prices.of(catalog.identify(name, self.edition))
 
     def price_key(self, name: str) -> object:
         ware = catalog.identify(name)

@@ -10,8 +10,8 @@ from .catalog import Ware
 
 
 @cache
-def every() -> tuple[Offer, ...]:
-    return tuple(filter(None, map(of, catalog.every().values())))
+def every(edition: str = "") -> tuple[Offer, ...]:
+    return tuple(filter(None, map(of, catalog.every(edition).values())))
 
 
 def of(ware: Ware | None) -> Offer | None:

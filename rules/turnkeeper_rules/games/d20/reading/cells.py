@@ -8,6 +8,8 @@ from turnkeeper_rules.core.interface.cells import CellReader, Reading, is_placeh
 from turnkeeper_rules.core.parsing.signs import plain_minus
 from turnkeeper_rules.core.parsing.stats import Stat, Stats
 from turnkeeper_rules.core.wording import quote
+from turnkeeper_rules.games.d20.options import EDITIONS
+from turnkeeper_rules.games.d20.sheet import EDITION, NOTE, edition_on
 from turnkeeper_rules.games.d20.stats import BY_NAME, CLASS, CLASS_COLUMN, COLUMNS, OF_CHARACTERS
 from turnkeeper_rules.refusal import Refused
 
@@ -15,6 +17,7 @@ from . import characters, features, json_entries, texts, values
 from .draft import Draft
 
 _SECTIONS = (features.ACTIONS, features.TRAITS, "bonus actions", "reactions", "legendary actions")
+_LISTS = ("spells", "features", "without")
 _KINDS = {column: kind for kind, column in COLUMNS.items()}
 _LINE = re.compile(r"([^:\n]{1,50}): (.+)")
 
@@ -33,9 +36,11 @@ class D20Cells(CellReader):
             texts.read_section(draft, cell, stat.name)
         elif stat.name in _KINDS:
             draft.note(stat.name.capitalize(), cell)
-        elif stat.name in ("spells", "features", "without"):
+        elif stat.name in _LISTS:
             _read_names(draft, stat, cell)
-        elif stat is CLASS_COLUMN:
+        elif stat.name == EDITION and cell not in EDITIONS:
+            draft.note("Edition", cell)
+        elif stat is CLASS_COLUMN or stat.name == EDITION:
             draft.put(stat.name, cell)
         elif stat.name in OF_CHARACTERS:
             _read_or_note(draft, stat, cell)
@@ -44,7 +49,10 @@ class D20Cells(CellReader):
         return Reading(draft.stats, tuple(draft.assumptions))
 
     def finish(self, stats: Stats, others: Mapping[str, str]) -> Reading:
-        draft = Draft(dict(stats))
+        draft = Draft(dict(stats), edition=edition_on(stats))
+        for name in _LISTS if draft.edition else ():  # Alone, its cell had no edition to go by.
+            if cell := draft.stats.pop(f"{NOTE} {name.capitalize()}", ""):
+                _read_names(draft, BY_NAME[name], str(cell))
         if described := str(draft.stats.pop(CLASS_COLUMN.name, "")):
             if CLASS in stats or ("ac" in stats and stats.keys() & {"hp", "max_hp"}):
                 draft.note("Class", described)
@@ -76,7 +84,7 @@ def _is_named(draft: Draft, stat: Stat, line: str) -> bool:
 def _read_names(draft: Draft, stat: Stat, cell: str) -> None:
     """A column of this name may hold prose, or another game's spells."""
     try:
-        draft.put(stat.name, texts.names(stat.name, cell))
+        draft.put(stat.name, texts.names(stat.name, cell, draft.edition))
     except Refused:
         draft.note(stat.name.capitalize(), cell)
 

@@ -85,9 +85,8 @@ def _stat_of(phrase: str, before: str, edition: str) -> tuple[str, str]:
         label, value = found[1].lower(), found[2]
         if label in ("race", "background") and not phrase.startswith("background: "):
             stat = "species" if label == "race" else label
-            return stat if fold(value) == NONE or classes.origin(
-                stat, value, edition
-            ) else "", value
+            is_known = fold(value) == NONE or classes.origin(stat, value, edition)
+            return stat if is_known else "", value
         if label in ("xp", "darkvision") and read(Draft(), BY_NAME[label], value) is None:
             return label if fold(value) == NONE else "", value
         return CLASS if label == "class" else label, value
@@ -95,7 +94,8 @@ def _stat_of(phrase: str, before: str, edition: str) -> tuple[str, str]:
         return before, phrase
     if _is_class(phrase):
         return CLASS, phrase
-    return "species" if phrase and classes.origin("species", phrase, edition) else "", phrase
+    origins = (stat for stat in classes.ORIGINS if phrase and classes.origin(stat, phrase, edition))
+    return next(origins, ""), phrase
 
 
 def _species_and_class(phrase: str, edition: str) -> tuple[str, str] | None:

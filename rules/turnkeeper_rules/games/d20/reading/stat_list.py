@@ -12,14 +12,14 @@ from turnkeeper_rules.games.d20 import stats as known
 from turnkeeper_rules.games.d20.characters import classes
 from turnkeeper_rules.games.d20.forms import links
 from turnkeeper_rules.games.d20.notes import ASSUMED, with_figures
-from turnkeeper_rules.games.d20.options import EDITIONS, OLD_SCHOOL, STYLE, edition_for
+from turnkeeper_rules.games.d20.options import EDITIONS, OLD_SCHOOL, STYLE, edition_in
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, EDITION, NONE, NOTE, edition_on, named
 
 from . import blocks, doubts, texts
 from .draft import Draft
 
 _OTHERS = StatList((*known.OTHERS, *known.KNOWN_SKILLS))
-_EDITION = re.compile(rf"(?:^|[,;] ?){EDITION}:? ({'|'.join(EDITIONS)})(?=[,;]|\r?$)", re.M)
+_EDITION = re.compile(rf"^{EDITION}: ({'|'.join(EDITIONS)})\r?$", re.M)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class D20Stats(StatList):
         return replace(self, edition=edition)
 
     def under(self, options: Options) -> "D20Stats":
-        return self.of(edition_for(options.get(STYLE.name)))
+        return self.of(edition_in(options))
 
     def find(self, name: str) -> Stat | None:
         if fold(name) == known.TYPED_AS[known.CLASS]:

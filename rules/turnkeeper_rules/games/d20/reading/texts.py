@@ -9,6 +9,7 @@ from turnkeeper_rules.dice.patterns import DICE
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.actions import clauses, does
 from turnkeeper_rules.games.d20.compendium import entries, known
+from turnkeeper_rules.games.d20.options import year
 from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE
 from turnkeeper_rules.games.d20.stats import DEFAULTS, OF_CHARACTERS
 from turnkeeper_rules.refusal import Refused
@@ -18,6 +19,8 @@ from .draft import Draft
 
 LONGEST = 40_000
 
+_WORDINGS = {"Attack Roll:": "2024", "Weapon Attack:": "2014"}
+"""The words by which a block shows its edition."""
 _NEXT_NAMED = rf", ?(?:(?:{ACTION}|{COUNTER}) [^:;,\n]{{1,80}}|{NOTE} [^:\n]{{1,80}}):"
 _NAMED = re.compile(
     rf"(?:^|[;,])[ \t]*(?:({ACTION}|{COUNTER}) ([^:;,\n]{{1,80}}):"
@@ -46,6 +49,9 @@ def read(draft: Draft, text: str, skill_named: fields.SkillNamer) -> None:
     fields.read(draft, plain_minus(head), skill_named, pasted=pasted)
     features.read(draft, found)
     complete(draft, pasted=pasted)
+    printed = next((name for words, name in _WORDINGS.items() if words in text), None)
+    if pasted and "spells" in draft.stats and printed not in (None, year(draft.edition)):
+        draft.assume(f"This block of {printed} was given the spells of {year(draft.edition)}")
 
 
 def read_section(draft: Draft, text: str, section: str) -> None:
@@ -80,9 +86,8 @@ def take_named(draft: Draft, text: str) -> str:
         return found[0]
 
     def listed(found: re.Match[str]) -> str:
-        draft.put(
-            found[1], NONE if fold(found[2]) == NONE else names(found[1], found[2], draft.edition)
-        )
+        stat, typed = found.groups()
+        draft.put(stat, NONE if fold(typed) == NONE else names(stat, typed, draft.edition))
         return ""
 
     def phrase(found: re.Match[str]) -> str:
