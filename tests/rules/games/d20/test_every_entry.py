@@ -19,11 +19,18 @@ from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.games.d20.actions import does, library, offering
 from turnkeeper_rules.games.d20.combat.tactics import D20Tactics
 from turnkeeper_rules.games.d20.compendium import entries, known, numbers
+from turnkeeper_rules.games.d20.options import EDITIONS, edition_for
 from turnkeeper_rules.refusal import Refused
 
 CASTER = "hp 50, max_hp 99, ac 12, int 18, level 17, slots 1/1/1/1/1/1/1/1/1"
 OTHER = "hp 60, max_hp 99, ac 10; action Club: +4, 1d4 bludgeoning"
-ENTRIES = [(kind, entry) for kind in ("spell", "feature") for entry in entries.every(kind).values()]
+ENTRIES = [
+    (style, kind, entry)
+    for style in ("5e", *EDITIONS)
+    for kind in entries.KINDS
+    for name, entry in entries.every(kind, edition_for(style)).items()
+    if style == "5e" or entry != entries.every(kind).get(name)
+]
 NEEDS_MORE = {
     "Spare the Dying": "is not dying",
     **dict.fromkeys(("Revivify", "Raise Dead", "Reincarnate"), "is alive"),
@@ -43,7 +50,7 @@ NEEDS_MORE = {
 """The entries that a plain fight refuses, each with words of the reason."""
 
 every_entry = pytest.mark.parametrize(
-    ("kind", "entry"), ENTRIES, ids=[f"{kind} {entry.name}" for kind, entry in ENTRIES]
+    ("style", "kind", "entry"), ENTRIES, ids=[f"{s} {kind} {e.name}" for s, kind, e in ENTRIES]
 )
 
 
@@ -52,20 +59,21 @@ def levels(entry):
     return sorted({entry.level, 9}) if scales else [entry.level]
 
 
-def with_what_it_needs(entry):
+def with_what_it_needs(style, entry):
     """List an entry, and the features that have the counters or the attacks that it names."""
     text = " ".join(entry.does.values()) if entry.kind == "feature" else ""
-    others = entries.every("feature").values() if text else ()
+    others = entries.every("feature", edition_for(style)).values() if text else ()
     needed = (o.name for o in others if any(n in text for n in (*o.counters, f"2 {o.name}")))
     return dict.fromkeys((entry.name, *needed))
 
 
-def table_for(kind, entry, *, on_map, in_fight=True):
+def table_for(style, kind, entry, *, on_map, in_fight=True):
     random = Random(entry.name)
     die = lambda sides: random.randint(1, sides)  # noqa: E731
     game = MappedTable(floor(9, 9), "d20", die) if on_map else ScriptedTable(RULESETS["d20"], die)
+    game.table.options = {"style": style}
     game.table.controller = Controller.GM
-    ada = f"{CASTER}; {kind}s {', '.join(with_what_it_needs(entry))}"
+    ada = f"{CASTER}; {kind}s {', '.join(with_what_it_needs(style, entry))}"
     for name, at, side in (("Ada", "D4", PARTY), ("Bo", "C4", PARTY), ("Ogre", "E4", FOES)):
         stats = ada if name == "Ada" else OTHER
         game.put(name, at, side, stats) if on_map else game.join(name, stats, side)
@@ -89,7 +97,7 @@ def use(game, name, action):
 
 
 @every_entry
-def test_an_entry_reads_back_as_it_is_worded(kind, entry):
+def test_an_entry_reads_back_as_it_is_worded(style, kind, entry):
     assert entry.does or entry.note or entry.counters or entry.stats
     for name in entry.does:
         for level in levels(entry):
@@ -99,12 +107,12 @@ def test_an_entry_reads_back_as_it_is_worded(kind, entry):
 
 
 @every_entry
-def test_an_entry_can_be_used_and_the_fight_goes_on(kind, entry):
+def test_an_entry_can_be_used_and_the_fight_goes_on(style, kind, entry):
     ways = [(n, level, m) for n in entry.does for level in levels(entry) for m in (False, True)]
     for name, level, on_map in ways:
         text = known.text_of(known.Known(entry), name, {}, level)
         is_slow = bool(re.search(r"takes \d+ (minute|hour)", text))
-        game = table_for(kind, entry, on_map=on_map, in_fight=not is_slow)
+        game = table_for(style, kind, entry, on_map=on_map, in_fight=not is_slow)
         own = library.of(game["Ada"])
         chosen = own.at_level(name, level) if level else library.Named(name, own.actions[name])
         try:
@@ -118,8 +126,8 @@ def test_an_entry_can_be_used_and_the_fight_goes_on(kind, entry):
 
 
 @every_entry
-def test_tactics_can_weigh_an_entry(kind, entry):
-    game, tactics = table_for(kind, entry, on_map=False), D20Tactics()
+def test_tactics_can_weigh_an_entry(style, kind, entry):
+    game, tactics = table_for(style, kind, entry, on_map=False), D20Tactics()
     for ploy in tactics.ploys(game.table, game["Ada"]):
         for part in set(ploy.parts):
             duel = game.table.copy(game.table.dice)

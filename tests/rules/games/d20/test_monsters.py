@@ -38,13 +38,14 @@ def test_the_compendium_has_the_srds_entries_and_a_few_more_names():
     assert animated | shapechangers <= set(monsters.names())
 
 
-def test_every_monster_is_read_worded_and_played():
+@pytest.mark.parametrize("edition", ["", "2024"])
+def test_every_monster_is_read_worded_and_played(edition):
     dice = random.Random(1)
-    for name in monsters.names():
-        game = ScriptedTable(D20, lambda sides: dice.randint(1, sides))
+    for name in monsters.names(edition):
+        game = ScriptedTable(D20, lambda sides: dice.randint(1, sides), style=edition or "5e")
         game.table.controller = Controller.GM
-        written = STATS.write(monsters.stats_of(name))
-        assert STATS.parse(written) == monsters.stats_of(name), name
+        written = STATS.write(monsters.stats_of(name, edition))
+        assert STATS.parse(written) == monsters.stats_of(name, edition), name
         game.join("Ada", "hp 5000, ac 10, init +40")
         game.foe("It", written)
         assert any(display.sheet_lines(game.table, game["It"]))
