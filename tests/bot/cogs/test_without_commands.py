@@ -27,11 +27,15 @@ async def test_from_the_welcome_to_a_first_attack(server, ruleset):
     newcomer = Person(server, you)
     roll_always(server, 5)
     started = await newcomer.click(server.posts(channel)[-1], rules.title)
+    if rules.editions:
+        started = await newcomer.click(started, "5e (2024)")
     opening = await newcomer.click(started, "Try a sample fight")
     tracker = await newcomer.click(opening, "Begin")
     attacked = await newcomer.click(tracker, "Attack")
     assert f"{next(iter(rules.examples))} attacks {rules.demo_foe}" in attacked
     await newcomer.click(attacked, "End turn")
+    if rules.editions:
+        assert "2d8" in await newcomer("lookup", name="Cure Wounds", where=channel)
     await newcomer("encounter end", where=channel)
     await server.refusal(newcomer.click(started, "Try a sample fight"), "has had its first fight")
 

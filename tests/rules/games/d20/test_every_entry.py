@@ -35,8 +35,9 @@ NEEDS_MORE = {
     "Spare the Dying": "is not dying",
     **dict.fromkeys(("Revivify", "Raise Dead", "Reincarnate"), "is alive"),
     **dict.fromkeys(("Resurrection", "True Resurrection"), "is alive"),
-    **dict.fromkeys(("Arcane Recovery", "Natural Recovery"), "has spent no slot"),
-    "Eldritch Master": "Pact Slots 5",
+    **dict.fromkeys(("Arcane Recovery", "Natural Recovery", "Archdruid"), "has spent no slot"),
+    **dict.fromkeys(("Eldritch Master", "Hurl Through Hell", "Magical Cunning"), "Pact Slots 5"),
+    **dict.fromkeys(("Dragon Wings", "Font of Inspiration", "Wild Resurgence"), "nothing changes"),
     **dict.fromkeys(("Martial Arts", "Flurry of Blows"), "if it has attacked"),
     **dict.fromkeys(("Open Hand Technique", "Horde Breaker"), "if it has attacked"),
     **dict.fromkeys(("Intimidating Presence", "Quivering Palm"), "if target bears its"),
@@ -63,7 +64,11 @@ def with_what_it_needs(style, entry):
     """List an entry, and the features that have the counters or the attacks that it names."""
     text = " ".join(entry.does.values()) if entry.kind == "feature" else ""
     others = entries.every("feature", edition_for(style)).values() if text else ()
-    needed = (o.name for o in others if any(n in text for n in (*o.counters, f"2 {o.name}")))
+    needed = (
+        other.name
+        for other in others
+        if any(name in text for name in (*other.counters, f"2 {other.name}", f"3 {other.name}"))
+    )
     return dict.fromkeys((entry.name, *needed))
 
 
