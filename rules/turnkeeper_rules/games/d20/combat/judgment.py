@@ -81,6 +81,8 @@ def would_spend(table: D20Table, moment: Moment, action: Action) -> bool:
     foe = moment.other and table.current(moment.other)
     if foe is None or foe.sheet.hp + foe.sheet.temp_hp <= moment.damage:
         return False
+    if action.concentration and table.current(moment.reactor).has(CONCENTRATING):
+        return False
     gifts = [step.condition for step in action.every_step if isinstance(step, Give)]
     if gifts and foe.has(*gifts):
         return False
