@@ -27,6 +27,9 @@ def _strike(run: Run, step: steps.Strike, targets: Targets) -> None:
     for target in islice(cycle(targets), count):
         if has_dropped(table, target) or turns.is_out(table, table.current(run.user)):
             continue
+        reach = own.action.reach
+        if run.hit and reach and not positions.is_within(table, run.user, target, reach):
+            continue  # An earlier hit has pushed it away.
         weapon = _weapon(run, step.kind, target)
         # The same run goes on, so that exact odds follow it.
         run.chosen = weapon
