@@ -1,5 +1,7 @@
 """Moving a sheet from one edition to another, if nothing on it would be lost."""
 
+import re
+
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
@@ -7,37 +9,37 @@ from turnkeeper_rules.refusal import Refused
 from .characters import classes
 from .compendium import entries, known
 from .sheet import EDITION, NONE, edition_on
-from .stats import CLASS
+
+_NAMING = ("spells", "features", "without", "subclass", *classes.ORIGINS)
 
 
 def changes(stats: Stats, edition: str) -> Stats:
     """Return the stats to set, or refuse if the edition lacks anything that these name."""
-    had, spelled = _named(stats, edition_on(stats)), _named(stats, edition)
-    if lacking := sorted(name for _, name in had.keys() - spelled.keys()):
+    found, lacking = {EDITION: edition or NONE}, []
+    for stat in filter(stats.__contains__, _NAMING):
+        found[stat] = text = str(stats[stat])
+        for name, terms in known.listed(text.replace(" / ", ", ")):
+            if known.HOMEBREW in terms or not (old := _find(stat, name, edition_on(stats))):
+                continue
+            alike = (_find(stat, called, edition) for called in (old.name, *old.also_called))
+            if new := next(filter(None, alike), None):
+                found[stat] = _respelled(found[stat], name, new.name)
+            else:
+                lacking.append(name)
+    if lacking:
         raise Refused(f"The other lacks {listing(lacking)}.")
-    found = {EDITION: edition or NONE}
-    for (stat, name), new in spelled.items():
-        if new != name:
-            joint = " / " if stat == "subclass" else ", "
-            parts = found.get(stat, str(stats[stat])).split(joint)
-            renamed = (p.replace(name, new) if p.partition(" (")[0] == name else p for p in parts)
-            found[stat] = joint.join(renamed)
     return found
 
 
-def _named(stats: Stats, edition: str) -> dict[tuple[str, str], str]:
-    """Return an edition's spelling of each name that it knows, by the stat and the name."""
-    found = {}
-    for kind in entries.KINDS:
-        for stat in (f"{kind}s", "without"):
-            for name, terms in known.listed(stats.get(stat)):
-                if known.HOMEBREW not in terms and (entry := entries.find(kind, name, edition)):
-                    found[stat, name] = entry.name
-    levels = classes.levels_in(stats.get(CLASS), edition)
-    sources = {stat: [*classes.origins(stat, edition).values()] for stat in classes.ORIGINS}
-    sources["subclass"] = [subclass for cls, _ in levels for subclass in cls.subclasses]
-    for stat in sources.keys() & stats.keys() if levels else ():
-        for name in str(stats[stat]).split(" / "):
-            if source := next((one for one in sources[stat] if one.is_called(name)), None):
-                found[stat, name] = source.name
-    return found
+def _find(stat: str, name: str, edition: str) -> entries.Entry | classes.Source | None:
+    if stat in classes.ORIGINS:
+        return classes.origin(stat, name, edition)
+    if stat == "subclass":
+        every = (subclass for cls in classes.every(edition).values() for subclass in cls.subclasses)
+        return next((subclass for subclass in every if subclass.is_called(name)), None)
+    kinds = (kind for kind in entries.KINDS if stat in (f"{kind}s", "without"))
+    return next(filter(None, (entries.find(kind, name, edition) for kind in kinds)), None)
+
+
+def _respelled(names: str, old: str, new: str) -> str:
+    return re.sub(rf"(?:^|(?<=[,/] )){re.escape(old)}(?=$|,| [(/])", new, names)

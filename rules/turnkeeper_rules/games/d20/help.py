@@ -110,6 +110,11 @@ EXAMPLES = {
     "Mira": "cleric 3, hill dwarf, starting gear",
 }
 
+EXAMPLES_OF_2024 = {
+    "Brak": "barbarian 3, orc, soldier, starting gear",
+    "Mira": "cleric 3, dwarf, acolyte, starting gear",
+}
+
 OLD_SCHOOL_EXAMPLES = {
     "Brak": "hp 28, ac 17, str 16, dex 12, con 14, save 13; action Longsword: +5, 1d8+3 slashing; "
     "action Rage: bonus action, self, gives raging (+2 to damage, resist slashing) for 10 rounds, "
@@ -127,3 +132,5 @@ HINTS = {
     ("heal", "amount"): "also 5 temp",
     ("damage", "amount"): "7 fire",
 }
+
+EXAMPLES_BY_STYLE = {"5e": EXAMPLES, "2024": EXAMPLES_OF_2024, "osr": OLD_SCHOOL_EXAMPLES}

@@ -165,7 +165,7 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
         zone_rules.act(table, mover, "entering", zones)
 
     def ready_made(self, options: Options) -> Mapping[str, str]:
-        return help.OLD_SCHOOL_EXAMPLES if options.get(STYLE.name) == OLD_SCHOOL else self.examples
+        return help.EXAMPLES_BY_STYLE[str(options.get(STYLE.name, STYLE.default))]
 
     def compendium(self, options: Options) -> Mapping[str, Stats]:
         return {} if options.get(STYLE.name) == OLD_SCHOOL else Monsters(edition_in(options))

@@ -47,6 +47,9 @@ def test_a_renamed_entry_takes_the_place_of_the_old_one():
     assert "features of 2024" in RULES.take_edition(game.table, game["Ada"])
     assert game["Ada"].sheet.stats["spells"] == "Befuddlement (1/day), Light"
     assert "Feeblemind" not in content.load("spells", "2024")
+    game.table.options = {}
+    RULES.take_edition(game.table, game["Ada"])
+    assert game["Ada"].sheet.stats["spells"] == "Feeblemind (1/day), Light"
 
 
 def test_a_sheet_that_would_lose_something_stays_as_it_is():

@@ -15,9 +15,9 @@ READER = RULESET.form_reader
 
 
 class Imported:
-    def __init__(self, *pages):
+    def __init__(self, *pages, **options):
         self.form = READER.read(fields(*pages))
-        self.table, blank = dry_run.create(RULESET, self.form.name, READER.blank)
+        self.table, blank = dry_run.create(RULESET, self.form.name, READER.blank, options)
         self.said = "\n".join(READER.apply(self.table, blank, self.form, is_new=True))
         self.creature = self.table.current(blank)
         self.stats, self.own = self.creature.sheet.stats, library.of(self.creature)
@@ -206,6 +206,12 @@ def test_a_sheet_of_2024_keeps_its_printed_uses():
     assert ada.form.edition == "2024"
     assert str(ada.own.limits["Brass Dragon Breath"]) == "2 per long rest"
     assert "uses the spells and features of 2014" in ada.said
+
+
+def test_a_sheet_of_2014_gets_the_spells_of_a_2024_campaign():
+    ada = Imported(BEYOND, style="2024")
+    assert ada.stats["edition"] == "2024"
+    assert "It keeps its printed numbers, and uses the spells and features of 2024" in ada.said
 
 
 @pytest.mark.parametrize(

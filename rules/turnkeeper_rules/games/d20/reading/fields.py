@@ -213,16 +213,16 @@ def _read_rest(
         elif found := _OWN_SKILL.fullmatch(piece):
             values.put_skill(draft, found[2] if found[1] else skill_named(found[2]), found[3])
         else:
-            raise _unknown(field, piece)
+            raise _unknown(field, piece, draft.edition)
 
 
-def _unknown(field: _Field, piece: str) -> Refused:
+def _unknown(field: _Field, piece: str, edition: str) -> Refused:
     name = re.sub(r"[\s:=]*[-+]?[0-9].*", "", piece)
     if field.stat and field.stat.is_text and name == piece:
         return Refused(f"I don't understand {quote(piece)} as {field.label}.")
     if fold(name) in _STATS:
         return Refused(f"{name} needs a value after it.")
     known = [TYPED_AS.get(stat.name, stat.name) for stat in OWN if stat.name not in _ONLY_COLUMNS]
-    known += ("attack", *OF_CHARACTERS, *classes.every(), *classes.origins("species"))
+    known += ("attack", *OF_CHARACTERS, *classes.every(), *classes.origins("species", edition))
     advice = hint(name, known) if name else "Put each name before its number."
     return Refused(f"I don't understand {quote(piece)}. {advice} A skill's bonus needs its sign.")
