@@ -50,6 +50,12 @@ NEEDS_MORE = {
     "Create Undead": "needs a higher slot",
 }
 """The entries that a plain fight refuses, each with words of the reason."""
+NEEDS_MORE_IN_2024 = {
+    **dict.fromkeys(("Brutal Strike", "Improved Brutal Strike"), "if it bears reckless"),
+    **dict.fromkeys(("Holy Nimbus", "Intimidating Presence"), "nothing changes"),
+    "Open Hand Technique": "no unarmed attack",
+    "Superior Hunter's Prey": "if it bears hunting",
+}
 
 every_entry = pytest.mark.parametrize(
     ("style", "kind", "entry"), ENTRIES, ids=[f"{s} {kind} {e.name}" for s, kind, e in ENTRIES]
@@ -125,7 +131,8 @@ def test_an_entry_can_be_used_and_the_fight_goes_on(style, kind, entry):
             if chosen.action.is_chosen:
                 use(game, *chosen)
         except Refused as refusal:
-            assert NEEDS_MORE.get(entry.name, "no refusal") in str(refusal)  # noqa: PT017
+            reasons = NEEDS_MORE | (NEEDS_MORE_IN_2024 if style == "2024" else {})
+            assert reasons.get(entry.name, "no refusal") in str(refusal)  # noqa: PT017
         for _ in range(0 if is_slow else 3):
             game.done()
             game.told()

@@ -1,6 +1,7 @@
 """A form's features: those that the character's class and species have, and the others by name."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.core.wording import listing
@@ -112,7 +113,9 @@ def _option(row: FeatureRow, options: list[str]) -> str | None:
 
 
 def _of_species(edition: str) -> list[str]:
-    return [*_names_in(classes.origins("species", edition).values())]
+    """List what a species grants. One that it lets a character choose may be a feat."""
+    every = classes.origins("species", edition).values()
+    return [*_names_in(replace(species, choices=()) for species in every)]
 
 
 def _is_no_feature(row: FeatureRow, held: list[str], allowed: list[str], edition: str) -> bool:
