@@ -24,12 +24,13 @@ from turnkeeper_rules.refusal import Refused
 
 CASTER = "hp 50, max_hp 99, ac 12, int 18, level 17, slots 1/1/1/1/1/1/1/1/1"
 OTHER = "hp 60, max_hp 99, ac 10; action Club: +4, 1d4 bludgeoning"
+OLDER = {kind: entries.every(kind) for kind in entries.KINDS}
 ENTRIES = [
     (style, kind, entry)
     for style in ("5e", *EDITIONS)
     for kind in entries.KINDS
     for name, entry in entries.every(kind, edition_for(style)).items()
-    if style == "5e" or entry != entries.every(kind).get(name)
+    if style == "5e" or name not in OLDER[kind] or entry.does != OLDER[kind][name].does
 ]
 NEEDS_MORE = {
     "Spare the Dying": "is not dying",
