@@ -34,7 +34,7 @@ async def compare(name: str, case: Case, base: Case, goal: float) -> bool:
 async def cast(fight: Fight, spell: str) -> float:
     await fight.gm("encounter turn", name="Ada")
     seconds = await fight.ada("cast", spell=spell, target="Orc 1", done=True)
-    if (entry := entries.find("spell", spell)) and entry.level:
+    if (entry := entries.find("spell", spell, "")) and entry.level:
         await fight.ada("counter", name=f"Slots {entry.level}", change=1)
     return seconds
 
@@ -46,14 +46,14 @@ async def main() -> int:
             met = [not entries.every.cache_info().currsize]
             print(f"Start-up and another game load {'no ' * met[0]}entries.")
             plain, magic = [await Fight(rig).set_up(0, on_map=False) for _ in range(2)]
-            spells = ["Fire Bolt", "Guiding Bolt", *list(entries.every("spell"))[:8]]
+            spells = ["Fire Bolt", "Guiding Bolt", *list(entries.every("spell", ""))[:8]]
             await magic.gm("character set", name="Ada", stats="level 5, slots 4/3/2")
             await magic.gm("spell add", name=", ".join(spells), **{"as": "Ada"})
             for spell in spells[:2]:
                 case = partial(cast, magic, spell)
                 met += [await compare(f"/cast {spell}", case, plain.attack, CAST_GOAL)]
             suggest = partial(rig.suggest, rig.player, magic.channel)
-            print(f"{len(entries.every('spell'))} spells:")
+            print(f"{len(entries.every('spell', ''))} spells:")
             for command in ("spell add", "lookup"):
                 for typed in ("", "fi"):
                     case = partial(suggest, command, name=typed)

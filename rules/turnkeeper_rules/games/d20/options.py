@@ -66,5 +66,4 @@ def edition_of(table: AnyTable) -> str:
 
 
 def rule(table: AnyTable, name: str) -> Any:
-    """Return a value of `content/rules.toml`, as the table's edition has it."""
-    return content.load("rules", edition_of(table))[name]
+    return content.rule(name, edition_of(table))

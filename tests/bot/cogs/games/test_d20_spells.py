@@ -194,7 +194,7 @@ async def test_lookup_words_a_spell_and_copies_it(server, ada):
 
 @pytest.mark.parametrize("kind", entries.KINDS)
 def test_every_entry_is_worded_and_can_be_copied(kind):
-    for entry in entries.every(kind).values():
+    for entry in entries.every(kind, "").values():
         assert len([*wording.entry_lines(entry)]) > 1, entry.name
         if written := homebrew.write(entry):
             assert len(homebrew.read("Copy", written).does) == len(entry.does), entry.name

@@ -80,7 +80,7 @@ def test_darkvision(stats):
 
 
 def test_the_compendiums_monsters_have_their_darkvision():
-    feet = [monsters.stats_of(name).get("darkvision") for name in ("Goblin", "Drow", "Bandit")]
+    feet = [monsters.stats_of(name, "").get("darkvision") for name in ("Goblin", "Drow", "Bandit")]
     assert feet == [60, 120, None]
 
 

@@ -483,7 +483,9 @@ def test_spells_beyond_the_class_are_told(ada, added, said):
 
 def shapechanger(name):
     game = party("hp 10, ac 10")
-    game.do(RULES.set_stats, game["Ogre"], {**monsters.stats_of(name), "max_hp": 300, "hp": 100})
+    game.do(
+        RULES.set_stats, game["Ogre"], {**monsters.stats_of(name, ""), "max_hp": 300, "hp": 100}
+    )
     use(game, "Change Shape (Brown Bear)", by="Ogre")
     return game
 

@@ -24,7 +24,7 @@ from turnkeeper_rules.refusal import Refused
 
 CASTER = "hp 50, max_hp 99, ac 12, int 18, level 17, slots 1/1/1/1/1/1/1/1/1"
 OTHER = "hp 60, max_hp 99, ac 10; action Club: +4, 1d4 bludgeoning"
-OLDER = {kind: entries.every(kind) for kind in entries.KINDS}
+OLDER = {kind: entries.every(kind, "") for kind in entries.KINDS}
 ENTRIES = [
     (style, kind, entry)
     for style in ("5e", *EDITIONS)

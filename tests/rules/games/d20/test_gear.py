@@ -254,8 +254,8 @@ def test_every_class_starts_with_a_weapon_that_it_can_use():
 
 def test_every_item_is_found_by_name_and_its_actions_can_be_read():
     given = RULESETS["d20"].stats.parse(WIZARD)
-    for name, ware in catalog.every().items():
-        assert catalog.identify(name.lower()) == ware
+    for name, ware in catalog.every("").items():
+        assert catalog.identify(name.lower(), "") == ware
         assert [*reports.lines(ware)]
         if ware.kind != "gear":
             stats = building.derive(given, [Item(name=name, equipped=True)]).stats
@@ -286,3 +286,7 @@ def test_a_written_multiattack_waits_while_its_weapon_is_gone():
     game.table.rules.set_stats(game.table, game["Ada"], {"action Volley": "2 Longbow"})
     assert attack(game, "Volley") == 3
     assert game.table.rules.default_weapon(game["Ada"]) == "Club"
+
+
+def test_a_weapon_that_only_2024_has_takes_a_bonus_after_a_comma():
+    assert items(holding("Musket, +1", style="2024")) == {"Musket +1": 1}

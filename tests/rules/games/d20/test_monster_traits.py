@@ -24,9 +24,9 @@ def fight(monster, *allies, face=10, more=""):
     game.table.controller = Controller.GM
     for name in ("Ada", "Bo", "Cy"):
         game.join(name, f"{HERO}; {more}")
-    game.foe("It", STATS.write(monsters.stats_of(monster)))
+    game.foe("It", STATS.write(monsters.stats_of(monster, "")))
     for ally in allies:
-        game.foe(ally, STATS.write(monsters.stats_of(ally)))
+        game.foe(ally, STATS.write(monsters.stats_of(ally, "")))
     game.begin()
     return game
 

@@ -34,8 +34,8 @@ def pasted(trait, action=""):
 def test_the_compendium_has_the_srds_entries_and_a_few_more_names():
     animated = {"Animated Chain", "Animated Tree"}
     shapechangers = {"Vampire", "Werebear", "Wereboar", "Wererat", "Weretiger", "Werewolf"}
-    assert len(set(monsters.names()) - animated - shapechangers) == 334
-    assert animated | shapechangers <= set(monsters.names())
+    assert len(set(monsters.names("")) - animated - shapechangers) == 334
+    assert animated | shapechangers <= set(monsters.names(""))
 
 
 @pytest.mark.parametrize("edition", ["", "2024"])
@@ -181,7 +181,7 @@ def test_a_save_that_makes_one_immune():
 def fight(monster, hero="hp 500, ac 1"):
     game = ScriptedTable(D20, lambda sides: max(1, sides // 2))
     game.join("Ada", f"{hero}, init +40")
-    game.foe("It", STATS.write(monsters.stats_of(monster)))
+    game.foe("It", STATS.write(monsters.stats_of(monster, "")))
     game.begin()
     return game
 

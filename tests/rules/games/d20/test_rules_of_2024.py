@@ -249,7 +249,7 @@ def test_difficulty_is_a_budget_with_no_multiplier(cr, verdict):
 
 
 def test_every_item_that_changed_can_be_read():
-    older, figures = catalog.every(), numbers.of({})
+    older, figures = catalog.every(""), numbers.of({})
     for name, ware in catalog.every("2024").items():
         if replace(ware, edition="") != older.get(name):
             assert all(does.read(text) for _, text, _ in powers.actions(ware, figures))

@@ -10,6 +10,7 @@ from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.compendium import entries, known, numbers
+from turnkeeper_rules.games.d20.gear import catalog
 from turnkeeper_rules.games.d20.sheet import (
     COUNTER,
     MOST_HP,
@@ -60,7 +61,8 @@ def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     chooser.pick_features(numbers.of(stats))
     own = [held.source.stats for held in chooser.held]
     own += [cls.later if place else cls.first for place, (cls, _) in enumerate(levels)]
-    worn = equipment.changes(items, edition)
+    kit = catalog.carried(items, edition)
+    worn = equipment.changes(kit)
     from_features = [_changes_of(name, edition) for name in _kept(chooser.features, chooser)]
     stats |= _scores(given, chooser, own, from_features, numbers.of(stats))
     from_items = _summed(worn, numbers.of(stats))
@@ -76,8 +78,8 @@ def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     stats["spells"] = known.joined(_spells(given, chooser, grants, figures, str(casts)))
     stats |= {name: value for name, value in given.items() if name not in _JOINED}
     stats = {name: value for name, value in stats.items() if value != ""}
-    stats |= equipment.described(stats, grants, items)
-    outfit = equipment.outfit(stats, grants, items)
+    stats |= equipment.described(stats, grants, kit)
+    outfit = equipment.outfit(stats, grants, kit)
     stats |= {n: v for n, v in outfit.items() if n not in given}
     return Build(equipment.usable(stats), chooser.picked)
 

@@ -123,13 +123,13 @@ def every(edition: str = "") -> Mapping[str, Class]:
 
 
 @cache
-def origins(stat: str, edition: str = "") -> Mapping[str, Source]:
+def origins(stat: str, edition: str) -> Mapping[str, Source]:
     """Return what `species` or `background` can name."""
     entries = content.load({"background": "backgrounds"}.get(stat, stat), edition)
     return {name: Source.of(name, data) for name, data in sorted(entries.items())}
 
 
-def origin(stat: str, typed: object, edition: str = "") -> Source | None:
+def origin(stat: str, typed: object, edition: str) -> Source | None:
     known = origins(stat, edition).values()
     return next((found for found in known if found.is_called(str(typed))), None)
 

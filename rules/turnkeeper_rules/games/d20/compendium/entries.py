@@ -61,12 +61,12 @@ class Entry:
 
 
 @cache
-def every(kind: Kind, edition: str = "") -> Mapping[str, Entry]:
+def every(kind: Kind, edition: str) -> Mapping[str, Entry]:
     found = sorted(content.load(f"{kind}s", edition).items())
     return {name: Entry.of(name, data) for name, data in found}
 
 
-def find(kind: Kind, name: str, edition: str = "") -> Entry | None:
+def find(kind: Kind, name: str, edition: str) -> Entry | None:
     return _by_key(kind, edition).get(key_of(name))
 
 

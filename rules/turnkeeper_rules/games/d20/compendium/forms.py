@@ -19,18 +19,18 @@ _MOST_FOR_ONE = 8
 """However weak they are, no more than this many take the place of one."""
 
 
-def stats_of(name: str, edition: str = "", caster: Stats | None = None, slot: int = 0) -> Stats:
+def stats_of(name: str, edition: str, caster: Stats | None = None, slot: int = 0) -> Stats:
     """A conjured creature can have numbers in braces, which are those of its caster and spell."""
     text = content.load("conjured", edition).get(name)
     text = text and numbers.filled(text, numbers.of(caster or {}) | {"slot": slot})
     return STATS.of(edition).parse(text) if text else monsters.stats_of(name, edition)
 
 
-def exists(name: str, edition: str = "") -> bool:
+def exists(name: str, edition: str) -> bool:
     return name in content.load("conjured", edition) or name in monsters.names(edition)
 
 
-def chosen(choice: Choice, typed: str | None, edition: str = "") -> str:
+def chosen(choice: Choice, typed: str | None, edition: str) -> str:
     typed = typed or choice.name
     every = [*content.load("conjured", edition), *monsters.names(edition)]
     return monsters.find(typed, edition) or pick(typed, every, "monster")

@@ -9,6 +9,7 @@ from typing import Any
 from turnkeeper_rules.core.parsing.names import clean, fold, pick
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.games.d20.actions import clauses, does
+from turnkeeper_rules.games.d20.options import EDITIONS
 from turnkeeper_rules.refusal import Refused
 
 from . import numbers
@@ -110,11 +111,16 @@ def _put(data: dict[str, Any], line: str) -> str:
     return fold(label)
 
 
+def _is_feature(name: str) -> bool:
+    """Homebrew outlasts a campaign's change of edition, so any edition's will do."""
+    return any(find("feature", name, edition) for edition in ("", *EDITIONS))
+
+
 def _try_out(entry: Entry, text: str) -> None:
     """Read an action for weak and strong casters, at its lowest and its highest slot."""
     for caster in _CASTERS:
         for slot in {entry.level, HIGHEST_SLOT} if entry.level else {entry.level}:
             filled = entry.filled(text, caster, slot or 0)
             routines = does.read(filled).routines if filled else ()
-            if not all(find("feature", part) for routine in routines for _, part in routine):
+            if not all(_is_feature(part) for routine in routines for _, part in routine):
                 raise Refused(f"I don't understand {quote(text)}. Write it like: {does.EXAMPLES}.")

@@ -72,13 +72,13 @@ def ability_in(terms: str) -> str | None:
     return next((term for term in terms.split(", ") if term in ABILITIES), None)
 
 
-def named(kind: Kind, typed: str, edition: str = "") -> Entry:
+def named(kind: Kind, typed: str, edition: str) -> Entry:
     """Find an entry by its name or the start of it, or refuse with the nearest names."""
     every = entries.every(kind, edition)
     return entries.find(kind, typed, edition) or every[pick(typed, every, kind)]
 
 
-def written(kind: Kind, typed: str, edition: str = "") -> str:
+def written(kind: Kind, typed: str, edition: str) -> str:
     """Return a typed list in the spelling that a sheet keeps."""
     terms = {}
     if len(found := listed(typed)) > MOST_LISTED:

@@ -11,17 +11,17 @@ from turnkeeper_rules.games.d20.reading.stat_list import STATS
 from .entries import key_of
 
 
-def names(edition: str = "") -> Collection[str]:
+def names(edition: str) -> Collection[str]:
     return _texts(edition).keys()
 
 
-def find(name: str, edition: str = "") -> str | None:
+def find(name: str, edition: str) -> str | None:
     """Return a monster's name as the compendium spells it."""
     return _by_key(edition).get(key_of(name))
 
 
 @cache
-def stats_of(name: str, edition: str = "") -> Stats:
+def stats_of(name: str, edition: str) -> Stats:
     return STATS.of(edition).parse(_texts(edition)[name])
 
 
@@ -29,7 +29,7 @@ def stats_of(name: str, edition: str = "") -> Stats:
 class Monsters(Mapping[str, Stats]):
     """Stats by name. Listing the names reads no entry."""
 
-    edition: str = ""
+    edition: str
 
     def __getitem__(self, name: str) -> Stats:
         return stats_of(name, self.edition)

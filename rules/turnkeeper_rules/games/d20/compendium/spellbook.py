@@ -25,7 +25,7 @@ ALL = "all"
 _HAS = {"spell": "knows", "feature": "has"}
 
 
-def names(own: Texts, kind: Kind = "spell", edition: str = "") -> list[str]:
+def names(own: Texts, kind: Kind, edition: str) -> list[str]:
     """List the spells or features that can be added."""
     made = (name for name, text in own.items() if homebrew.read(name, text).kind == kind)
     return [*dict.fromkeys((*made, *entries.every(kind, edition)))]

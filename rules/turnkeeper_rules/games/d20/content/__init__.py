@@ -37,6 +37,11 @@ def load(name: str, edition: str = "") -> dict[str, Any]:
     return {title: entry for title, entry in older.items() if title not in gone} | changes
 
 
+def rule(name: str, edition: str) -> Any:
+    """Return a value of `rules.toml`, as an edition has it."""
+    return load("rules", edition)[name]
+
+
 def _merged(older: Any, change: Any) -> Any:
     """Lay tables over tables at every depth. A class is too large to be restated by its keys."""
     if not (isinstance(older, dict) and isinstance(change, dict)):

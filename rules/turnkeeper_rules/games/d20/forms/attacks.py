@@ -51,7 +51,7 @@ def settle(trial: Trial) -> None:
             printed.doubts.append(f"The attack {shown} was left out. Add it with /action save.")
     rows = {name_of(row.name) for row in printed.attacks}
     odd = (i.name for i in trial.items if i.name not in rows and not ware_of(i.name, trial.edition))
-    if unknown := [name for name in odd if _base_of(name)]:
+    if unknown := [name for name in odd if _base_of(name, trial.edition)]:
         printed.unread.append(f"an attack for {listing(unknown)}")
 
 
@@ -79,7 +79,7 @@ def _settle(trial: Trial, row: AttackRow) -> None:
     ware = ware if ware and ware.kind == WEAPON else None
     is_fists = key_of(row.name) in (key_of(_FISTS), "unarmed")
     name = _FISTS if is_fists else ware.name if ware else clauses.name_of(label(row.name), ACTION)
-    base = ware or _base_of(row.name)
+    base = ware or _base_of(row.name, trial.edition)
     usual = _fists(trial) if is_fists else _ways(trial, base, is_own=bool(ware)) if base else []
     is_derived = bool(is_fists or (ware and trial.has_class))
     if is_derived and usual and not (row.bonus and row.damage):
@@ -150,11 +150,11 @@ def _ways(trial: Trial, ware: Ware, *, is_own: bool) -> list[Line]:
     return lines if is_own else [replace(line, supply=None) for line in lines]
 
 
-def _base_of(name: str) -> Ware | None:
+def _base_of(name: str, edition: str) -> Ware | None:
     """Find the plain weapon in a name such as `Longsword of Vengeance`."""
     words = label(name).split()
     runs = (" ".join(words[at : at + size]) for size in (2, 1) for at in range(len(words)))
-    wares = filter(None, map(catalog.identify, runs))
+    wares = filter(None, (catalog.identify(run, edition) for run in runs))
     return next((ware for ware in wares if ware.kind == WEAPON and not ware.base), None)
 
 

@@ -32,7 +32,7 @@ def name_of(printed: str) -> str:
     rest = re.sub(r" ?\(", " - ", rest).replace(")", "").replace(",", "")
     name = f"{head} {rest}" if rest.startswith("+") else f"{head} ({rest})" if rest else head
     bare = _ASIDE.sub("", name)
-    ware = None if catalog.identify(name) or rest else catalog.identify(bare)
+    ware = None if catalog.spelled(name) or rest else catalog.spelled(bare)
     return (bare if ware and (ware.is_worn or ware.kind == WEAPON) else name)[: limits.LABEL_LENGTH]
 
 
@@ -76,7 +76,7 @@ def wear(trial: Trial) -> None:
 
 
 def _options(trial: Trial, kinds: tuple[str, ...]) -> list[Item | None]:
-    found = [(i, w) for i, w in catalog.carried(trial.items, trial.edition) if w.kind in kinds]
+    found = [(item, ware) for item, ware in trial.kit if ware.kind in kinds]
     found.sort(key=lambda pair: -pair[1].ac - pair[1].bonus)
     return [*(item for item, _ in found[:_MOST_TRIED]), None]
 
@@ -95,10 +95,10 @@ def _arm(trial: Trial) -> None:
         ware = ware_of(row.name, trial.edition)
         if not ware or ware.kind != WEAPON:
             continue
-        if not stock.source(trial.items, ware.name, ware.edition):
+        if not stock.source(trial.kit, ware.name):
             trial.items.append(Item(name=clean(name_of(row.name)), equipped=ware.attunes))
         shot = ware.ammunition and catalog.identify(ware.ammunition, ware.edition)
-        if shot and not stock.source(trial.items, shot.name, shot.edition):
+        if shot and not stock.source(trial.kit, shot.name):
             trial.items.append(Item(name=shot.name, count=shot.bundle))
             trial.printed.doubts.append(
                 f"{ware.name} had nothing to shoot, so {shot.name} ×{shot.bundle} was added."

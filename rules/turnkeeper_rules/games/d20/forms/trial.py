@@ -9,6 +9,7 @@ from turnkeeper_rules.games.d20.actions.model import Action
 from turnkeeper_rules.games.d20.characters import building
 from turnkeeper_rules.games.d20.effects import bearing
 from turnkeeper_rules.games.d20.effects.facts import Situation
+from turnkeeper_rules.games.d20.gear import catalog
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet, edition_on
 
 from .printed import Printed
@@ -34,6 +35,10 @@ class Trial:
     @property
     def edition(self) -> str:
         return edition_on(self.given)
+
+    @property
+    def kit(self) -> catalog.Kit:
+        return catalog.carried(self.items, self.edition)
 
     @property
     def stats(self) -> Stats:

@@ -1,8 +1,7 @@
 """What armor and a shield give a character, and what they cost it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.characters.grants import Grants
@@ -10,8 +9,7 @@ from turnkeeper_rules.games.d20.compendium import numbers
 from turnkeeper_rules.games.d20.effects.wielding import SHIELD
 from turnkeeper_rules.games.d20.sheet import edition_on
 
-from . import catalog
-from .catalog import Ware
+from .catalog import Kit, Ware
 
 _CLUMSY = (
     *(f"disadvantage on {a} {roll}" for roll in ("checks", "saves") for a in ("str", "dex")),
@@ -19,10 +17,8 @@ _CLUMSY = (
 )
 
 
-def worn(items: Sequence[Item], edition: str) -> list[Ware]:
-    return [
-        ware for item, ware in catalog.carried(items, edition) if item.equipped and ware.is_worn
-    ]
+def worn(kit: Kit) -> list[Ware]:
+    return [ware for item, ware in kit if item.equipped and ware.is_worn]
 
 
 def ac_of(armor: Ware, dex: int) -> int:
@@ -31,8 +27,8 @@ def ac_of(armor: Ware, dex: int) -> int:
     return armor.ac + armor.bonus + added
 
 
-def ac(stats: Stats, grants: Grants, items: Sequence[Item]) -> int:
-    dex, wearing = numbers.of(stats)["dex"], worn(items, edition_on(stats))
+def ac(stats: Stats, grants: Grants, kit: Kit) -> int:
+    dex, wearing = numbers.of(stats)["dex"], worn(kit)
     shield = max((w.ac + w.bonus for w in wearing if w.kind == SHIELD), default=0)
     shield *= not _is_shield_useless(stats, grants)
     ways = ("unarmored_ac",) if shield else ("unarmored_ac", "unshielded_ac")
@@ -56,5 +52,5 @@ def hindrances(armor: Ware, stats: Stats, grants: Grants) -> Iterator[str]:
 
 
 def _is_shield_useless(stats: Stats, grants: Grants) -> bool:
-    needs_training = content.load("rules", edition_on(stats))["shield_needs_training"]
+    needs_training = content.rule("shield_needs_training", edition_on(stats))
     return bool(needs_training) and "shields" not in grants.names("armor")

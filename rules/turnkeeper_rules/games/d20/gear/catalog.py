@@ -1,7 +1,7 @@
 """The items that the rules know, and which of them a name means."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
@@ -11,6 +11,7 @@ from turnkeeper_rules.core.parsing.plurals import singular
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.compendium import entries
 from turnkeeper_rules.games.d20.effects.wielding import ARMORS, SHIELD
+from turnkeeper_rules.games.d20.options import EDITIONS
 from turnkeeper_rules.games.d20.sheet import D20Creature
 from turnkeeper_rules.games.d20.terms import MAGICAL
 
@@ -96,8 +97,12 @@ class Ware:
         return self.kind in (*ARMORS, SHIELD)
 
 
+Kit = Sequence[tuple[Item, Ware]]
+"""The known items that someone has at hand, each with what it is."""
+
+
 @cache
-def every(edition: str = "") -> Mapping[str, Ware]:
+def every(edition: str) -> Mapping[str, Ware]:
     data = content.load("gear", edition)
     return {
         name: _made_of(name, data[name]["base"], edition)
@@ -108,7 +113,7 @@ def every(edition: str = "") -> Mapping[str, Ware]:
 
 
 @lru_cache(maxsize=2048)
-def identify(name: str, edition: str = "") -> Ware | None:
+def identify(name: str, edition: str) -> Ware | None:
     """Return what a name such as `+1 longsword` or `leather armour` means, if anything."""
     text = CHARGES.sub("", fold(name))
     if _TABLEWARE.fullmatch(text):
@@ -125,34 +130,32 @@ def identify(name: str, edition: str = "") -> Ware | None:
     return replace(ware, bonus=plus, materials=materials, price="")
 
 
-def carried(items: Iterable[Item], edition: str) -> Iterator[tuple[Item, Ware]]:
-    """Yield each known item that is not stored, with what it is."""
+def spelled(name: str) -> Ware | None:
+    """Identify a name in whichever edition has it, to compare names and not to apply rules."""
+    return next(filter(None, (identify(name, edition) for edition in ("", *EDITIONS))), None)
+
+
+def carried(items: Iterable[Item], edition: str) -> Kit:
     at_hand = (item for item in items if not item.stored)
-    return ((item, ware) for item in at_hand if (ware := identify(item.name, edition)))
+    return [(item, ware) for item in at_hand if (ware := identify(item.name, edition))]
 
 
-def borne_by(creature: D20Creature) -> Iterator[tuple[Item, Ware]]:
+def borne_by(creature: D20Creature) -> Kit:
     return carried(creature.items, creature.sheet.edition)
 
 
-def in_use(items: Iterable[Item], edition: str) -> dict[str, Ware]:
+def in_use(kit: Kit) -> dict[str, Ware]:
     """Return those whose magic works: armor when worn, and what needs attuning when it is."""
     return {
-        ware.name: ware
-        for item, ware in carried(items, edition)
-        if item.equipped or not (ware.attunes or ware.is_worn)
+        ware.name: ware for item, ware in kit if item.equipped or not (ware.attunes or ware.is_worn)
     }
 
 
 def _made_of(name: str, base: str, edition: str) -> Ware:
     plain, own = (content.load("gear", edition)[key] for key in (base, name))
     properties = (*plain.get("properties", ()), *own.get("properties", ()))
-    unshared = {"price": "", "also_called": ()}
-    return Ware(
-        name=name,
-        edition=edition,
-        **{**plain, **unshared, **own, "base": base, "properties": properties},
-    )
+    unshared = {"name": name, "edition": edition, "price": "", "also_called": ()}
+    return Ware(**{**plain, **unshared, **own, "base": base, "properties": properties})
 
 
 def _words(text: str) -> list[str]:

@@ -57,7 +57,7 @@ class D20Gear(Gear[Sheet, Item]):
         joined: list[ItemRequest] = []
         for request in requests:
             is_rest = joined and _REST_OF_A_NAME.fullmatch(request.name)
-            if is_rest and catalog.identify(name := f"{joined[-1].name} {request.name}"):
+            if is_rest and catalog.spelled(name := f"{joined[-1].name} {request.name}"):
                 joined[-1] = replace(joined[-1], name=name[: limits.LABEL_LENGTH])
             else:
                 joined.append(request)
@@ -68,9 +68,9 @@ class D20Gear(Gear[Sheet, Item]):
 
     def choose(self, typed: str, items: Iterable[Item], what: str) -> Item:
         """`longsword` finds a `+1 longsword`, and `potion of healing` a `healing potion`."""
-        items, meant = list(items), catalog.identify(typed)
+        items, meant = list(items), catalog.spelled(typed)
         if meant and not is_among(typed, items):
-            known = [(item, ware) for item in items if (ware := catalog.identify(item.name))]
+            known = [(item, ware) for item in items if (ware := catalog.spelled(item.name))]
             alike = [pair for pair in known if pair[1].name == meant.name]
             exact = (item for item, ware in alike if ware == meant)
             if found := next(exact, None) or (alike and not meant.bonus and alike[0][0]):
@@ -125,17 +125,15 @@ class D20Gear(Gear[Sheet, Item]):
         return prices.of(catalog.identify(name, self.edition))
 
     def price_key(self, name: str) -> object:
-        ware = catalog.identify(name)
+        ware = catalog.spelled(name)
         return (ware.name, ware.base, ware.bonus, *ware.materials) if ware else singular(name)
 
     def action_of(self, table: D20Table, creature: D20Creature, name: str) -> str | None:
-        edition = creature.sheet.edition
-        ware = None if is_old_school(table) else catalog.identify(name, edition)
+        kit = catalog.borne_by(creature)
+        ware = None if is_old_school(table) else catalog.identify(name, creature.sheet.edition)
         if ware is None or not (_counts_gear(creature) or ware.kind == catalog.CONSUMABLE):
             return None
-        if ware.kind in ("gear", AMMUNITION) or not stock.source(
-            creature.items, ware.name, ware.edition
-        ):
+        if ware.kind in ("gear", AMMUNITION) or not stock.source(kit, ware.name):
             return None
         own = [*library.actions(creature), *stock.consumables(creature)]
         found = matches(powers.name_of(ware.name), own)
@@ -146,7 +144,7 @@ class D20Gear(Gear[Sheet, Item]):
         if ware.does or ware.casts:
             raise Refused(reports.why_inert(creature, ware))
         passive = f"{ware.name} is not used, but works by itself. See /lookup, and /item equip."
-        raise Refused(stock.why_idle(creature.items, ware) or passive)
+        raise Refused(stock.why_idle(kit, ware) or passive)
 
     def use(self, table: D20Table, creature: D20Creature, request: ItemRequest) -> bool:
         """Use a potion or a magic item on oneself. What has no power is only used up."""
@@ -189,19 +187,13 @@ def _is_wanted(creature: D20Creature, ware: Ware) -> bool:
     if ware.attunes and (len(attuned) >= MOST_ATTUNED or ware.name in attuned):
         return False
     dex = numbers.of(creature.sheet.stats)["dex"]
-    rivals = (
-        other
-        for other in armor.worn(creature.items, creature.sheet.edition)
-        if _displaces(ware, other)
-    )
+    rivals = (other for other in armor.worn(catalog.borne_by(creature)) if _displaces(ware, other))
     is_better = all(armor.ac_of(ware, dex) > armor.ac_of(other, dex) for other in rivals)
     return is_better if ware.is_worn else ware.attunes
 
 
 def _suit(creature: D20Creature) -> list[Ware]:
-    return [
-        ware for ware in armor.worn(creature.items, creature.sheet.edition) if ware.kind in ARMORS
-    ]
+    return [ware for ware in armor.worn(catalog.borne_by(creature)) if ware.kind in ARMORS]
 
 
 def _equippable(table: D20Table, owner: D20Creature, item: Item) -> Ware:
@@ -224,7 +216,7 @@ def _equippable(table: D20Table, owner: D20Creature, item: Item) -> Ware:
 
 
 def _frees_a_hand(owner: D20Creature, ware: Ware) -> bool:
-    return "two-handed" in ware.properties and stock.has_shield(owner.items, ware.edition)
+    return "two-handed" in ware.properties and stock.has_shield(catalog.borne_by(owner))
 
 
 def _displaces(new: Ware, old: Ware) -> bool:
@@ -238,11 +230,8 @@ def _displaces(new: Ware, old: Ware) -> bool:
 
 def _put_on(table: D20Table, owner: D20Creature, item: Item, ware: Ware) -> None:
     rest, one = split(owner.items, item, None if ware.kind == AMMUNITION else 1)
-    off = [
-        i
-        for i, other in catalog.carried(rest, ware.edition)
-        if i.equipped and _displaces(ware, other)
-    ]
+    others = catalog.carried(rest, ware.edition)
+    off = [i for i, other in others if i.equipped and _displaces(ware, other)]
     if off:
         verbs.record(table, owner, "stows", off)
     kept = stack([i for i in rest if i not in off], *map(loose, off))

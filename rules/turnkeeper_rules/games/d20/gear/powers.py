@@ -70,6 +70,6 @@ def _paid(ware: Ware, text: str, charges: int) -> str:
     elif ware.charges and charges:
         line = replace(line, supply=Supply("spends", ware.name, charges))
     if ware.name.startswith("Potion"):
-        line = replace(line, cost=content.load("rules", ware.edition)["potion_cost"])
+        line = replace(line, cost=content.rule("potion_cost", ware.edition))
     is_for_one = not (line.area or line.missiles or line.most_targets or line.on_self)
     return str(replace(line, most_targets=1) if is_for_one and line.level is not None else line)

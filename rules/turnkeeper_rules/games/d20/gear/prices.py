@@ -10,7 +10,7 @@ from .catalog import Ware
 
 
 @cache
-def every(edition: str = "") -> tuple[Offer, ...]:
+def every(edition: str) -> tuple[Offer, ...]:
     return tuple(filter(None, map(of, catalog.every(edition).values())))
 
 

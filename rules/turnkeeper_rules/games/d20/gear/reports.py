@@ -88,18 +88,16 @@ def _in_brief(name: str, text: str) -> str:
 
 
 def _cautions(before: D20Creature, after: D20Creature) -> Iterator[str]:
-    edition = after.sheet.edition
-    had = {ware.name: ware for _, ware in catalog.carried(before.items, edition)}
-    for _, ware in catalog.carried(after.items, edition):
-        idle = ware.kind == WEAPON and stock.why_idle(after.items, ware)
-        if idle and not (ware.name in had and stock.why_idle(before.items, ware)):
+    old, new = catalog.borne_by(before), catalog.borne_by(after)
+    had = {ware.name for _, ware in old}
+    for _, ware in new:
+        idle = ware.kind == WEAPON and stock.why_idle(new, ware)
+        if idle and not (ware.name in had and stock.why_idle(old, ware)):
             yield idle
         if ware.name not in had and ware.note:
             yield f"Left to the table, for {ware.name}: {ware.note}"
         is_dormant = (ware.is_worn or ware.attunes) and ware.name not in stock.in_hand(after)
         if ware.name not in had and is_dormant:
             yield why_inert(after, ware)
-    if "ac" in (after.sheet.given or ()) and armor.worn(before.items, edition) != armor.worn(
-        after.items, edition
-    ):
+    if "ac" in (after.sheet.given or ()) and armor.worn(old) != armor.worn(new):
         yield "AC stays as it was given. For armor to set it, use /character set with ac none."

@@ -18,9 +18,7 @@ from .catalog import CHARGES, Ware
 
 def spend(table: D20Table, creature: D20Creature, action: Action) -> None:
     creature, supply = table.current(creature), action.supply
-    if not (
-        supply and (found := stock.source(creature.items, supply.item, creature.sheet.edition))
-    ):
+    if not (supply and (found := stock.source(catalog.borne_by(creature), supply.item))):
         return
     item, ware = found
     if supply.verb == "spends":

@@ -1,7 +1,5 @@
 """What a creature has left: its ammunition, its potions, and the charges of its items."""
 
-from collections.abc import Sequence
-
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.actions.model import Action, Supply
@@ -12,14 +10,12 @@ from turnkeeper_rules.games.d20.stats import CLASS
 from turnkeeper_rules.refusal import Refused
 
 from . import catalog, powers
-from .catalog import CHARGES, CONSUMABLE, Ware
+from .catalog import CHARGES, CONSUMABLE, Kit, Ware
 
 
-def source(items: Sequence[Item], name: str, edition: str) -> tuple[Item, Ware] | None:
+def source(kit: Kit, name: str) -> tuple[Item, Ware] | None:
     """Return the stack to draw on. Magic ammunition is kept for last, unless it is equipped."""
-    stacks = (
-        pair for pair in catalog.carried(items, edition) if pair[1].name.lower() == name.lower()
-    )
+    stacks = (pair for pair in kit if pair[1].name.lower() == name.lower())
 
     def rank(pair: tuple[Item, Ware]) -> tuple[bool, int, int, int]:
         item, ware = pair
@@ -36,7 +32,7 @@ def charges(item: Item, ware: Ware) -> int:
 def why_short(creature: D20Creature, supply: Supply | None) -> str | None:
     if supply is None:
         return None
-    if not (found := source(creature.items, supply.item, creature.sheet.edition)):
+    if not (found := source(catalog.borne_by(creature), supply.item)):
         return f"{creature.name} has no {supply.item} left."
     if supply.verb == "spends" and (left := charges(*found)) < supply.charges:
         has = f"{supply.item} has {left} of {found[1].charges} charges"
@@ -54,17 +50,15 @@ def consumables(creature: D20Creature) -> dict[str, Action]:
     }
 
 
-def has_shield(items: Sequence[Item], edition: str) -> bool:
-    return any(
-        item.equipped and ware.kind == SHIELD for item, ware in catalog.carried(items, edition)
-    )
+def has_shield(kit: Kit) -> bool:
+    return any(item.equipped and ware.kind == SHIELD for item, ware in kit)
 
 
-def why_idle(items: Sequence[Item], weapon: Ware) -> str | None:
+def why_idle(kit: Kit, weapon: Ware) -> str | None:
     """Return what keeps a carried weapon from attacking."""
-    if "two-handed" in weapon.properties and has_shield(items, weapon.edition):
+    if "two-handed" in weapon.properties and has_shield(kit):
         return f"{weapon.name} needs both hands. Put the shield away with /item stow."
-    if weapon.ammunition and not source(items, weapon.ammunition, weapon.edition):
+    if weapon.ammunition and not source(kit, weapon.ammunition):
         return (
             f"{weapon.name} has nothing to shoot. Add some, as in 20 {weapon.ammunition.lower()}s."
         )
@@ -84,9 +78,9 @@ def in_hand(creature: D20Creature) -> list[str]:
 
 def name_in_use(creature: D20Creature, typed: str) -> str:
     """Return the name of the carried item that is meant, or refuse a weapon that is idle."""
-    ware = catalog.identify(typed, creature.sheet.edition)
-    if not (ware and source(creature.items, ware.name, ware.edition)):
+    ware, kit = catalog.identify(typed, creature.sheet.edition), catalog.borne_by(creature)
+    if not (ware and source(kit, ware.name)):
         return typed
-    if creature.sheet.given and (reason := why_idle(creature.items, ware)):
+    if creature.sheet.given and (reason := why_idle(kit, ware)):
         raise Refused(reason)
     return ware.name

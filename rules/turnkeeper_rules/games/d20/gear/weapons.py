@@ -1,12 +1,10 @@
 """The attacks that a character's weapons give it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from string import Template
-from typing import Any
 
-from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.actions import does
@@ -32,7 +30,7 @@ _MOST_ROUTINES = 8
 class Wielder:
     figures: numbers.Numbers
     grants: Grants
-    items: Sequence[Item]
+    kit: catalog.Kit
     edition: str
 
     def actions(self, written: Mapping[str, str]) -> dict[str, str]:
@@ -41,7 +39,7 @@ class Wielder:
         pair = self._pair(weapons)
         for weapon in weapons.values():
             is_paired = bool(pair) and "light" in weapon.properties
-            if weapon.versatile and not self._has_shield():
+            if weapon.versatile and not stock.has_shield(self.kit):
                 found[weapon.name] = self._attack(_in_both_hands(weapon))
                 found[f"{weapon.name} (one-handed)"] = self._attack(weapon, "alone")
             else:
@@ -77,11 +75,8 @@ class Wielder:
         words = {"weapon": weapon.name, "type": weapon.type}
         return {
             key: numbers.filled(Template(text).safe_substitute(words), figures)
-            for key, text in self._rule("masteries").get(weapon.mastery, {}).items()
+            for key, text in content.rule("masteries", self.edition).get(weapon.mastery, {}).items()
         }
-
-    def _rule(self, name: str) -> Any:
-        return content.load("rules", self.edition)[name]
 
     def describing(self, name: str, text: str) -> str:
         """Add to a written attack what the weapon of its name is like."""
@@ -98,18 +93,12 @@ class Wielder:
         kinds = weapon.group, *(f"{weapon.group} {trait}" for trait in weapon.properties)
         return not names.isdisjoint((*kinds, (weapon.base or weapon.name).lower()))
 
-    def _carried(self) -> Iterator[tuple[Item, Ware]]:
-        return catalog.carried(self.items, self.edition)
-
-    def _has_shield(self) -> bool:
-        return stock.has_shield(self.items, self.edition)
-
     def _weapons(self) -> dict[str, Ware]:
         """Return the best weapon of each name that can be used now."""
         carried = (
             _unattuned(ware) if ware.attunes and not item.equipped else ware
-            for item, ware in self._carried()
-            if ware.kind == WEAPON and not stock.why_idle(self.items, ware)
+            for item, ware in self.kit
+            if ware.kind == WEAPON and not stock.why_idle(self.kit, ware)
         )
 
         def rank(ware: Ware) -> tuple[bool, int, int]:
@@ -120,21 +109,22 @@ class Wielder:
 
     def _pair(self, weapons: dict[str, Ware]) -> Ware | None:
         """Return the weapon for the other hand: one with a mastery for it, or the second best."""
+        needed = {*content.rule("off_hand_properties", self.edition)}
         light = [
             ware
-            for item, ware in self._carried()
-            if ware.name in weapons and {*self._rule("off_hand_properties")} <= {*ware.properties}
+            for item, ware in self.kit
+            if ware.name in weapons and needed <= {*ware.properties}
             if item.equipped or not ware.attunes
             for _ in range(min(2, item.count))
         ]
         light.sort(key=lambda ware: _mean(self._attack(ware)))
-        if len(light) < 2 or self._has_shield():
+        if len(light) < 2 or stock.has_shield(self.kit):
             return None
         return next((ware for ware in light[::-1] if "off_hand" in self._mastery(ware)), light[-2])
 
     def _routines(self, attacks: dict[str, str]) -> list[str]:
         """A multiattack uses the first that reaches: the one in hand, else melee before ranged."""
-        held = {ware.name for item, ware in self._carried() if item.equipped}
+        held = {ware.name for item, ware in self.kit if item.equipped}
 
         def rank(name: str) -> tuple[bool, bool, float]:
             return name not in held, does.read(attacks[name]).is_ranged(None), -_mean(attacks[name])
@@ -143,7 +133,7 @@ class Wielder:
         return sorted(quick, key=rank)[:_MOST_ROUTINES]
 
     def _martial_die(self) -> int:
-        is_burdened = any(i.equipped and w.is_worn for i, w in self._carried())
+        is_burdened = any(i.equipped and w.is_worn for i, w in self.kit)
         return 0 if is_burdened else self.grants.number("martial_arts")
 
     def _ability(self, weapon: Ware) -> str:
@@ -161,7 +151,7 @@ class Wielder:
         traits += ["strength"] * (ability == "str") + [weapon.mastery] * bool(mastery)
         traits += ["one-handed"] * (weapon is not _FISTS and "two-handed" not in traits)
 
-        shot = weapon.ammunition and stock.source(self.items, weapon.ammunition, self.edition)
+        shot = weapon.ammunition and stock.source(self.kit, weapon.ammunition)
         parts = (weapon, shot[1]) if shot else (weapon,)
         bonus, modifier = sum(part.bonus for part in parts), self.figures[ability]
         materials = {material for part in parts for material in part.materials}
