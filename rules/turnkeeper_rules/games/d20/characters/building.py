@@ -11,15 +11,7 @@ from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import defences
 from turnkeeper_rules.games.d20.compendium import entries, known, numbers
 from turnkeeper_rules.games.d20.gear import catalog
-from turnkeeper_rules.games.d20.sheet import (
-    COUNTER,
-    MOST_HP,
-    NONE,
-    D20Creature,
-    D20Table,
-    Sheet,
-    edition_on,
-)
+from turnkeeper_rules.games.d20.sheet import COUNTER, MOST_HP, NONE, D20Creature, D20Table, Sheet
 from turnkeeper_rules.games.d20.stats import CLASS, PACT_SLOTS
 from turnkeeper_rules.games.d20.terms import ABILITIES, SKILLS
 
@@ -43,14 +35,14 @@ class Build(NamedTuple):
 
 
 def levels_of(stats: Stats | None) -> Levels:
-    return classes.levels_in(stats[CLASS], edition_on(stats)) if stats and CLASS in stats else ()
+    return classes.levels_on(stats or {})
 
 
 def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     """Work out every stat of a character that has class levels. What is given wins."""
     given = choosing.with_background(given)
     levels, chooser = levels_of(given), Chooser(given)
-    level, edition = sum(count for _, count in levels), edition_on(given)
+    level, edition = sum(count for _, count in levels), chooser.edition
     stats: dict[str, int | str] = {CLASS: given[CLASS], "level": level}
     stats["prof"] = given.get("prof", 2 + (level - 1) // 4)
     if casts := given.get("casts") or next((cls.casts for cls, _ in levels if cls.casts), ""):
@@ -62,8 +54,9 @@ def derive(given: Stats, items: Sequence[Item] = ()) -> Build:
     own = [held.source.stats for held in chooser.held]
     own += [cls.later if place else cls.first for place, (cls, _) in enumerate(levels)]
     kit = catalog.carried(items, edition)
-    worn = equipment.changes(kit)
-    from_features = [_changes_of(name, edition) for name in _kept(chooser.features, chooser)]
+    worn = [ware.stats for ware in catalog.in_use(kit)]
+    kept = (entries.find("feature", name, edition) for name in _kept(chooser.features, chooser))
+    from_features = [entry.stats for entry in kept if entry]
     stats |= _scores(given, chooser, own, from_features, numbers.of(stats))
     from_items = _summed(worn, numbers.of(stats))
     stats |= {name: min(30, from_items.number(name, int(stats[name]))) for name in ABILITIES}
@@ -153,10 +146,6 @@ def unmet(stats: Stats) -> list[str]:
     needs = (need for cls, _ in levels if len(levels) > 1 for need in cls.needs)
     low = (n for n in needs if all(int(stats[a]) < _LEAST_TO_MIX for a in n.split(" or ")))
     return [f"{need} {_LEAST_TO_MIX}" for need in dict.fromkeys(low)]
-
-
-def _changes_of(feature: str, edition: str) -> Changes:
-    return entry.stats if (entry := entries.find("feature", feature, edition)) else {}
 
 
 def _kept(features: Mapping[str, str], chooser: Chooser) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20.compendium import entries, known, numbers
 from turnkeeper_rules.games.d20.sheet import edition_on
-from turnkeeper_rules.games.d20.stats import CLASS, DEFAULTS
+from turnkeeper_rules.games.d20.stats import DEFAULTS
 from turnkeeper_rules.games.d20.terms import SKILLS
 
 from . import classes, slots
@@ -70,7 +70,7 @@ def names_in(stats: Stats, stat: str) -> list[str]:
 
 def subclasses(given: Stats) -> dict[str, Source]:
     """Return the subclass of each class that has one by now. An unknown one grants nothing."""
-    levels = classes.levels_in(given.get(CLASS), edition_on(given))
+    levels = classes.levels_on(given)
     typed = [name for name in str(given.get("subclass", "")).split(" / ") if name]
     known_ones = [sub for cls, _ in levels for sub in cls.subclasses]
     others = (Source(name=n) for n in typed if not any(sub.is_called(n) for sub in known_ones))
@@ -85,14 +85,13 @@ def subclasses(given: Stats) -> dict[str, Source]:
 def with_background(given: Stats) -> Stats:
     """Add any background that suits the first class, unless one is named or none is wanted."""
     edition, wanted = edition_on(given), DEFAULTS not in names_in(given, "without")
-    first = {cls.key for cls, _ in classes.levels_in(given.get(CLASS), edition)[:1] if wanted}
+    first = {cls.key for cls, _ in classes.levels_on(given)[:1] if wanted}
     suited = (b.name for b in classes.origins("background", edition).values() if first & {*b.suits})
     return {"background": name, **given} if (name := next(suited, None)) else given
 
 
 def sources(given: Stats) -> list[Held]:
-    edition = edition_on(given)
-    levels, chosen = classes.levels_in(given.get(CLASS), edition), subclasses(given)
+    levels, chosen, edition = classes.levels_on(given), subclasses(given), edition_on(given)
     origins = (classes.origin(s, given[s], edition) for s in classes.ORIGINS if s in given)
     held = [Held(origin, sum(level for _, level in levels)) for origin in origins if origin]
     for place, (cls, level) in enumerate(levels):

@@ -7,7 +7,10 @@ from functools import cache, lru_cache
 from typing import Any, Literal, Self
 
 from turnkeeper_rules.core.parsing.names import fold
+from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.games.d20 import content
+from turnkeeper_rules.games.d20.sheet import edition_on
+from turnkeeper_rules.games.d20.stats import CLASS
 
 HIGHEST_LEVEL = HIGHEST_SCORE = 20
 ORIGINS = ("species", "background")
@@ -142,6 +145,10 @@ def levels_in(text: str | int | None, edition: str = "") -> Levels:
     if len(found) < len(parts) or sum(found.values()) > HIGHEST_LEVEL:
         return ()
     return tuple((every(edition)[key], level) for key, level in found.items())
+
+
+def levels_on(stats: Stats) -> Levels:
+    return levels_in(stats.get(CLASS), edition_on(stats))
 
 
 def written(levels: Iterable[tuple[Class, int]]) -> str:

@@ -13,18 +13,11 @@ from turnkeeper_rules.games.d20.gear import armor, catalog, powers
 from turnkeeper_rules.games.d20.gear.catalog import Kit, Ware
 from turnkeeper_rules.games.d20.gear.weapons import Wielder
 from turnkeeper_rules.games.d20.sheet import ACTION, NOTE, edition_on, named
-from turnkeeper_rules.games.d20.stats import CLASS
 
 from . import classes
-from .classes import Changes
 from .grants import Grants
 
 _AROUND_A_WEAPON = re.compile(r"^off-hand | \(.*", re.I)
-
-
-def changes(kit: Kit) -> list[Changes]:
-    """Return what the items in use grant, each like a feature's `stats`."""
-    return [ware.stats for ware in catalog.in_use(kit).values()]
 
 
 def outfit(stats: Stats, grants: Grants, kit: Kit) -> Stats:
@@ -33,12 +26,9 @@ def outfit(stats: Stats, grants: Grants, kit: Kit) -> Stats:
     for stat, figure in (("spell dc", "dc"), ("spell attack", "attack")):
         if more := grants.number(stat):
             found[stat] = figures[figure] = figures[figure] + more
-    edition = edition_on(stats)
-    actions = Wielder(figures, grants, kit, edition).actions(named(stats, ACTION))
-    own = {cls.key for cls, _ in classes.levels_in(stats[CLASS], edition)} | {
-        *grants.names("scrolls")
-    }
-    for ware in catalog.in_use(kit).values():
+    actions = Wielder(figures, grants, kit, edition_on(stats)).actions(named(stats, ACTION))
+    own = {cls.key for cls, _ in classes.levels_on(stats)} | {*grants.names("scrolls")}
+    for ware in catalog.in_use(kit):
         if ware.kind == catalog.CONSUMABLE or not powers.can_read(ware, own):
             continue
         for name, text, note in powers.actions(ware, figures):

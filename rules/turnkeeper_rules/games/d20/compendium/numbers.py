@@ -8,7 +8,6 @@ from turnkeeper_rules import dice
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.games.d20.characters import classes
-from turnkeeper_rules.games.d20.stats import CLASS
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.refusal import Refused
 
@@ -30,7 +29,7 @@ def of(stats: Stats) -> dict[str, int]:
     prof = number("prof", 2 + (level - 1) // 4)
     best = max(modifiers[ability] for ability in ("int", "wis", "cha"))
     mod = modifiers.get(str(stats.get("casts")), best)
-    levels = {cls.key: count for cls, count in classes.levels_in(stats.get(CLASS))}
+    levels = {cls.key: count for cls, count in classes.levels_on(stats)}
     dc = number("spell dc", 8 + prof + mod)
     return modifiers | {
         # A class's features use its spell DC, so they gain what a printed one does.

@@ -144,11 +144,10 @@ def borne_by(creature: D20Creature) -> Kit:
     return carried(creature.items, creature.sheet.edition)
 
 
-def in_use(kit: Kit) -> dict[str, Ware]:
+def in_use(kit: Kit) -> Iterable[Ware]:
     """Return those whose magic works: armor when worn, and what needs attuning when it is."""
-    return {
-        ware.name: ware for item, ware in kit if item.equipped or not (ware.attunes or ware.is_worn)
-    }
+    wares = (ware for item, ware in kit if item.equipped or not (ware.attunes or ware.is_worn))
+    return {ware.name: ware for ware in wares}.values()
 
 
 def _made_of(name: str, base: str, edition: str) -> Ware:
