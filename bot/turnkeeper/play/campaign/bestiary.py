@@ -29,6 +29,8 @@ class Entries(Mapping[str, Stats]):
     listed: Mapping[str, Stats] = field(default_factory=dict)
     """The campaign's own monsters, then the samples that they leave."""
     compendium: Mapping[str, Stats] = field(default_factory=dict)
+    former: Mapping[str, str] = field(default_factory=dict)
+    """The entry that each older name stands for."""
 
     def __getitem__(self, name: str) -> Stats:
         return self.listed[name] if name in self.listed else self.compendium[name]
@@ -42,9 +44,10 @@ class Entries(Mapping[str, Stats]):
         return sum(1 for _ in self)
 
     def spelled(self, typed: str) -> str | None:
-        """Find an entry by its whole name."""
+        """Find an entry by its whole name, or else by the one that it took the place of."""
         wanted = fold(typed)
-        return next((name for name in self if fold(name) == wanted), None)
+        newer = (self.spelled(new) for old, new in self.former.items() if fold(old) == wanted)
+        return next((name for name in self if fold(name) == wanted), None) or next(newer, None)
 
     def meant(self, typed: str) -> str | None:
         """Find an entry by its name, or a listed one by its start: Sal is no Salamander."""
@@ -62,7 +65,8 @@ async def entries(context: PlayContext) -> Entries:
     taken = set(map(fold, saved))
     samples = _samples(context.rules).items()
     listed = saved | {name: stats for name, stats in samples if fold(name) not in taken}
-    return Entries(listed, context.rules.compendium(context.table.options))
+    rules, options = context.rules, context.table.options
+    return Entries(listed, rules.compendium(options), rules.former_names(options))
 
 
 @cache
@@ -114,7 +118,9 @@ def hand_down(context: PlayContext, creature: AnyCreature, orders: Orders | None
 async def delete(context: PlayContext, name: str) -> None:
     records = await _records(context)
     known = await entries(context)
-    listed = known.spelled(name) or pick(name, known.listed, "monster in the bestiary")
+    listed = replace(known, former={}).spelled(name) or pick(
+        name, known.listed, "monster in the bestiary"
+    )
     if fold(listed) not in records:
         what = "a sample" if listed in known.listed else "in the compendium"
         raise Refused(f"{listed} is {what}, and stays. /bestiary save replaces it with yours.")

@@ -7,7 +7,6 @@ from turnkeeper.play.combat import encounters
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.map.placing import Spot
 from turnkeeper.store.queries import steps
-from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.random_tables.events import RandomTableRolled, RolledMonstersAdded
 from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.refusal import Refused
@@ -24,13 +23,12 @@ async def add_monsters(
 ) -> None:
     """Add each group of a roll, at the `spot` that is then free."""
     entries = await bestiary.entries(context)
-    known = {fold(name): name for name in entries}
-    if gone := [each.name for each in rolled.monsters if fold(each.name) not in known]:
+    if gone := [each.name for each in rolled.monsters if not entries.spelled(each.name)]:
         raise Refused(f"The bestiary no longer has {listing(gone, 'or')}. Use /bestiary save.")
     if context.encounter is None:
         encounters.start(context, None)  # The table's name could give something away.
     for each in rolled.monsters:
-        stats = entries[known[fold(each.name)]]
+        stats = entries[entries.spelled(each.name) or each.name]
         orders = await bestiary.orders_of(context, each.name)
         encounters.add(
             context, each.name, stats, each.count, None, False, spot=spot(), orders=orders

@@ -35,4 +35,5 @@ async def _roll(
 ) -> None:
     own = sorted(each.name for each in (await context.records.read(Monster)).values())
     bestiary = [*own, *context.rules.samples, *context.rules.compendium(context.table.options)]
+    bestiary += context.rules.former_names(context.table.options)
     rolling.roll(context.table, random_table, known, bestiary, id=new_id(), private=private)

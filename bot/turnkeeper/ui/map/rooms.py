@@ -27,7 +27,8 @@ async def page(context: PlayContext, number: int = 0, *, replaces: bool = False)
     last = max(0, len(battle_map.stock) - 1) // _ON_A_PAGE
     number = max(0, min(number, last))
     shown = battle_map.stock[number * _ON_A_PAGE :][:_ON_A_PAGE]
-    known = set(map(fold, await bestiary.entries(context)))
+    entries = await bestiary.entries(context)
+    known = set(map(fold, (*entries, *entries.former)))
     body = lines(_line(context, stock, known) for stock in shown)
     picture = cards.view(context, GM, whole=True)
     card = Card("Stock", body or md("Nothing is stocked. Use `/map stock`."), map=picture)

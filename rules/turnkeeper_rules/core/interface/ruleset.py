@@ -595,6 +595,10 @@ class Ruleset(ABC, Generic[SheetT, ItemT]):
         """Return the monsters that a campaign can add by name, and that no list of its shows."""
         return {}
 
+    def former_names(self, options: Options) -> Mapping[str, str]:
+        """Return the monster of the compendium that each older name stands for."""
+        return {}
+
     def rate_fight(self, table: Table[SheetT, ItemT]) -> str | None:
         """Return what the game's own rules say of a fight's worth and difficulty."""
         return None

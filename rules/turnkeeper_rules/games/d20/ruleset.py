@@ -14,7 +14,7 @@ from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.refusal import Refused
 
-from . import deeds, display, editing, events, exploring, help, terms
+from . import content, deeds, display, editing, events, exploring, help, terms
 from .actions import choosing, library, offering, plays, using  # noqa: F401 - `plays` registers.
 from .actions.model import LEGENDARY, Action
 from .actions.steps.boons import Stride
@@ -169,6 +169,10 @@ class D20(Vocabulary, Ruleset[Sheet, Item]):
 
     def compendium(self, options: Options) -> Mapping[str, Stats]:
         return {} if options.get(STYLE.name) == OLD_SCHOOL else Monsters(edition_in(options))
+
+    def former_names(self, options: Options) -> Mapping[str, str]:
+        edition = STATS.under(options).edition
+        return content.load(f"{edition}/monsters")["gone"] if edition else {}
 
     def action_named(self, creature: D20Creature, name: str) -> Action | None:
         actions = library.actions(creature)
