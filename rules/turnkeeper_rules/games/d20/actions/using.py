@@ -91,7 +91,7 @@ def react(table: D20Table, moment: Moment, chosen: Named) -> None:
     name, action = chosen
     is_own = moment.when in ("hitting", "attacking")
     is_anothers = moment.when in ("a foe hits", "a foe would fell an ally", "a spell is cast")
-    is_aimed = action.harms or ((is_own or is_anothers) and not action.on_self)
+    is_aimed = (action.harms or is_own or is_anothers) and not action.on_self
     if action.area and moment.when == "it dies":
         is_placed = positions.is_on_map(table, user)
         run = Run(table, user, chosen, moment=moment)

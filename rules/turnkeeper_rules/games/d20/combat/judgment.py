@@ -7,7 +7,7 @@ from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.actions import choosing, library
-from turnkeeper_rules.games.d20.actions.model import BONUS_ACTION, Action, Give
+from turnkeeper_rules.games.d20.actions.model import ACTION, BONUS_ACTION, Action, Give
 from turnkeeper_rules.games.d20.actions.steps.prowess import Strike
 from turnkeeper_rules.games.d20.effects import bearing, facts
 from turnkeeper_rules.games.d20.effects.conditions import flags
@@ -51,6 +51,8 @@ def _is_worth_it(table: D20Table, creature: D20Creature, action: Action, gift: G
         return is_hard or creature.has(gift.condition)
     if gift.condition == DODGING and action.cost == BONUS_ACTION:
         return is_in_danger
+    if gift.condition == "invisible" and action.cost == ACTION and action.is_free:
+        return not _can_close(table, creature)  # Else it would attack in every other turn only.
     if gift.effect and flags(Condition(gift.condition, effect=gift.effect), ENDS_WHEN_IDLE):
         return _can_close(table, creature) and not creature.has(CONCENTRATING)
     return True

@@ -27,7 +27,7 @@ from turnkeeper_rules.games.d20.actions.model import (
     OnSelf,
 )
 from turnkeeper_rules.games.d20.actions.run import Run
-from turnkeeper_rules.games.d20.actions.steps.beings import HP, Become
+from turnkeeper_rules.games.d20.actions.steps.beings import HP, Become, Summon
 from turnkeeper_rules.games.d20.actions.steps.casting_time import Takes
 from turnkeeper_rules.games.d20.actions.steps.prowess import Strike
 from turnkeeper_rules.games.d20.compendium import known
@@ -311,7 +311,9 @@ def _is_wasteful(creature: D20Creature, chosen: Named, ploy: Ploy) -> bool:
     """Check for what is at work already, or a higher slot that a spell would not repay."""
     usual, action = library.actions(creature).get(ploy.name), chosen.action
     causes = (held.cause for held in creature.conditions if held.cause)
-    if any(c.giver == creature.id and library.base_name(c.action) == ploy.name for c in causes):
+    at_work = {library.base_name(cause.action) for cause in causes if cause.giver == creature.id}
+    stem = ploy.name.partition(" (")[0] if action.has(Summon) else None
+    if any(name == ploy.name or name.partition(" (")[0] == stem for name in at_work):
         return bool(ploy.worth) or action.has(OnSelf, LayZone)
     if usual is None or (raised := (action.level or 0) - (usual.level or 0)) <= 0:
         return False

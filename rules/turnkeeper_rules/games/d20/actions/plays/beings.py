@@ -5,7 +5,6 @@ from typing import Any
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.model.state import Condition, Effect
-from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.actions.model import BONUS_ACTION
 from turnkeeper_rules.games.d20.actions.run import Run, Targets, plays
 from turnkeeper_rules.games.d20.actions.steps import beings as steps
@@ -27,7 +26,7 @@ def _summon(run: Run, step: steps.Summon, targets: Targets) -> None:
     for condition, cause in summons.kept_by(run.user):
         if adds_up and (cause.action, cause.form) == (name, form):
             count += cause.count
-        elif not adds_up and library.base_name(cause.action) == library.base_name(name):
+        elif not adds_up and cause.action.partition(" (")[0] == name.partition(" (")[0]:
             conditions.end(table, run.user, condition)
     count = min(count, summons.MOST)
     _give(run, [run.user], summons.name_for(form), form=form, count=count, manner=step.manner)
