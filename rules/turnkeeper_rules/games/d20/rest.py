@@ -48,7 +48,7 @@ def take(table: D20Table, group: Sequence[D20Creature], kind: Kind) -> None:
 def _fade(table: D20Table, creature: D20Creature) -> None:
     """Take 1 off each penalty that fades with rest."""
     for condition in creature.conditions:
-        if (effect := condition.effect) and flags(condition, "fades with rest"):
+        if (effect := condition.effect) and flags(creature, condition, "fades with rest"):
             attacks, checks = min(0, effect.attacks + 1), min(0, effect.checks + 1)
             conditions.end(table, creature, condition)
             if attacks or checks:

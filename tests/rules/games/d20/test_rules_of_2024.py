@@ -213,6 +213,13 @@ def test_hiding_needs_fifteen():
         assert game["Ada"].has("hiding") == is_hidden
 
 
+def test_casting_a_spell_ends_hiding():
+    game = Fight(hero="spells Guidance")
+    game.give("Ada", "hiding")
+    game.use("Guidance", on="Ada")
+    assert not game["Ada"].has("hiding")
+
+
 def test_a_heavy_weapon_needs_strength_and_not_size():
     assert Fight("Maul", strength=12).use("Maul", 18, 2) == 0
     assert Fight("Maul", hero="size small").use("Maul", 18) == 9

@@ -63,7 +63,11 @@ def after_gaining(table: D20Table, creature: D20Creature, name: str) -> None:
         conditions.lift(table, creature, other, quietly=True)
     lasting.tidy(table)
     who, gained = table.ref(creature), creature.conditions[-1]
-    if gained.cause and flags(gained, SPELL_PROOF[-1]) and is_flagged(creature, "needs magic"):
+    if (
+        gained.cause
+        and flags(creature, gained, SPELL_PROOF[-1])
+        and is_flagged(creature, "needs magic")
+    ):
         tied = Cause(giver=gained.cause.giver, action=gained.cause.action, tied_to=name)
         conditions.give(
             table, creature, Condition("incapacitated", effect=Effect(no_actions=True), cause=tied)
@@ -136,7 +140,7 @@ def repeat_saves(table: D20Table, creature: D20Creature) -> None:
     for condition in () if creature.has(DEAD) else creature.conditions:
         cause, name = condition.cause, condition.name
         needed = cause.save if cause else creature.sheet.repeats.get(name)
-        if cause and flags(condition, "saves only out of sight"):
+        if cause and flags(creature, condition, "saves only out of sight"):
             giver = table.creatures.get(cause.giver)
             is_placed = giver and positions.are_on_map(table, creature, giver)
             if giver and is_placed and positions.is_within(table, creature, giver, None):

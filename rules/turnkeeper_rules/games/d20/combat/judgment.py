@@ -53,7 +53,9 @@ def _is_worth_it(table: D20Table, creature: D20Creature, action: Action, gift: G
         return is_in_danger
     if gift.condition == "invisible" and action.cost == ACTION and action.is_free:
         return not _can_close(table, creature)  # Else it would attack in every other turn only.
-    if gift.effect and flags(Condition(gift.condition, effect=gift.effect), ENDS_WHEN_IDLE):
+    if gift.effect and flags(
+        creature, Condition(gift.condition, effect=gift.effect), ENDS_WHEN_IDLE
+    ):
         return _can_close(table, creature) and not creature.has(CONCENTRATING)
     return True
 

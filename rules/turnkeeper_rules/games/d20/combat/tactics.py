@@ -78,7 +78,9 @@ class D20Tactics(Tactics[Sheet, Item]):
         stats = {key: value for key, value in creature.sheet.stats.items() if key not in optional}
         listed = library.of(creature).sources
         never = {name: "never" for name in held_back if name in listed}
-        borne = tuple(_in_a_duel(c) for c in creature.conditions if c.name != CONCENTRATING)
+        borne = tuple(
+            _in_a_duel(creature, c) for c in creature.conditions if c.name != CONCENTRATING
+        )
         sheet = Sheet(hp=left, max_hp=most, stats=stats, reactions=never)
         return replace(creature, sheet=sheet, conditions=borne)
 
@@ -323,9 +325,11 @@ def _is_wasteful(creature: D20Creature, chosen: Named, ploy: Ploy) -> bool:
     return is_no_better or raised > _MOST_LEVELS_RAISED
 
 
-def _in_a_duel(condition: Condition) -> Condition:
+def _in_a_duel(bearer: D20Creature, condition: Condition) -> Condition:
     """A duel has no turns or sides, so losing control of either counts as being unable to act."""
-    is_lost = any(flags(condition, flag) for flag in (*COMPULSIONS, "changes sides", "no attacks"))
+    is_lost = any(
+        flags(bearer, condition, flag) for flag in (*COMPULSIONS, "changes sides", "no attacks")
+    )
     effect = condition.effect or Effect()
     return replace(condition, effect=replace(effect, no_actions=True)) if is_lost else condition
 

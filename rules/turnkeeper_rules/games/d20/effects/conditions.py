@@ -31,12 +31,12 @@ def modifiers_of(
     return tuple(modifiers.read(text) for text in dict.fromkeys(texts) if text not in lacks)
 
 
-def flags(condition: Condition, flag: str, edition: str = "") -> bool:
-    return Modifier(FLAG, flag) in modifiers_of(condition.name, condition.effect, "", edition)
+def flags(bearer: D20Creature, held: Condition, flag: str) -> bool:
+    return Modifier(FLAG, flag) in modifiers_of(held.name, held.effect, "", bearer.sheet.edition)
 
 
 def is_flagged(creature: D20Creature, flag: str) -> bool:
-    return any(flags(condition, flag, creature.sheet.edition) for condition in borne_by(creature))
+    return any(flags(creature, condition, flag) for condition in borne_by(creature))
 
 
 def borne_by(creature: D20Creature) -> tuple[Condition, ...]:
@@ -66,7 +66,7 @@ def sees(watcher: D20Creature, other: D20Creature, feet: int | None = None) -> b
 
 
 def _hampers(watcher: D20Creature, bearer: D20Creature, flag: str) -> bool:
-    names = {held.name for held in borne_by(bearer) if flags(held, flag, bearer.sheet.edition)}
+    names = {held.name for held in borne_by(bearer) if flags(bearer, held, flag)}
     return not is_flagged(watcher, "sees in darkness") if names == {"darkened"} else bool(names)
 
 

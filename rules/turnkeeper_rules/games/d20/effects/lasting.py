@@ -66,7 +66,7 @@ def end_turn(table: D20Table, creature: D20Creature) -> None:
 
 def end_flagged(table: D20Table, creature: D20Creature, flag: str) -> None:
     for condition in table.current(creature).conditions:
-        if flags(condition, flag):
+        if flags(creature, condition, flag):
             conditions.end(table, creature, condition)
 
 
@@ -76,7 +76,10 @@ def leave_fight(table: D20Table, creature: D20Creature) -> None:
         is_brief = cause.until is not None or 0 < (condition.rounds or 0) <= _A_MINUTE + 1
         hangs_on_it = cause.giver == creature.id and (cause.until or "").startswith("giver")
         is_kept_up = (
-            cause.held or cause.escape or cause.zone or flags(condition, "ends out of reach")
+            cause.held
+            or cause.escape
+            or cause.zone
+            or flags(bearer, condition, "ends out of reach")
         )
         is_gone = creature.is_monster and creature.id in (cause.giver, bearer.id) and is_kept_up
         if (bearer.id == creature.id and is_brief) or hangs_on_it or is_gone:
@@ -140,9 +143,9 @@ def _lapsed(table: D20Table) -> Iterator[tuple[D20Creature, Condition]]:
             or (cause.tied_to and not _bears(bearer, cause.tied_to, cause.giver))
             or (cause.zone and _is_off_its_map(table, bearer, cause))
             or (cause.until == "bearer leaves" and not _is_inside(table, bearer, cause))
-            or (flags(condition, ENDS_ON_FALLING) and _is_out_cold(table, bearer))
-            or (flags(condition, ENDS_ON_LETTING_GO) and not held_by(table, bearer))
-            or (flags(condition, "ends out of reach") and _has_let_go(table, bearer, cause))
+            or (flags(bearer, condition, ENDS_ON_FALLING) and _is_out_cold(table, bearer))
+            or (flags(bearer, condition, ENDS_ON_LETTING_GO) and not held_by(table, bearer))
+            or (flags(bearer, condition, "ends out of reach") and _has_let_go(table, bearer, cause))
         ):
             yield bearer, condition
 

@@ -28,7 +28,11 @@ _AT_RANDOM = "wanders", *["halts"] * 5, "lashes out", "lashes out", None, None
 
 def take_side(table: D20Table, creature: D20Creature) -> None:
     """Put a creature on the side of whoever controls it, or back on its own."""
-    givers = (_giver(table, held) for held in creature.conditions if flags(held, "changes sides"))
+    givers = (
+        _giver(table, held)
+        for held in creature.conditions
+        if flags(creature, held, "changes sides")
+    )
     master = next(filter(None, givers), None) if table.has_joined(creature) else None
     if master and master.side != creature.side:
         true_side = creature.true_side or creature.side
@@ -46,7 +50,9 @@ def set_free(table: D20Table, creature: D20Creature) -> None:
 
 def compel(table: D20Table, creature: D20Creature) -> None:
     """Play and end a turn that has just started, if a condition says how it goes."""
-    found = ((c, flag) for c in creature.conditions for flag in COMPULSIONS if flags(c, flag))
+    found = (
+        (c, flag) for c in creature.conditions for flag in COMPULSIONS if flags(creature, c, flag)
+    )
     condition, how = next(found, (None, None))
     if condition is None or not turns.is_up(table, creature):
         return

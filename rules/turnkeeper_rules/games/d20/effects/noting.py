@@ -42,7 +42,7 @@ def note_fighting(table: D20Table, creature: D20Creature) -> None:
 
 def end_turn(table: D20Table, creature: D20Creature) -> None:
     creature = table.current(creature)
-    idle = [held for held in creature.conditions if flags(held, ENDS_WHEN_IDLE)]
+    idle = [held for held in creature.conditions if flags(creature, held, ENDS_WHEN_IDLE)]
     if idle and lately.FOUGHT not in creature.sheet.lately and not is_flagged(creature, NEVER_IDLE):
         for condition in idle:
             conditions.end(table, creature, condition)
