@@ -2,11 +2,11 @@
 
     pip install -e ".[bench]" && python benchmarks/dice.py
 
-Turnkeeper draws from the operating system's secure source, and `d20` from `random`. The two take
-turns, and the median of the rounds' ratios is judged. The exit status is 1 if a goal is missed.
+Turnkeeper rolls the bot's own die, which draws on the operating system's secure source, and `d20`
+uses `random`. The two take turns, in processor time, and the median of the rounds' ratios is
+judged. The exit status is 1 if a goal is missed.
 """
 
-import secrets
 import statistics
 import sys
 import time
@@ -15,6 +15,7 @@ from itertools import count, cycle, islice
 
 import d20  # type: ignore[import-untyped]
 
+from turnkeeper.randomness import secure_die
 from turnkeeper_rules.dice import roll
 
 ROUNDS = 15
@@ -32,10 +33,6 @@ EVERYDAY = (
     "(1d8+{})*2",
     "1d8[slashing]+1d6[fire]+{}",
 )
-
-
-def secure_die(sides: int) -> int:
-    return secrets.randbelow(sides) + 1
 
 
 def ours(text: str) -> str:
@@ -74,7 +71,7 @@ def compare(name: str, texts: Iterator[str], goal: float) -> bool:
 
 
 def main() -> int:
-    met = [compare("repeated", repeated(), 1.5), compare("never seen", never_seen(), 1.0)]
+    met = [compare("repeated", repeated(), 3.0), compare("never seen", never_seen(), 2.0)]
     return 0 if all(met) else 1
 
 

@@ -43,8 +43,10 @@ def _escape_text(text: str) -> Markup:
     if not text.isascii():
         text = _DIRECTION_CONTROLS.sub("", text)
     if _MAY_NEED_ESCAPING.search(text):
-        text = _BLOCK.sub(r"\1\\\2", _SYNTAX.sub(r"\\\g<0>", text))
-        text = _MENTION_OR_LINK.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
+        # Functions are quicker here than templates, which `re` expands in Python.
+        text = _SYNTAX.sub(lambda found: "\\" + found[0], text)
+        text = _BLOCK.sub(lambda found: f"{found[1]}\\{found[2]}", text)
+        text = _MENTION_OR_LINK.sub(lambda found: found[0] + _ZERO_WIDTH_SPACE, text)
     return Markup(text)
 
 

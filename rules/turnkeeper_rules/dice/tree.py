@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, TypeAlias
@@ -51,12 +51,12 @@ class Condition:
 
     def matching_faces(self, faces: range) -> range:
         """Return the faces that meet the condition."""
-        start = {"=": self.number, ">=": self.number, ">": self.number + 1}
-        stop = {"=": self.number + 1, "<=": self.number + 1, "<": self.number}
-        return range(
-            max(faces.start, start.get(self.symbol, faces.start)),
-            min(faces.stop, stop.get(self.symbol, faces.stop)),
-        )
+        start, stop = faces.start, faces.stop
+        if self.symbol in ("=", ">=", ">"):
+            start = max(start, self.number + (self.symbol == ">"))
+        if self.symbol in ("=", "<=", "<"):
+            stop = min(stop, self.number + (self.symbol != "<"))
+        return range(start, stop)
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,10 +222,8 @@ class Comparison:
     right: "Node"
 
 
-_Composite: TypeAlias = (
-    ComputedDice | Set | Call | Brackets | Labelled | Negative | Arithmetic | Comparison
-)
-Node: TypeAlias = Number | Dice | _Composite
+_Composite: TypeAlias = ComputedDice | Set | Call | Brackets | Labelled | Negative | Comparison
+Node: TypeAlias = Number | Dice | Arithmetic | _Composite
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,8 +238,6 @@ class Roll:
 
 def _children(node: _Composite) -> Sequence[Node]:
     match node:
-        case Arithmetic():
-            return [node.first] + [operand for _, operand in node.rest]
         case Comparison():
             return (node.left, node.right)
         case Set():
@@ -254,20 +250,22 @@ def _children(node: _Composite) -> Sequence[Node]:
             return (node.inner,)
 
 
-def dice_in(node: Node) -> Iterator[Dice]:
-    """Yield every dice term, from left to right."""
-    match node:
-        case Dice():
-            yield node
-        case Number():
-            pass
-        case _:
-            for child in _children(node):
-                yield from dice_in(child)
+def dice_in(node: Node) -> list[Dice]:
+    """List every dice term, from left to right."""
+    if isinstance(node, Dice):
+        return [node]
+    if isinstance(node, Number):
+        return []
+    if isinstance(node, Arithmetic):
+        found = dice_in(node.first)
+        for _, operand in node.rest:
+            found += dice_in(operand)
+        return found
+    return [dice for child in _children(node) for dice in dice_in(child)]
 
 
 def unwrapped(node: Node) -> Node:
     """Return what is inside any brackets and labels."""
-    while isinstance(node, Brackets | Labelled):
+    while isinstance(node, (Brackets, Labelled)):
         node = node.inner
     return node

@@ -1,6 +1,5 @@
 """The pipeline: the one way that a campaign changes. It runs a use case in a transaction."""
 
-import secrets
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -19,6 +18,7 @@ from turnkeeper.play.map import crossing
 from turnkeeper.play.people import newcomers
 from turnkeeper.play.proposals import pending as proposals
 from turnkeeper.play.random_tables import wandering
+from turnkeeper.randomness import secure_die
 from turnkeeper.store import tables
 from turnkeeper.store.connection.database import Database, Unavailable
 from turnkeeper.store.connection.writer import Ticket, Writer
@@ -70,11 +70,6 @@ class Report:
     @property
     def events(self) -> list[Event]:
         return [event for step in self.steps for event in step.events]
-
-
-def secure_die(sides: int) -> int:
-    """Roll with the operating system's source. `randbelow` has no modulo bias."""
-    return secrets.randbelow(sides) + 1
 
 
 class Pipeline:

@@ -97,20 +97,20 @@ class OperatorParser(Generic[Pool]):
             self._notes.append(note)
         if (
             isinstance(operator, RankFilter)
-            and operator.count > pool_size(self._pool)
             and not earlier
+            and operator.count > pool_size(self._pool)
         ):
             self._notes.append("keeps them all" if operator.keep else "drops them all")
         self._pool = replace(self._pool, operators=(*earlier, operator))
 
     def _possible_values(self) -> range | None:
         """Return the values that a die can have here, or None if they may not be its faces."""
-        changed = any(
-            isinstance(operator, Clamp)
-            or (isinstance(operator, Explode) and (operator.compound or operator.penetrates))
-            for operator in self._pool.operators
-        )
-        return None if changed else self._faces
+        for operator in self._pool.operators:
+            if isinstance(operator, Clamp) or (
+                isinstance(operator, Explode) and (operator.compound or operator.penetrates)
+            ):
+                return None
+        return self._faces
 
     def _operator(self, found: re.Match[str]) -> Operator:
         word = found[1]

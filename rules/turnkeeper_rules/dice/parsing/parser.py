@@ -78,14 +78,14 @@ _INLINE_ROLL = re.compile(r" ?\[+([^\[\]]*)\]+")
 
 
 class ExpressionParser:
-    """Parses expressions from a scanner. `expand_macro` returns the rolls of a named macro."""
+    """Parses expressions from a scanner. `parse_rolls` parses the text of a macro."""
 
     def __init__(
-        self, scanner: tokens.Scanner, scope: Scope, expand_macro: Callable[[str], list[Roll]]
+        self, scanner: tokens.Scanner, scope: Scope, parse_rolls: Callable[[str, Scope], list[Roll]]
     ) -> None:
         self._scanner = scanner
         self._scope = scope
-        self._expand_macro = expand_macro
+        self._parse_rolls = parse_rolls
         self._advantage_words: list[str] = []
         # Most texts have neither, which saves looking after every term.
         self._has_labels = "[" in scanner.folded
@@ -110,6 +110,10 @@ class ExpressionParser:
         """Match a function's name. With a space after it, a macro of that name is meant."""
         found = self._scanner.peek(tokens.FUNCTION)
         return None if found and found[2] and found[1] in self._scope.names else found
+
+    def expand_macro(self, name: str) -> list[Roll]:
+        with self._scope.expanding(name) as notation:
+            return self._parse_rolls(notation, self._scope)
 
     def expression(self) -> Node:
         """Parse one expression, and apply any `adv` or `dis` typed in it."""
@@ -141,7 +145,8 @@ class ExpressionParser:
         return Comparison(left, symbol, self._sum())
 
     def _sum(self) -> Node:
-        first, rest = self._product(), list[tuple[str, Node]]()
+        first = self._product()
+        rest: list[tuple[str, Node]] = []
         while found := self._scanner.take(tokens.PLUS):
             if self._scanner.folded.startswith(found[1], found.end()) and comparisons.is_several(
                 rest[-1][1] if rest else first
@@ -151,7 +156,8 @@ class ExpressionParser:
         return Arithmetic(first, tuple(rest)) if rest else first
 
     def _product(self) -> Node:
-        scanner, first, rest = self._scanner, self._signed(), list[tuple[str, Node]]()
+        scanner, first = self._scanner, self._signed()
+        rest: list[tuple[str, Node]] = []
         while (found := scanner.peek(tokens.TIMES)) and not self.starts_comment(found):
             scanner.position = found.end()
             if found[1] == "%" and scanner.peek(tokens.SIGNS):
@@ -318,7 +324,7 @@ class ExpressionParser:
 
     def _macro(self, name: str) -> Node:
         self._scope.enter_nesting(name)
-        first, *others = self._expand_macro(name)
+        first, *others = self.expand_macro(name)
         self._scope.leave_nesting()
         if others or first.repeats > 1:
             raise DiceError(

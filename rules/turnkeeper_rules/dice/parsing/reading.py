@@ -59,16 +59,18 @@ def _parse_within_limits(text: str, names: Names) -> tuple[ParsedRoll, ...]:
     if len(text) > limits.CHARACTERS:
         raise limits.too_long("That roll")
     rolls = parse_rolls(text, Scope(names))
-    if (
-        sum(roll.repeats * dice.count for roll in rolls for dice in dice_in(roll.node))
-        > limits.DICE
-    ):
-        raise limits.too_many_dice(tokens.clean(text))
-    parsed = tuple([ParsedRoll(roll, canonical(roll.node)) for roll in rolls])
-    rough_length = sum(len(expression) + len("30#; ") for _, expression in parsed)
+    parsed, dice_count, rough_length = [], 0, 0
+    for roll in rolls:
+        for dice in dice_in(roll.node):
+            dice_count += roll.repeats * dice.count
+        if dice_count > limits.DICE:
+            raise limits.too_many_dice(tokens.clean(text))
+        expression = canonical(roll.node)
+        parsed.append(ParsedRoll(roll, expression))
+        rough_length += len(expression) + len("30#; ")
     if rough_length > limits.CHARACTERS and len(canonical_rolls(rolls)) > limits.CHARACTERS:
         raise limits.too_long("Written out in full, that roll")
-    return parsed
+    return tuple(parsed)
 
 
 def _with_readings(text: str, ambiguity: AmbiguousRoll, names: Names) -> DiceError:

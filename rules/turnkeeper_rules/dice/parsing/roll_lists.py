@@ -24,11 +24,15 @@ _CONTINUATIONS = (tokens.PLUS, tokens.COMPARE, tokens.LABEL)
 def parse_rolls(text: str, scope: Scope) -> list[Roll]:
     """Parse every roll in a text, or in the text of a macro."""
     text, mark = titles.unwrap(text)
-    scanner, rolls = tokens.Scanner(text), list[Roll]()
+    scanner = tokens.Scanner(text)
+    rolls: list[Roll] = []
+    count = 0
     while not rolls or scanner.position < len(scanner.folded):
         start = scanner.position
-        rolls += _RollParser(scanner, scope).parse()
-        if sum(roll.repeats for roll in rolls) > limits.ROLLS:
+        for roll in _RollParser(scanner, scope).parse():
+            rolls.append(roll)
+            count += roll.repeats
+        if count > limits.ROLLS:
             raise limits.too_many_rolls(scanner.text_since(start))
         scanner.take(tokens.SEPARATOR)
     if mark == titles.SPOILER:
@@ -42,7 +46,7 @@ class _RollParser:
     def __init__(self, scanner: tokens.Scanner, scope: Scope) -> None:
         self._scanner = scanner
         self._scope = scope
-        self._parser = ExpressionParser(scanner, scope, self._expand_macro)
+        self._parser = ExpressionParser(scanner, scope, parse_rolls)
 
     def parse(self) -> list[Roll]:
         if self._scanner.peek(_DICE_FIRST):  # As most rolls do, which saves trying every opening.
@@ -82,10 +86,6 @@ class _RollParser:
     def _used(self) -> list[str]:
         """List the names that a comment may mention in passing: `8d6 fireball` in that macro."""
         return [*self._parser.names_used, *self._scope.open_macros]
-
-    def _expand_macro(self, name: str) -> list[Roll]:
-        with self._scope.expanding(name) as notation:
-            return parse_rolls(notation, self._scope)
 
     def _repeated(self) -> list[Roll] | None:
         """Parse a roll with a repeat count, such as `3x 1d20`, or return None if it has none."""
@@ -142,7 +142,8 @@ class _RollParser:
             scanner.position = found.start()
             return None
         self._parser.names_used.append(name)
-        rolls = [replace(roll, comment=roll.comment or name) for roll in self._expand_macro(name)]
+        expanded = self._parser.expand_macro(name)
+        rolls = [replace(roll, comment=roll.comment or name) for roll in expanded]
         return _with_advantage(rolls, advantage_word[1], name) if advantage_word else rolls
 
     def _expression_continues(self) -> bool:

@@ -1,6 +1,15 @@
 """Write a roll's breakdown: its expression, with the rolled faces in place of each dice term."""
 
-from turnkeeper_rules.dice.rolling.roller import LOWERED, RAISED, REROLLED, RolledDie, RollRecord
+from typing import cast
+
+from turnkeeper_rules.dice.rolling.roller import (
+    LOWERED,
+    RAISED,
+    REROLLED,
+    Pool,
+    RolledDie,
+    RollRecord,
+)
 from turnkeeper_rules.dice.tree import (
     Arithmetic,
     Brackets,
@@ -37,28 +46,29 @@ class Breakdown:
         self._computed = iter(record.computed)
 
     def write(self, node: Node) -> str:
+        # Most rolls have only these three, and `isinstance` is several times as quick as `match`.
+        if isinstance(node, Dice):
+            return _write_pool(next(self._pools), node)
+        if isinstance(node, Number):
+            return node.text
+        if isinstance(node, Arithmetic):
+            text = self.write(node.first)
+            for symbol, operand in node.rest:
+                text += f" {'×' if symbol == '*' else symbol} {self.write(operand)}"
+            return text
         match node:
-            case Dice():
-                return f"[{', '.join([_write_die(each, node) for each in next(self._pools)])}]"
-            case Number():
-                return node.text
-            case Arithmetic():
-                text = self.write(node.first)
-                for symbol, operand in node.rest:
-                    text += f" {'×' if symbol == '*' else symbol} {self.write(operand)}"
-                return text
+            case Brackets():
+                return f"({self.write(node.inner)})"
+            case Labelled():
+                return self.write(node.inner)
             case Comparison():
                 sides = f"{self.write(node.left)} {node.symbol} {self.write(node.right)}"
                 return f"{sides} {'✓' if next(self._comparisons).passed else '✗'}"
             case Set():
                 members = [self.write(member) for member in node.members]
-                pairs = zip(members, next(self._pools), strict=True)
+                pairs = zip(members, cast(list[RolledDie], next(self._pools)), strict=True)
                 marked = [_mark_result(text, each, node.success_count) for text, each in pairs]
                 return f"({', '.join(marked)})"
-            case Brackets():
-                return f"({self.write(node.inner)})"
-            case Labelled():
-                return self.write(node.inner)
             case Negative():
                 return f"-{self.write(node.inner)}"
             case Call():
@@ -70,17 +80,20 @@ class Breakdown:
                 return f"{term} {faces}" if "[" in term else faces
 
 
+def _write_pool(pool: Pool, dice: Dice) -> str:
+    shown, faces = [], dice.faces
+    for die in pool:
+        shown.append(_write_face(die, faces) if isinstance(die, int) else _write_die(die, dice))
+    return f"[{', '.join(shown)}]"
+
+
 def _write_die(rolled: RolledDie, dice: Dice) -> str:
     text = _write_face(rolled.face, dice.faces)
-    if not dice.operators and not dice.success_count:
-        return text
     if rolled.history:
         if rolled.history[-1][1] in (RAISED, LOWERED):
             text = str(rolled.face)  # A clamped value was not rolled, so it is never bold.
-        text = (
-            "".join(_write_earlier_face(face, mark, dice.faces) for face, mark in rolled.history)
-            + text
-        )
+        for face, mark in reversed(rolled.history):
+            text = _write_earlier_face(face, mark, dice.faces) + text
     if rolled.exploded:
         text += "!"
     return _mark_result(text, rolled, dice.success_count)
@@ -89,7 +102,7 @@ def _write_die(rolled: RolledDie, dice: Dice) -> str:
 def _write_face(face: Value, faces: range) -> str:
     if faces.start < 0:  # A Fudge die.
         return f"+{face}" if face > 0 else str(face)
-    return f"**{face}**" if face == 1 or face == len(faces) else str(face)
+    return f"**{face}**" if face == 1 or face == len(faces) else f"{face}"
 
 
 def _write_earlier_face(face: Value, mark: str, faces: range) -> str:

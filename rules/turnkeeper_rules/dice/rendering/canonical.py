@@ -57,15 +57,18 @@ def _write_roll(roll: Roll, gap: str, longest_comment: int) -> str:
 
 
 def _write(node: Node, gap: str) -> str:
+    # Most rolls have only these three, and `isinstance` is several times as quick as `match`.
+    if isinstance(node, Dice):
+        count = node.count if gap or node.count != 1 or len(node.faces) in DIGIT_DICE else ""
+        return f"{count}d{size(node)}{_write_operators(node)}{node.order or ''}"
+    if isinstance(node, Number):
+        return node.text
+    if isinstance(node, Arithmetic):
+        text = _write(node.first, gap)
+        for symbol, operand in node.rest:
+            text += f"{gap}{symbol}{gap}{_write(operand, gap)}"
+        return text
     match node:
-        case Dice():
-            count = node.count if gap or node.count != 1 or len(node.faces) in DIGIT_DICE else ""
-            return f"{count}d{size(node)}{_write_operators(node)}{node.order or ''}"
-        case Number():
-            return node.text
-        case Arithmetic():
-            rest = (f"{gap}{symbol}{gap}{_write(operand, gap)}" for symbol, operand in node.rest)
-            return _write(node.first, gap) + "".join(rest)
         case Comparison(left, symbol, right):
             space = " " if symbol.isalpha() else gap
             return f"{_write(left, gap)}{space}{symbol}{space}{_write(right, gap)}"

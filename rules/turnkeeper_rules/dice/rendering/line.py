@@ -1,8 +1,6 @@
 """Build a roll's chat line, and shorten it to fit."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import NamedTuple
 
 from turnkeeper_rules.dice.rolling.roller import RollRecord
 from turnkeeper_rules.dice.tree import Comparison, Node, Number, Value, dice_in, unwrapped
@@ -11,41 +9,36 @@ from turnkeeper_rules.markup import Markup, escape
 from .breakdown import STRIKE, Breakdown
 
 
-class Line(NamedTuple):
-    """The parts of a chat line. `breakdown` and `outcome` are markdown; the rest are plain text."""
+def chat_line(
+    expression: str, breakdown: str, outcome: str, comment: str, notes: str, limit: int
+) -> Markup:
+    """Join the parts in at most `limit` characters, or as near as keeps the outcome whole.
 
-    expression: str
-    breakdown: str
-    outcome: str
-    comment: str
-    notes: str
+    `breakdown` and `outcome` are markdown; the rest are plain text.
+    """
+    # Escaping is slow, and a canonical form needs it only for a `*` or a label.
+    shown = escape(expression) if "*" in expression or "[" in expression else expression
+    full = _assemble(
+        shown, breakdown, outcome, comment and escape(comment), notes and escape(notes)
+    )
+    if len(full) <= limit:
+        return full
+    parts = _shortened([expression, breakdown, comment, notes], limit - len(outcome))
+    return _assemble(parts[0], parts[1], outcome, parts[2], parts[3])
 
-    def full(self) -> Markup:
-        return _assemble(
-            _escape_expression(self.expression),
-            self.breakdown,
-            self.outcome,
-            self.comment and escape(self.comment),
-            self.notes and escape(self.notes),
-        )
 
-    def shortened(self, limit: int) -> Markup:
-        """Fit the line into `limit` characters, keeping the outcome whole.
-
-        The other parts share the room equally, and a short part leaves more for the rest.
-        """
-        parts = [self.expression, self.breakdown, self.comment, self.notes]
-        clips: list[Callable[[str, int], str]] = [_clip, _clip_breakdown, _clip, _clip]
-        separators = [len(" = "), len(" → "), len(" · "), len(" *()*")]
-        shortest_first = sorted(
-            (index for index in range(4) if parts[index]), key=lambda i: len(parts[i])
-        )
-        room = limit - len(self.outcome)
-        for done, index in enumerate(shortest_first):
-            share = room // (len(shortest_first) - done)
-            parts[index] = clips[index](parts[index], share - separators[index])
-            room -= len(parts[index]) + separators[index] if parts[index] else 0
-        return _assemble(parts[0], parts[1], self.outcome, parts[2], parts[3])
+def _shortened(parts: list[str], room: int) -> list[str]:
+    """Escape and cut the parts to share the room equally. A short one leaves more for the rest."""
+    clips: list[Callable[[str, int], str]] = [_clip, _clip_breakdown, _clip, _clip]
+    separators = [len(" = "), len(" → "), len(" · "), len(" *()*")]
+    shortest_first = sorted(
+        (index for index in range(4) if parts[index]), key=lambda i: len(parts[i])
+    )
+    for done, index in enumerate(shortest_first):
+        share = room // (len(shortest_first) - done)
+        parts[index] = clips[index](parts[index], share - separators[index])
+        room -= len(parts[index]) + separators[index] if parts[index] else 0
+    return parts
 
 
 def breakdown_and_outcome(node: Node, record: RollRecord) -> tuple[str, str]:
@@ -60,12 +53,6 @@ def breakdown_and_outcome(node: Node, record: RollRecord) -> tuple[str, str]:
     verdict = "Success" if passed else "Failure"
     against = "" if isinstance(inner.right, Number) else f" against {_format_number(right)}"
     return shown if record.pools else "", f"**{_format_number(left)}**{against}: **{verdict}**"
-
-
-@lru_cache(maxsize=256)
-def _escape_expression(expression: str) -> str:
-    """Escape a canonical form only if it has a `*` or a label, because escaping is slow."""
-    return escape(expression) if "*" in expression or "[" in expression else expression
 
 
 def _format_number(value: Value) -> str:

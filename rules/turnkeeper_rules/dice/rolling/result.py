@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from turnkeeper_rules.dice.parsing.reading import parse
 from turnkeeper_rules.dice.parsing.variables import Names
-from turnkeeper_rules.dice.rendering.line import Line, breakdown_and_outcome
+from turnkeeper_rules.dice.rendering.line import breakdown_and_outcome, chat_line
 from turnkeeper_rules.dice.tree import Comparison, Node, unwrapped
 from turnkeeper_rules.markup import Markup
 
@@ -43,11 +43,10 @@ class Result:
     def line(self, limit: int) -> Markup:
         """Return the chat line in at most `limit` characters, or the bare total if none fits."""
         breakdown, outcome = breakdown_and_outcome(self._node, self._record)
-        line = Line(self.expression, breakdown, outcome, self.comment, "; ".join(self.notes))
-        full = line.full()
-        if len(full) <= limit:
-            return full
-        return line.shortened(limit) if len(outcome) <= limit else Markup(self.total)
+        if len(outcome) > limit:
+            return Markup(self.total)
+        notes = "; ".join(self.notes) if self._notes or self._record.notes else ""
+        return chat_line(self.expression, breakdown, outcome, self.comment, notes, limit)
 
     def __str__(self) -> Markup:
         return self.line(_LONGEST_LINE)

@@ -37,6 +37,7 @@ Die: TypeAlias = Callable[[int], int]
 
 # The marks in a die's history, as the breakdown shows them.
 REROLLED, COMPOUNDED, RAISED, LOWERED = "↻", "!+", "↑", "↓"
+_VALUE = attrgetter("value")
 _KEPT_APART = "an explosion is a die of its own here; !! adds it to the die that made it"
 
 
@@ -62,6 +63,10 @@ class RolledDie:
         self.change_to(self.value - 1, self.face - 1, LOWERED)
 
 
+Pool: TypeAlias = list[RolledDie] | list[int]
+"""Dice that are only added up have no history, so their pool is just their faces."""
+
+
 class ComparisonResult(NamedTuple):
     left: Value
     right: Value
@@ -74,7 +79,7 @@ class RollRecord:
 
     total: int
     faces: list[int]
-    pools: list[list[RolledDie]]
+    pools: list[Pool]
     comparisons: list[ComparisonResult]
     computed: tuple[Dice, ...] = ()
     """What each computed term turned out to be."""
@@ -126,16 +131,17 @@ class Roller:
         return record
 
     def _evaluate(self, node: Node) -> Value:
+        # Most rolls have only these three, and `isinstance` is several times as quick as `match`.
+        if isinstance(node, Dice):
+            return self._roll_dice(node)
+        if isinstance(node, Number):
+            return node.value
+        if isinstance(node, Arithmetic):
+            value = self._evaluate(node.first)
+            for symbol, operand in node.rest:
+                value = calculate(node, symbol, value, self._evaluate(operand))
+            return value
         match node:
-            case Dice():
-                return self._roll_dice(node)
-            case Number():
-                return node.value
-            case Arithmetic():
-                value = self._evaluate(node.first)
-                for symbol, operand in node.rest:
-                    value = calculate(node, symbol, value, self._evaluate(operand))
-                return value
             case Comparison():
                 return self._compare(node)
             case Set():
@@ -167,11 +173,15 @@ class Roller:
         return self._total_pool(node, pool)
 
     def _roll_dice(self, dice: Dice) -> Value:
-        pool = [RolledDie(face, face) for face in self._draw(dice, dice.count)]
+        faces = self._draw(dice, dice.count)
+        if not (dice.operators or dice.success_count or dice.order):
+            self._record.pools.append(faces)
+            return sum(faces)
+        pool = [RolledDie(face, face) for face in faces]
         for operator in dice.operators:
             self._apply(operator, dice, pool)
         if dice.order:
-            pool.sort(key=attrgetter("value"), reverse=dice.order == "sd")
+            pool.sort(key=_VALUE, reverse=dice.order == "sd")
         return self._total_pool(dice, pool)
 
     def _total_pool(self, node: Dice | Set, pool: list[RolledDie]) -> Value:
@@ -188,10 +198,12 @@ class Roller:
         self._dice_left -= count
         if self._dice_left < 0:
             raise limits.too_many_dice(canonical(dice))
-        die, sides, shift = self._die, len(dice.faces), dice.faces.start - 1
-        faces = [die(sides) for _ in range(count)]
-        self._record.faces += faces
-        return [face + shift for face in faces] if shift else faces
+        sides, shift, faces = len(dice.faces), dice.faces.start - 1, []
+        for _ in range(count):
+            face = self._die(sides)
+            self._record.faces.append(face)
+            faces.append(face + shift)
+        return faces
 
     def _extra_die(self, dice: Dice) -> RolledDie:
         (face,) = self._draw(dice, 1)
@@ -277,7 +289,7 @@ def _keep_or_drop(pool: list[RolledDie], operator: Operator) -> None:
         for each in kept:
             each.kept = operator.is_kept(each.value)
     elif isinstance(operator, RankFilter):
-        kept.sort(key=attrgetter("value"))
+        kept.sort(key=_VALUE)
         del kept[operator.kept_slice(len(kept))]
         for each in kept:
             each.kept = False
