@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from turnkeeper_rules.core.interface.values import UNARMED, Attack
 from turnkeeper_rules.core.map.shapes import Area
-from turnkeeper_rules.games.d20.compendium.known import Carried
 from turnkeeper_rules.games.d20.events import Remark
 from turnkeeper_rules.games.d20.gear import stock
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -95,7 +94,7 @@ def area(attacker: D20Creature, attack: Attack) -> Area | None:
 
 
 def free_actions(creature: D20Creature) -> dict[str, Action]:
-    return _ranked(tuple(creature.sheet.stats.items()), creature.sheet.homebrew)
+    return _ranked(library.of(creature))
 
 
 def best_melee(creature: D20Creature) -> Named:
@@ -106,13 +105,13 @@ def best_melee(creature: D20Creature) -> Named:
 
 
 @lru_cache(maxsize=1024)
-def _ranked(stats: tuple[tuple[str, int | str], ...], homebrew: Carried) -> dict[str, Action]:
+def _ranked(own: library.Repertoire) -> dict[str, Action]:
     """Return the actions that harm and spend nothing: multiattacks, then by damage, areas last.
 
     A multiattack keeps only the choices that spend nothing.
     """
-    numbers = {name: each for name, each in stats if isinstance(each, int)}
-    actions = library.repertoire(stats, (), homebrew).actions
+    numbers = {name: each for name, each in own.stats.items() if isinstance(each, int)}
+    actions = library.repertoire(tuple(own.stats.items()), (), own.homebrew).actions
     free = {
         name: action
         for name, action in actions.items()

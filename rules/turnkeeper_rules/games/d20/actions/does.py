@@ -203,6 +203,7 @@ def read_named(name: str, text: str) -> Action:
     return replace(line, limit=line.limit or limit_in(name)).compiled()
 
 
+@lru_cache(maxsize=1024)
 def limit_in(name: str) -> Limit | None:
     """Find a limit in a name, such as `Spit (Recharge 5-6)`."""
     found = re.search(rf"\b{LIMIT}", plain_minus(name), re.I)

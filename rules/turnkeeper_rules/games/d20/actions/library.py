@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from turnkeeper_rules.core.interface.values import UNARMED
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.model.state import Condition, Grants
 from turnkeeper_rules.core.parsing.names import fold, matches, pick
 from turnkeeper_rules.core.parsing.plurals import singular
@@ -52,6 +53,7 @@ class Repertoire:
 
     def __init__(self, stats: Stats, grants: Grants = (), homebrew: Carried = ()) -> None:
         self.stats, self.spells = stats, known.on_sheet(stats, "spell", homebrew)
+        self.edition, self.homebrew = edition_on(stats), homebrew
         self.features = known.on_sheet(stats, "feature", homebrew)
         listed = [*self.features, *(spell for spell in self.spells if spell.is_prepared)]
         written = {**named(stats, ACTION), **dict(grants)}
@@ -124,8 +126,12 @@ class Repertoire:
     @cached_property
     def standard(self) -> dict[str, Action]:
         """The actions that everyone has in fifth edition, in this sheet's numbers."""
-        texts, figures = content.load("actions", edition_on(self.stats)), numbers.of(self.stats)
+        texts, figures = content.load("actions", self.edition), numbers.of(self.stats)
         return {n: does.read_named(n, numbers.filled(text, figures)) for n, text in texts.items()}
+
+    @cached_property
+    def noted(self) -> Mapping[str, Action]:
+        return notes.as_actions(tuple(self.stats.items()))
 
     @cached_property
     def slots(self) -> dict[int, list[str]]:
@@ -171,11 +177,18 @@ def repertoire(
     return Repertoire(dict(stats), grants, homebrew)
 
 
+@by_identity
+def _with_stats(stats: Stats, grants: Grants, homebrew: Carried) -> Repertoire:
+    """A sheet keeps its stats through wounds and spent uses, so they need not be read again."""
+    return repertoire(tuple(stats.items()), grants, homebrew)
+
+
+@by_identity
 def of(creature: D20Creature) -> Repertoire:
     grants: Grants = ()
     for condition in creature.conditions:
         grants += condition.cause.grants if condition.cause else ()
-    return repertoire(tuple(creature.sheet.stats.items()), grants, creature.sheet.homebrew)
+    return _with_stats(creature.sheet.stats, grants, creature.sheet.homebrew)
 
 
 def spells(creature: D20Creature) -> list[Known]:
@@ -187,7 +200,8 @@ def base_name(name: str) -> str:
     return found[1] if (found := _UPCAST.fullmatch(name)) else name
 
 
-def slots_left(creature: D20Creature) -> dict[int, int]:
+@by_identity
+def slots_left(creature: D20Creature) -> Mapping[int, int]:
     """Count the slots of each level, pact slots among them."""
     own, used = of(creature), creature.sheet.used
     return {
@@ -222,7 +236,7 @@ def actions(creature: D20Creature) -> Mapping[str, Action]:
 
 def noted(creature: D20Creature) -> Mapping[str, Action]:
     """Return the actions that are only notes. The bot takes their cost, and the GM rules."""
-    return notes.as_actions(tuple(creature.sheet.stats.items()))
+    return of(creature).noted
 
 
 def passives(creature: D20Creature) -> tuple[Condition, ...]:
@@ -247,6 +261,7 @@ def off_hand(creature: D20Creature) -> dict[str, Action]:
     }
 
 
+@by_identity
 def find(creature: D20Creature, typed: str) -> Named:
     """Find an action by its name or the start of it. The sheet's own come before everyone's."""
     own = actions(creature)
@@ -291,7 +306,11 @@ def _with_choice(creature: D20Creature, typed: str) -> Named | None:
 
 def same_as(typed: str, names: Iterable[str]) -> str | None:
     """Return the name that a text is, apart from its case or else its being plural."""
-    names = list(names)
+    return _same_as(typed, tuple(names))
+
+
+@lru_cache(maxsize=4096)
+def _same_as(typed: str, names: tuple[str, ...]) -> str | None:
     found = (name for key in (fold, singular) for name in names if key(name) == key(typed))
     return next(found, None)
 

@@ -344,7 +344,11 @@ class Action(Header):
         return tuple(_walk(self.steps))
 
     def has(self, *kinds: type[Step]) -> bool:
-        return any(isinstance(step, kinds) for step in self.every_step)
+        return not self._kinds.isdisjoint(kinds)
+
+    @cached_property
+    def _kinds(self) -> frozenset[type]:
+        return frozenset(kind for step in self.every_step for kind in type(step).__mro__)
 
     @cached_property
     def bonus(self) -> Formula | None:

@@ -61,7 +61,7 @@ def left(table: D20Table, creature: D20Creature, cost: str) -> int:
     if (
         cost in (ACTION, BONUS_ACTION)
         and used
-        and any(is_flagged(creature, flag) for flag in (ONE_DEED, ONE_ACTION))
+        and (is_flagged(creature, ONE_DEED) or is_flagged(creature, ONE_ACTION))
     ):
         return int(ACTION not in used and BONUS_ACTION not in used)
     if cost == ACTION:

@@ -2,6 +2,7 @@
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.model.table import Controller
@@ -29,6 +30,8 @@ def is_timely(table: D20Table, creature: D20Creature, action: Action) -> bool:
         return False
     if is_a_breather(action):
         return creature.sheet.hp * 2 <= creature.sheet.max_hp
+    if not action.has(Give):
+        return True
     gifts = (step for step in action.every_step if isinstance(step, Give))
     return all(_is_worth_it(table, creature, action, gift) for gift in gifts)
 
@@ -53,11 +56,14 @@ def _is_worth_it(table: D20Table, creature: D20Creature, action: Action, gift: G
         return is_in_danger
     if gift.condition == "invisible" and action.cost == ACTION and action.is_free:
         return not _can_close(table, creature)  # Else it would attack in every other turn only.
-    if gift.effect and flags(
-        creature, Condition(gift.condition, effect=gift.effect), ENDS_WHEN_IDLE
-    ):
+    if gift.effect and flags(creature, _as_borne(gift), ENDS_WHEN_IDLE):
         return _can_close(table, creature) and not creature.has(CONCENTRATING)
     return True
+
+
+@by_identity
+def _as_borne(gift: Give) -> Condition:
+    return Condition(gift.condition, effect=gift.effect)
 
 
 def _can_close(table: D20Table, creature: D20Creature) -> bool:

@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from turnkeeper_rules.core.combat import attacks, turns
 from turnkeeper_rules.core.interface.tactics import SHOT_FEET, Circumstances, Ploy, Tactics
 from turnkeeper_rules.core.interface.values import UNARMED, Attack
 from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import SQUARE_FEET
 from turnkeeper_rules.core.model.state import Condition, Effect, Item
@@ -24,14 +26,12 @@ from turnkeeper_rules.games.d20.actions.model import (
     Deal,
     Gain,
     LayZone,
-    OnSelf,
 )
 from turnkeeper_rules.games.d20.actions.run import Run
-from turnkeeper_rules.games.d20.actions.steps.beings import HP, Become, Summon
+from turnkeeper_rules.games.d20.actions.steps.beings import HP, Become
 from turnkeeper_rules.games.d20.actions.steps.casting_time import Takes
 from turnkeeper_rules.games.d20.actions.steps.prowess import Strike
-from turnkeeper_rules.games.d20.compendium import known
-from turnkeeper_rules.games.d20.effects import facts, wards
+from turnkeeper_rules.games.d20.effects import facts
 from turnkeeper_rules.games.d20.effects.conditions import flags
 from turnkeeper_rules.games.d20.effects.facts import Situation
 from turnkeeper_rules.games.d20.effects.vocabulary import COMPULSIONS
@@ -42,13 +42,12 @@ from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table, Sheet
 from turnkeeper_rules.games.d20.terms import CONCENTRATING, HOLDS, PRONE
 from turnkeeper_rules.refusal import Refused
 
-from . import conditions, economy, finishing, judgment, morale
+from . import conditions, economy, finishing, judgment, means, morale
 
 _FEET_FOR_EACH_TARGET = {"cone": 10, "line": 30, "wall": 30, "radius": 5, "cube": 5, "emanation": 5}
 """Without a map, an area catches one creature for each so many feet of its size."""
 _ZONE_TURNS = 2
 _SPARE_BODY_TURNS = 1.5
-_MOST_LEVELS_RAISED = 2
 _EXTRA_ACTION = Gain("extra action")
 _ANIMAL_INTELLIGENCE = 3
 _OPENINGS = "ally next to target", facts.ENGAGED
@@ -116,37 +115,19 @@ class D20Tactics(Tactics[Sheet, Item]):
         return [ploy._replace(goes_first=False) for ploy in _ways_to_use(creature, chosen)]
 
     def can_use(self, table: D20Table, creature: D20Creature, ploy: Ploy) -> bool:
-        chosen = name, action = library.find(creature, ploy.name)
+        if (chosen := means.of(creature)[ploy]) is None:
+            return False
+        action = chosen.action
         if (action.cost == LEGENDARY) == turns.is_up(table, creature):
-            return False
-        if action.concentration and creature.has(CONCENTRATING):
-            return False
-        if wards.why_barred(creature, action) or _is_wasteful(creature, chosen, ploy):
-            return False
-        is_lavish = action.supply and library.base_name(name) != name
-        if is_lavish or not economy.allows_hand(table, creature, action):
-            return False
-        if action.level is not None and not economy.may_cast(table, creature, chosen):
             return False
         if _is_spare_body(action) and (creature.sheet.true_form or not _is_failing(creature)):
             return False
-        if not judgment.is_timely(table, creature, action):
-            return False
-        if ploy.is_limited:
-            needed = chosen, *(library.find(creature, part) for part in ploy.parts)
-            if not all(uses.is_ready(creature, part) for part in needed):
-                return False
-        if _EXTRA_ACTION in action.steps:
-            # One more action is of use only after the first, with a foe at hand.
-            return economy.has_attacked(table, creature) and not economy.left(
-                table, creature, ACTION
-            )
-        if action.cost == FREE or action.once_per_turn:
-            return not economy.has_used(table, creature, economy.this_turn(table, name))
-        cost = ACTION if action.cost == ONE_ATTACK else action.cost
-        if economy.left(table, creature, cost) >= (action.legendary if cost == LEGENDARY else 1):
-            return True
-        return cost == ACTION and name in (economy.attacks_left(table, creature) or ())
+        return (
+            _has_time_for(table, creature, chosen)
+            and economy.allows_hand(table, creature, action)
+            and (action.level is None or economy.may_cast(table, creature, chosen))
+            and judgment.is_timely(table, creature, action)
+        )
 
     def can_dash(self, table: D20Table, creature: D20Creature) -> bool:
         return economy.left(table, creature, ACTION) > 0
@@ -154,10 +135,9 @@ class D20Tactics(Tactics[Sheet, Item]):
     def opening(
         self, table: D20Table, attacker: D20Creature, ploy: Ploy, target: D20Creature
     ) -> float:
-        wanted = filter(library.of(attacker).mentions, _OPENINGS)
-        return any(
-            facts.hold([f"if {fact}"], Situation(table, attacker, target)) for fact in wanted
-        )
+        if not (wanted := _openings(library.of(attacker))):
+            return False
+        return any(facts.hold([fact], Situation(table, attacker, target)) for fact in wanted)
 
     def notices(self, creature: D20Creature, foe: D20Creature) -> bool:
         return not foe.has("hiding")
@@ -238,6 +218,11 @@ class D20Tactics(Tactics[Sheet, Item]):
             morale.check(table, [creature])
 
 
+@lru_cache(maxsize=1024)
+def _openings(own: library.Repertoire) -> list[str]:
+    return [f"if {fact}" for fact in _OPENINGS if own.mentions(fact)]
+
+
 def _ways_to_use(creature: D20Creature, chosen: Named) -> Iterator[Ploy]:
     """Yield a ploy for an action, or one for each routine of a multiattack."""
     name, action = chosen
@@ -309,20 +294,17 @@ def _open_target(
     return next(foes, planned) if planned.side != creature.side else planned
 
 
-def _is_wasteful(creature: D20Creature, chosen: Named, ploy: Ploy) -> bool:
-    """Check for what is at work already, or a higher slot that a spell would not repay."""
-    usual, action = library.actions(creature).get(ploy.name), chosen.action
-    causes = (held.cause for held in creature.conditions if held.cause)
-    at_work = {library.base_name(cause.action) for cause in causes if cause.giver == creature.id}
-    stem = ploy.name.partition(" (")[0] if action.has(Summon) else None
-    if any(name == ploy.name or name.partition(" (")[0] == stem for name in at_work):
-        return bool(ploy.worth) or action.has(OnSelf, LayZone)
-    if usual is None or (raised := (action.level or 0) - (usual.level or 0)) <= 0:
-        return False
-    if uses.left(creature, known.pact_name(action.level or 0)):
-        return False  # Pact slots are all of one level.
-    is_no_better = replace(action, level=usual.level, counter=usual.counter) == usual
-    return is_no_better or raised > _MOST_LEVELS_RAISED
+def _has_time_for(table: D20Table, creature: D20Creature, chosen: Named) -> bool:
+    name, action = chosen
+    if action.has(Gain) and _EXTRA_ACTION in action.steps:
+        # One more action is of use only after the first, with a foe at hand.
+        return economy.has_attacked(table, creature) and not economy.left(table, creature, ACTION)
+    if action.cost == FREE or action.once_per_turn:
+        return not economy.has_used(table, creature, economy.this_turn(table, name))
+    cost = ACTION if action.cost == ONE_ATTACK else action.cost
+    if economy.left(table, creature, cost) >= (action.legendary if cost == LEGENDARY else 1):
+        return True
+    return cost == ACTION and name in (economy.attacks_left(table, creature) or ())
 
 
 def _in_a_duel(bearer: D20Creature, condition: Condition) -> Condition:
@@ -334,6 +316,7 @@ def _in_a_duel(bearer: D20Creature, condition: Condition) -> Condition:
     return replace(condition, effect=replace(effect, no_actions=True)) if is_lost else condition
 
 
+@by_identity
 def _is_spare_body(action: Action) -> bool:
     """Check for a shape that takes no slot, and has hit points of its own to lose."""
     shapes = (step for step in action.steps if isinstance(step, Become))

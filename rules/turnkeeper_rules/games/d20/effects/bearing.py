@@ -7,6 +7,7 @@ from typing import NamedTuple
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.effects.borne import speed_with
 from turnkeeper_rules.core.effects.modifiers import FLAG, IMMUNE, Modifier
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.model.state import Cause, Condition
 from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.options import STYLE
@@ -38,13 +39,24 @@ def every(
             yield Borne(condition, modifier)
 
 
+@by_identity
+def _subjects(borne: tuple[Condition, ...], own: library.Repertoire, style: str) -> frozenset[str]:
+    """Return all that some conditions and a sheet's passive actions could change."""
+    return frozenset(
+        modifier.to
+        for condition in (*borne, *own.passives)
+        for modifier in modifiers_of(condition.name, condition.effect, style, own.edition)
+    )
+
+
 def applying(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> list[Borne]:
     """List the modifiers of some subjects whose facts hold. The same one twice counts once."""
     shared = () if _SHARED.isdisjoint(subjects) else nearby.shared_with(now.table, now.me)
-    if not (now.me.conditions or shared or library.passives(now.me)):
+    style = now.table.option(STYLE)
+    if not shared and _subjects(now.me.conditions, library.of(now.me), style).isdisjoint(subjects):
         return []
     found: dict[tuple[str, Modifier], Borne] = {}
-    for borne in every(now.me, now.table.option(STYLE), shared):
+    for borne in every(now.me, style, shared):
         condition, modifier = borne
         if modifier.to not in subjects or (kinds and modifier.kind not in ("", *kinds)):
             continue
@@ -73,7 +85,10 @@ def _strongest(found: list[Borne], shared: Collection[Condition]) -> list[Borne]
 
 def flagging(now: Situation, flag: str) -> str | None:
     """Return the name of a condition that sets a flag now."""
-    return next((b.condition.name for b in applying(now, flag) if b.modifier.does == FLAG), None)
+    for condition, modifier in applying(now, flag):
+        if modifier.does == FLAG:
+            return condition.name
+    return None
 
 
 def facing_cause(table: D20Table, creature: D20Creature, cause: Cause | None) -> Situation:
@@ -94,6 +109,7 @@ def use_up(table: D20Table, creature: D20Creature, applied: Iterable[Borne]) -> 
             conditions.end(table, creature, condition)
 
 
+@by_identity
 def speed(creature: D20Creature) -> int:
     distinct = {(condition.name, modifier) for condition, modifier in every(creature)}
     usual = int(creature.sheet.stats.get("speed", USUAL_SPEED))

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from turnkeeper_rules.core.effects import modifiers
 from turnkeeper_rules.core.effects.modifiers import FLAG, Modifier
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.model.state import Condition, Effect
 from turnkeeper_rules.games.d20 import content
 from turnkeeper_rules.games.d20.actions import library
@@ -32,11 +33,24 @@ def modifiers_of(
 
 
 def flags(bearer: D20Creature, held: Condition, flag: str) -> bool:
-    return Modifier(FLAG, flag) in modifiers_of(held.name, held.effect, "", bearer.sheet.edition)
+    return flag in flags_of(held, library.of(bearer).edition)
+
+
+@by_identity
+def flags_of(held: Condition, edition: str) -> frozenset[str]:
+    """Return the flags that a condition sets whatever the facts."""
+    found = modifiers_of(held.name, held.effect, "", edition)
+    return frozenset(m.to for m in found if m.does == FLAG and not m.facts)
 
 
 def is_flagged(creature: D20Creature, flag: str) -> bool:
-    return any(flags(creature, condition, flag) for condition in borne_by(creature))
+    return flag in _flags_on(creature)
+
+
+@by_identity
+def _flags_on(creature: D20Creature) -> frozenset[str]:
+    edition = library.of(creature).edition
+    return frozenset().union(*[flags_of(held, edition) for held in borne_by(creature)])
 
 
 def borne_by(creature: D20Creature) -> tuple[Condition, ...]:
@@ -66,8 +80,10 @@ def sees(watcher: D20Creature, other: D20Creature, feet: int | None = None) -> b
 
 
 def _hampers(watcher: D20Creature, bearer: D20Creature, flag: str) -> bool:
+    if not is_flagged(bearer, flag):
+        return False
     names = {held.name for held in borne_by(bearer) if flags(bearer, held, flag)}
-    return not is_flagged(watcher, "sees in darkness") if names == {"darkened"} else bool(names)
+    return names != {"darkened"} or not is_flagged(watcher, "sees in darkness")
 
 
 def _by_name(name: str, style: str, edition: str) -> Iterator[str]:

@@ -12,7 +12,7 @@ from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.games.d20.terms import CONCENTRATING
 
-from .conditions import flags
+from .conditions import flags, flags_of
 from .facts import held_by
 from .vocabulary import ENDS_ON_FALLING, ENDS_ON_LETTING_GO
 
@@ -137,15 +137,16 @@ def _lapsed(table: D20Table) -> Iterator[tuple[D20Creature, Condition]]:
         if not (creature.hidden and _was_caught_unseen(table, creature, condition.cause))
     }
     for bearer, condition, cause in here:
+        flagged = flags_of(condition, library.of(bearer).edition)
         other_half = condition.name != CONCENTRATING, cause.giver, cause.action
         if (
             (cause.held and (other_half not in held or bearer.has(DEAD)))
             or (cause.tied_to and not _bears(bearer, cause.tied_to, cause.giver))
             or (cause.zone and _is_off_its_map(table, bearer, cause))
             or (cause.until == "bearer leaves" and not _is_inside(table, bearer, cause))
-            or (flags(bearer, condition, ENDS_ON_FALLING) and _is_out_cold(table, bearer))
-            or (flags(bearer, condition, ENDS_ON_LETTING_GO) and not held_by(table, bearer))
-            or (flags(bearer, condition, "ends out of reach") and _has_let_go(table, bearer, cause))
+            or (ENDS_ON_FALLING in flagged and _is_out_cold(table, bearer))
+            or (ENDS_ON_LETTING_GO in flagged and not held_by(table, bearer))
+            or ("ends out of reach" in flagged and _has_let_go(table, bearer, cause))
         ):
             yield bearer, condition
 
