@@ -1,71 +1,146 @@
-"""Count the fights of four against four that are simulated in two seconds.
+"""Time `/odds encounter` against an earlier release, on an even fight of four against four.
 
-    python benchmarks/simulation.py
+    python -m benchmarks.simulation [a checkout of the release]
 
-The sides are each game's example characters and sample monsters. Then `/odds encounter` plays the
-same fight, and the exit status is 1 if its margin is still too wide when its time is up.
+With no checkout, the release is unpacked from this repository's history. Each version's real bot
+runs in a process of its own, and the two take turns. In each game, both sides are the same four
+plain fighters, so either wins about half of the time, which takes the most fights to measure.
+
+A time is by the clock, from the gateway's event to the JSON of the first answer or of the last
+edit. The first request after a start is shown apart, since it has to start the workers. The goals
+are for the median of the later ones, and the last answer must have reached its margin.
 """
 
+import asyncio
+import io
+import json
+import os
+import re
 import statistics
+import subprocess
 import sys
+import tarfile
 import time
-from itertools import cycle, islice
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
-from turnkeeper.play.odds import sampling
-from turnkeeper_rules.catalog import RULESETS
-from turnkeeper_rules.core.combat import fights
-from turnkeeper_rules.core.interface.ruleset import AnyRuleset
-from turnkeeper_rules.core.model import sheets
-from turnkeeper_rules.core.model.dice_source import DiceSource
-from turnkeeper_rules.core.model.state import FOES, PARTY, Fight
-from turnkeeper_rules.core.model.table import AnyTable, Table
-from turnkeeper_rules.core.odds.simulation import simulate
+from benchmarks.rig import open_rig
 
-SECONDS, GOAL = 2, 500
-"""The goal is for comparison alone: a count follows the machine."""
+RELEASE = "12e4e19"
+SPEEDUP, FIRST_SHARE, MARGIN = 3, 0.1, 4
 RUNS = 3
-MONSTERS = ("Goblin", "Bandit", "Bandit", "Ogre")
-OWN_MONSTERS = {"d20": ("Gutter Goblin", "Road Robber", "Road Robber", "Quarry Brute")}
+FIGHTERS = {
+    "dance": "kick 4, bad 2, smart 2, weapon d4",
+    "dummies": "str 11, fighting 2, weapon sword, armor light",
+    "d20": "hp 22, ac 14; action Longsword: +4, 1d8+2 slashing",
+}
+_HERE = Path(__file__).resolve()
 
 
-def four_against_four(rules: AnyRuleset) -> AnyTable:
-    table = Table(rules=rules, dice=DiceSource(sampling.quick_die), fight=Fight())
-    party = [(PARTY, stats) for stats in islice(cycle(rules.examples.values()), 4)]
-    foes = [(FOES, rules.samples[name]) for name in OWN_MONSTERS.get(rules.key, MONSTERS)]
-    for number, (side, stats) in enumerate(party + foes):
-        name = f"{side} {number}"
-        fights.join(table, sheets.create(table, name, name, rules.stats.parse(stats), side=side))
-    return table
+class Timing(NamedTuple):
+    first: float
+    last: float
+    fights: int
+    party_wins: float
+    margin: float
 
 
-def measure(table: AnyTable) -> tuple[int, float, int]:
-    """The fights played, those that a whole processor would have played, and their usual length."""
-    start, deadline = time.process_time(), time.monotonic() + SECONDS
-    tally = simulate(table, sampling.quick_die, lambda: time.monotonic() < deadline)
-    unshared = tally.fights * SECONDS / (time.process_time() - start)
-    return tally.fights, unshared, tally.round_by(0.5)
+async def serve(game: str, folder: Path) -> None:
+    """In either version's process: set the fight up, and time it once for each line of input."""
+    async with open_rig(folder / "odds.db") as rig:
+        channel, stats = rig.channel(), FIGHTERS[game]
+        await rig.slash(rig.gm, channel, "campaign start", ruleset=game)
+        await rig.slash(rig.gm, channel, "encounter start")
+        for name, side in (("Guard", "party"), ("Raider", "foes")):
+            await rig.slash(
+                rig.gm, channel, "encounter add", name=name, stats=stats, count=4, side=side
+            )
+        answers: list[tuple[float, dict[str, Any]]] = []
+        request = rig._wire.request
+
+        async def noting(*arguments: Any, payload: Any = None, **options: Any) -> Any:
+            for card in payload.get("data", payload).get("embeds", ()):
+                answers.append((time.perf_counter() - rig.started, card))
+                rig._posted = True  # The rig would take a private answer for a refusal.
+            return await request(*arguments, payload=payload, **options)
+
+        rig._wire.request = noting
+        print(flush=True)
+        while await asyncio.to_thread(sys.stdin.readline):
+            answers.clear()
+            await rig.slash(rig.gm, channel, "odds encounter")
+            print(json.dumps(_read(answers)), flush=True)
 
 
-def meets_goal(rules: AnyRuleset) -> bool:
-    runs = [measure(four_against_four(rules)) for _ in range(RUNS)]
-    played, unshared, rounds = map(statistics.median, zip(*runs, strict=True))
-    print(
-        f"{rules.key:<8} {played:>6,.0f} fights by the clock, {unshared:>6,.0f} by processor time "
-        f"(goal {GOAL}), of about {rounds} rounds"
+def _read(answers: list[tuple[float, dict[str, Any]]]) -> Timing:
+    (first, _), (last, card) = answers[0], answers[-1]
+    [fights] = re.findall(r"played out ([\d,]+)", card["title"])
+    shares = re.findall(r"([\d.]+)%\*\* ± ([\d.]+)%", card["description"])
+    widest = max(float(margin) for _, margin in shares)
+    return Timing(first, last, int(fights.replace(",", "")), float(shares[0][0]), widest)
+
+
+@contextmanager
+def bot_of(checkout: Path, game: str) -> Iterator["subprocess.Popen[str]"]:
+    path = os.pathsep.join(str(checkout / part) for part in ("", "bot", "rules", "migrations"))
+    command = [sys.executable, "-P", str(_HERE), "--serve", game]
+    with (
+        TemporaryDirectory() as folder,
+        subprocess.Popen(
+            [*command, folder],
+            env=os.environ | {"PYTHONPATH": path},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as bot,
+    ):
+        bot.stdout.readline()
+        yield bot
+
+
+def ask(bot: "subprocess.Popen[str]") -> Timing:
+    print(file=bot.stdin, flush=True)
+    return Timing(*json.loads(bot.stdout.readline()))
+
+
+def meets_goals(release: Path, game: str) -> bool:
+    with bot_of(release, game) as old, bot_of(_HERE.parents[1], game) as new:
+        (_, cold), *runs = [(ask(old), ask(new)) for _ in range(1 + RUNS)]
+    before, after = (
+        Timing(*map(statistics.median, zip(*version, strict=True)))
+        for version in zip(*runs, strict=True)
     )
-    started = time.perf_counter()
-    tally = sampling.play_out(four_against_four(rules))
-    print(
-        f"{'':<8} /odds encounter: {tally.fights} fights in {time.perf_counter() - started:.1f} s, "
-        f"to a margin of {100 * tally.widest_margin:.1f} points"
-    )
-    return tally.widest_margin <= sampling.SIMULATION_MARGIN
+    print(game)
+    for label, timing in (("release", before), ("now", after), ("now, first request", cold)):
+        print(
+            f"  {label:<19} first answer {timing.first:5.2f} s ({timing.first / before.last:.2f}), "
+            f"last {timing.last:5.2f} s ({before.last / timing.last:.2f}x as quick): "
+            f"{timing.fights} fights, the party wins {timing.party_wins}% ± {timing.margin}"
+        )
+    is_quick = after.last <= before.last / SPEEDUP and after.first <= before.last * FIRST_SHARE
+    return is_quick and after.margin <= MARGIN
 
 
-def main() -> int:
-    met = [meets_goal(rules) for rules in RULESETS.values()]
+def unpacked(folder: Path) -> Path:
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=_HERE.parents[1])
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def main(checkout: str | None = None) -> int:
+    print(f"Goals: a first answer in {FIRST_SHARE} of the release's time, and {SPEEDUP}x as quick.")
+    with TemporaryDirectory() as folder:
+        release = Path(checkout).resolve() if checkout else unpacked(Path(folder))
+        met = [meets_goals(release, game) for game in FIGHTERS]
     return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    if sys.argv[1:2] == ["--serve"]:
+        asyncio.run(serve(sys.argv[2], Path(sys.argv[3])))
+    else:
+        sys.exit(main(*sys.argv[1:]))

@@ -1,20 +1,50 @@
 import asyncio
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 
-from turnkeeper.workers import Workers
+from turnkeeper.workers import ODDS, Workers
 from turnkeeper_rules.dice import DiceError, check
 from turnkeeper_rules.refusal import Refused
 
 
 async def test_a_sum_runs_in_another_process():
     assert await Workers().run(1, os.getppid) == os.getpid()
+
+
+async def test_a_worker_is_used_again_unless_its_memory_was_capped():
+    workers = Workers()
+    first = await workers.run(1, os.getpid)
+    assert await workers.do(replace(ODDS, memory=2**32), 1, os.getpid) != first
+    assert await workers.run(2, os.getpid) == first
+
+
+async def test_a_worker_that_died_while_idle_is_replaced():
+    workers = Workers()
+    first = await workers.run(1, os.getpid)
+    os.kill(first, signal.SIGKILL)
+    while not workers._idle[0]._flags.broken:  # noqa: ASYNC110 - The pool has no event for it.
+        await asyncio.sleep(0.01)
+    assert await workers.run(1, abs, -3) == 3
+
+
+def test_a_worker_does_not_outlive_a_bot_that_is_killed():
+    """The output ends only once every process that shares it has."""
+    code = (
+        "import asyncio, os\nfrom turnkeeper.workers import Workers\nworkers = Workers()\n"
+        "print(asyncio.run(workers.run(1, abs, -3)), flush=True)\nos._exit(0)"
+    )
+    ended = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, timeout=60, check=True
+    )
+    assert ended.stdout.strip() == b"3"
 
 
 async def test_a_worker_is_not_a_fork_of_the_bot():

@@ -1,11 +1,12 @@
 """`/odds`. The work is done in a worker process, with no database connection held."""
 
+from dataclasses import replace
 from typing import Any
 
 from discord import Interaction
 from discord.ext import commands
 
-from turnkeeper.play.odds import matchups, sampling
+from turnkeeper.play.odds import estimates, matchups
 from turnkeeper.play.rolls import button_rolls, free_rolls
 from turnkeeper.ui.autocomplete.suggest import Ability, Actor, Foe, Skill, Weapon
 from turnkeeper.ui.autocomplete.suggest_dice import DiceText
@@ -101,10 +102,9 @@ class Odds(commands.GroupCog, name="odds"):
         defer_privately(interaction)
         async with reading(interaction) as context:
             table, left_out = matchups.fight(context)
-        tally = await services_of(interaction).workers.run(
-            interaction.user.id, sampling.play_out, table
-        )
-        return views.of_fight(table, tally, left_out)
+        found = estimates.of_fight(services_of(interaction).workers, interaction.user.id, table)
+        replies = (views.of_fight(table, estimate, left_out) async for estimate in found)
+        return replace(await anext(replies), revisions=replies)
 
 
 @control("odds")

@@ -1,6 +1,6 @@
 """What the bot has to say, as plain data. `payload` fits it to Discord."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from discord import ButtonStyle
@@ -97,6 +97,8 @@ class Reply:
     """The steps that this reports. If it cannot be sent, the scheduler posts them later."""
     afterwards: Callable[[], Awaitable[None]] | None = None
     """Work that the reply need not wait for."""
+    revisions: "AsyncIterator[Reply] | None" = None
+    """Better answers, each of which takes this one's place as it comes."""
 
 
 @dataclass(frozen=True)

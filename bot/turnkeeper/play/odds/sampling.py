@@ -7,9 +7,6 @@ from turnkeeper_rules import dice
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.odds.simulation import Tally, simulate
 
-SIMULATION_SECONDS = 10
-SIMULATION_MARGIN = 0.04
-
 
 def quick_die(sides: int) -> int:
     """For sampling only, where speed counts and nobody gains by foreseeing a face."""
@@ -24,6 +21,17 @@ def odds_of(text: str) -> dice.Odds:
         return dice.estimate(text, quick_die)
 
 
-def play_out(table: AnyTable) -> Tally:
-    deadline = time.monotonic() + SIMULATION_SECONDS
-    return simulate(table, quick_die, lambda: time.monotonic() < deadline, SIMULATION_MARGIN)
+def play_batch(table: AnyTable, most: int, seconds: float, limit: float) -> tuple[Tally, float]:
+    """Play up to `most` fights, and return their tally with the time that they took.
+
+    None begins after `seconds`. The last may go on until `limit`, since to drop it would count
+    against whoever wins the long fights.
+    """
+    start = time.monotonic()
+    tally = simulate(
+        table,
+        quick_die,
+        lambda: time.monotonic() < start + limit,
+        lambda so_far: so_far.fights >= most or time.monotonic() >= start + seconds,
+    )
+    return tally, time.monotonic() - start

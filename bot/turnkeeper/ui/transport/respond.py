@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -51,6 +51,8 @@ async def respond(
             if reply.report:
                 await services.outbox.mark_sent(reply.report, message_id)
         await exchange.add_pictures()
+        if reply.revisions:
+            await exchange.revise(reply.revisions)
         if reply.afterwards:
             await reply.afterwards()
 
@@ -114,6 +116,28 @@ class _Exchange:
         has, client = self._permissions, self._interaction.client
         for reply, edit in self._sent if has.attach_files else ():
             await pictures.add(client, reply, edit, embeds=has.embed_links)
+
+    async def revise(self, revisions: AsyncIterator[Reply]) -> None:
+        """Edit each revision into the answer. The work on the next does not wait for Discord."""
+        editing: asyncio.Task[None] | None = None
+        try:
+            async for revision in revisions:
+                editing = asyncio.create_task(self._edit(revision, after=editing))
+        except Exception as error:
+            self._answered = True
+            await self._tell(explain(error))
+        if editing:
+            await editing
+
+    async def _edit(self, reply: Reply, after: Awaitable[None] | None) -> None:
+        """Edit the answer once an earlier edit is done, so that the latest is the one to stay."""
+        if after:
+            await after
+        for _, edit in self._sent:
+            try:
+                await edit(**_as_edit(self._message(reply)))
+            except SEND_FAILURES as error:
+                log.warning("A reply was not revised: %s", error)
 
     async def report_send_failure(self, reply: Reply, error: Exception) -> None:
         """Log why the reply was not sent. Tell the caller if it was blocked or unfit to send."""

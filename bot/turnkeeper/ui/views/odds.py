@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import ceil
 
+from turnkeeper.play.odds.estimates import SECONDS, Estimate
 from turnkeeper.play.odds.matchups import Matchup
-from turnkeeper.play.odds.sampling import SIMULATION_SECONDS
 from turnkeeper.ui.reply import BLUE, Card, File, Reply
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.combat.turns import sides_standing
@@ -92,10 +92,11 @@ def of_check(creature: AnyCreature, odds: CheckOdds) -> Reply:
     return Reply(cards=[Card(title, body, colour=BLUE, footer=footer)], private=True)
 
 
-def of_fight(table: AnyTable, tally: Tally, left_out: Sequence[str] = ()) -> Reply:
+def of_fight(table: AnyTable, estimate: Estimate, left_out: Sequence[str] = ()) -> Reply:
+    tally = estimate.tally
     if not tally.fights:
         raise Refused(
-            f"This fight is too large to play out even once in {SIMULATION_SECONDS} seconds. "
+            f"This fight is too large to play out even once in {SECONDS} seconds. "
             "Try it with fewer creatures."
         )
     characters = [each for each in table.fighters if not each.is_monster]
@@ -108,6 +109,10 @@ def of_fight(table: AnyTable, tally: Tally, left_out: Sequence[str] = ()) -> Rep
         "Everyone follows their standing orders or, with none, fights smart and spends freely. "
         "Margins are for 95% confidence."
     )
+    if not estimate.is_final:
+        points = counted(ceil(100 * tally.widest_margin), "point")
+        title += f" so far: rough, to within {points}"
+        footer += " The bot is playing on, and will update this."
     return Reply(cards=[Card(title, body, colour=BLUE, footer=footer)], private=True)
 
 

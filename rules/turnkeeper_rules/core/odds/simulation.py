@@ -1,10 +1,11 @@
 """Simulate a fight many times with the real rules, to estimate how it will end."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from math import sqrt
+from dataclasses import dataclass, field, fields
+from math import ceil, sqrt
 
 from turnkeeper_rules.core.combat import choices, fights, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
@@ -23,7 +24,7 @@ _Z = 1.96  # For 95% confidence.
 _AT_THEIR_BEST = Orders(style="smart", spend=True)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Tally:
     """Counts of the simulated fights in which each thing happened."""
 
@@ -37,6 +38,9 @@ class Tally:
     """By creature id, the fights that it ended down. This includes deaths."""
     deaths: Counter[str] = field(default_factory=Counter)
 
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
+
     @property
     def wipeouts(self) -> int:
         """Fights that left nobody standing."""
@@ -45,8 +49,19 @@ class Tally:
     @property
     def widest_margin(self) -> float:
         """The margin of error of the least certain share: of an outcome, a drop or a death."""
+        return self._margin_after(self.fights)
+
+    def fights_short_of(self, enough: float) -> int:
+        """Return how many more fights would make every margin this small, if the shares held."""
+        totals = range(self.fights or 1, self.fights + ceil((_Z / enough) ** 2) + 1)
+        first = bisect_left(totals, True, key=lambda total: self._margin_after(total) <= enough)
+        return totals[first] - self.fights
+
+    def _margin_after(self, trials: int) -> float:
         counts = (*self.wins.values(), *self.drops.values(), *self.deaths.values())
-        return max(margin(each, self.fights) for each in {self.stalemates, self.wipeouts, *counts})
+        scale = trials / (self.fights or 1)
+        shown = {self.stalemates, self.wipeouts, *counts}
+        return max(margin(min(trials, seen * scale), trials) for seen in shown)
 
     def round_by(self, share: float) -> int:
         """Return the round by which this share of the decided fights had ended."""
@@ -54,17 +69,22 @@ class Tally:
         return ordered[int(share * (len(ordered) - 1))]
 
 
-def margin(count: int, trials: int) -> float:
+def margin(count: float, trials: int) -> float:
     """Return the margin of error of a proportion: its Wilson interval's longer side, never 0."""
     share, pull = count / trials, _Z**2 / trials
     spread = sqrt(pull * share * (1 - share) + pull**2 / 4)
     return (pull * abs(0.5 - share) + spread) / (1 + pull)
 
 
-def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool], enough: float = 0) -> Tally:
-    """Simulate the rest of the fight while `keep_going`, or until the margin is small `enough`.
+def simulate(
+    table: AnyTable,
+    die: Die,
+    keep_going: Callable[[], bool],
+    is_enough: Callable[[Tally], bool] = lambda tally: False,
+) -> Tally:
+    """Play the rest of the fight again and again, until the tally `is_enough`.
 
-    A fight that is interrupted is not counted.
+    `keep_going` is asked before every turn. The fight that it interrupts is not counted.
     """
     tally, start = Tally(), table.copy(table.dice)
     # Sides that are hidden from each other would never fight.
@@ -73,8 +93,8 @@ def simulate(table: AnyTable, die: Die, keep_going: Callable[[], bool], enough: 
     fog.update(start)
     turns.reveal(start, *start.fighters)
     while last_round := _play_out(scratch := start.copy(DiceSource(die)), keep_going):
-        _count(tally, scratch, last_round)
-        if tally.widest_margin <= enough:
+        tally += _tally_of(scratch, last_round)
+        if is_enough(tally):
             break
     return tally
 
@@ -104,12 +124,13 @@ def _take_turn(table: AnyTable, creature: AnyCreature) -> None:
         turns.end_turn(table, creature, declared=False)
 
 
-def _count(tally: Tally, table: AnyTable, last_round: int) -> None:
-    tally.fights += 1
-    if turns.begun_fight(table).decided:
-        tally.wins.update(turns.sides_standing(table))
-        tally.rounds[last_round] += 1
-    else:
-        tally.stalemates += 1
-    tally.drops.update(each.id for each in table.fighters if table.rules.is_down(each))
-    tally.deaths.update(each.id for each in table.fighters if each.has(DEAD))
+def _tally_of(table: AnyTable, last_round: int) -> Tally:
+    is_decided, fighters = turns.begun_fight(table).decided, table.fighters
+    return Tally(
+        fights=1,
+        wins=Counter(turns.sides_standing(table) if is_decided else ()),
+        stalemates=int(not is_decided),
+        rounds=Counter([last_round] if is_decided else ()),
+        drops=Counter([fighter.id for fighter in fighters if table.rules.is_down(fighter)]),
+        deaths=Counter([fighter.id for fighter in fighters if fighter.has(DEAD)]),
+    )

@@ -2,9 +2,11 @@ import io
 import re
 
 import pytest
+from discord import InteractionResponse
 from PIL import Image
 
 from tests.support.server import GOBLIN
+from turnkeeper.play.odds import estimates, sampling
 from turnkeeper.workers import Workers
 
 
@@ -135,3 +137,40 @@ async def test_the_gm_tries_a_fight_out_without_touching_it_or_its_dice(server):
     assert "Won by foes: 100% ± " in post
     assert "Likely to end in round 1.\n• Brak drops 100% · dies 0%\nEveryone follows" in post
     assert (await server.rows(), server.die.sides) == (before, [])
+
+
+async def hopeless_fight(server):
+    await server.dance()
+    await server.gm("encounter start")
+    await server.ann("encounter join")
+    await server.gm("encounter add", name="Titan", stats="ka 40, ba 40, sa 40")
+
+
+async def test_a_rough_answer_gives_its_margin_and_is_refined_in_place(server, monkeypatch):
+    await hopeless_fight(server)
+    monkeypatch.setattr(estimates, "_FIRST_BATCH_SECONDS", 0)
+    server.env.bot.services.workers.cores = 2
+    first, send = [], InteractionResponse.send_message
+
+    def noting(response, **message):
+        first.append(message["embeds"][0].title)
+        return send(response, **message)
+
+    monkeypatch.setattr(InteractionResponse, "send_message", noting)
+    post = await server.gm("odds encounter")
+    assert first == ["This fight, played out 2 times so far: rough, to within 66 points"]
+    assert post.private
+    assert "played out 94 times\nWon by party: 0% ± 4%" in post
+    assert "will update" not in post
+
+
+async def test_time_that_runs_out_ends_the_refining(server, monkeypatch):
+    await hopeless_fight(server)
+    monkeypatch.setattr(estimates, "play_batch", slow_batch)
+    server.env.bot.services.workers.cores = 1
+    for _ in range(2):
+        assert "played out 3 times\nWon by party: 0% ± 56.2%" in await server.gm("odds encounter")
+
+
+def slow_batch(table, _most, _seconds, _limit):
+    return sampling.play_batch(table, 1, 60, 60)[0], 0.4 * estimates.SECONDS

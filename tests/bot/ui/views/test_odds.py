@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageChops, ImageColor
 
 from tests.support.scripted_table import ScriptedTable
+from turnkeeper.play.odds.estimates import Estimate
 from turnkeeper.ui.views import chart
 from turnkeeper.ui.views.odds import of_fight, of_roll, percent
 from turnkeeper_rules.catalog import RULESETS
@@ -87,11 +88,11 @@ def test_rounding_never_makes_a_chance_certain(chance, words):
 
 def test_a_fight_too_large_to_finish_says_so():
     with pytest.raises(Refused, match="too large"):
-        of_fight(ScriptedTable(RULESETS["dance"]).table, Tally())
+        of_fight(ScriptedTable(RULESETS["dance"]).table, Estimate(Tally(), is_final=True))
 
 
 def test_a_stalemate_says_so():
     context = ScriptedTable(RULESETS["dance"])
     context.join("Brak", "ka 0, ba 0, sa 0")
-    [card] = of_fight(context.table, Tally(fights=10, stalemates=10)).cards
+    [card] = of_fight(context.table, Estimate(Tally(fights=10, stalemates=10), is_final=True)).cards
     assert "Undecided after 100 more rounds: **100%** ± 27.8%" in card.body

@@ -1,5 +1,7 @@
+from collections import Counter
 from fractions import Fraction
 from itertools import count
+from random import Random
 
 import pytest
 
@@ -8,7 +10,7 @@ from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import choices, deeds
 from turnkeeper_rules.core.interface.values import Attack
-from turnkeeper_rules.core.odds.simulation import MOST_ROUNDS, margin, simulate
+from turnkeeper_rules.core.odds.simulation import MOST_ROUNDS, Tally, margin, simulate
 
 
 def played(game, turns):
@@ -92,12 +94,29 @@ def test_the_margin_is_wilsons(seen, trials, expected):
     assert margin(seen, trials) == pytest.approx(expected, abs=1e-4)
 
 
-def test_it_stops_as_soon_as_every_margin_is_small_enough():
-    game = ScriptedTable(RULESETS["dance"])
-    game.join("Brak", "ka 1, ba 1, sa 0, hp 1")
-    game.foe("Goblin", "ka 1, ba 3, sa 0, hp 1")
+def won(wins, fights):
+    return Tally(fights=fights, wins=Counter(party=wins, foes=fights - wins))
 
-    tally = simulate(game.table, seeded(7), lambda: True, enough=0.1)
 
-    shares = (*tally.wins.values(), *tally.drops.values())
-    assert 0.098 < max(margin(each, tally.fights) for each in shares) <= 0.1
+def test_a_lopsided_fight_needs_fewer_runs_than_an_even_one():
+    assert Tally().fights_short_of(0.04) == 93
+    assert won(10, 10).fights_short_of(0.04) == 83
+    assert won(5, 10).fights_short_of(0.04) == 587
+    assert won(300, 600).fights_short_of(0.04) == won(93, 93).fights_short_of(0.04) == 0
+
+
+def test_the_least_certain_share_may_be_a_death():
+    tally = won(100, 100) + Tally(deaths=Counter(Brak=50))
+    assert tally.fights_short_of(0.04) == 497
+    assert tally.widest_margin == margin(50, 100)
+
+
+@pytest.mark.parametrize("chance", [0.045, 0.1, 0.2, 0.5])
+def test_margins_hold_although_the_results_decide_when_to_stop(chance):
+    random, covered = Random(1).random, 0
+    for _ in range(500):
+        wins = fights = 0
+        while batch := min(200, won(wins, fights).fights_short_of(0.04)):
+            wins, fights = wins + sum(random() < chance for _ in range(batch)), fights + batch
+        covered += abs(wins / fights - chance) <= margin(wins, fights) <= 0.04
+    assert covered / 500 + margin(covered, 500) >= 0.95
