@@ -68,7 +68,40 @@ def a_hit_on_the_map() -> None:
     raise SystemExit(f"Brak missed {_ATTACKS} times.")
 
 
+def a_spell_with_no_gm() -> None:
+    """Play the README's example, until the bot asks about Mira's Shield."""
+    with open_demo("d20", size=_WINDOW, opening="map") as tab:
+        tab.view_as("GM")
+        tab.slash("encounter remove", name="foes")
+        tab.slash("encounter end")
+        tab.slash("map place", who="party", at="off")
+        tab.slash("campaign set", option="monsters", value="auto")
+        tab.slash("campaign set", option="deadline", value="24h")
+        tab.view_as("Mira's player")
+        tab.slash("character retire")
+        tab.press("Retire")
+        tab.slash("character create", name="Mira", stats="wizard 5, elf")
+        for _ in range(_ATTACKS):
+            tab.view_as("GM")
+            tab.slash("map place", who="Mira", at="G8")
+            tab.slash("encounter start", name="The weighing hall")
+            tab.slash("encounter add", name="Minotaur", count=2, at="L9")
+            tab.slash("encounter join", character="Mira", initiative=22)
+            tab.slash("encounter begin")
+            tab.view_as("Mira's player")
+            tab.slash("cast", spell="Fireball", target="Minotaurs", done=True)
+            if "use Shield?" in tab.newest() and "Mira takes" not in tab.newest():  # A short one.
+                tab.page.locator(".channel-message").last.get_by_text("(edited)").wait_for()
+                save_newest(tab, "fireball")
+                return
+            tab.view_as("GM")
+            tab.slash("encounter end")
+            tab.slash("rest", kind="long", who="Mira")
+    raise SystemExit(f"Shield was not offered in {_ATTACKS} fights.")
+
+
 if __name__ == "__main__":
     a_fight_by_post()
     a_missed_deadline()
     a_hit_on_the_map()
+    a_spell_with_no_gm()

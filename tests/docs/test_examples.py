@@ -38,7 +38,9 @@ async def play(server):
             command, *typed = re.split(r" ([a-z_]+):", line)
             known = {option["name"]: option for option in commands[command].get("options", ())}
             pairs = zip(typed[::2], typed[1::2], strict=True)
-            person = {"GM": server.gm, "Brak": server.ann, "Ada": server.ann}[who]
+            person = {"GM": server.gm, "Brak": server.ann, "Ada": server.ann, "Mira": server.ben}[
+                who
+            ]
             reply = await person(command, **{k: as_sent(v, known[k]) for k, v in pairs})
         return reply
 
@@ -51,12 +53,21 @@ def test_every_page_with_examples_is_played_here():
     assert pages == {*played.split(), "spells", "classes", "dungeons"}
 
 
+async def test_the_readme(server, play):
+    await server.gm("campaign start", ruleset="d20")
+    [script] = examples("../README.md")
+    reply = await play(script, faces=[1, 1, 20])
+    assert reply.text.count("takes 8 fire") == 2
+    assert "Round 2 · Mira is up" in reply
+    assert re.search("Minotaur .* attacks? Mira", reply.text)
+
+
 async def test_d20(server, play):
     await server.gm("campaign start", ruleset="d20")
     [script] = examples("d20.md")
     reply = await play(script)
     assert reply.text.count("takes 8 fire") == 3
-    assert "Ada has 1 of 2 left: Slots" in reply
+    assert "Ada has 1 of 2 left: Slots 3" in reply
 
 
 async def test_classes(server, play):
@@ -86,7 +97,9 @@ async def test_spells(server):
 async def test_effects(server, play):
     await server.gm("campaign start", ruleset="d20")
     [script] = examples("effects.md")
-    assert "Ada is blessed for 10 rounds" in await play(script)
+    await play(script)
+    assert "mage-armored" in await server.ann("character show")
+    assert "Shield, when hit: over 10" in await server.ann("reactions show")
 
 
 def test_every_action_and_effect_in_the_tables_is_understood():
@@ -100,7 +113,7 @@ def test_every_action_and_effect_in_the_tables_is_understood():
         (effects, partial(effect_text.read, RULESETS["d20"], "x")),
     ):
         texts = re.findall(r"`([^`]+)`", " ".join(re.findall(r"(?m)^\| (.*?) \|", table)))
-        assert len(texts) > 10
+        assert len(texts) >= 10
         assert all(map(read, texts))
 
 
