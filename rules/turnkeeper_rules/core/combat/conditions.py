@@ -213,7 +213,7 @@ def kill(table: AnyTable, creature: AnyCreature) -> None:
 
 def count_down(table: AnyTable, creature: AnyCreature) -> None:
     """Take a round off each of a creature's timed conditions, as its turn ends."""
-    if any(each.rounds for each in creature.conditions):
+    if creature.conditions and any(each.rounds for each in creature.conditions):
         _shorten(table, creature, 1, spared=count_from_now(table, creature))
 
 

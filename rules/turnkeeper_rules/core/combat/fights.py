@@ -1,7 +1,6 @@
 """Joining, beginning, leaving and ending a fight."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from turnkeeper_rules.core import limits
@@ -11,6 +10,7 @@ from turnkeeper_rules.core.interface.command_options import Extras
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.map.events import LeftWaiting
 from turnkeeper_rules.core.model.events import CreatureRef, Event, Viewer, event
+from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import PARTY, AnyCreature, Fight, InitiativeSlot
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.parsing.names import pick

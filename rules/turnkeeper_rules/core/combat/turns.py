@@ -161,9 +161,9 @@ def is_slain(table: AnyTable, creature: AnyCreature) -> bool:
 
 def is_standing(table: AnyTable, creature: AnyCreature) -> bool:
     """Check whether a creature is still fighting: not down, surrendered or demoralized."""
-    if table.rules.is_down(creature):
+    if creature.conditions and creature.has(conditions.SURRENDERED, conditions.DEMORALIZED):
         return False
-    return not creature.has(conditions.SURRENDERED, conditions.DEMORALIZED)
+    return not table.rules.is_down(creature)
 
 
 def sides_standing(table: AnyTable, *, seen_only: bool = False) -> list[str]:
@@ -307,8 +307,9 @@ def require_up(table: AnyTable, creature: AnyCreature) -> None:
 
 def require_no_question(table: AnyTable, creature: AnyCreature) -> None:
     """Refuse while an open question concerns this creature or its fight."""
-    pause = table.pause
-    questions = list(pause.open.values()) if pause else []
+    if not (pause := table.pause):
+        return
+    questions = list(pause.open.values())
     if any(table.has_joined(creature) or creature.id == asked.asked.id for asked in questions):
         known = (question.text for question in questions if not question.asked.stats_hidden)
         text = next(known, "The GM is deciding.")
@@ -328,7 +329,7 @@ def require_same_fight(table: AnyTable, one: AnyCreature, other: AnyCreature) ->
 
 def reveal(table: AnyTable, *creatures: AnyCreature) -> None:
     """Show players whichever of these creatures are hidden, which gives each its number."""
-    hidden = [table.current(each) for each in creatures if table.current(each).hidden]
+    hidden = [current for current in map(table.current, creatures) if current.hidden]
     if hidden:
         naming.unhide(table, hidden)
     for each in hidden:
@@ -464,7 +465,8 @@ def _let_conditions_act(table: AnyTable, creature: AnyCreature) -> None:
             recurring.start_turn(table, table.current(creature))
         table.rules.before_turn(table, table.current(creature))
     # While everyone is out, each idle round would say so.
-    if creature.conditions and not all(is_out(table, each) for each in table.fighters):
+    is_stopped = creature.conditions and borne.stopping(table.current(creature))
+    if is_stopped and not all(is_out(table, other) for other in table.fighters):
         recurring.note_lost_turn(table, table.current(creature))
 
 

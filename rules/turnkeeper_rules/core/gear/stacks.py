@@ -31,6 +31,8 @@ def find(typed: str, items: Iterable[ItemT], what: str) -> ItemT:
     """Return the item that matches `typed`, preferring a spare to an equipped one of that name."""
     items = sorted(items, key=lambda item: item.equipped)
     same = [item for item in items if singular(item.name) == singular(typed)]
+    if len(same) == 1:
+        return same[0]
     names = dict.fromkeys(item.name for item in same or items)
     if not same and not matches(typed, names) and len(one := _with_first_words(typed, names)) == 1:
         typed = one[0]

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterable, Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Generic, cast
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Generic
 
 from turnkeeper_rules.core.interface.command_options import not_in_this_game, only_for_gms
 from turnkeeper_rules.core.interface.values import Question
@@ -20,6 +21,9 @@ from .state import PARTY, SUMMONED, Creature, Fight, ItemT, SheetT
 
 if TYPE_CHECKING:
     from turnkeeper_rules.core.interface.ruleset import Ruleset
+
+_shared_ref = lru_cache(maxsize=1024)(CreatureRef)
+"""Nearly every event holds one, and finding one is quicker than making it."""
 
 
 class Controller(Enum):
@@ -61,7 +65,7 @@ class Table(Generic[SheetT, ItemT]):
     """What tactics have made of each creature, kept until it changes. A copy starts afresh."""
 
     def option(self, option: Option[ValueT]) -> ValueT:
-        return cast(ValueT, self.options.get(option.name, option.default))
+        return self.options.get(option.name, option.default)  # type: ignore[return-value]
 
     def current(self, creature: Creature[SheetT, ItemT]) -> Creature[SheetT, ItemT]:
         """Return the latest version of a creature, since one held in a variable may be stale."""
@@ -113,7 +117,7 @@ class Table(Generic[SheetT, ItemT]):
     def ref(self, creature: Creature[SheetT, ItemT]) -> CreatureRef:
         """Return a reference to a creature, for an event to hold."""
         creature = self.creatures.get(creature.id, creature)
-        return CreatureRef(creature.id, creature.name, self.hides_stats(creature), creature.hidden)
+        return _shared_ref(creature.id, creature.name, self.hides_stats(creature), creature.hidden)
 
     def hides_stats(self, creature: Creature[SheetT, ItemT]) -> bool:
         """Check whether players may not see a creature's numbers."""

@@ -6,6 +6,7 @@ from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.gear.stacks import carried, find
 from turnkeeper_rules.core.interface.values import UNARMED, Attack, AttackResult
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.games.dummies.gear import ammunition, armor, hands, load
@@ -63,16 +64,21 @@ def reach(table: DummiesTable, attacker: DummiesCreature, attack: Attack) -> int
 
 def choose_weapon(creature: DummiesCreature, attack: Attack) -> DummiesItem | None:
     """Return the named weapon, or else the one in hand that suits the distance. None is unarmed."""
-    if attack.weapon is None:
-        held, far = hands.weapons(creature), (attack.distance or 0) > weapons.MELEE_REACH
-        if len(held) > 1:
-            return min(held, key=lambda item: _unsuited(creature, item, far))
-        return held[0] if held else None
-    if fold(attack.weapon) == UNARMED:
+    if attack.weapon is not None:
+        return _named_weapon(creature, attack.weapon)
+    held, far = hands.weapons(creature), (attack.distance or 0) > weapons.MELEE_REACH
+    if len(held) > 1:
+        return min(held, key=lambda item: _unsuited(creature, item, far))
+    return held[0] if held else None
+
+
+@by_identity
+def _named_weapon(creature: DummiesCreature, typed: str) -> DummiesItem | None:
+    if fold(typed) == UNARMED:
         return None
     owned = [item for item in carried(creature.items) if item.is_weapon]
-    of_kind = [item for item in owned if item.kind == fold(attack.weapon)]
-    name = (of_kind[0] if of_kind else find(attack.weapon, owned, "weapon to attack with")).name
+    of_kind = [item for item in owned if item.kind == fold(typed)]
+    name = (of_kind[0] if of_kind else find(typed, owned, "weapon to attack with")).name
     weapon = min(
         (item for item in owned if item.name == name),
         key=lambda t: (t.broken, not ammunition.is_ready(creature, t), not t.equipped),

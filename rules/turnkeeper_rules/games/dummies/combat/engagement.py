@@ -4,6 +4,7 @@ from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import UNCONSCIOUS
 from turnkeeper_rules.core.effects import borne
 from turnkeeper_rules.core.map import positions
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.games.dummies.gear import hands
 from turnkeeper_rules.games.dummies.options import OUTNUMBERING
@@ -55,9 +56,13 @@ def is_outnumbered(
 
     Count the opponents engaged with it, minus each ally who is engaged with one of them.
     """
-    if creature.sheet.monstrous:
-        return False
     opponents = opponents_of(table, creature) | ({closing.id} if closing else set())
+    return outnumber(table, opponents, creature)
+
+
+def outnumber(table: DummiesTable, opponents: set[str], creature: DummiesCreature) -> bool:
+    if creature.sheet.monstrous or not opponents:
+        return False
     to_spare = len(opponents) - outnumbered_at(table, creature)
     return to_spare >= 0 and to_spare >= sum(
         each.side == creature.side and each.id != creature.id and each.id not in opponents
@@ -74,8 +79,12 @@ def outnumbered_at(table: DummiesTable, creature: DummiesCreature) -> int:
 
     That is 1 + Fighting, or Fighting (at least 1) if it is unarmed. The lenient option adds one.
     """
-    written = max(1, creature.sheet.fighting + bool(hands.weapons(creature)))
-    return written + (table.option(OUTNUMBERING) == "lenient")
+    return _as_written(creature) + (table.option(OUTNUMBERING) == "lenient")
+
+
+@by_identity
+def _as_written(creature: DummiesCreature) -> int:
+    return max(1, creature.sheet.fighting + bool(hands.weapons(creature)))
 
 
 def _engaged_with(table: DummiesTable, ids: set[str]) -> list[DummiesCreature]:

@@ -70,13 +70,16 @@ class DummiesTactics(Tactics[Sheet, DummiesItem]):
     ) -> float:
         if ploy is _BARE_HANDS or target.sheet.monstrous:
             return 0
-        if engagement.is_outnumbered(table, target, None if ploy.is_ranged else attacker):
+        opponents = engagement.opponents_of(table, target)
+        if ploy.is_ranged:
+            return engagement.outnumber(table, opponents, target)
+        opponents.add(attacker.id)
+        if engagement.outnumber(table, opponents, target):
             return 1
         needed = engagement.outnumbered_at(table, target)
-        there = len(engagement.opponents_of(table, target) - {attacker.id})
         to_come = sum(ally.side == attacker.side for ally in turns.up(table))
-        can_gather = not ploy.is_ranged and there + to_come >= needed
-        return can_gather * _GATHERING * min(1, (there + 1) / needed)
+        can_gather = len(opponents) - 1 + to_come >= needed
+        return can_gather * _GATHERING * min(1, len(opponents) / needed)
 
     def opens_doors(self, creature: DummiesCreature) -> bool:
         return not natural.is_beast(creature)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from turnkeeper_rules.core.gear.stacks import carried
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.games.dummies.sheet import DummiesCreature
 
@@ -19,7 +20,12 @@ _POOLED = {"coins": 50, "traditional ammo": 15, "advanced ammo": 5, "firearm amm
 
 
 def of(creature: DummiesCreature) -> int:
-    return weigh(creature.items)
+    return _weight_of(creature.items)
+
+
+@by_identity
+def _weight_of(items: tuple[DummiesItem, ...]) -> int:
+    return weigh(items)
 
 
 def weigh(items: Iterable[DummiesItem]) -> int:
@@ -66,6 +72,7 @@ def limit(creature: DummiesCreature) -> int:
     return creature.sheet.max_load * (DRAGGING if creature.sheet.dragging else 1)
 
 
+@by_identity
 def actions(creature: DummiesCreature, load: int | None = None) -> int:
     """Return the Actions per turn: three, less one in the second band and another in the fourth."""
     band = _band(creature, load)
