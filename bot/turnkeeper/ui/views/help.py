@@ -42,7 +42,7 @@ _TOPICS = {
 - The GM lays one out with `/map new` and `/map draw`, or `/map import` for a picture or a dungeon.
 - `/map place who:party at:D4` puts creatures on it. `/encounter add` takes `at` too.
 - `/map stock` hides texts, monsters, loot and traps. `/map sneak` may get the party past monsters.
-- Press Move, or `/move to:` a square or a creature. It is free until a fight begins.
+- Press Move, or `/move to:` a square or a creature. Outside a fight it only takes time.
 - `/map door` opens or closes a door next to you. `/map show` has the party's view.
 - Attacks need sight and reach. `/attack move:True` goes up to the foe first.
 - An area is a target: `/damage target:within 10 of D4 amount:2d6`.

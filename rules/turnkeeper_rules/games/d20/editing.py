@@ -57,7 +57,7 @@ def set_stats(table: D20Table, creature: D20Creature, stats: Stats) -> None:
 
 def take_edition(table: D20Table, creature: D20Creature) -> str | None:
     sheet, edition = creature.sheet, edition_of(table)
-    if sheet.edition == edition or sheet.true_form:
+    if sheet.edition == edition or sheet.true_form or is_old_school(table):
         return None
     try:
         with table.attempt():

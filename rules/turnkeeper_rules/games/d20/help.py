@@ -9,7 +9,7 @@ for old-school games.
 - In 5e, fights earn XP for `/character level`. `/character choices` swaps skills and spells.
 - `/attack` uses your default action, or the one in `weapon`. A d20 plus its bonus that reaches AC \
 hits. A 1 misses, and a 20 hits, in 5e with twice the dice.
-- `/use` is for any other action, such as a spell, a rage, Dash, Dodge, Hide or Grapple.
+- `/cast` casts a spell. `/use` is for other actions, such as a rage, Dash, Dodge, Hide or Grapple.
 - In 5e a turn has an action, a bonus action and movement. The tracker shows what is left, and \
 the turn lasts until `/done`. An action out of turn is a reaction.
 - On a map you move your speed, or twice that with a dash.

@@ -34,6 +34,14 @@ async def test_sheets_follow_a_change_of_edition_and_its_undoing(server):
     assert await server.creature("Mira") == before
 
 
+async def test_going_old_school_leaves_a_sheet_as_it_is(server):
+    await set_style(server, "2024")
+    await server.ann("character create", name="Mira", stats="wizard 5, elf")
+    before = await server.creature("Mira")
+    await set_style(server, "osr")
+    assert await server.creature("Mira") == before
+
+
 async def test_the_edition_is_fixed_while_a_fight_is_open(server):
     await server.gm("encounter start")
     await server.gm.refused("campaign set", "while a fight is open", option="style", value="2024")

@@ -15,3 +15,9 @@ async def test_a_topic_is_shown_whole_and_its_examples_are_read(server, topic):
         if "example" in row:
             line = does.read(row["example"])
             assert does.read(str(line)) == line
+
+
+async def test_a_condition_says_whether_it_takes_its_bearers_turns(server):
+    await server.gm("campaign start", ruleset="d20")
+    assert "no actions" in await server.gm("lookup", name="stunned")
+    assert "no actions" not in await server.gm("lookup", name="poisoned")

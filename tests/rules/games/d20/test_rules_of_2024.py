@@ -216,7 +216,7 @@ def test_hiding_needs_fifteen():
 def test_casting_a_spell_ends_hiding():
     game = Fight(hero="spells Guidance")
     game.give("Ada", "hiding")
-    game.use("Guidance", on="Ada")
+    game.use("Guidance (arcana)", on="Ada")
     assert not game["Ada"].has("hiding")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from turnkeeper_rules.core.effects import effect_text
 from turnkeeper_rules.core.parsing.stats import Stats
 from turnkeeper_rules.core.wording import counted, listing
 from turnkeeper_rules.games.d20 import content
@@ -18,6 +19,7 @@ from turnkeeper_rules.games.d20.actions.steps.casting_time import Takes
 from turnkeeper_rules.games.d20.characters import classes
 from turnkeeper_rules.games.d20.characters.classes import HIGHEST_LEVEL
 from turnkeeper_rules.games.d20.effects.conditions import modifiers_of
+from turnkeeper_rules.games.d20.effects.vocabulary import Vocabulary
 from turnkeeper_rules.games.d20.terms import ABILITIES
 from turnkeeper_rules.markup import Markup, escape, md
 
@@ -81,10 +83,12 @@ def _stat_changes(entry: Entry, figures: numbers.Numbers) -> Iterator[str]:
 
 
 def condition_lines(name: str, style: str) -> Iterator[Markup]:
-    rules = modifiers_of(name, None, style)
+    implied = effect_text.read(Vocabulary(), name, None)
+    lost_turns = ["no actions"] if implied and implied.no_actions else []
+    rules = [*lost_turns, *map(str, modifiers_of(name, None, style))]
     yield md("*Condition*")
     yield md("While it lasts, the bot applies these:" if rules else "It adds no modifier.")
-    yield from (md("- {}", str(rule)) for rule in rules)
+    yield from (md("- {}", rule) for rule in rules)
 
 
 def notation_lines(topic: str) -> Iterator[Markup]:
