@@ -77,23 +77,28 @@ class Planner:
         view, table, creature = self.view, self.table, self.creature
         if 0 < turns.actions_left(table, creature) < view.tactics.fewest_actions:
             return None
-        can_use = view.tactics.can_use
+        can_use, by_worth = view.tactics.can_use, attrgetter("worth")
         usable = [p for p in self.ploys if not barred(p) and can_use(table, creature, p)]
         if not (usable and view.foes):
             return None
+        quick = (plan for ploy in usable if ploy.goes_first for plan in self._worthwhile(ploy))
+        if first := max(quick, key=by_worth, default=None):
+            return first
         attacks: list[Plan] = []
         others: list[Plan] = []
         for ploy in usable:
-            is_attack = ploy.meant_for == "foes" and not ploy.goes_first
-            is_thrifty = not is_attack or (ploy.is_limited and not view.orders.weapon)
-            least = _TRIFLE * view.me.threat if is_thrifty else 0
-            plans = (plan for plan in self._plans(ploy) if plan.worth > least)
-            (attacks if is_attack else others).extend(plans)
+            if not ploy.goes_first:
+                (attacks if ploy.meant_for == "foes" else others).extend(self._worthwhile(ploy))
         attack = max(attacks, key=self._order, default=None)
-        if attack and self._would_rather_close_in(attack):
-            attack = None
-        choices = [*others, attack] if attack else others
-        return max(choices, key=attrgetter("ploy.goes_first", "worth"), default=None)
+        if attack and not self._would_rather_close_in(attack):
+            others.append(attack)
+        return max(others, key=by_worth, default=None)
+
+    def _worthwhile(self, ploy: Ploy) -> list[Plan]:
+        is_attack = ploy.meant_for == "foes" and not ploy.goes_first
+        is_thrifty = not is_attack or (ploy.is_limited and not self.view.orders.weapon)
+        least = _TRIFLE * self.view.me.threat if is_thrifty else 0
+        return [plan for plan in self._plans(ploy) if plan.worth > least]
 
     def _order(self, plan: Plan) -> tuple[bool, int, bool, bool, float]:
         """Rank an attack: by the style and target ordered, by how it looks, then by its worth."""

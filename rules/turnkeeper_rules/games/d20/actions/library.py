@@ -244,7 +244,8 @@ def passives(creature: D20Creature) -> tuple[Condition, ...]:
     return of(creature).passives
 
 
-def triggered(creature: D20Creature, moment: When) -> dict[str, Named]:
+@by_identity
+def triggered(creature: D20Creature, moment: When) -> Mapping[str, Named]:
     names = of(creature).triggered.get(moment, ())
     return {name: as_it_would_be_used(creature, name) for name in names}
 

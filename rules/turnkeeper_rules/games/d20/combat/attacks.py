@@ -194,7 +194,7 @@ def had_disadvantage(rolled: D20Roll | None) -> bool:
 
 def _seen_by_target(ours: Situation) -> Situation:
     assert ours.other is not None, "an attack has a target"
-    return ours._replace(me=ours.table.current(ours.other), other=ours.me)
+    return Situation(ours.table, ours.table.current(ours.other), ours.me, *ours[3:])
 
 
 def _hindrances(ours: Situation) -> list[str]:

@@ -76,11 +76,11 @@ def after_gaining(table: D20Table, creature: D20Creature, name: str) -> None:
         cause = gained.cause or Cause(giver=creature.id, action=name)
         lasting.change(table, creature, gained, replace(cause, grants=tuple(grants.items())))
         return
+    if gained.cause:
+        return
     own = modifiers_of(name, gained.effect, table.option(STYLE))
     needs_giver = any("against giver" in str(modifier) for modifier in own)
     alike = (known for known in _WITH_RULES if known.startswith(name[:5].removesuffix("e")))
-    if gained.cause:
-        return
     if needs_giver:
         table.record(
             Remark(

@@ -54,7 +54,7 @@ class Edge(NamedTuple):
         )
 
     def hindered_by(self, *reasons: str) -> "Edge":
-        return self._replace(disadvantages=self.disadvantages + reasons)
+        return self._replace(disadvantages=self.disadvantages + reasons) if reasons else self
 
 
 def asked(extras: Extras) -> Edge:
@@ -86,6 +86,8 @@ def edge_in(now: Situation, extras: Extras, *subjects: str, kinds: Collection[st
 def tell_what_is_open(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> None:
     """Tell of each modifier that hangs on something that only the GM knows."""
     table, creature = now[:2]
+    if bearing.subjects_of(creature).isdisjoint(subjects):
+        return
     for condition, modifier in bearing.every(creature, table.option(STYLE)):
         is_of_it = modifier.to in subjects and modifier.kind in ("", *kinds)
         if is_of_it and facts.are_open(modifier.facts, now):
@@ -96,7 +98,7 @@ def tell_what_is_open(now: Situation, *subjects: str, kinds: Collection[str] = (
 
 def with_own_edge(edge: Edge, ours: Situation) -> Edge:
     """Add what the action in use says of its own roll. The situation is that of its user."""
-    steps = ours.action.every_step if ours.action else ()
+    steps = ours.action.every_step if ours.action and ours.action.has(RolledWith) else ()
     for step in (step for step in steps if isinstance(step, RolledWith)):
         reason = " ".join(step.facts).removeprefix("if ")
         if facts.are_open(step.facts, ours):

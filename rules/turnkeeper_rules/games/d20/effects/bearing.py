@@ -2,19 +2,20 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from turnkeeper_rules.core.combat import conditions
 from turnkeeper_rules.core.effects.borne import speed_with
 from turnkeeper_rules.core.effects.modifiers import FLAG, IMMUNE, Modifier
 from turnkeeper_rules.core.memo import by_identity
-from turnkeeper_rules.core.model.state import Cause, Condition
+from turnkeeper_rules.core.model.state import Cause, Condition, Effect
 from turnkeeper_rules.games.d20.actions import library
 from turnkeeper_rules.games.d20.options import STYLE
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 
 from . import facts, nearby, wielding
-from .conditions import modifiers_of
+from .conditions import borne_by, modifiers_of
 from .facts import Situation
 
 USUAL_SPEED = 30
@@ -40,23 +41,28 @@ def every(
 
 
 @by_identity
-def _subjects(borne: tuple[Condition, ...], own: library.Repertoire, style: str) -> frozenset[str]:
-    """Return all that some conditions and a sheet's passive actions could change."""
-    return frozenset(
-        modifier.to
-        for condition in (*borne, *own.passives)
-        for modifier in modifiers_of(condition.name, condition.effect, style, own.edition)
-    )
+def _changed_by(condition: Condition) -> frozenset[str]:
+    return _in_any_style(condition.name, condition.effect)
+
+
+@lru_cache(maxsize=2048)
+def _in_any_style(name: str, effect: Effect | None) -> frozenset[str]:
+    return frozenset(m.to for style in STYLE.choices for m in modifiers_of(name, effect, style))
+
+
+@by_identity
+def subjects_of(creature: D20Creature) -> frozenset[str]:
+    """Return all that its conditions and passive actions could change, in any style."""
+    return frozenset().union(*map(_changed_by, borne_by(creature)))
 
 
 def applying(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> list[Borne]:
     """List the modifiers of some subjects whose facts hold. The same one twice counts once."""
     shared = () if _SHARED.isdisjoint(subjects) else nearby.shared_with(now.table, now.me)
-    style = now.table.option(STYLE)
-    if not shared and _subjects(now.me.conditions, library.of(now.me), style).isdisjoint(subjects):
+    if not shared and subjects_of(now.me).isdisjoint(subjects):
         return []
     found: dict[tuple[str, Modifier], Borne] = {}
-    for borne in every(now.me, style, shared):
+    for borne in every(now.me, now.table.option(STYLE), shared):
         condition, modifier = borne
         if modifier.to not in subjects or (kinds and modifier.kind not in ("", *kinds)):
             continue

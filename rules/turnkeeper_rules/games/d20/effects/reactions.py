@@ -12,6 +12,7 @@ from typing import NamedTuple
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.interface.values import Question
 from turnkeeper_rules.core.map import darkness, positions
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Condition
@@ -114,7 +115,8 @@ def react(table: D20Table, moments: Sequence[Moment]) -> None:
                 return
             for option in _accepted(table, offered):
                 chain.used.add((option.moment.reactor.id, option.name))
-                using.react(table, option.moment, option.chosen)
+                with suppress(Refused), table.attempt():
+                    using.react(table, option.moment, option.chosen)
                 _share_counter(option.moment, moments)
 
 
@@ -190,9 +192,14 @@ def _triggered(table: D20Table, creature: D20Creature, when: When) -> dict[str, 
     own = library.triggered(creature, when).items()
     options = {name: slot_choice.at_lowest(creature, chosen) for name, chosen in own}
     if when == "a foe leaves reach" and not is_old_school(table):
-        name, action = choosing.best_melee(creature)
-        options[OPPORTUNITY_ATTACK] = Named(name, replace(action, cost=REACTION))
+        options[OPPORTUNITY_ATTACK] = _opportunity_attack(creature)
     return options
+
+
+@by_identity
+def _opportunity_attack(creature: D20Creature) -> Named:
+    name, action = choosing.best_melee(creature)
+    return Named(name, replace(action, cost=REACTION))
 
 
 def _options(table: D20Table, moment: Moment, chain: _Chain) -> Iterator[_Option]:
@@ -239,9 +246,11 @@ def _would_help(table: D20Table, option: _Option) -> bool:
     is_settled = moment.changes.countered or moment.changes.hindered_by
     if not uses.is_ready(reactor, option.chosen) or is_settled:
         return False
-    after = _tried(table, option)
-    if after is None or moment.stake is None or not _only_defends(action):
-        return after is not None
+    if moment.stake is None or not _only_defends(action):
+        # Nobody is asked about what would be refused. The rest find that out by being used.
+        return _setting(reactor, option.name) != ASK or _tried(table, option) is not None
+    if (after := _tried(table, option)) is None:
+        return False
     if moment.when == "taking damage" and _is_involuntary(action):
         return True
     before = moment.stake(table, moment.changes)

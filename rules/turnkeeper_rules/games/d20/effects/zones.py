@@ -39,7 +39,8 @@ _FAR = 30
 
 def act(table: D20Table, creature: D20Creature, moment: str, among: Iterable[Placed] = ()) -> None:
     """Have each zone that holds a creature act on it, if it does so at this moment."""
-    lying = among or [*zones.placed(table), *_auras(table)]
+    if not (lying := among or [*zones.placed(table), *_auras(table, table.fighters)]):
+        return
     if moment == "ending":
         lying = map(_with_fringe, lying)
     for placed, chosen, zone in _holding(table, creature, lying):
@@ -62,7 +63,8 @@ def act(table: D20Table, creature: D20Creature, moment: str, among: Iterable[Pla
 
 def act_for_owner(table: D20Table, owner: D20Creature, moment: str) -> None:
     """Have a creature's zones drift as its turn starts, and act on all who are in them."""
-    for placed in [*zones.placed(table), *_auras(table)]:
+    in_the_fight = [table.current(owner)] if table.has_joined(owner) else []
+    for placed in [*zones.placed(table), *_auras(table, in_the_fight)]:
         if placed.owner != owner.id or not (laid := _laid_by(table, placed)):
             continue
         if laid[1].drifts and moment == "owner starting":
@@ -202,9 +204,9 @@ def _inured(action: str) -> str:
     return f"inured to {action.lower()}"[: limits.LABEL_LENGTH]
 
 
-def _auras(table: D20Table) -> Iterator[Placed]:
+def _auras(table: D20Table, owners: Iterable[D20Creature]) -> Iterator[Placed]:
     """Yield the zones of passive actions. That of a hidden creature would give it away."""
-    for owner in table.fighters:
+    for owner in owners:
         for name, action in library.of(owner).auras.items():
             if action.area and not (owner.hidden or turns.is_beaten(table, owner)):
                 feet = min(action.area.feet, limits.FEET)
