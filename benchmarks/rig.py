@@ -40,7 +40,7 @@ class Rig:
         self.gm, self.player = User("gm"), User("player")
         self._guild = Guild("guild", snowflake())
         self._world, self._wire = World(), _Wire()
-        self._commands = [each.to_dict(bot.tree) | {"id": "1"} for each in bot.tree.get_commands()]
+        self.commands = [each.to_dict(bot.tree) | {"id": "1"} for each in bot.tree.get_commands()]
         self._posted = False
         self.started = 0.0
         """When the latest command arrived."""
@@ -57,12 +57,12 @@ class Rig:
 
     async def slash(self, user: User, channel: Channel, command: str, **options: object) -> float:
         """Seconds from the gateway's event to the reply. What follows the reply is waited out."""
-        data = inputs.command_data(self._commands, command, options)
+        data = inputs.command_data(self.commands, command, options)
         return await self._send(discord.InteractionType.application_command, user, channel, data)
 
     async def suggest(self, user: User, channel: Channel, command: str, **typed: str) -> float:
         """Seconds from the gateway's event to the suggestions for one option."""
-        data = inputs.command_data(self._commands, command, typed, focused=next(iter(typed)))
+        data = inputs.command_data(self.commands, command, typed, focused=next(iter(typed)))
         return await self._send(discord.InteractionType.autocomplete, user, channel, data)
 
     async def _send(

@@ -1,0 +1,1 @@
+"""The campaigns and the uses of `benchmarks.features`."""
