@@ -85,8 +85,8 @@ class Timing:
     def __str__(self) -> str:
         return (
             f"{self.feature.title:34} {self.game:8}{self.small * 1000:8.1f}{self.large * 1000:8.1f}"
-            f"{self.in_all * 1000:8.0f}{self.large / self.small:8.1f}{self.large / self.attack:9.2f}"
-            f"{'  MISSED' if self.misses else ''}"
+            f"{self.in_all * 1000:8.0f}{self.large / self.small:8.1f}"
+            f"{self.large / self.attack:9.2f}{'  MISSED' if self.misses else ''}"
         )
 
 

@@ -36,6 +36,8 @@ STATS = {
     "d20": {"hp": 11, "ac": 12, "dex": 12},
 }
 SPELL = "level: 1; does: +{attack}, 2d6 cold"
+_RECIPE = Path(__file__).read_bytes() + Path(tables.__file__).read_bytes()
+_VERSION = hashlib.sha256(_RECIPE).hexdigest()[:8]
 _HEROES = {"d20": "cleric 3, hill dwarf, starting gear"}
 
 Payload = dict[str, Any]
@@ -50,7 +52,7 @@ class Size(NamedTuple):
     map: str
 
 
-SIZES = {"small": Size(2, 3, 3, 2, 6, "30x20"), "large": Size(19, 179, 1990, 40, 500, "100x100")}
+SIZES = {"small": Size(2, 3, 3, 2, 6, "30x20"), "large": Size(19, 179, 1990, 40, 495, "100x100")}
 
 
 class Unexercised(Exception):
@@ -90,7 +92,8 @@ class _Wire(AsyncWebhookAdapter):
 
 
 class Campaign:
-    def __init__(self, rig: Rig, ruleset: str) -> None:
+    def __init__(self, rig: Rig, ruleset: str, live: sqlite3.Connection | None = None) -> None:
+        self._live = live
         self.bot, self.commands, self.ruleset = rig.bot, rig.commands, ruleset
         self.bot.services.pipeline.die = lambda sides: sides * 3 // 4 or 1
         self.bot._connection._add_guild_from_data(GUILD.payload())
@@ -129,11 +132,9 @@ class Campaign:
             raise Unexercised(errors[0] if errors else "There was no answer.")
         return Heard(wire.answered - started, ended - started, wire.messages)
 
-    def attach(self, live: sqlite3.Connection) -> None:
-        self._live = live
-
     async def restore(self) -> None:
         """Put back each row that differs from the campaign as it was built."""
+        assert self._live
         await self.bot.services.outbox.flush()
         await self.bot.services.pipeline.writer.until_idle()
         with self._live:
@@ -159,8 +160,7 @@ _RESTORE = list(_restoring())
 
 @asynccontextmanager
 async def open_campaign(ruleset: str, size: str, *, rebuild: bool) -> AsyncIterator[Campaign]:
-    recipe = Path(__file__).read_bytes() + Path(tables.__file__).read_bytes()
-    built = CACHE / f"{ruleset}-{size}-{hashlib.sha256(recipe).hexdigest()[:8]}.db"
+    built = CACHE / f"{ruleset}-{size}-{_VERSION}.db"
     with tempfile.TemporaryDirectory() as folder:
         if rebuild or not built.exists():
             async with open_rig(new := Path(folder, "new.db")) as rig:
@@ -172,9 +172,7 @@ async def open_campaign(ruleset: str, size: str, *, rebuild: bool) -> AsyncItera
             with closing(sqlite3.connect(file)) as live:
                 live.execute("PRAGMA synchronous = OFF")
                 live.execute("ATTACH ? AS built", (str(built),))
-                campaign = Campaign(rig, ruleset)
-                campaign.attach(live)
-                yield campaign
+                yield Campaign(rig, ruleset, live)
 
 
 def monsters(ruleset: str, count: int) -> File:

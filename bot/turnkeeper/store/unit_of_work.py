@@ -85,6 +85,11 @@ class UnitOfWork:
                 changes.append((cast(RecordT | None, was), records[id]))
         return changes
 
+    def unsaved(self, kind: type[RecordT]) -> dict[str, RecordT | None]:
+        """Return the records of a kind that are yet to be saved, by id, with None if deleted."""
+        records = self.all(kind)
+        return {id: records.get(id) for id, table in self._pending.items() if table is kind.table}
+
     def add(self, record: RecordT) -> RecordT:
         """Add a new record."""
         if record.id in self._records[record.table.name]:

@@ -1,8 +1,8 @@
 """A long list, a page at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from turnkeeper.ui.transport.fitting import pages
+from turnkeeper.ui.transport.fitting import length, pages
 from turnkeeper_rules.markup import Markup
 
 from .reply import Button
@@ -13,13 +13,13 @@ _ROOM = 3500
 class Page:
     """The page with this number, counted from 0, or the nearest if the list has since shrunk.
 
-    With `wraps`, the first page follows the last.
+    With `wraps`, the first page follows the last. Without it, lines well past this page go unread.
     """
 
     def __init__(
-        self, lines: Sequence[Markup], number: int, *, room: int = _ROOM, wraps: bool = False
+        self, lines: Iterable[Markup], number: int, *, room: int = _ROOM, wraps: bool = False
     ) -> None:
-        paged = pages(lines, room)
+        paged = pages([*(lines if wraps else _filling(max(0, number) + 1, room, lines))], room)
         self.count, self._wraps = len(paged), wraps
         self.number = number % self.count if wraps else max(0, min(number, self.count - 1))
         self.lines = paged[self.number]
@@ -35,3 +35,12 @@ class Page:
             for label, to in (("Previous", previous), ("Next", following))
             if 0 <= to < self.count
         ]
+
+
+def _filling(count: int, room: int, lines: Iterable[Markup]) -> Iterator[Markup]:
+    """Yield lines until they are sure to take more than this many pages."""
+    left = count * room
+    for line in lines:
+        yield line
+        if (left := left - min(length(line) + 1, room)) < 0:
+            return

@@ -7,6 +7,7 @@ from functools import cache
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import dry_run, validation
 from turnkeeper.play.files.statblocks import StatBlocks
+from turnkeeper.store.queries import shelves
 from turnkeeper.store.records import Monster, SavedBoard, SavedMap
 from turnkeeper_rules.core.dungeon import stocked
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
@@ -57,14 +58,13 @@ class Entries(Mapping[str, Stats]):
 
 async def own(context: PlayContext) -> dict[str, Stats]:
     """Return the stats of the campaign's own monsters, by name."""
-    return {each.name: each.stats for _, each in sorted((await _records(context)).items())}
+    return {monster.name: monster.stats for monster in (await _shelf(context)).values()}
 
 
 async def entries(context: PlayContext) -> Entries:
-    saved = await own(context)
-    taken = set(map(fold, saved))
-    samples = _samples(context.rules).items()
-    listed = saved | {name: stats for name, stats in samples if fold(name) not in taken}
+    shelf, samples = await _shelf(context), _samples(context.rules).items()
+    listed = {monster.name: monster.stats for monster in shelf.values()}
+    listed |= {name: stats for name, stats in samples if fold(name) not in shelf}
     rules, options = context.rules, context.table.options
     return Entries(listed, rules.compendium(options), rules.former_names(options))
 
@@ -75,11 +75,13 @@ def _samples(rules: AnyRuleset) -> dict[str, Stats]:
 
 
 async def save(context: PlayContext, name: str, text: str) -> None:
-    records, rules = await _records(context), context.rules
+    _require_gm(context)
+    rules = context.rules
     name, typed = clean(name), rules.stats.parse_typed(text, context.table.options)
     absent = rules.stats.removed(typed)
     stats = dry_run.in_order(rules, {k: v for k, v in typed.items() if v != absent.get(k)})
     dry_run.create(rules, name, stats)
+    records = await _take(context, name)
     verb = "Replaced" if _put(context, records, name, stats) else "Saved"
     words = f"📖 {verb} {name} ({rules.stats.summary(stats) or 'no stats'})."
     context.announce(f"{words} /encounter add brings it into a fight.", gm_only=True)
@@ -87,8 +89,8 @@ async def save(context: PlayContext, name: str, text: str) -> None:
 
 async def all_orders(context: PlayContext) -> dict[str, Orders]:
     """Return the orders that are kept with monsters, by folded name."""
-    monsters = (await context.records.read(Monster)).values()
-    return {fold(monster.name): monster.orders for monster in monsters if monster.orders}
+    shelf = await shelves.read(context.records, Monster)
+    return {name: monster.orders for name, monster in shelf.items() if monster.orders}
 
 
 async def orders_of(context: PlayContext, name: str) -> Orders | None:
@@ -97,7 +99,7 @@ async def orders_of(context: PlayContext, name: str) -> Orders | None:
 
 async def keep_orders(context: PlayContext, name: str, orders: Orders | None) -> None:
     """Keep orders with an entry. One that came with the game becomes one of the campaign's own."""
-    records = await _records(context)
+    records = await _take(context, name)
     if fold(name) not in records:
         _put(context, records, name, (await entries(context))[name])
     context.records.update(records[fold(name)], orders=orders)
@@ -116,11 +118,11 @@ def hand_down(context: PlayContext, creature: AnyCreature, orders: Orders | None
 
 
 async def delete(context: PlayContext, name: str) -> None:
-    records = await _records(context)
     known = await entries(context)
     listed = replace(known, former={}).spelled(name) or pick(
         name, known.listed, "monster in the bestiary"
     )
+    records = await shelves.take(context.records, Monster, [fold(listed)])
     if fold(listed) not in records:
         what = "a sample" if listed in known.listed else "in the compendium"
         raise Refused(f"{listed} is {what}, and stays. /bestiary save replaces it with yours.")
@@ -143,14 +145,15 @@ async def _require_unstocked(context: PlayContext, name: str) -> None:
 
 async def import_monsters(context: PlayContext, ruleset: str, found: StatBlocks) -> None:
     """Add a file's monsters, in one step."""
-    records = await _records(context)
+    shelf, new = await _shelf(context), {fold(block.name) for block in found.blocks}
     validation.same_game(context.rules, ruleset)
-    total = len(records.keys() | {fold(each.name) for each in found.blocks})
+    total = len(shelf) + sum(name not in shelf for name in new)
     if total > MOST_MONSTERS:
         raise Refused(
             f"A bestiary holds {MOST_MONSTERS:,} monsters, and that file would make {total:,}. "
             "Leave some out, or make room with /bestiary delete."
         )
+    records = await shelves.take(context.records, Monster, new)
     names: dict[str, list[str]] = {"Added": [], "Replaced": []}
     for each in found.blocks:
         verb = "Replaced" if _put(context, records, each.name, each.stats) else "Added"
@@ -164,19 +167,29 @@ async def import_monsters(context: PlayContext, ruleset: str, found: StatBlocks)
         context.announce(line, gm_only=True)
 
 
-async def _records(context: PlayContext) -> dict[str, Monster]:
-    """Read the campaign's monsters, by folded name."""
+def _require_gm(context: PlayContext) -> None:
     context.require_gm("open the bestiary")
-    return {fold(each.name): each for each in (await context.records.read(Monster)).values()}
+
+
+async def _shelf(context: PlayContext) -> Mapping[str, Monster]:
+    """Read the campaign's monsters, by folded name."""
+    _require_gm(context)
+    return await shelves.read(context.records, Monster)
+
+
+async def _take(context: PlayContext, name: str) -> dict[str, Monster]:
+    """Read a monster that is to be saved, or refuse if it is new and there is no room."""
+    shelf = await _shelf(context)
+    if fold(name) not in shelf and len(shelf) >= MOST_MONSTERS:
+        raise Refused(
+            f"A bestiary holds {MOST_MONSTERS:,} monsters. Make room with /bestiary delete."
+        )
+    return await shelves.take(context.records, Monster, [fold(name)])
 
 
 def _put(context: PlayContext, records: dict[str, Monster], name: str, stats: Stats) -> bool:
     """Save a monster, and return whether it replaced another."""
     old = records.get(fold(name))
-    if old is None and len(records) >= MOST_MONSTERS:
-        raise Refused(
-            f"A bestiary holds {MOST_MONSTERS:,} monsters. Make room with /bestiary delete."
-        )
     if old:
         records[fold(name)] = context.records.update(old, name=name, stats=stats)
     else:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.store.queries import shelves
 from turnkeeper.store.records import SavedTable
 from turnkeeper_rules.core.model.options import RandomTableName
 from turnkeeper_rules.core.parsing.names import fold
@@ -24,13 +25,13 @@ async def save(context: PlayContext, name: str, rows: str) -> None:
 async def save_all(context: PlayContext, found: Sequence[Finished]) -> None:
     """Add tables, or replace those of the same names, in one step."""
     library.require_gm(context)
-    before = await library.saved(context)
+    before = await shelves.take(context.records, SavedTable, (fold(f.table.name) for f in found))
     for each in found:
         if old := before.get(fold(each.table.name)):
             context.records.update(old, random_table=each.table)
         else:
             context.records.add(SavedTable(random_table=each.table))
-    own = [each.random_table for each in context.records.all(SavedTable).values()]
+    own = [each.random_table for each in (await library.saved(context)).values()]
     limits.check_campaign(len(own), sum(len(each.rows) for each in own))
     known = await library.read(context)
     # The new tables go first, so that a loop is told from the row that has just closed it.
@@ -42,7 +43,8 @@ async def save_all(context: PlayContext, found: Sequence[Finished]) -> None:
 
 async def delete(context: PlayContext, name: str) -> None:
     name = (await library.find(context, name)).name
-    if (record := (await library.saved(context)).get(fold(name))) is None:
+    taken = await shelves.take(context.records, SavedTable, [fold(name)])
+    if (record := taken.get(fold(name))) is None:
         raise Refused(f"{name} is a sample, and stays. /table save replaces it with yours.")
     context.records.delete(record)
     context.announce(f"🎲 Deleted the table {name}. /undo brings it back.", gm_only=True)

@@ -1,9 +1,11 @@
 """A campaign's random tables: those that the GM saved, and its game's samples."""
 
+from collections.abc import Mapping
 from functools import cache
 from operator import attrgetter
 
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.store.queries import shelves
 from turnkeeper.store.records import SavedTable
 from turnkeeper_rules.core.interface.ruleset import AnyRuleset
 from turnkeeper_rules.core.parsing.names import fold, pick
@@ -36,10 +38,9 @@ async def read(context: PlayContext) -> Library:
     return own | {key: each for key, each in samples(context.rules).items() if key not in own}
 
 
-async def saved(context: PlayContext) -> dict[str, SavedTable]:
+async def saved(context: PlayContext) -> Mapping[str, SavedTable]:
     """Return the records of the campaign's own tables, by folded name. It checks no rights."""
-    records = (await context.records.read(SavedTable)).values()
-    return dict(sorted((fold(each.random_table.name), each) for each in records))
+    return await shelves.read(context.records, SavedTable)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Use cases: rolling on a random table."""
 
 from turnkeeper.play.engine.context import PlayContext
+from turnkeeper.store.queries import shelves
 from turnkeeper.store.records import Monster, new_id
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.random_tables import rolling
@@ -33,7 +34,7 @@ async def roll_for_gm(context: PlayContext, name: str) -> None:
 async def _roll(
     context: PlayContext, random_table: RandomTable, known: Library, *, private: bool
 ) -> None:
-    own = sorted(each.name for each in (await context.records.read(Monster)).values())
+    own = sorted(each.name for each in (await shelves.read(context.records, Monster)).values())
     bestiary = [*own, *context.rules.samples, *context.rules.compendium(context.table.options)]
     bestiary += context.rules.former_names(context.table.options)
     rolling.roll(context.table, random_table, known, bestiary, id=new_id(), private=private)

@@ -39,6 +39,8 @@ def fold(name: str) -> str:
     holds folded names as keys, so a change here needs a migration.
     """
     plain = name.casefold().replace("_", " ").replace("’", "'")
+    if plain.isascii():
+        return " ".join(plain.split())
     kept = [" "]
     for letter in unicodedata.normalize("NFKC", plain):
         for part in letter if _WHOLE_LETTER.match(letter) else unicodedata.normalize("NFD", letter):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from turnkeeper_rules.core.parsing import number_words
 from turnkeeper_rules.core.parsing.names import fold
@@ -39,6 +40,8 @@ _COUNT_COLUMN = re.compile(rf"[·(,] (?:{COUNT_HEADING}) : (-?[0-9]{{1,9}})\b")
 _FIRST_COLUMN = re.compile(r"([0-9]{1,9}) · [^·:]+ :")
 _CONTEXT = 8
 """How many tokens on each side of a name can bear on it."""
+
+_Names = dict[Sequence[str], str]
 
 
 @dataclass(frozen=True)
@@ -92,14 +95,21 @@ def _tokens(text: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(fold(text)))
 
 
-def _mentions(tokens: tuple[str, ...], bestiary: Iterable[str]) -> Iterator[_Mention]:
-    """Find the names, longest first, so that a Sewer Rat is not also a Rat."""
-    exact: dict[Sequence[str], str] = {}
-    by_singular: dict[Sequence[str], str] = {}
+@lru_cache(maxsize=4)
+def _index(bestiary: tuple[str, ...]) -> tuple[_Names, _Names]:
+    """Return the names by their words, and by the singulars of those."""
+    exact: _Names = {}
+    by_singular: _Names = {}
     for name in bestiary:
         words = _tokens(name)
         exact.setdefault(words, name)
         by_singular.setdefault(tuple(map(singular, words)), name)
+    return exact, by_singular
+
+
+def _mentions(tokens: tuple[str, ...], bestiary: Iterable[str]) -> Iterator[_Mention]:
+    """Find the names, longest first, so that a Sewer Rat is not also a Rat."""
+    exact, by_singular = _index(tuple(bestiary))
     singulars, taken = tuple(map(singular, tokens)), set[int]()
     for length in sorted(set(map(len, exact)), reverse=True):
         for start in range(len(tokens) - length + 1):

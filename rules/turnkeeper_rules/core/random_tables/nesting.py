@@ -29,11 +29,16 @@ def check(library: Library, tables: Iterable[RandomTable]) -> None:
 
 def linked(random_table: RandomTable) -> dict[str, str]:
     """Return the names that a table's rows link, by folded name."""
-    return {fold(name): name for row in random_table.rows for name in results.links(row.text)}
+    return {fold(name): name for row in _linking(random_table) for name in results.links(row.text)}
 
 
 def missing(library: Library, random_table: RandomTable) -> list[str]:
     return [name for key, name in linked(random_table).items() if key not in library]
+
+
+def _linking(random_table: RandomTable) -> list[Row]:
+    """Return the rows that may link a table, which are usually few."""
+    return [row for row in random_table.rows if "{" in row.text]
 
 
 def _measure(
@@ -51,7 +56,7 @@ def _measure(
     if known:
         return known
     depth = rolls = 1
-    for row in random_table.rows:
+    for row in _linking(random_table):
         keys = [key for key in map(fold, results.links(row.text)) if key in library]
         inner = [_measure(library, library[k], (*path, (random_table, row)), sizes) for k in keys]
         depth = max(depth, 1 + max((each.depth for each in inner), default=0))

@@ -28,10 +28,10 @@ _MONSTERS_NAMED, _NAMES_LENGTH = 10, 1000
 async def page(context: PlayContext, number: int = 0, *, replaces: bool = False) -> Reply:
     own, every = await bestiary.own(context), await bestiary.entries(context)
     kept = await bestiary.all_orders(context)
-    rows = [
+    rows = (
         _line(context, name, stats, name not in own, kept.get(fold(name)))
         for name, stats in every.listed.items()
-    ]
+    )
     listed = Page(rows, number)
     row = listed.buttons("bestiary", lambda to: (to,))
     footer = (
