@@ -30,6 +30,7 @@ CACHE = Path(tempfile.gettempdir()) / "turnkeeper-features"
 GM, PLAYER, OTHER = User("gm", id=1 << 50), User("ann", id=2 << 50), User("ben", id=3 << 50)
 GUILD = Guild("guild", 4 << 50)
 TABLE, ELSEWHERE = Channel("table", GUILD, id=6 << 50), Channel("other", GUILD, id=7 << 50)
+GUILD.channels += TABLE, ELSEWHERE
 STATS = {
     "dance": {"kick": 2, "bad": 1, "smart": 1},
     "dummies": {"str": 12, "dex": 9, "fighting": 1},

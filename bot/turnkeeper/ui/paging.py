@@ -13,13 +13,13 @@ _ROOM = 3500
 class Page:
     """The page with this number, counted from 0, or the nearest if the list has since shrunk.
 
-    With `wraps`, the first page follows the last. Without it, lines well past this page go unread.
+    With `wraps`, the first page follows the last.
     """
 
     def __init__(
-        self, lines: Iterable[Markup], number: int, *, room: int = _ROOM, wraps: bool = False
+        self, lines: Sequence[Markup], number: int, *, room: int = _ROOM, wraps: bool = False
     ) -> None:
-        paged = pages([*(lines if wraps else _filling(max(0, number) + 1, room, lines))], room)
+        paged = pages(lines, room)
         self.count, self._wraps = len(paged), wraps
         self.number = number % self.count if wraps else max(0, min(number, self.count - 1))
         self.lines = paged[self.number]
@@ -37,10 +37,10 @@ class Page:
         ]
 
 
-def _filling(count: int, room: int, lines: Iterable[Markup]) -> Iterator[Markup]:
-    """Yield lines until they are sure to take more than this many pages."""
-    left = count * room
+def enough_for(number: int, lines: Iterable[Markup]) -> Iterator[Markup]:
+    """Yield lines until they are sure to run past a page, for a list that is slow to write."""
+    left = (max(0, number) + 1) * _ROOM
     for line in lines:
         yield line
-        if (left := left - min(length(line) + 1, room)) < 0:
+        if (left := left - min(length(line) + 1, _ROOM)) < 0:
             return

@@ -9,7 +9,7 @@ FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 MOST_KEPT = 1024
 
 
-def by_identity(function: FunctionT) -> FunctionT:
+def by_identity(function: FunctionT, most: int = MOST_KEPT) -> FunctionT:
     """Cache by which object the first argument is, and by the values of any others.
 
     That object must never change. It is kept with its result, so no other can take its id.
@@ -20,7 +20,7 @@ def by_identity(function: FunctionT) -> FunctionT:
     def cached(value: object, *others: Hashable) -> object:
         key = (id(value), others) if others else id(value)
         if (found := kept.get(key)) is None:
-            if len(kept) >= MOST_KEPT:
+            if len(kept) >= most:
                 kept.clear()
             found = kept[key] = value, function(value, *others)
         return found[1]

@@ -137,7 +137,8 @@ def needing_distance(
     """List the foes whose distance would have to be typed for a shot."""
     if "distance" not in table.rules.shared_options:
         return ()
-    return [each for each in foes if not positions.are_on_map(table, actor, each)]
+    placed = table.board.tokens if positions.is_on_map(table, actor) else ()
+    return [foe for foe in foes if foe.id not in placed]
 
 
 def move_and_attack(table: AnyTable, actor: AnyCreature) -> Move:
@@ -147,18 +148,25 @@ def move_and_attack(table: AnyTable, actor: AnyCreature) -> Move:
         _strike(table, actor, foe, Attack(approach=True))
 
     foes = reach.nearest_first(table, actor, turns.foes_standing(table, actor))
-    return Move(
-        MOVE_AND_ATTACK, rule, targets=[c for c in foes if not is_within_reach(table, actor, c)]
-    )
+    near = {foe.id for foe in within_reach(table, actor, foes)}
+    return Move(MOVE_AND_ATTACK, rule, targets=[foe for foe in foes if foe.id not in near])
 
 
-def is_within_reach(table: AnyTable, actor: AnyCreature, foe: AnyCreature) -> bool:
-    """Check that the map has nothing against an attack with the weapon in hand."""
-    if (feet := positions.distance(table, actor, foe)) is None:
-        return True
-    return positions.is_within(
-        table, actor, foe, table.rules.reach(table, actor, Attack(distance=feet))
-    )
+def within_reach(
+    table: AnyTable, actor: AnyCreature, foes: Iterable[AnyCreature]
+) -> Iterator[AnyCreature]:
+    """Yield the foes for whom the map has nothing against an attack with the weapon in hand."""
+    here, blocks = positions.block_of(table, actor), positions.blocks(table)
+    reaches: dict[int, int | None] = {}  # The weapon may depend on the distance.
+    for foe in foes:
+        if not (here and (there := blocks.get(foe.id))):
+            yield foe
+            continue
+        if (distance := here.feet_to(there)) not in reaches:
+            reaches[distance] = table.rules.reach(table, actor, Attack(distance=distance))
+        limit = reaches[distance]
+        if (limit is None or distance <= limit) and positions.is_within(table, actor, foe, None):
+            yield foe
 
 
 def feet(typed: str) -> int | None:

@@ -52,7 +52,7 @@ async def take(
 async def _saved(records: UnitOfWork, table: Table) -> Mapping[str, Any]:
     key, owner = (records.campaign_id, table), {"campaign": records.campaign_id}
     stamp_query, rows_query = _queries(table)
-    [(stamp,)] = await direct.fetch(records.connection, stamp_query, owner)
+    stamp = await records.connection.scalar(stamp_query, owner)
     if stamp is None:
         return {}
     shelf = _kept.get(key)

@@ -62,7 +62,7 @@ def moves_of(context: PlayContext, creatures: Sequence[AnyCreature]) -> list[But
     """Return Move if any of these is on the map, and a button for a closed door next to one."""
     table = context.table
     placed = [each for each in creatures if positions.is_on_map(table, each)]
-    near = (d for c in placed if not c.is_monster for d in doors.beside(table, PLAYERS, c))
+    near = doors.beside(table, PLAYERS, *(c for c in placed if not c.is_monster))
     closed = [*dict.fromkeys(str(door) for door in near if not door.is_open)]
     return (
         [MOVE, *(door_button(each, opens=True) for each in closed[:_MOST_DOORS])] if placed else []

@@ -152,13 +152,14 @@ def in_the_way(
     return next(barred, None)
 
 
-def beside(table: AnyTable, viewer: Viewer, creature: AnyCreature) -> list[Door]:
-    """List the doors that a creature is next to, of those that a viewer knows of."""
-    block = positions.block_of(table, creature)
-    if block is None:
+def beside(table: AnyTable, viewer: Viewer, *creatures: AnyCreature) -> list[Door]:
+    """List the doors that each creature is next to, of those that a viewer knows of."""
+    blocks = [block for creature in creatures if (block := positions.block_of(table, creature))]
+    if not blocks:
         return []
     terrain = fog.known(table, viewer)
-    return [door for door in listed(terrain) if _is_beside(terrain, block, door)]
+    known = listed(terrain)
+    return [door for block in blocks for door in known if _is_beside(terrain, block, door)]
 
 
 def named_squares(typed: str) -> set[Square]:

@@ -87,11 +87,24 @@ def shows(table: AnyTable, line: str) -> bool:
 
 def located(table: AnyTable, viewer: Viewer) -> list[tuple[AnyCreature, Block]]:
     """List those on the map whose squares a viewer knows."""
-    placed = [each for each in positions.everyone(table) if viewer.sees(each[0])]
-    if viewer.gm or not is_on(table):
+    return _located(table, viewer, positions.everyone(table))
+
+
+def unlocated(table: AnyTable, viewer: Viewer, among: Iterable[AnyCreature]) -> set[str]:
+    """As `out_of_sight`, for a few."""
+    blocks = positions.blocks(table)
+    placed = [(creature, blocks[creature.id]) for creature in among if creature.id in blocks]
+    return {c.id for c, _ in placed} - {c.id for c, _ in _located(table, viewer, placed)}
+
+
+def _located(
+    table: AnyTable, viewer: Viewer, placed: list[tuple[AnyCreature, Block]]
+) -> list[tuple[AnyCreature, Block]]:
+    placed = [pair for pair in placed if viewer.sees(pair[0])]
+    if viewer.gm or not is_on(table) or not any(creature.is_monster for creature, _ in placed):
         return placed
     seen = in_sight(table)
-    return [(c, block) for c, block in placed if not c.is_monster or seen[block.slices].any()]
+    return [(c, block) for c, block in placed if not c.is_monster or block.meets(seen)]
 
 
 def out_of_sight(table: AnyTable, viewer: Viewer) -> set[str]:
@@ -122,14 +135,12 @@ def update(table: AnyTable) -> None:
         if board.stale_walls:
             stale = tuple(line for line in board.stale_walls if not _borders(seen, line))
             table.board = replace(table.board, stale_walls=stale)
-    reveal(
-        table,
-        (
-            creature
-            for creature, block in positions.everyone(table)
-            if board.tokens[creature.id].unseen and (seen is None or seen[block.slices].any())
-        ),
+    met = (
+        table.creatures.get(id)
+        for id, block in positions.blocks(table).items()
+        if board.tokens[id].unseen and (seen is None or block.meets(seen))
     )
+    reveal(table, filter(None, met))
 
 
 def reveal(table: AnyTable, creatures: Iterable[AnyCreature]) -> None:

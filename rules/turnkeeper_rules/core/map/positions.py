@@ -1,10 +1,12 @@
 """Where creatures are. The map has no say about two creatures unless both are on it."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
+from functools import partial
 from typing import Self
 
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.core.model.maps import SQUARE_FEET, BattleMap, Token
+from turnkeeper_rules.core.model.maps import SQUARE_FEET, BattleMap, Terrain, Token
 from turnkeeper_rules.core.model.state import AnyCreature
 from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.refusal import Refused
@@ -78,16 +80,22 @@ def block_of(table: AnyTable, creature: AnyCreature) -> Block | None:
     return paths.filled(require_map(table).terrain, token.size, token.at) if token else None
 
 
+def blocks(table: AnyTable) -> Mapping[str, Block]:
+    """Return the squares that each token fills, by id. Its creature may not be at the table."""
+    return _filled(table.board.tokens, table.map.terrain) if table.map else {}
+
+
+@partial(by_identity, most=16)
+def _filled(tokens: Mapping[str, Token], terrain: Terrain) -> dict[str, Block]:
+    return {id: paths.filled(terrain, token.size, token.at) for id, token in tokens.items()}
+
+
 def everyone(table: AnyTable) -> list[tuple[AnyCreature, Block]]:
     """List those on the map, in the order in which they were placed."""
-    if table.map is None:
+    if not (filled := blocks(table)):
         return []
-    terrain, creatures = table.map.terrain, table.creatures
-    return [
-        (creature, paths.filled(terrain, token.size, token.at))
-        for id, token in table.board.tokens.items()
-        if (creature := creatures.get(id))
-    ]
+    creatures = dict(table.creatures.items())
+    return [(creatures[id], block) for id, block in filled.items() if id in creatures]
 
 
 def standing(table: AnyTable, apart_from: Container[str]) -> list[tuple[AnyCreature, Block]]:

@@ -62,14 +62,19 @@ class Block(NamedTuple):
         """Its part of a `Mask`."""
         return slice(max(0, self.top), self.bottom + 1), slice(max(0, self.left), self.right + 1)
 
+    def meets(self, squares: Mask) -> bool:
+        """Check whether any square of a block that is on the map is among some."""
+        if self.left == self.right and self.top == self.bottom:  # Far quicker than a slice.
+            return bool(squares[self.top, self.left])
+        return bool(squares[self.slices].any())
+
     def grown(self, by: int) -> "Block":
         return Block(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
     def feet_to(self, other: "Block") -> int:
         """Measure between the nearest squares. A diagonal counts as one square."""
-        across = max(self.left - other.right, other.left - self.right)
-        down = max(self.top - other.bottom, other.top - self.bottom)
-        return SQUARE_FEET * max(across, down, 0)
+        (left, top, right, bottom), (west, north, east, south) = self, other
+        return SQUARE_FEET * max(left - east, west - right, top - south, north - bottom, 0)
 
     def overlaps(self, other: "Block") -> bool:
         return self.feet_to(other) == 0

@@ -9,7 +9,7 @@ from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.play.files import statblocks
 from turnkeeper.play.files.statblocks import StatBlocks
 from turnkeeper.ui import attachments
-from turnkeeper.ui.paging import Page
+from turnkeeper.ui.paging import Page, enough_for
 from turnkeeper.ui.reply import BLUE, Button, Card, File, Form, Reply
 from turnkeeper.ui.transport.fitting import fit
 from turnkeeper.ui.transport.payload import FILE_BYTES
@@ -32,7 +32,7 @@ async def page(context: PlayContext, number: int = 0, *, replaces: bool = False)
         _line(context, name, stats, name not in own, kept.get(fold(name)))
         for name, stats in every.listed.items()
     )
-    listed = Page(rows, number)
+    listed = Page([*enough_for(number, rows)], number)
     row = listed.buttons("bestiary", lambda to: (to,))
     footer = (
         f"{len(own):,} of your own, out of {bestiary.MOST_MONSTERS:,} · Players cannot see this."

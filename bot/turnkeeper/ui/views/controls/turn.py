@@ -81,8 +81,9 @@ def _waits_for_gm(context: PlayContext) -> bool:
 def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list[list[Button]]:
     up = _seen_up(context)
     attackers, far, likely = [], [], {}
+    plain = scratch(context.table)
     for creature in up:
-        table = _as_played(context, creature)
+        table = _as_played(context, plain, creature)
         verdict = _attack_verdict(table, creature)
         if verdict is Verdict.WORKS:
             attackers.append(creature)
@@ -92,9 +93,7 @@ def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list
         for move in () if creature.is_monster else catalog.likely(table, creature):
             if move.label not in likely and move.verdict(table, creature) is Verdict.WORKS:
                 likely[move.label] = move.shown
-    if any(
-        _can_close_in(_as_played(context, creature), creature) for creature in far[:_MOST_TRIED]
-    ):
+    if any(_can_close_in(_as_played(context, plain, one), one) for one in far[:_MOST_TRIED]):
         likely = {catalog.MOVE_AND_ATTACK: catalog.MOVE_AND_ATTACK, **likely}
     own = [
         Button(shown, "move", press, ButtonStyle.primary)
@@ -122,7 +121,7 @@ def _targets(context: PlayContext, token: str, attackers: Sequence[AnyCreature])
         return []
     foes = turns.foes_standing(context.table, attackers[0])
     if context.table.map:
-        foes = [foe for foe in foes if _is_open_to_any(context, foe, attackers)]
+        foes = _open_to_any(context.table, foes, attackers)
     spent = turns.begun_fight(context.table).spent[attackers[0].id]
     weapon = _weapon_named(context.table, attackers)
     is_one_press = len(foes) == len(_seen_up(context)) == 1 and not spent
@@ -148,7 +147,7 @@ def _weapon_named(table: AnyTable, attackers: Sequence[AnyCreature]) -> str:
 
 def _attack_verdict(table: AnyTable, creature: AnyCreature) -> Verdict:
     attack = catalog.attack(table, creature)
-    near = (foe for foe in attack.targets or () if catalog.is_within_reach(table, creature, foe))
+    near = catalog.within_reach(table, creature, attack.targets or ())
     return attack.verdict(table, creature, near)
 
 
@@ -164,10 +163,11 @@ def _has_movement(table: AnyTable, creature: AnyCreature) -> bool:
     return table.hides_stats(creature) or table.rules.has_movement(table, creature)
 
 
-def _is_open_to_any(
-    context: PlayContext, foe: AnyCreature, attackers: Sequence[AnyCreature]
-) -> bool:
-    return any(catalog.is_within_reach(context.table, each, foe) for each in attackers)
+def _open_to_any(
+    table: AnyTable, foes: Sequence[AnyCreature], attackers: Sequence[AnyCreature]
+) -> list[AnyCreature]:
+    near = {foe.id for one in attackers for foe in catalog.within_reach(table, one, foes)}
+    return [foe for foe in foes if foe.id in near]
 
 
 def _readied(context: PlayContext, token: str) -> list[Button]:
@@ -188,9 +188,9 @@ def _press(context: PlayContext, token: str, label: str) -> Press | None:
     return Press(token, ".".join(stamps), key_of(label)) if len(stamps) <= _MOST_STAMPS else None
 
 
-def _as_played(context: PlayContext, creature: AnyCreature) -> AnyTable:
+def _as_played(context: PlayContext, plain: AnyTable, creature: AnyCreature) -> AnyTable:
     """Copy the table as it is for whoever runs a creature, who may not be the caller."""
-    table = scratch(context.table)
+    table = scratch(plain)
     by_player = context.player_of(creature) and not context.taken_over
     table.controller = Controller.PLAYER if by_player else Controller.GM
     return table
@@ -198,8 +198,9 @@ def _as_played(context: PlayContext, creature: AnyCreature) -> AnyTable:
 
 def _seen_up(context: PlayContext) -> list[AnyCreature]:
     """List those who are up, apart from any who are hidden or out of the party's sight."""
-    unseen = fog.out_of_sight(context.table, PLAYERS)
-    return [c for c in turns.up(context.table) if PLAYERS.sees(c) and c.id not in unseen]
+    up = [creature for creature in turns.up(context.table) if PLAYERS.sees(creature)]
+    unseen = fog.unlocated(context.table, PLAYERS, up)
+    return [creature for creature in up if creature.id not in unseen]
 
 
 def _actions_left(table: AnyTable, creature: AnyCreature, called: str) -> str:
