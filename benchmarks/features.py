@@ -21,7 +21,7 @@ import asyncio
 import gc
 import re
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -47,6 +47,8 @@ from turnkeeper.ui.transport import controls
 from turnkeeper_rules.catalog import RULESETS
 
 ROUNDS = 3
+MOST_TRIES = 3
+"""A control that is refused may work under another answer."""
 MOST_GROWTH, MOST_TO_SUGGEST = 2, 1
 
 Commands = dict[str, Payload]
@@ -220,9 +222,13 @@ async def measure(
         gc.freeze()  # Or a full collection would be charged to whichever feature met it.
         queue = deque(f for f in features_of(game, commands) if re.search(asked.pattern, f.title))
         timings: dict[str, Timing] = {}
+        tries = Counter[str]()
         while queue:
             feature = queue.popleft()
             if feature.title in timings or feature.title in uses.TIMED_APART:
+                continue
+            tries[feature.title] += 1
+            if tries[feature.title] > MOST_TRIES:
                 continue
             try:
                 timing, heard = await time(feature)

@@ -94,7 +94,7 @@ class _Wire(AsyncWebhookAdapter):
 
 class Campaign:
     def __init__(self, rig: Rig, ruleset: str, live: sqlite3.Connection | None = None) -> None:
-        self._live = live
+        self._live, self._version = live, None
         self.bot, self.commands, self.ruleset = rig.bot, rig.commands, ruleset
         self.bot.services.pipeline.die = lambda sides: sides * 3 // 4 or 1
         self.bot._connection._add_guild_from_data(GUILD.payload())
@@ -138,6 +138,10 @@ class Campaign:
         assert self._live
         await self.bot.services.outbox.flush()
         await self.bot.services.pipeline.writer.until_idle()
+        [(version,)] = self._live.execute("PRAGMA data_version")
+        if version == self._version:
+            return
+        self._version = version
         with self._live:
             for statement in _RESTORE:
                 self._live.execute(statement)

@@ -1,5 +1,6 @@
 """How to use each command so that it is carried out. One that is not listed gets usual values."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 from tests.support import map_files
@@ -53,6 +54,7 @@ def usual(ruleset: str) -> dict[str, Any]:
     }
 
 
+@cache
 def uses(ruleset: str, turn: int) -> dict[str, Use]:
     """Return uses by title. Squares differ with the `turn`, so that no sight line is cached."""
     stats, row = usual(ruleset)["stats"], 7 + turn
