@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import logging
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -92,8 +93,17 @@ def _cancelled_by_signals() -> Iterator[None]:
             signal.signal(each, handler)
 
 
+class _WithoutTokens(logging.Formatter):
+    """A network error may quote a reply's address, which holds the interaction's token."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return re.sub(r"(/(?:webhooks|interactions)/\d+/)[\w.-]+", r"\1…", super().format(record))
+
+
 def _start_logging() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_WithoutTokens("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(handlers=[handler])
     logging.getLogger("turnkeeper").setLevel(logging.INFO)
 
 

@@ -8,10 +8,11 @@ from functools import partial
 import discord
 
 from turnkeeper.play.engine.outbox import Outbox
+from turnkeeper.play.engine.pipeline import Report
 from turnkeeper.store.queries.schedule import Notice
 from turnkeeper.ui.map import pictures
 from turnkeeper.ui.reply import Reply
-from turnkeeper.ui.transport import failures, posting
+from turnkeeper.ui.transport import delivered, failures, posting
 from turnkeeper.ui.transport.failures import SEND_FAILURES, explain
 from turnkeeper.ui.transport.services import services_of_client
 from turnkeeper.ui.views import reports
@@ -48,6 +49,8 @@ class NoticeSender:
             return
         try:
             reply = reports.notice(report)
+            if reply and await self._was_replied(notice, report, reply):
+                return
             posted = await self._post(notice, reply) if reply else None
             await outbox.mark_sent(report, posted.id if posted else None)
             has = posting.permissions_in(self._client, notice.channel_id)
@@ -63,6 +66,19 @@ class NoticeSender:
                 await tell_gms()
             ):
                 await outbox.mark_sent(report, None)
+
+    async def _was_replied(self, notice: Notice, report: Report, reply: Reply) -> bool:
+        """Look for a reply that only lacks its receipt, and finish what a crash cut short."""
+        key = await self._outbox.reply_key(notice)
+        found = await delivered.public_reply(self._client, key) if key else None
+        if found is None:
+            return False
+        # After a deferral, the ping is a message of its own, which may not have followed.
+        if any(f"<@{user}>" not in found.content for user in reply.pings):
+            ping = Reply(ping_line=reply.ping_line, pings=reply.pings, report=report)
+            await posting.post(self._client, notice.channel_id, ping)
+        await self._outbox.mark_sent(report, found.message_id)
+        return True
 
     async def _post(self, notice: Notice, reply: Reply) -> discord.Message:
         try:

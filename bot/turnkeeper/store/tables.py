@@ -180,6 +180,8 @@ steps = Table(
     Column("tell_at", BigInteger),
     Column("tell_from", BigInteger),
     Column("attempts", Integer, nullable=False),
+    # The interaction's token, for as long as the step has no receipt. No copy or backup has it.
+    Column("reply_token", Text, info={"secret": True}),
     Index("ix_steps_log", "campaign_id", "channel_id", "id"),
     Index("ix_steps_campaign_id_id", "campaign_id", "id"),
     Index("ix_steps_untold", "tell_at", **_partial_index("tell_at IS NOT NULL")),

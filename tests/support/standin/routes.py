@@ -1,9 +1,14 @@
 """The handlers of Discord's REST routes. Tests name a route by its handler's name."""
 
+from datetime import timedelta
+
+from discord.utils import snowflake_time, utcnow
+
 from tests.support.standin import commands, limits, messages
 from tests.support.standin.limits import ApiError
 from tests.support.standin.world import BOT, OWNER, DirectChannel
 
+NONCE_LIFE = timedelta(minutes=2)  # The least that Discord's "past few minutes" can mean.
 ROUTES = []
 WEBHOOK = "/webhooks/{application}/{token}"
 MESSAGES = "/channels/{channel}/messages"
@@ -114,8 +119,9 @@ def send_message(world, call):
         raise ApiError(403, 50007, "Cannot send messages to this user")
     nonce = str(call.body["nonce"]) if "nonce" in call.body else None
     limits.at_most(25, "nonce", nonce)
-    if call.body.get("enforce_nonce") and nonce in world.nonces:
-        return world.nonces[nonce].payload()
+    earlier = world.nonces.get(nonce) if call.body.get("enforce_nonce") else None
+    if earlier and utcnow() - snowflake_time(earlier.id) < NONCE_LIFE:
+        return earlier.payload()
     body = call.body | {"flags": call.body.get("flags", 0) & ~messages.EPHEMERAL}
     message = messages.send(world, channel, body, call.files)
     if nonce:

@@ -1,6 +1,6 @@
 """Who is asking, where and when, without any of discord.py's types."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from turnkeeper.store.queries.schedule import ChannelRef
@@ -20,6 +20,8 @@ class Caller:
     campaign_id: str | None = None
     """Names the campaign outright, whatever the channel is linked to."""
     interaction_id: int | None = None
+    reply_token: str | None = field(default=None, repr=False)
+    """The interaction's token, which is a secret."""
     manages_server: bool = False
     rolls_inline: bool = False
     """They have written a roll into narration, so their macros are needed."""

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from turnkeeper.play.by_post import deadlines
 from turnkeeper.play.history import log
 from turnkeeper.store.queries import schedule
-from turnkeeper.store.queries.schedule import ChannelRef, Notice, Receipt
+from turnkeeper.store.queries.schedule import ChannelRef, Notice, Receipt, ReplyKey
 from turnkeeper.store.records import Link
 from turnkeeper.store.shards import Shards
 
@@ -58,6 +58,11 @@ class Outbox:
         async with self._pipeline.database.reading() as connection:
             context = await self._pipeline.open(connection, caller)
             return await read_report(context, notice.first, notice.last)
+
+    async def reply_key(self, notice: Notice) -> ReplyKey | None:
+        """Return the key to a reply that may have told of a notice already."""
+        async with self._pipeline.database.reading() as connection:
+            return await schedule.reply_key(connection, notice)
 
     def is_time_to_tell_gms(self, notice: Notice) -> bool:
         return notice.attempts >= len(RETRY_AFTER)

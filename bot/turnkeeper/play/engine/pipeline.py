@@ -295,6 +295,8 @@ async def _log(
                 interaction_id=None if logged else caller.interaction_id,
                 tell_at=tell_at if last else None,
                 tell_from=logged[0].id if last and logged else None,
+                # If this commit is in doubt, the reply will tell of the earlier steps alone.
+                reply_token=caller.reply_token if last and not earlier else None,
             )
         )
     return tuple(logged)

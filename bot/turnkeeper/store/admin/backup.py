@@ -50,4 +50,13 @@ def _back_up(source: Path, destination: Path) -> None:
             new.execute("PRAGMA journal_mode=DELETE")
             if new.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
                 raise sqlite3.DatabaseError(f"{source} is damaged")
+            _erase_tokens(new)
         scratch.rename(destination)
+
+
+def _erase_tokens(backup: sqlite3.Connection) -> None:
+    """A backup from before an upgrade may not have their column."""
+    if ("reply_token",) in backup.execute("SELECT name FROM pragma_table_info('steps')").fetchall():
+        backup.execute("PRAGMA secure_delete=ON")
+        backup.execute("UPDATE steps SET reply_token = NULL WHERE reply_token IS NOT NULL")
+        backup.commit()

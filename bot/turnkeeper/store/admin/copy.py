@@ -28,8 +28,9 @@ async def copy(source: Database, destination: Database) -> dict[str, int]:
 
 
 async def batches(connection: AsyncConnection, table: Table) -> AsyncIterator[Sequence[Row[Any]]]:
-    """Yield a table's rows in batches, so that they are never all in memory."""
-    async with connection.stream(select(table)) as result:
+    """Yield a table's rows in batches, so that they are never all in memory. No secret is read."""
+    columns = (column for column in table.c if not column.info.get("secret"))
+    async with connection.stream(select(*columns)) as result:
         async for batch in result.partitions(_BATCH):
             yield batch
 

@@ -171,7 +171,8 @@ def _sqlite_engine(url: URL, foreign_keys: bool) -> AsyncEngine:
     def set_pragmas(connection: Any, _record: object) -> None:
         cursor = connection.cursor()
         _use_wal(cursor)
-        for pragma in ("synchronous=FULL", f"foreign_keys={foreign_keys}"):
+        # Without `secure_delete`, a cleared token would stay in its page, and reach a backup.
+        for pragma in ("synchronous=FULL", "secure_delete=ON", f"foreign_keys={foreign_keys}"):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
 

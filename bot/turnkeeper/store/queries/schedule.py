@@ -1,9 +1,9 @@
 """What is due: fights and asks whose timers need a look, and steps that have not been posted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy import Select, bindparam, func, null, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from turnkeeper.store.connection import direct
@@ -36,6 +36,15 @@ class AskRef(ChannelRef):
 @dataclass(frozen=True)
 class ProposalRef(ChannelRef):
     """The proposal in one channel."""
+
+
+@dataclass(frozen=True)
+class ReplyKey:
+    """What it takes to ask Discord for the reply to the interaction that made a report."""
+
+    interaction_id: int
+    at: int
+    token: str = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,16 @@ async def due_notices(connection: AsyncConnection, shards: Shards, now: int) -> 
     )
     rows = await connection.execute(query.order_by(steps.c.tell_at).limit(BATCH))
     return sorted((Notice(*row) for row in rows), key=lambda notice: notice.last)
+
+
+async def reply_key(connection: AsyncConnection, notice: Notice) -> ReplyKey | None:
+    """The interaction's id is with a report's first step, and its token with the last."""
+    first = select(steps.c.interaction_id).filter_by(id=notice.first).correlate(None)
+    query = select(first.scalar_subquery(), steps.c.at, steps.c.reply_token)
+    found = await connection.execute(
+        query.where(steps.c.id == notice.last, steps.c.reply_token.is_not(None))
+    )
+    return next((ReplyKey(*row) for row in found), None)
 
 
 async def next_due(connection: AsyncConnection, shards: Shards) -> int | None:
@@ -142,11 +161,13 @@ async def claim(connection: AsyncConnection, notice: Notice, retry_at: int | Non
     """Take one attempt at a notice. Of several processes that try, one gets it."""
     untried = steps.c.attempts == notice.attempts, steps.c.tell_at.is_not(None)
     update = steps.update().where(steps.c.id == notice.last, *untried)
+    if retry_at is None:
+        update = update.values(reply_token=None)
     result = await connection.execute(update.values(attempts=notice.attempts + 1, tell_at=retry_at))
     return result.rowcount == 1
 
 
-_UPDATE_STEP = steps.update().where(steps.c.id == bindparam("step"))
+_UPDATE_STEP = steps.update().where(steps.c.id == bindparam("step")).values(reply_token=null())
 
 
 async def save_receipts(connection: AsyncConnection, receipts: Sequence[Receipt]) -> None:
@@ -160,4 +181,5 @@ async def save_receipts(connection: AsyncConnection, receipts: Sequence[Receipt]
 async def cancel_notices(connection: AsyncConnection, channel: ChannelRef, since: int = 0) -> None:
     here = steps.c.campaign_id == channel.campaign_id, steps.c.channel_id == channel.channel_id
     unsent = steps.c.tell_at.is_not(None), steps.c.id >= since
-    await connection.execute(steps.update().where(*here, *unsent).values(tell_at=None))
+    cancel = steps.update().where(*here, *unsent).values(tell_at=None, reply_token=None)
+    await connection.execute(cancel)

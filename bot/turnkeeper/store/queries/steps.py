@@ -94,10 +94,12 @@ async def append(
     interaction_id: int | None = None,
     tell_at: int | None = None,
     tell_from: int | None = None,
+    reply_token: str | None = None,
 ) -> Step:
     outbox = {"interaction_id": interaction_id, "tell_at": tell_at, "tell_from": tell_from}
+    row = {**_row(step), **outbox, "reply_token": reply_token}
     try:
-        id = await direct.insert(connection, _INSERT, _row(step) | outbox)
+        id = await direct.insert(connection, _INSERT, row)
     except IntegrityError as error:
         raise Repeated("That has already been done.") from error
     if step.undoable:

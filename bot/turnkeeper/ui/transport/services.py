@@ -57,6 +57,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         channel_id=interaction.channel_id or 0,
         parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
         interaction_id=controls.action_id(interaction),
+        reply_token=interaction.token,
         rolls_inline=any("[[" in each for each in controls.written(interaction)),
         manages_server=interaction.permissions.manage_guild,
         audiences=audiences_of(interaction),
