@@ -18,6 +18,7 @@ from pathlib import Path
 
 from sqlalchemy import Column, Integer, MetaData, Table, Text, select
 
+from benchmarks import effects
 from benchmarks.rig import Fight, Rig, open_rig
 from turnkeeper.store import tables
 from turnkeeper.store.connection.database import Database
@@ -29,7 +30,8 @@ HISTORY = 100_000
 OTHER_CAMPAIGNS = 10_000
 
 GOALS = (
-    ("fight of 10", "bare transaction", 1.8),
+    ("fight of 10", "bare transaction", 1.5),
+    ("d20 fighter, fight of 10", "bare transaction", 1.5),
     ("with 100,000 steps", "fight of 10", 1.2),
     ("with 10,000 campaigns", "fight of 10", 1.2),
     ("fight of 100", "fight of 10", 1.3),
@@ -104,9 +106,11 @@ async def cases(stack: AsyncExitStack) -> dict[str, Callable[[], Awaitable[float
     await add_history(old, fights[1])
     await add_campaigns(crowded, OTHER_CAMPAIGNS)
     await add_campaigns(few, 10)
+    d20 = effects.Fight(empty, hero="fighter 3, starting gear")
     return {
         "bare transaction": partial(bare_transaction, empty.bot.database),
         "fight of 10": fights[0].attack,
+        "d20 fighter, fight of 10": (await d20.set_up(0, on_map=False)).attack,
         "with 100,000 steps": fights[1].attack,
         "with 10,000 campaigns": fights[2].attack,
         "fight of 100": (await empty.fight(100)).attack,

@@ -34,8 +34,8 @@ EFFECTS = (
 class Fight:
     """Ada against nine orcs. Her attack hits and ends her turn, so the reply has the tracker."""
 
-    def __init__(self, rig: Rig) -> None:
-        self.rig, self.channel = rig, rig.channel()
+    def __init__(self, rig: Rig, hero: str = STATS) -> None:
+        self.rig, self.channel, self.hero = rig, rig.channel(), hero
 
     async def gm(self, command: str, **options: object) -> None:
         await self.rig.slash(self.rig.gm, self.channel, command, **options)
@@ -45,7 +45,7 @@ class Fight:
 
     async def set_up(self, effects: int, *, on_map: bool) -> "Fight":
         await self.gm("campaign start", ruleset="d20")
-        await self.ada("character create", name="Ada", stats=STATS)
+        await self.ada("character create", name="Ada", stats=self.hero)
         await self.gm("encounter start")
         await self.ada("encounter join")
         await self.gm("encounter add", name="Orc", stats=STATS, count=9)
