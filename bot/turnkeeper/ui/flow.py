@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from inspect import isawaitable
 from typing import Concatenate, ParamSpec
 
@@ -28,9 +28,17 @@ async def play(
     interaction: Interaction, use_case: UseCase[P], /, *args: P.args, **kwargs: P.kwargs
 ) -> Reply:
     """Run a use case through the pipeline, and return the reply that reports what it did."""
-    pipeline = services_of(interaction).pipeline
-    report = await pipeline.run(caller_of(interaction), use_case, *args, **kwargs)
-    return await _to_reply(interaction, report)
+    drafts: list[Reply] = []
+
+    def draft(report: Report) -> None:
+        if not _is_slow_to_word(report):
+            with suppress(Exception):  # It is raised again below, where it can be answered.
+                drafts.append(reports.to_reply(report))
+
+    pipeline, caller = services_of(interaction).pipeline, caller_of(interaction)
+    report = await pipeline.run_and_draft(draft, caller, use_case, *args, **kwargs)
+    drafted = next((reply for reply in drafts if reply.report is report), None)
+    return await _to_reply(interaction, report, drafted)
 
 
 async def play_once(
@@ -68,10 +76,16 @@ def reading(interaction: Interaction) -> AbstractAsyncContextManager[PlayContext
     return services_of(interaction).pipeline.reading(caller_of(interaction))
 
 
-async def _to_reply(interaction: Interaction, report: Report) -> Reply:
+def _is_slow_to_word(report: Report) -> bool:
+    return len(report.rewound) > 1 or long_play.is_large(report.context)
+
+
+async def _to_reply(interaction: Interaction, report: Report, draft: Reply | None = None) -> Reply:
     """Word a report. While deadlines are on but cannot arrive, each reply to a GM says so."""
     context = report.context
-    if len(report.rewound) > 1 or long_play.is_large(context):
+    if draft:
+        reply = draft
+    elif _is_slow_to_word(report):
         reply = await asyncio.to_thread(reports.to_reply, report)
     else:
         reply = reports.to_reply(report)

@@ -1,5 +1,6 @@
 """The pipeline: the one way that a campaign changes. It runs a use case in a transaction."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -72,6 +73,10 @@ class Report:
         return [event for step in self.steps for event in step.events]
 
 
+Draft = Callable[[Report], None]
+"""Prepares a reply. Its report may yet be rolled back, so it sends nothing."""
+
+
 class Pipeline:
     def __init__(self, database: Database, die: Die | None = None) -> None:
         self.database = database
@@ -87,13 +92,25 @@ class Pipeline:
 
         At a table so large that any use case can take long, a person's is played ahead.
         """
+        return await self.run_and_draft(None, caller, use_case, *args, **kwargs)
+
+    async def run_and_draft(
+        self,
+        draft: Draft | None,
+        caller: Caller,
+        use_case: UseCase[P],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Report:
+        """As `run`, and call `draft` while the commit waits for the disk."""
 
         def bound(context: PlayContext) -> Awaitable[Outcome | None] | Outcome | None:
             return use_case(context, *args, **kwargs)
 
         with Ticket(self.writer, lane=caller.channel_id) as ticket:
             with suppress(NotHere):
-                return await self._commit(ticket, caller, bound, unless=long_play.is_slow)
+                return await self._commit(ticket, caller, bound, long_play.is_slow, draft)
             with suppress(NotHere, Overtaken):
                 return await self._play_ahead(ticket, caller, partial(long_play.in_a_thread, bound))
             return await self._commit(ticket, caller, bound)
@@ -113,6 +130,7 @@ class Pipeline:
         caller: Caller,
         use_case: UseCase[[]],
         unless: Callable[[PlayContext], bool] | None = None,
+        draft: Draft | None = None,
     ) -> Report:
         """Apply a use case in a transaction. If `unless` holds, keep the lane and raise instead."""
 
@@ -124,6 +142,8 @@ class Pipeline:
             report = await self.apply(context, use_case)
             if report.is_unfinished:
                 ticket.hold_lane()
+            elif draft:
+                asyncio.get_running_loop().call_soon(draft, report)
             return report
 
         async def carry_on(connection: AsyncConnection) -> Report:

@@ -2,7 +2,7 @@
 
 from collections.abc import ItemsView, Iterator, MutableMapping, ValuesView
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from turnkeeper.store.records import (
     AnyCharacter,
@@ -18,7 +18,7 @@ from turnkeeper.store.unit_of_work import UnitOfWork
 from turnkeeper_rules.core.model.dice_source import DiceSource
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.maps import EMPTY_BOARD, BattleMap, Board
-from turnkeeper_rules.core.model.options import MONSTERS, PLAYERS_LEAD, Options
+from turnkeeper_rules.core.model.options import MONSTERS, PLAYERS_LEAD, Option, Options, ValueT
 from turnkeeper_rules.core.model.pauses import AnyPause
 from turnkeeper_rules.core.model.state import AnyCreature, Fight
 from turnkeeper_rules.core.model.table import Controller, Table
@@ -61,6 +61,11 @@ class StoredTable(Table[Any, Any]):
         settings = self.settings
         is_unattended = self._are_gms_away() or self._runs_itself(settings)
         return {**settings, MONSTERS.name: "auto"} if is_unattended else settings
+
+    def option(self, option: Option[ValueT]) -> ValueT:
+        """Only who plays the monsters depends on more than the settings."""
+        options = self.options if option.name == MONSTERS.name else self.settings
+        return cast(ValueT, options.get(option.name, option.default))
 
     def _runs_itself(self, settings: Options) -> bool:
         """Check for players leading on a map, if no GM has said who plays its stocked monsters."""

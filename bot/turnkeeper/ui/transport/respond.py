@@ -105,11 +105,11 @@ class _Exchange:
             report = response.report
             if report and report.steps and secrecy.is_secret(self._interaction, report):
                 return await self._send_apart(response, report)
+            message_id = await self._answer(response)
             if report and (aside := secrecy.aside(report)):
-                message_id = await self._answer(response)
                 self._answered = True
                 await self._tell(aside)
-                return message_id
+            return message_id
         return await self._answer(response)
 
     async def add_pictures(self) -> None:

@@ -110,20 +110,29 @@ def _says_more(given: Mapping[str, object], events: Sequence[Event]) -> bool:
     """
     names = {who.name for event in filter(PLAYERS.sees, events) for who in event.creatures}
     known = {fold(form) for name in names for form in (name, family(name), all_of(family(name)))}
+    unnamed = [
+        (option, value)
+        for option, value in given.items()
+        if option not in _SHOWN_BY_THE_TRACKER and not _is_among(value, known)
+    ]
+    if not unnamed:
+        return False
     text = _words(plain(lines(PLAYERS.describe(events))))
     for name in sorted(filter(None, map(_words, names)), key=len, reverse=True):
         text = text.replace(name, " | ")
-    for option in given.keys() - _SHOWN_BY_THE_TRACKER:
-        value = given[option]
+    for option, value in unnamed:
         if not isinstance(value, str | int):  # A person or a channel.
             return True
         said = option if isinstance(value, bool) else str(value)
-        is_names = isinstance(value, str) and known.issuperset(map(fold, said.split(",")))
         # The last word may be cut short, as in `ability:str`. A number may not.
         phrase = _words(said).rstrip() if said[-1:].isalpha() else _words(said)
-        if not is_names and (phrase or said) not in text:
+        if (phrase or said) not in text:
             return True
     return False
+
+
+def _is_among(value: object, names: set[str]) -> bool:
+    return isinstance(value, str) and names.issuperset(map(fold, value.split(",")))
 
 
 def _words(text: str) -> str:
