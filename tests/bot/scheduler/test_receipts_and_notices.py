@@ -101,6 +101,6 @@ async def test_an_idle_shard_tells_of_what_another_process_did_to_its_games(serv
 async def test_a_reply_drafted_for_a_failed_commit_is_not_sent(server, monkeypatch):
     await server.dance()
     fail_once(monkeypatch, Database, "_commit", Unavailable("disk I/O error"))
-    await server.ann.refused("item add", "Nothing changed", name="rope")
+    assert "Nothing changed" in await server.ann.attempt("item add", name="rope")
     await server.wait(minutes=2)
     assert not any("rope" in post for post in server.posts())
