@@ -36,6 +36,10 @@ def pytest_configure(config):
         raise pytest.UsageError("--postgres needs a server's URL in TEST_POSTGRES_URL.")
 
 
+def pytest_collection():
+    gc.set_threshold(1_000_000)  # Imports leave little garbage.
+
+
 def pytest_collection_finish():
     # Each test builds a bot, and the collector would keep going through all that is imported.
     gc.freeze()

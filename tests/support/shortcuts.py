@@ -2,9 +2,11 @@
 
 import asyncio
 import inspect
+import json
+import pickle
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import cache
+from functools import cache, lru_cache
 
 import aiosqlite
 from loky.backend.reduction import dumps, loads
@@ -13,21 +15,27 @@ from sqlalchemy import event
 from turnkeeper import command_sync
 from turnkeeper.client import Turnkeeper
 from turnkeeper.scheduler.loop import TICK
+from turnkeeper.store import documents
 from turnkeeper.store.admin import migrate
 from turnkeeper.store.connection import database
+from turnkeeper.ui.map import drawing
 from turnkeeper.workers import Workers
 from turnkeeper_rules.catalog import RULESETS
 
 _load_cogs = Turnkeeper.load_cogs
 _sqlite_engine = database._sqlite_engine
 _scripts = cache(migrate._scripts)
-_trees = {}
+_adapter = cache(documents.TypeAdapter)
+_picture = drawing.picture
+_trees, _payloads = {}, {}
 
 
 def take(monkeypatch):
     monkeypatch.setattr(Turnkeeper, "load_cogs", _load_cogs_once)
     monkeypatch.setattr(command_sync, "sync", _register_directly)
     monkeypatch.setattr(migrate, "_scripts", _scripts)
+    monkeypatch.setattr(documents, "TypeAdapter", _adapter)
+    monkeypatch.setattr(drawing, "picture", _draw_once)
     monkeypatch.setattr(database, "_sqlite_engine", _quick_engine)
     monkeypatch.setattr(aiosqlite.Connection, "_execute", _execute_without_thread)
     monkeypatch.setattr(Workers, "_call_in_process", _call_without_process)
@@ -71,11 +79,24 @@ async def _load_cogs_once(bot):
 
 async def _register_directly(bot):
     """Give the simulator the commands without a request, which it would copy and answer in full."""
-    payloads = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
-    for payload in payloads:
-        del payload["nsfw"]  # simcord drops this from a request.
-    bot.http.backend.register_commands(None, payloads)
+    commands = tuple(bot.tree.get_commands())
+    if commands not in _payloads:
+        payloads = [command.to_dict(bot.tree) for command in commands]
+        for payload in payloads:
+            del payload["nsfw"]  # simcord drops this from a request.
+        _payloads[commands] = json.dumps(payloads)
+    bot.http.backend.register_commands(None, json.loads(_payloads[commands]))
     return await command_sync.look_up(bot)
+
+
+def _draw_once(scene, jpeg=None):
+    """Most tests begin on the same few maps. Scenes that pickle alike look alike."""
+    return _draw_pickled(pickle.dumps(scene), jpeg)
+
+
+@lru_cache(maxsize=128)
+def _draw_pickled(scene, jpeg):
+    return _picture(pickle.loads(scene), jpeg)
 
 
 class _CompiledStatements(dict):
