@@ -63,6 +63,11 @@ class Workers:
         self._askers: set[int] = set()
         self._idle: list[ProcessPoolExecutor] = []
 
+    @property
+    def are_ready(self) -> bool:
+        """Check for a worker that has been started, and is free."""
+        return bool(self._idle)
+
     async def run(
         self, asker: int, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:

@@ -146,9 +146,19 @@ async def hopeless_fight(server):
     await server.gm("encounter add", name="Titan", stats="ka 40, ba 40, sa 40")
 
 
-async def test_a_rough_answer_gives_its_margin_and_is_refined_in_place(server, monkeypatch):
+@pytest.mark.parametrize(
+    ("are_ready", "seconds", "rough"),
+    [
+        (True, 0, "2 times so far: rough, to within 66 points"),
+        (False, 9, "20 times so far: rough, to within 17 points"),
+    ],
+)
+async def test_a_rough_answer_gives_its_margin_and_is_refined_in_place(
+    server, monkeypatch, are_ready, seconds, rough
+):
     await hopeless_fight(server)
-    monkeypatch.setattr(estimates, "_FIRST_BATCH_SECONDS", 0)
+    monkeypatch.setattr(Workers, "are_ready", are_ready)
+    monkeypatch.setattr(estimates, "_FIRST_BATCH_SECONDS", seconds)
     server.env.bot.services.workers.cores = 2
     first, send = [], InteractionResponse.send_message
 
@@ -158,7 +168,7 @@ async def test_a_rough_answer_gives_its_margin_and_is_refined_in_place(server, m
 
     monkeypatch.setattr(InteractionResponse, "send_message", noting)
     post = await server.gm("odds encounter")
-    assert first == ["This fight, played out 2 times so far: rough, to within 66 points"]
+    assert first == [f"This fight, played out {rough}"]
     assert post.private
     assert "played out 94 times\nWon by party: 0% ± 4%" in post
     assert "will update" not in post
