@@ -142,6 +142,17 @@ class Repertoire:
         return {level: found for level, found in had.items() if found}
 
     @cached_property
+    def routines(self) -> list[list[str]]:
+        """The attacks, one by one, of each multiattack that takes an action."""
+        own = self.actions
+        return [
+            [same_as(name, own) or name for count, name in routine for _ in range(count)]
+            for action in own.values()
+            if action.cost == model.ACTION
+            for routine in action.routines
+        ]
+
+    @cached_property
     def passives(self) -> tuple[Condition, ...]:
         always = (action for action in self.actions.values() if action.cost == PASSIVE)
         gifts = (step for action in always for step in action.steps if isinstance(step, Give))
@@ -195,6 +206,7 @@ def spells(creature: D20Creature) -> list[Known]:
     return of(creature).spells
 
 
+@lru_cache(maxsize=2048)
 def base_name(name: str) -> str:
     """Take off the level that a spell is cast at."""
     return found[1] if (found := _UPCAST.fullmatch(name)) else name

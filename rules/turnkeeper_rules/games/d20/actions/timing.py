@@ -25,9 +25,10 @@ def take_time(table: D20Table, user: D20Creature, chosen: Named) -> None:
 def show_duration(run: Run, targets: Targets) -> None:
     """Count down a spell that is only a note, as a condition of its name."""
     table, (name, action) = run.table, run.chosen
+    if not action.rounds or action.concentration:
+        return
     is_only_a_note = all(isinstance(step, Takes) for step in action.steps)
-    spell = library.of(run.user).spell(name)
-    if spell and action.rounds and is_only_a_note and not action.concentration:
+    if is_only_a_note and (spell := library.of(run.user).spell(name)):
         lasting = Condition(spell.entry.name.lower(), action.rounds, cause=run.cause())
         for bearer in [run.user] if action.area else targets:
             conditions.give(table, table.current(bearer), lasting)

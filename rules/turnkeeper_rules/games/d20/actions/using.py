@@ -142,43 +142,45 @@ def _count(action: Action, attack: Attack) -> int:
     return (action.heals and attack.amount) or 1
 
 
+def _faults(
+    table: D20Table, user: D20Creature, chosen: Named, targets: Targets, attack: Attack
+) -> Iterator[str]:
+    name, action = chosen
+    own = library.of(user)
+    takes_amount = action.heals is not None and action.heals.formula is None
+    is_standard = own.standard.get(name) is action
+    most = action.missiles[0] if action.missiles else action.most_targets
+    most = 1 if is_standard or (not (most or action.area) and own.spell(name)) else most
+    others = [target for target in targets if target.id != user.id]
+    if action.cost == PASSIVE:
+        yield f"{name} is always at work, so it need not be used."
+    if action.has(Alter) or any(isinstance(step, Clause) and step.trigger for step in action.steps):
+        yield f"The bot offers {name} when {action.trigger}. See /reactions show."
+    if (is_standard or action.supply) and is_old_school(table):
+        yield f"{name} is a rule of the style 5e."
+    if action.on_self and others and not action.area:
+        yield f"{name} is for {user.name} alone. Send it with no target."
+    if not (targets or action.area or (attack.aim and choosing.takes_square(user, attack))):
+        yield f"{name} needs a target."
+    if most and len(targets) > most:
+        yield f"{name} takes up to {counted(most, 'target')}."
+    if is_standard and not (action.on_self or others):
+        yield f"{name} is for someone else. Name a target."
+    if takes_amount and not attack.amount:
+        yield f"Say how much of {name} to use, with /use and its “amount”."
+    if not (economy.allows_hand(table, user, action) or ANYWAY.read(attack.extras)):
+        yield f"{name} comes after an attack with a light weapon."
+    if attack.amount and not (takes_amount or action.has(*SLOT_STEPS)):
+        yield f"{name} takes no “amount”."
+    if action.cost == LEGENDARY and turns.is_up(table, user) and len(turns.up(table)) == 1:
+        yield f"A legendary action is for the end of another's turn, not for {user.name}'s own."
+
+
 def require_usable(
     table: D20Table, user: D20Creature, chosen: Named, targets: Targets, attack: Attack
 ) -> None:
     name, action = chosen
-    takes_amount = action.heals is not None and action.heals.formula is None
-    is_standard = library.of(user).standard.get(name) is action
-    most = action.missiles[0] if action.missiles else action.most_targets
-    is_for_one = not (most or action.area) and library.of(user).spell(name)
-    most = 1 if is_standard or is_for_one else most
-    others = [target for target in targets if target.id != user.id]
-    faults = {
-        f"{name} is always at work, so it need not be used.": action.cost == PASSIVE,
-        f"The bot offers {name} when {action.trigger}. See /reactions show.": action.has(Alter)
-        or any(isinstance(step, Clause) and step.trigger for step in action.steps),
-        f"{name} is a rule of the style 5e.": (is_standard or action.supply)
-        and is_old_school(table),
-        f"{name} is for {user.name} alone. Send it with no target.": (
-            action.on_self and others and not action.area
-        ),
-        f"{name} needs a target.": not (
-            targets or action.area or (attack.aim and choosing.takes_square(user, attack))
-        ),
-        f"{name} takes up to {counted(most or 0, 'target')}.": most and len(targets) > most,
-        f"{name} is for someone else. Name a target.": is_standard
-        and not (action.on_self or others),
-        f"Say how much of {name} to use, with /use and its “amount”.": takes_amount
-        and not attack.amount,
-        f"{name} comes after an attack with a light weapon.": not (
-            ANYWAY.read(attack.extras) or economy.allows_hand(table, user, action)
-        ),
-        f"{name} takes no “amount”.": attack.amount
-        and not (takes_amount or action.has(*SLOT_STEPS)),
-        f"A legendary action is for the end of another's turn, not for {user.name}'s own.": (
-            action.cost == LEGENDARY and turns.is_up(table, user) and len(turns.up(table)) == 1
-        ),
-    }
-    for fault in (fault for fault, holds in faults.items() if holds):
+    for fault in _faults(table, user, chosen, targets, attack):
         raise Refused(fault)
     for target in () if action.area else targets:
         if not is_for(action, user, target):

@@ -153,15 +153,12 @@ def attacks_left(
     table: D20Table, creature: D20Creature, after: Sequence[str] = ()
 ) -> list[str] | None:
     """List what is left of a multiattack that has been begun, or None if there is no such."""
-    made, own = [*_made(table, creature), *after], library.actions(creature)
-    routines = (r for action in own.values() if action.cost == ACTION for r in action.routines)
-    for routine in routines if made and not is_flagged(creature, ONE_DEED) else ():
-        names = [
-            library.same_as(name, own) or name for count, name in routine for _ in range(count)
-        ]
+    if not (made := [*_made(table, creature), *after]) or is_flagged(creature, ONE_DEED):
+        return None
+    for names in library.of(creature).routines:
         if (rest := _rest_of(names, made)) is not None:
             return [names[index] for index in rest]
-    return _with_any_weapon(creature, made) if made else None
+    return _with_any_weapon(creature, made)
 
 
 def _with_any_weapon(creature: D20Creature, made: Sequence[str]) -> list[str] | None:

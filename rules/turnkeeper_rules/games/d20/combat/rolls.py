@@ -131,11 +131,16 @@ def d20(
 
     With a `judge`, exact odds need try only one face of all those that it treats alike.
     """
+    least = most = bonus
+    for _, amount in edge.added:
+        least, most = least + amount.totals[0], most + amount.totals[-1]
 
     def verdicts(face: int) -> Hashable:
-        ranges = [amount.totals for _, amount in edge.added]
-        added = range(sum(r[0] for r in ranges), sum(r[-1] for r in ranges) + 1)
-        return tuple([judge(face, face + bonus + more) for more in added]) if judge else face
+        if judge is None:
+            return face
+        if least == most:
+            return judge(face, face + least)
+        return tuple([judge(face, face + added) for added in range(least, most + 1)])
 
     count = 2 if bool(edge.advantages) != bool(edge.disadvantages) else 1
     keep = max if bool(edge.advantages) != low_is_good else min

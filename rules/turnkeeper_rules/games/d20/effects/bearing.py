@@ -1,6 +1,6 @@
 """Finding the modifiers that apply to a creature now, from its conditions and passive actions."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,13 +31,17 @@ class Borne(NamedTuple):
     modifier: Modifier
 
 
-def every(
-    creature: D20Creature, style: str = "", shared: Iterable[Condition] = ()
-) -> Iterator[Borne]:
-    edition = creature.sheet.edition
-    for condition in (*creature.conditions, *library.passives(creature), *shared):
-        for modifier in modifiers_of(condition.name, condition.effect, style, edition):
-            yield Borne(condition, modifier)
+@by_identity
+def every(creature: D20Creature, style: str = "") -> tuple[Borne, ...]:
+    return _from(borne_by(creature), style, creature.sheet.edition)
+
+
+def _from(held: Iterable[Condition], style: str, edition: str) -> tuple[Borne, ...]:
+    return tuple(
+        Borne(condition, modifier)
+        for condition in held
+        for modifier in modifiers_of(condition.name, condition.effect, style, edition)
+    )
 
 
 @by_identity
@@ -62,7 +66,9 @@ def applying(now: Situation, *subjects: str, kinds: Collection[str] = ()) -> lis
     if not shared and subjects_of(now.me).isdisjoint(subjects):
         return []
     found: dict[tuple[str, Modifier], Borne] = {}
-    for borne in every(now.me, now.table.option(STYLE), shared):
+    style = now.table.option(STYLE)
+    lent = _from(shared, style, now.me.sheet.edition) if shared else ()
+    for borne in every(now.me, style) + lent:
         condition, modifier = borne
         if modifier.to not in subjects or (kinds and modifier.kind not in ("", *kinds)):
             continue
