@@ -1,7 +1,7 @@
 """The text that describes a creature: its sheet, its actions, and its notes on the tracker."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from turnkeeper_rules.core import wording
 from turnkeeper_rules.core.combat.conditions import DEAD
@@ -117,7 +117,7 @@ def spell_lines(creature: D20Creature) -> Iterator[Markup]:
         yield md("**{}**{}: {}", title, left, ", ".join(names) or "no spell")
 
 
-def _slots_shown(creature: D20Creature) -> dict[int, int]:
+def _slots_shown(creature: D20Creature) -> Mapping[int, int]:
     """Slots that are plain counters are shown with the other counters."""
     slots, counters = library.slots_left(creature), library.of(creature).counters
     has_pact = any(known.pact_name(level) in counters for level in slots)
