@@ -7,7 +7,8 @@ are found by pressing whatever the answers offer. Each is sent to the real bot o
 in this process's processor time from the gateway's event to the answer. "In all" adds what follows,
 such as the map's picture. The database is put back before each use. The two campaigns take turns
 for three rounds, and the least time counts. Squares differ in each round, so that sight lines are
-new. A refusal or an empty list of suggestions is no timing, and is listed as not exercised.
+new. A refusal or an empty list of suggestions is no timing, and is listed as not exercised. A
+control that only the large campaign offers, such as Next, has “nan” for the small one.
 
 The large campaign has about 200 in the fight, 2,000 monsters, 20,000 table rows, and a map of
 100x100 with fog. Campaigns are built once, and kept in the temporary folder.
@@ -23,7 +24,9 @@ import re
 import sys
 from collections import Counter, deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from math import nan
 from typing import Any
 
 from discord import ComponentType, InteractionType
@@ -92,6 +95,10 @@ class Timing:
         )
 
 
+class NotOffered(Unexercised):
+    """The answer lacks a control, as a short list lacks a button to its next page."""
+
+
 class Tester:
     """Uses features in one campaign."""
 
@@ -116,9 +123,11 @@ class Tester:
         return {name: self._usual[name] for name in required if name in self._usual} | use.options
 
     async def _command(self, use: uses.Use) -> tuple[User, Heard]:
-        for earlier in use.before:
-            await self._command(earlier)
         options, description = self._options(use), self._commands[use.command]["description"]
+        for earlier in use.before:
+            _, heard = await self._command(earlier)
+            if earlier.command.endswith("export"):
+                options["file"] = heard.files[0]
         user = GM if options.pop("by_gm", description.startswith("GM")) else PLAYER
         user = GM if use.command.startswith(("campaign", "homebrew")) else user
         try:
@@ -127,7 +136,7 @@ class Tester:
             raise Unexercised(error) from error
 
     async def _suggest(self, use: uses.Use, option: str) -> Heard:
-        """Type as the GM, who is offered the most, and act as the hero."""
+        """Type as the GM, who is offered the most, or else as the hero's player."""
         declared = {entry["name"] for entry in self._commands[use.command]["options"]}
         given = {"as": "Hero"} | self._options(use) | {option: ""}
         filled = {name: value for name, value in given.items() if name in declared}
@@ -135,17 +144,19 @@ class Tester:
         for earlier in ((), use.before):
             for step in earlier:
                 await self._command(step)
-            heard = await self._campaign.send(InteractionType.autocomplete, GM, TABLE, data)
-            if heard.messages[0]["choices"]:
-                return heard
+            for user in (GM, PLAYER):
+                heard = await self._campaign.send(InteractionType.autocomplete, user, TABLE, data)
+                if heard.messages[0]["choices"]:
+                    return heard
         raise Unexercised("Nothing was suggested.")
 
     async def _press(self, user: User, heard: Heard, action: str, turn: int) -> Heard:
         found = [(control, shown) for name, control, shown in offered(heard) if name == action]
         if not found:
-            raise Unexercised("It is not offered in both campaigns.")
+            raise NotOffered("It is offered only at times.")
         control, shown = found[0]
-        source = Message(TABLE, flags=shown.get("flags") or 0, content=shown.get("content") or "")
+        flags, content = shown.get("flags") or 0, shown.get("content") or ""
+        source = Message(TABLE, flags, content, id=heard.message_id)
         if control is shown:
             kind, data = InteractionType.modal_submit, self._fill_in(control)
         else:
@@ -205,18 +216,19 @@ async def measure(
 ) -> list[Timing]:
     """Time a game's features that match the pattern, and the controls that they lead to."""
     async with (
-        open_campaign(game, "small", rebuild=asked.rebuild) as small,
-        open_campaign(game, "large", rebuild=asked.rebuild) as large,
+        open_campaign(game, "small", rebuild=asked.rebuild) as few,
+        open_campaign(game, "large", rebuild=asked.rebuild) as many,
     ):
-        testers = Tester(small, commands), Tester(large, commands)
+        small, large = Tester(few, commands), Tester(many, commands)
 
         async def time(feature: Feature, rounds: int = ROUNDS) -> tuple[Timing, Heard]:
-            heard = [
-                [await t.time(feature, turn % ROUNDS) for t in testers] for turn in range(rounds)
-            ]
-            least = [min(pair[side].seconds for pair in heard) for side in (0, 1)]
-            in_all = min(pair[1].in_all for pair in heard)
-            return Timing(game, feature, *least, in_all), heard[0][1]
+            on_small, on_large = [], []
+            for turn in range(rounds):
+                with suppress(NotOffered):
+                    on_small.append(await small.time(feature, turn % ROUNDS))
+                on_large.append(await large.time(feature, turn % ROUNDS))
+            least = [min((h.seconds for h in side), default=nan) for side in (on_small, on_large)]
+            return Timing(game, feature, *least, min(h.in_all for h in on_large)), on_large[0]
 
         attack, _ = await time(Feature("/attack"), rounds=3 * ROUNDS)
         gc.freeze()  # Or a full collection would be charged to whichever feature met it.

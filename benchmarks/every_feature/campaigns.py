@@ -27,9 +27,9 @@ from turnkeeper.ui.transport import respond
 from turnkeeper_rules.catalog import RULESETS
 
 CACHE = Path(tempfile.gettempdir()) / "turnkeeper-features"
-GM, PLAYER, OTHER = User("gm", id=1 << 50), User("ann", id=2 << 50), User("ben", id=3 << 50)
-GUILD = Guild("guild", 4 << 50)
-TABLE, ELSEWHERE = Channel("table", GUILD, id=6 << 50), Channel("other", GUILD, id=7 << 50)
+GM, PLAYER, OTHER = User("gm", id=1 << 58), User("ann", id=2 << 58), User("ben", id=3 << 58)
+GUILD = Guild("guild", 4 << 58)
+TABLE, ELSEWHERE = Channel("table", GUILD, id=6 << 58), Channel("other", GUILD, id=7 << 58)
 GUILD.channels += TABLE, ELSEWHERE
 STATS = {
     "dance": {"kick": 2, "bad": 1, "smart": 1},
@@ -69,6 +69,8 @@ class Heard:
     in_all: float
     """With what follows the answer, such as the map's picture."""
     messages: list[Payload]
+    files: list[File]
+    message_id: int
 
 
 class _Wire(AsyncWebhookAdapter):
@@ -77,19 +79,22 @@ class _Wire(AsyncWebhookAdapter):
     def __init__(self) -> None:
         super().__init__()
         self.messages: list[Payload] = []
-        self.answered = 0.0
+        self.files: list[File] = []
+        self.answered, self.message_id = 0.0, snowflake()
 
     async def request(
         self, *_: Any, payload: Any = None, multipart: Any = None, **rest: Any
     ) -> Any:
+        multipart = multipart or rest.get("form") or []
         sent = multipart[0]["value"] if multipart else json.dumps(payload or rest.get("json") or {})
         now, body = time.process_time(), json.loads(sent)
         if body.get("type") not in {deferral.value for deferral in DEFERRALS}:
             self.answered = self.answered or now
             self.messages.append(body.get("data", body))
+        self.files += (File(part["filename"], part["value"].read()) for part in multipart[1:])
         if "type" in body:
-            return {"interaction": {"id": "1", "response_message_id": str(snowflake())}}
-        return Message(TABLE).payload()
+            return {"interaction": {"id": "1", "response_message_id": str(self.message_id)}}
+        return Message(TABLE, id=self.message_id).payload()
 
 
 class Campaign:
@@ -131,7 +136,9 @@ class Campaign:
             ended = time.process_time()
         if errors or not wire.answered:
             raise Unexercised(errors[0] if errors else "There was no answer.")
-        return Heard(wire.answered - started, ended - started, wire.messages)
+        return Heard(
+            wire.answered - started, ended - started, wire.messages, wire.files, wire.message_id
+        )
 
     async def restore(self) -> None:
         """Put back each row that differs from the campaign as it was built."""

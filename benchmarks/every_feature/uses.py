@@ -9,13 +9,16 @@ from turnkeeper_rules.catalog import RULESETS
 
 from .campaigns import ELSEWHERE, OTHER, SPELL, STATS, monsters, random_table
 
-TIMED_APART = {
-    "/odds encounter": "benchmarks.simulation times it.",
-    "/campaign import": "benchmarks.heavy times it.",
-}
+TIMED_APART = {"/odds encounter": "It runs in other processes, and benchmarks.simulation times it."}
 
 TOUCH_MANY = {
-    *("/bestiary export", "/campaign export", "[bestiary_part]", "[transcript]"),
+    *(
+        "/bestiary export",
+        "/campaign export",
+        "/campaign import",
+        "[bestiary_part]",
+        "[transcript]",
+    ),
     *("[delete_campaign]", "/forget-me", "[forget_me]"),
     *("/encounter start", "/encounter begin", "/encounter end", "/encounter pause"),
     *("/encounter resume", "/map go", "/map leave", "/map new", "/map import", "/map clear"),
@@ -59,22 +62,23 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
     """Return uses by title. Squares differ with the `turn`, so that no sight line is cached."""
     stats, row = usual(ruleset)["stats"], 7 + turn
     peace, hurt = use("encounter end"), use("damage", target="Hero")
-    prone = use("condition add", target="Ogre", name="prone")
+    prone = use("condition add", target="Ogre", name="prone", by_gm=True)
     kick = use("action save", name="Kick", does="+2, 1d4")
     drop, away = use("item drop", name="rope"), use("away")
     gather = use("encounter start", peace)
     add = use("encounter add", name="Beast 1 of many", at=f"K{row}")
     hide = use("encounter add", name="Lurker", stats=stats, hidden=True, at=f"K{row}")
     shop = use("shop set", items="rope 1 gp")
-    rich = use("item add", name="50 gp")
+    rich = use("item add", name="50 gp", as_="Hero", by_gm=True)
     keep = use("map save", name="Keep")
     stock = use("map stock", at="A14:C16", text="A cellar", loot="rope")
     feat, spell = use("feature add", name="Alert"), use("spell add", name="Frost Pin")
-    sword = use("item add", name="dagger")
+    sword = use("item add", name="dagger", as_="Hero", by_gm=True)
+    leave = use("map leave", peace, keep)
     link = use("campaign link", channel=ELSEWHERE)
     picture = map_files.picture((600, 400))
     listed = (
-        *(prone, kick, drop, away, gather, add, shop, keep, stock, feat, spell, sword, link),
+        *(prone, kick, drop, away, gather, add, shop, keep, stock, feat, spell, sword, link, leave),
         use("action default", kick, name="Kick"),
         use("action delete", kick, name="Kick"),
         use("back", away),
@@ -83,6 +87,7 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
         use("bestiary import", file=monsters(ruleset, 1)),
         use("campaign start", ruleset=ruleset, where=ELSEWHERE),
         use("campaign unlink", link, channel=ELSEWHERE),
+        use("campaign import", use("campaign export"), where=ELSEWHERE),
         use("campaign set", option="hide_monsters", value="on"),
         use("campaign gm", player=OTHER),
         use("cast", spell="sacred flame", target="Ogre", anyway=True),
@@ -93,7 +98,7 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
         use("character claim", name="Guard 1"),
         use("character assign", player=OTHER),
         use("character import", file=monsters(ruleset, 1)),
-        use("condition remove", prone, name="prone"),
+        use("condition remove", prone, name="prone", by_gm=True),
         use("counter", name="Luck", max=3),
         use("delay", after="Ogre"),
         use("encounter join", use("encounter remove")),
@@ -109,13 +114,15 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
         use("homebrew save", name="Rime", text=SPELL),
         use("homebrew delete", name="Frost Pin"),
         use("item take", drop, name="rope"),
-        use("item give", name="rope", to="Guard 1", by_gm=True, as_="Hero"),
-        use("item buy", peace, shop, rich, name="rope"),
-        use("item sell", peace, shop, name="rope"),
+        use("item give", use("map place", who="Guard 1", at="H7"), name="rope", to="Guard 1"),
+        use("item buy", leave, shop, rich, name="rope"),
+        use("item sell", leave, shop, name="rope"),
         use("item set", name="rope", count=5, as_="Hero"),
         use("item equip", sword, name="dagger"),
         use("item stow", sword, use("item equip", name="dagger"), name="dagger"),
-        *(use(f"item {verb}", name="rope") for verb in ("use", "store", "strain")),
+        *(use(f"item {verb}", name="rope") for verb in ("use", "strain")),
+        use("item store", leave, name="rope"),
+        *(use(command, peace) for command in ("map sneak", "search")),
         use("lookup", name="fireball"),
         use("macro save", name="zip"),
         use("macro delete", name="zap"),
@@ -125,14 +132,13 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
         use("map draw", what="wall", at=f"A{row}:F{row}"),
         use("map place", who="Ogre", at=f"J{row}"),
         use("map door", at="G5"),
-        use("map go", peace, keep, use("map leave"), name="Keep"),
-        use("map leave", peace, keep),
+        use("map go", leave, name="Keep"),
         use("move", to=f"G{row}"),
         use("orders set", target="Ogre"),
         use("orders clear", use("orders set", target="Ogre")),
         use("party hire", name="Porter", stats=stats),
         use("party release", who="Guard 1"),
-        use("party place", peace, name="Home", safe=True),
+        use("party place", peace, name="Home", safe=False),
         use("party xp", amount=900),
         use("redo", hurt, use("undo", by_gm=True), by_gm=True),
         use("rest", peace, **{"d20": {"kind": "short"}}.get(ruleset, {}), by_gm=True),

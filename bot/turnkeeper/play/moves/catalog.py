@@ -102,15 +102,23 @@ def _in_turn(table: AnyTable, actor: AnyCreature) -> Iterator[Move]:
         yield Move(f"Equip {name}", partial(verbs.equip, requests=[ItemRequest(name)], extras={}))
 
 
-def attack(table: AnyTable, actor: AnyCreature, weapon: str | None = None) -> Move:
-    """Return an attack with a weapon, by default the one in hand. A shot asks for its distance."""
+def attack(
+    table: AnyTable,
+    actor: AnyCreature,
+    weapon: str | None = None,
+    foes: Sequence[AnyCreature] | None = None,
+) -> Move:
+    """Return an attack with a weapon, by default the one in hand. A shot asks for its distance.
+
+    `foes` are those standing, from a caller who has listed them already.
+    """
 
     def rule(table: AnyTable, actor: AnyCreature, foe: AnyCreature, distance: str = "") -> None:
         typed = None if positions.are_on_map(table, actor, foe) else feet(distance)
         _strike(table, actor, foe, Attack(weapon=weapon, distance=typed))
 
     label = {None: ATTACK, UNARMED: f"{ATTACK} unarmed"}.get(weapon, f"{ATTACK} with {weapon}")
-    foes = turns.foes_standing(table, actor)
+    foes = turns.foes_standing(table, actor) if foes is None else foes
     if weapon and table.rules.area(actor, Attack(weapon=weapon)):
         return area_move(label, Attack(weapon=weapon), foes)
     close = Move(label, rule, targets=foes, decided_before_dice=True)

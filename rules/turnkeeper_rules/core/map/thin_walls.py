@@ -30,12 +30,7 @@ def fitted(polylines: Iterable[Sequence[Point]], width: int, height: int) -> str
 
     So every square belongs to one side of a wall. A wall's ends stay put, and no gap opens.
     """
-    pairs = [pair for line in polylines for pair in pairwise(line) if pair[0] != pair[1]]
-    if not pairs:
-        return ""
-    frame = -_MARGIN, -_MARGIN, width + _MARGIN, height + _MARGIN
-    cut = shapely.clip_by_rect(shapely.linestrings(pairs), *frame)
-    inside = cut[~shapely.is_empty(cut)]
+    inside = clipped(polylines, width, height)
     if not len(inside):
         return ""
     require_few(len(inside), shapely.length(inside).sum())
@@ -45,6 +40,16 @@ def fitted(polylines: Iterable[Sequence[Point]], width: int, height: int) -> str
     tree = shapely.STRtree(np.asarray(shapely.points(centres)))
     bent = [_bent(each, centres[tree.query(each, "dwithin", _ON_A_CENTRE)]) for each in inside]
     return str(shapely.to_wkt(shapely.MultiLineString(bent), _DECIMALS))
+
+
+def clipped(polylines: Iterable[Sequence[Point]], width: int, height: int) -> NDArray[np.object_]:
+    """Return the part of each segment that is on a map, for those that have one."""
+    pairs = [pair for line in polylines for pair in pairwise(line) if pair[0] != pair[1]]
+    if not pairs:
+        return np.array([], np.object_)
+    frame = -_MARGIN, -_MARGIN, width + _MARGIN, height + _MARGIN
+    cut: NDArray[np.object_] = shapely.clip_by_rect(shapely.linestrings(pairs), *frame)
+    return cut[~shapely.is_empty(cut)]
 
 
 def ground_under(blocks: Iterable[Block], inset: float) -> shapely.Geometry:

@@ -68,7 +68,7 @@ def clean(text: str, what: str = "name", longest: int = limits.NAME_LENGTH) -> s
     visible = (
         c for c in words if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
     )
-    name = "".join(visible).strip()
+    name = words if words.isprintable() else "".join(visible).strip()
     if not fold(name):
         raise Refused(f"The {what} is empty. Type at least one character.")
     if len(name) > longest:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import takewhile
 
 from rapidfuzz.distance import OSA
@@ -102,8 +103,12 @@ class StatList:
 
     def find(self, name: str) -> Stat | None:
         """Return the stat with this name or short form, ignoring spaces and hyphens, or None."""
-        key = _key(name)
-        return next((s for s in self.stats if key in map(_key, (s.name, *s.short))), None)
+        return self._by_key.get(_key(name))
+
+    @cached_property
+    def _by_key(self) -> dict[str, Stat]:
+        """Where two stats share a spelling, the first has it."""
+        return {_key(name): s for s in reversed(self.stats) for name in (s.name, *s.short)}
 
     def is_skill(self, name: str) -> bool:
         """Check whether a name, as a sheet holds it, is a Skill's."""

@@ -64,15 +64,19 @@ def read(file: File, name: str) -> NewMap:
             f"That file's walls have more than the {MOST_POINTS:,} points that the bot takes."
         )
 
-    def fitted(lines: Sequence[Sequence[_Point]]) -> str:
-        moved = ([(each.x - origin.x, each.y - origin.y) for each in line] for line in lines)
-        return thin_walls.fitted(moved, width, height)
+    def moved(line: Sequence[_Point]) -> list[thin_walls.Point]:
+        return [(point.x - origin.x, point.y - origin.y) for point in line]
 
+    def fitted(lines: Sequence[Sequence[_Point]]) -> str:
+        return thin_walls.fitted(map(moved, lines), width, height)
+
+    # Counted all at once, since fitting each takes far longer.
+    count = len(thin_walls.clipped((moved(p.bounds) for p in file.portals or ()), width, height))
+    if count > limits.THIN_DOORS:
+        raise Refused(f"A map takes {limits.THIN_DOORS} doors, and that has {count:,}.")
     portals = [
         (line, each.closed) for each in file.portals or () if (line := fitted([each.bounds]))
     ]
-    if len(portals) > limits.THIN_DOORS:
-        raise Refused(f"A map takes {limits.THIN_DOORS} doors, and that has {len(portals):,}.")
     terrain = Terrain(
         editing.open_floor(width, height).rows,
         fitted(walls),

@@ -82,9 +82,11 @@ def _turn_rows(context: PlayContext, token: str, more: Sequence[Button]) -> list
     up = _seen_up(context)
     attackers, far, likely = [], [], {}
     plain = scratch(context.table)
+    one_of_each = {creature.side: creature for creature in up}
+    foes = {side: turns.foes_standing(plain, one) for side, one in one_of_each.items()}
     for creature in up:
         table = _as_played(context, plain, creature)
-        verdict = _attack_verdict(table, creature)
+        verdict = _attack_verdict(table, creature, foes[creature.side])
         if verdict is Verdict.WORKS:
             attackers.append(creature)
         elif verdict is Verdict.REFUSED:
@@ -145,10 +147,9 @@ def _weapon_named(table: AnyTable, attackers: Sequence[AnyCreature]) -> str:
     return f" · {clip(name, _NAME_LENGTH)}" if name else ""
 
 
-def _attack_verdict(table: AnyTable, creature: AnyCreature) -> Verdict:
-    attack = catalog.attack(table, creature)
-    near = catalog.within_reach(table, creature, attack.targets or ())
-    return attack.verdict(table, creature, near)
+def _attack_verdict(table: AnyTable, creature: AnyCreature, foes: list[AnyCreature]) -> Verdict:
+    near = catalog.within_reach(table, creature, foes)
+    return catalog.attack(table, creature, foes=foes).verdict(table, creature, near)
 
 
 def _can_close_in(table: AnyTable, creature: AnyCreature) -> bool:
