@@ -19,7 +19,7 @@ TOUCH_MANY = {
         "[bestiary_part]",
         "[transcript]",
     ),
-    *("[delete_campaign]", "/forget-me", "[forget_me]"),
+    *("[delete_campaign]", "/forget-me", "[forget_me]", "[play_for_me]"),
     *("/encounter start", "/encounter begin", "/encounter end", "/encounter pause"),
     *("/encounter resume", "/map go", "/map leave", "/map new", "/map import", "/map clear"),
     *("/map save", "/map show", "[map_whole]", "/map place, all foes"),
@@ -72,7 +72,7 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
     rich = use("item add", name="50 gp", as_="Hero", by_gm=True)
     keep = use("map save", name="Keep")
     stock = use("map stock", at="A14:C16", text="A cellar", loot="rope")
-    feat, spell = use("feature add", name="Alert"), use("spell add", name="Frost Pin")
+    feat, spell = use("feature add", peace, name="Alert"), use("spell add", name="Frost Pin")
     sword = use("item add", name="dagger", as_="Hero", by_gm=True)
     leave = use("map leave", peace, keep)
     link = use("campaign link", channel=ELSEWHERE)
@@ -92,15 +92,17 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
         use("campaign gm", player=OTHER),
         use("cast", spell="sacred flame", target="Ogre", anyway=True),
         use("character create", name="Newt", stats=stats),
-        use("character set", stats=stats),
+        use("character set", peace, stats=stats),
         use("character rename", to="Heroine"),
         use("character portrait", url="https://example.com/hero.png"),
-        use("character claim", name="Guard 1"),
+        *(use(f"character {verb}", peace) for verb in ("retire", "level", "choices")),
+        use("encounter extend", use("encounter set", option="deadline", value="1d")),
+        use("homebrew import", file=File("spells.txt", f"name: Rime; {SPELL}".encode())),
         use("character assign", player=OTHER),
         use("character import", file=monsters(ruleset, 1)),
         use("condition remove", prone, name="prone", by_gm=True),
         use("counter", name="Luck", max=3),
-        use("delay", after="Ogre"),
+        use("delay", use("encounter order", name="Ogre", after="Hero"), after="Ogre"),
         use("encounter join", use("encounter remove")),
         use("encounter begin", gather, use("encounter join", character="party"), add),
         use("encounter order", name="Ogre", after="Guard 1"),
@@ -158,13 +160,13 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
         "/map place, all foes": use("map place", who="Orcs", at=f"X{row}"),
         "/attack, ending the turn": use("attack", done=True),
         "/table show, the list": use("table show"),
+        "/character set, by a form": use("character set", peace),
         "/encounter add, by a form": use("encounter add", name="Wisp"),
         **{
             f"/{command}, by a form": use(command, **options)
             for command, options in (
                 ("bestiary save", {"name": "Imp"}),
                 ("character create", {"name": "Newt"}),
-                ("character set", {}),
                 ("party hire", {"name": "Porter"}),
                 ("table save", {"name": "Loot"}),
                 ("say", {}),

@@ -195,7 +195,12 @@ def _within_reach(
     table: AnyTable, group: list[AnyCreature], foes: list[AnyCreature]
 ) -> tuple[list[AnyCreature], list[AnyCreature]]:
     """Keep those who can attack and those whom they can, unless that is nobody."""
-    open_to = {each.id: [*catalog.attack(table, each).open_targets(table, each)] for each in group}
+
+    def targets_of(actor: AnyCreature) -> list[AnyCreature]:
+        near = [*catalog.within_reach(table, actor, turns.foes_standing(table, actor))]
+        return [*catalog.attack(table, actor, foes=near).open_targets(table, actor)]
+
+    open_to = {actor.id: targets_of(actor) for actor in group}
     able = [each for each in group if open_to[each.id]]
     reached = [foe for foe in foes if any(foe in targets for targets in open_to.values())]
     return (able, reached) if reached else (group[:1], foes)

@@ -17,7 +17,7 @@ from turnkeeper_rules.core.model.table import AnyTable
 from turnkeeper_rules.core.wording import quote
 from turnkeeper_rules.refusal import Refused
 
-from .move import Move, Prompt, Verdict
+from .move import Move, Prompt, Verdict, scratch
 
 Moves = Callable[[AnyTable, AnyCreature], Iterable[Move]]
 
@@ -67,7 +67,8 @@ def possible(
 ) -> list[tuple[Move, Verdict]]:
     """List what a creature can do now. The plain attack gives way to those that name a weapon."""
     listed = (move for move in every(table, actor) if move.under == under)
-    judged = ((move, move.verdict(table, actor)) for move in listed)
+    plain = scratch(table)  # It is quicker to copy for each trial.
+    judged = ((move, move.verdict(plain, actor)) for move in listed)
     moves = [(move, verdict) for move, verdict in judged if verdict.is_possible]
     names_weapons = any(move.label.startswith(f"{ATTACK} ") for move, _ in moves)
     return [(move, verdict) for move, verdict in moves if move.label != ATTACK or not names_weapons]

@@ -117,7 +117,8 @@ class Move:
         return Verdict.REFUSED
 
     def open_targets(self, table: AnyTable, actor: AnyCreature) -> Iterator[AnyCreature]:
-        return (each for each in self.targets or () if not self.refusal(table, actor, each))
+        plain = scratch(table)  # It is quicker to copy for each trial.
+        return (each for each in self.targets or () if not self.refusal(plain, actor, each))
 
     def why_impossible(self, table: AnyTable, actor: AnyCreature) -> Refused | None:
         """Return the refusal for the first target. A move that lacks any target has none."""

@@ -129,8 +129,8 @@ def is_next_to(table: AnyTable, one: AnyCreature, other: AnyCreature) -> bool:
     return is_within(table, one, other, SQUARE_FEET)
 
 
-def neighbours(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
-    """List the others on the map who are next to a creature that is on it."""
+def neighbours(table: AnyTable, creature: AnyCreature, *, foes: bool = False) -> list[AnyCreature]:
+    """List the others on the map, or only the `foes`, who are next to a creature that is on it."""
     own = require_token(table, creature)
     near = (
         table.creatures.get(id)
@@ -139,7 +139,8 @@ def neighbours(table: AnyTable, creature: AnyCreature) -> list[AnyCreature]:
         if -token.size <= token.at.x - own.at.x <= own.size
         if -token.size <= token.at.y - own.at.y <= own.size and id != creature.id
     )
-    return [each for each in near if each and is_next_to(table, creature, each)]
+    wanted = (other for other in near if other and not (foes and other.side == creature.side))
+    return [other for other in wanted if is_next_to(table, creature, other)]
 
 
 def require_within(

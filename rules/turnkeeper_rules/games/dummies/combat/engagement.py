@@ -96,8 +96,8 @@ def _engaged_with(table: DummiesTable, ids: set[str]) -> list[DummiesCreature]:
     near = {
         each.id: each
         for one in filter(table.has_joined, placed)
-        for each in positions.neighbours(table, one)
-        if each.side != one.side and table.has_joined(each) and not each.hidden
+        for each in positions.neighbours(table, one, foes=True)
+        if table.has_joined(each) and not each.hidden
         if turns.is_standing(table, each) and not turns.is_out(table, each)
     }
     apart = (c for c in engaged if not {c.id, c.sheet.engaged} <= table.board.tokens.keys())
