@@ -27,6 +27,6 @@ async def test_older_shelves_make_room(server, monkeypatch):
     monkeypatch.setattr(shelves, "_KEPT_CHARACTERS", 10)
     await server.dance()
     await server.gm("bestiary save", name="Imp", stats="kick 1, bad 1, smart 1")
-    await server.gm("table save", name="Lair", rows="2 Imps")
-    assert "Imp ×2" in await server.gm("table roll", name="Lair")
+    await server.gm("table save", name="Lair", rows="- 2 Imps")
+    assert "Imp ×2" in await server.gm("table roll", name="Lair", faces=[1])
     assert len(shelves._kept) == 1
