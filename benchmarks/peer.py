@@ -1,6 +1,6 @@
 """Play one fight of the 2024 rules, with spells on a map, here and in `dnd5e-engine`.
 
-    python -m benchmarks.peer PYTHON [--fights 300]
+    python -m benchmarks.peer PYTHON [--fights 200]
 
 PYTHON is the path of an interpreter that has that engine, which needs 3.12. Both engines get the
 creatures and the script of `peer_fight.py`. That engine moves its own monsters, so the script has
@@ -149,7 +149,7 @@ class Row:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("python")
-    parser.add_argument("--fights", type=int, default=300)
+    parser.add_argument("--fights", type=int, default=200)
     arguments, start, pipe = parser.parse_args(), set_up(), subprocess.PIPE
     command, root = [arguments.python, "-m", "benchmarks.peer_theirs"], Path(__file__).parents[1]
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=root) as peer:
