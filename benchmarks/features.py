@@ -11,7 +11,8 @@ new. A refusal or an empty list of suggestions is no timing, and is listed as no
 control that only the large campaign offers, such as Next, has “nan” for the small one.
 
 The large campaign has about 200 in the fight, 2,000 monsters, 20,000 table rows, and a map of
-100x100 with fog. Campaigns are built once, and kept in the temporary folder.
+100x100 with fog. What a fight forbids is timed after ending it, and so without the foes. Campaigns
+are built once, and kept in the temporary folder. Each game takes over a minute.
 
 The exit status is 1 if something that touches one thing takes over twice as long on the large
 campaign, or if an autocomplete there takes longer than an `/attack` there.
@@ -165,9 +166,10 @@ class Tester:
         try:
             return await self._campaign.send(kind, user, TABLE, data, source)
         except Unexercised:  # It may be meant for the other side of the screen.
-            return await self._campaign.send(
-                kind, PLAYER if user is GM else GM, TABLE, data, source
-            )
+            with suppress(Unexercised):
+                other = PLAYER if user is GM else GM
+                return await self._campaign.send(kind, other, TABLE, data, source)
+            raise
 
     def _fill_in(self, form: Payload) -> Payload:
         fields = [row["component"] for row in form["components"] if "component" in row]

@@ -72,7 +72,10 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
     rich = use("item add", name="50 gp", as_="Hero", by_gm=True)
     keep = use("map save", name="Keep")
     stock = use("map stock", at="A14:C16", text="A cellar", loot="rope")
-    feat, spell = use("feature add", peace, name="Alert"), use("spell add", name="Frost Pin")
+    feat, spell = (
+        use("feature add", peace, name="Reliable Talent"),
+        use("spell add", peace, name="Frost Pin"),
+    )
     sword = use("item add", name="dagger", as_="Hero", by_gm=True)
     leave = use("map leave", peace, keep)
     link = use("campaign link", channel=ELSEWHERE)
@@ -95,14 +98,19 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
         use("character set", peace, stats=stats),
         use("character rename", to="Heroine"),
         use("character portrait", url="https://example.com/hero.png"),
-        *(use(f"character {verb}", peace) for verb in ("retire", "level", "choices")),
+        *(use(f"character {verb}", peace) for verb in ("retire", "choices")),
+        use("character level", peace, use("party xp", amount=9000)),
+        use("reactions set", name="Opportunity Attack", when="never"),
+        use("morale", use("campaign set", option="style", value="osr"))
+        if ruleset == "d20"
+        else use("morale"),
         use("encounter extend", use("encounter set", option="deadline", value="1d")),
-        use("homebrew import", file=File("spells.txt", f"name: Rime; {SPELL}".encode())),
+        use("homebrew import", file=File("spells.txt", f"# Rime\n{SPELL}".encode())),
         use("character assign", player=OTHER),
         use("character import", file=monsters(ruleset, 1)),
         use("condition remove", prone, name="prone", by_gm=True),
         use("counter", name="Luck", max=3),
-        use("delay", use("encounter order", name="Ogre", after="Hero"), after="Ogre"),
+        use("delay", add, after="Beast 1 of many"),
         use("encounter join", use("encounter remove")),
         use("encounter begin", gather, use("encounter join", character="party"), add),
         use("encounter order", name="Ogre", after="Guard 1"),
@@ -111,7 +119,7 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
         use("encounter set", option="hide_monsters", value="on"),
         use("encounter resume", use("encounter pause")),
         use("explore", peace),
-        use("feature remove", feat, name="Alert"),
+        use("feature remove", feat, name="Reliable Talent"),
         use("heal", hurt, target="Hero", amount=usual(ruleset)["amount"], by_gm=True),
         use("homebrew save", name="Rime", text=SPELL),
         use("homebrew delete", name="Frost Pin"),
@@ -147,7 +155,7 @@ def uses(ruleset: str, turn: int) -> dict[str, Use]:
         use("say", text="Onward!"),
         use("shop show", shop),
         use("spell remove", spell, name="Frost Pin"),
-        use("spell prepare", name="bless"),
+        use("spell prepare", peace, name="bless"),
         use("table save", name="Loot", rows="gold; silver"),
         use("table import", file=random_table("Loot", 6)),
         *(use(f"table {verb}", name="Finds 1") for verb in ("roll", "show", "delete")),
