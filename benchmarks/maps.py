@@ -106,16 +106,16 @@ class Table:
 
     async def _timed(self, command: str, **options: object) -> Timing:
         pipeline, committed = self.rig.bot.services.pipeline, []
-        run = pipeline.run
+        run = pipeline.run_and_draft
 
         async def noting(*args: Any, **kwargs: Any) -> Any:
             report = await run(*args, **kwargs)
             committed.append(time.perf_counter())
             return report
 
-        pipeline.run = noting
+        pipeline.run_and_draft = noting
         replied = await self.rig.slash(self.rig.player, self.channel, command, **options)
-        del pipeline.run
+        del pipeline.run_and_draft
         return committed[0] - self.rig.started, replied
 
     async def draw(self, width: int, height: int) -> None:
