@@ -16,8 +16,9 @@ from tests.support.standin.process import BotProcess
 from turnkeeper.play.engine.outbox import Outbox
 from turnkeeper.store.admin.backup import back_up
 from turnkeeper.store.admin.copy import copy
-from turnkeeper.store.connection.database import Database
+from turnkeeper.store.connection.database import Database, Unavailable
 from turnkeeper.store.tables import steps
+from turnkeeper.ui import flow
 from turnkeeper.ui.transport import respond
 
 
@@ -58,6 +59,17 @@ def killed_once_deferred():
         return await send(exchange, response)
 
     respond._Exchange.send = send_or_die
+
+
+def failing_after_the_commit():
+    to_reply = flow._to_reply
+
+    async def word_or_fail(interaction, report, *draft):
+        if "last words" in str(report.events):
+            raise Unavailable("locked")
+        return await to_reply(interaction, report, *draft)
+
+    flow._to_reply = word_or_fail
 
 
 def quoting_addresses():
@@ -121,6 +133,17 @@ async def test_a_deferral_is_not_taken_for_the_reply(discord, sqlite_url, presse
     assert joined.deferred
     assert "may not have arrived" in table.channel.messages[-1].text
     assert "Brak" in table.channel.messages[-1].text
+
+
+async def test_a_refusal_is_not_taken_for_the_reply(discord, sqlite_url):
+    set_up = [always_deferring, failing_after_the_commit]
+    async with BotProcess(discord, sqlite_url, set_up=set_up) as bot:
+        table = await Table(discord).lay()
+        gift = table.give("My last words")
+        await discord.until(lambda: gift.original and "Nothing changed" in gift.original.text)
+        assert await bot.terminate() == 0
+    await restart(discord, sqlite_url)
+    assert len(table.tellings(gift)) == 1
 
 
 async def test_a_ping_that_did_not_follow_its_reply_is_sent_alone(discord, sqlite_url):

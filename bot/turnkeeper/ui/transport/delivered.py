@@ -16,6 +16,8 @@ from .services import services_of_client
 
 SEE_BELOW = "…"
 """Fills a placeholder whose reply follows as another message."""
+NOTHING_CHANGED = "Nothing changed."
+"""Fills a placeholder whose refusal follows in private."""
 
 _TOKEN_SECONDS = 15 * 60
 _PATIENCE_SECONDS = 5
@@ -42,6 +44,7 @@ async def public_reply(client: discord.Client, key: ReplyKey) -> Delivered | Non
         return None
     # After a press is deferred, its "original" is the older message that holds the button.
     is_new = int(original["id"]) > key.interaction_id
-    if is_new and not original.get("flags", 0) & _UNSEEN and original["content"] != SEE_BELOW:
+    is_filler = original["content"] in (SEE_BELOW, NOTHING_CHANGED)
+    if is_new and not is_filler and not original.get("flags", 0) & _UNSEEN:
         return Delivered(int(original["id"]), original["content"])
     return None

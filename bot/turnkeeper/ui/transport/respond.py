@@ -20,12 +20,11 @@ from turnkeeper_rules.refusal import Fixable, Refused, Unclear
 
 from . import audience, controls, deferral, failures, payload, permissions, posting, secrecy
 from .deferral import Deferral, TooLate
-from .delivered import SEE_BELOW
+from .delivered import NOTHING_CHANGED, SEE_BELOW
 from .failures import SEND_FAILURES, explain
 from .fitting import length
 from .services import services_of
 
-_NOTHING_CHANGED = "Nothing changed."
 _WORTH_COPYING = 60
 
 log = logging.getLogger(__name__)
@@ -251,7 +250,7 @@ class _Exchange:
     async def _replace_placeholder(self, reply: Reply) -> int | None:
         """Send the reply as a new message, because the placeholder is seen by the wrong people."""
         interaction = self._interaction
-        filler = _NOTHING_CHANGED if self._refused else SEE_BELOW
+        filler = NOTHING_CHANGED if self._refused else SEE_BELOW
         await interaction.edit_original_response(content=filler)
         message_id = await self._follow_up(reply)
         if not self._refused:
