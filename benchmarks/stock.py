@@ -62,17 +62,18 @@ class Dungeon(Table):
         for cached in (sight._field, paths.routes, fog._noticed, fog._remembered):
             cached.cache_clear()
         rig, committed = self.rig, []
-        pipeline, run = rig.bot.services.pipeline, rig.bot.services.pipeline.run
+        pipeline = rig.bot.services.pipeline
+        run = pipeline.run_and_draft
 
         async def noting(*args: Any, **kwargs: Any) -> Any:
             report = await run(*args, **kwargs)
             committed.append(time.process_time())
             return report
 
-        pipeline.run = noting
+        pipeline.run_and_draft = noting
         started = time.process_time()
         await rig.slash(rig.player, self.channel, "move", to=next(self._squares), **{"as": "Brak"})
-        del pipeline.run
+        del pipeline.run_and_draft
         return committed[0] - started, time.process_time() - started
 
 
