@@ -1,8 +1,9 @@
-"""At a very large table every command is played ahead, and comes to the same."""
+"""At a very large table a slow command is played ahead, and comes to the same."""
 
 import asyncio
 from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 import pytest
 
@@ -18,11 +19,29 @@ from turnkeeper_rules.core.combat import turns
 
 
 @pytest.fixture(autouse=True)
-def every_table_is_large(monkeypatch):
+def every_command_is_slow(monkeypatch):
     monkeypatch.setattr(long_play, "_LARGE_DOCUMENTS", 0)
+    monkeypatch.setattr(long_play, "_PATIENCE_SECONDS", 0)
 
 
-async def test_a_fight_with_deadlines_plays_and_undoes(server):
+@pytest.mark.parametrize(("patience", "reads"), [(0, 2), (30, 1)])
+async def test_a_command_is_played_once_and_a_quick_one_is_read_once(
+    server, monkeypatch, patience, reads
+):
+    await server.dance()
+    monkeypatch.setattr(long_play, "_PATIENCE_SECONDS", patience)
+    pipeline, played = server.env.bot.services.pipeline, []
+    caller = Caller(user_id=server.ann.id, channel_id=server.channel.id, now=0)
+
+    with patch.object(pipeline, "open", wraps=pipeline.open) as opening:
+        report = await pipeline.run(caller, lambda context: played.append(context.announce("Hi.")))
+
+    assert (len(played), len(report.events), opening.call_count) == (1, 1, reads)
+
+
+@pytest.mark.parametrize("patience", [0, 30])
+async def test_a_fight_with_deadlines_plays_and_undoes(server, monkeypatch, patience):
+    monkeypatch.setattr(long_play, "_PATIENCE_SECONDS", patience)
     await server.dance(deadline="1h")
     await server.fight()
     before = await server.rows()

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -38,11 +38,11 @@ from . import background, homebrew, long_play
 from .caller import Caller
 from .context import PlayContext
 from .known_gms import KnownGMs
-from .long_play import LongUseCase, NotHere, Overtaken
+from .long_play import Ahead, Lingering, LongUseCase, NotHere, Overtaken, Returned
 from .outcome import AUTOMATIC, Outcome
 
 P = ParamSpec("P")
-UseCase = Callable[Concatenate[PlayContext, P], Awaitable[Outcome | None] | Outcome | None]
+UseCase = Callable[Concatenate[PlayContext, P], Returned]
 """A function, async or not, that checks who may do something and then does it."""
 
 REPLY_GRACE = 60
@@ -90,7 +90,7 @@ class Pipeline:
     ) -> Report:
         """Lock the campaign, apply a use case, and commit. Any exception rolls it all back.
 
-        At a table so large that any use case can take long, a person's is played ahead.
+        At a table so large that any use case can take long, one that does is played ahead.
         """
         return await self.run_and_draft(None, caller, use_case, *args, **kwargs)
 
@@ -105,41 +105,48 @@ class Pipeline:
     ) -> Report:
         """As `run`, and call `draft` while the commit waits for the disk."""
 
-        def bound(context: PlayContext) -> Awaitable[Outcome | None] | Outcome | None:
+        def bound(context: PlayContext) -> Returned:
             return use_case(context, *args, **kwargs)
 
         with Ticket(self.writer, lane=caller.channel_id) as ticket:
-            with suppress(NotHere):
-                return await self._commit(ticket, caller, bound, long_play.is_slow, draft)
-            with suppress(NotHere, Overtaken):
-                return await self._play_ahead(ticket, caller, partial(long_play.in_a_thread, bound))
+            try:
+                return await self._commit(ticket, caller, bound, draft, may_linger=True)
+            except Lingering as lingering:
+                with suppress(NotHere, Overtaken):
+                    return await self._play_ahead(ticket, caller, lingering.ahead)
             return await self._commit(ticket, caller, bound)
 
     async def run_long(self, caller: Caller, use_case: LongUseCase) -> Report:
         """Play ahead a use case that can take long at any table."""
+
+        async def take_lane(_: AsyncConnection) -> None:
+            ticket.hold_lane()
+            raise NotHere  # A write that is saved would use up its precondition.
+
         with Ticket(self.writer, lane=caller.channel_id) as ticket:
-            with suppress(NotHere):  # This only waits for the lane, and holds it.
-                await self._commit(ticket, caller, lambda _: None, unless=lambda _: True)
-            return await self._play_ahead(
-                ticket, caller, lambda ahead: background.finish(use_case(ahead))
-            )
+            with suppress(NotHere):
+                await ticket.write(take_lane)
+            async with self.reading(caller) as context:
+                ahead = Ahead(context, lambda context: background.finish(use_case(context)))
+            return await self._play_ahead(ticket, caller, ahead)
 
     async def _commit(
         self,
         ticket: Ticket,
         caller: Caller,
         use_case: UseCase[[]],
-        unless: Callable[[PlayContext], bool] | None = None,
         draft: Draft | None = None,
+        *,
+        may_linger: bool = False,
     ) -> Report:
-        """Apply a use case in a transaction. If `unless` holds, keep the lane and raise instead."""
+        """Apply a use case in a transaction. If it lingers, keep the lane and raise instead."""
 
         async def work(connection: AsyncConnection) -> Report:
             context = await self.open(connection, caller, lock=True)
-            if unless and unless(context):
-                ticket.hold_lane()
-                raise NotHere
-            report = await self.apply(context, use_case)
+            if may_linger and long_play.is_slow(context):
+                report = await self.apply(context, long_play.briefly, use_case, ticket.hold_lane)
+            else:
+                report = await self.apply(context, use_case)
             if report.is_unfinished:
                 ticket.hold_lane()
             elif draft:
@@ -157,16 +164,12 @@ class Pipeline:
                 report = replace(await ticket.write(carry_on), rewound=report.rewound)
         return report
 
-    async def _play_ahead(
-        self,
-        ticket: Ticket,
-        caller: Caller,
-        play: Callable[[PlayContext], Awaitable[Outcome | None]],
-    ) -> Report:
-        for _ in range(long_play.ATTEMPTS):
-            async with self.reading(caller) as ahead:
-                elsewhere = {creature.id for creature in ahead.elsewhere}
-            take_over = partial(long_play.take_over, ahead, elsewhere, await play(ahead))
+    async def _play_ahead(self, ticket: Ticket, caller: Caller, ahead: Ahead) -> Report:
+        for attempt in range(long_play.ATTEMPTS):
+            if attempt:
+                async with self.reading(caller) as context:
+                    ahead = Ahead(context, ahead.play)
+            take_over = partial(ahead.take_over, await ahead.outcome())
             with suppress(Overtaken):
                 return await self._commit(ticket, caller, take_over)
         raise Overtaken

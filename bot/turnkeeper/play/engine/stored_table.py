@@ -126,8 +126,7 @@ class StoredTable(Table[Any, Any]):
 
     @property
     def elsewhere(self) -> list[AnyCreature]:
-        characters, is_here = self._records.all(Character).values(), self._creatures.is_here
-        away = (each for each in characters if not is_here(each) and each.on_roster)
+        away = (each for each in self._creatures.away() if each.on_roster)
         return [each.creature for each in away if self._creatures.is_known(each)]
 
     def is_known(self, character: AnyCharacter) -> bool:
@@ -246,7 +245,16 @@ class _Creatures(MutableMapping[str, AnyCreature]):
         return self._here().values()
 
     def _here(self) -> dict[str, AnyCreature]:
-        return {each.id: each.creature for each in filter(self.is_here, self._characters.values())}
+        here = {id: character.creature for id, character in self._characters.items()}
+        for character in self.away():
+            del here[character.id]
+        return here
+
+    def away(self) -> list[AnyCharacter]:
+        """List those who are not here. In a crowd, most are plainly in this channel's fight."""
+        fights = {e.id for e in self._encounters.values() if e.channel_id == self._channel_id}
+        others = [c for c in self._characters.values() if c.encounter_id not in fights]
+        return [character for character in others if not self.is_here(character)]
 
     def __len__(self) -> int:
         return len(self.items())
