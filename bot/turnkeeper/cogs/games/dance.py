@@ -99,7 +99,9 @@ def _moves(table: DanceTable, me: DanceCreature) -> Iterator[Move]:
     yield Move("Taunt", taunts.taunt, targets=turns.foes_standing(table, me), prompt=theme)
     foes = [each for each in table.fighters if each.side != me.side and not each.hidden]
     asks_first = any(each.player for each in foes)
-    yield Move("Kill", combat.kill_check, targets=foes, prominent=True, confirms=asks_first)
+    # Every reply tries this on each target. One that is refused can still say why.
+    victims = [*filter(combat.is_defenceless, foes)] or foes[:1]
+    yield Move("Kill", combat.kill_check, targets=victims, prominent=True, confirms=asks_first)
 
 
 def _kill(context: PlayContext, target: str, options: ActionOptions) -> None:

@@ -7,7 +7,6 @@ Meanwhile it holds its channel's lane, so that commands there keep their order.
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from functools import partial
 from inspect import isawaitable, iscoroutine
 
 from turnkeeper_rules.refusal import Refused
@@ -87,7 +86,7 @@ async def briefly(
     context: PlayContext, use_case: Callable[[PlayContext], Returned], hold_lane: Callable[[], None]
 ) -> Outcome | None:
     """Play an ordinary use case in a thread. Its transaction waits for it, but only a moment."""
-    ahead = Ahead(context, partial(asyncio.to_thread, use_case))
+    ahead = Ahead(context, lambda played: asyncio.to_thread(use_case, played))
     try:
         returned = await asyncio.wait_for(asyncio.shield(ahead.playing), _PATIENCE_SECONDS)
     except TimeoutError:

@@ -20,11 +20,10 @@ _MOST_OFFERED = 5
 
 def present(context: PlayContext) -> list[AnyCreature]:
     """List the visible creatures here: those in the fight, then the others by name."""
-    table, viewer = context.table, context.viewer
-    fighters = {each.id: each for each in table.fighters}
-    others = (each for id, each in table.creatures.items() if id not in fighters)
-    ordered = (*fighters.values(), *sorted(others, key=lambda each: sort_key(each.name)))
-    return [each for each in ordered if viewer.sees(each)]
+    fight, others = context.table.fight, dict(context.table.creatures.items())
+    fighters = [others.pop(id) for id in fight.members] if fight else []
+    ordered = fighters + sorted(others.values(), key=lambda each: sort_key(each.name))
+    return context.viewer.seen_among(ordered)
 
 
 def known(context: PlayContext) -> list[AnyCreature]:

@@ -1,8 +1,12 @@
 """Use cases: rolling on a random table."""
 
+from collections.abc import Mapping
+from functools import partial
+
 from turnkeeper.play.engine.context import PlayContext
 from turnkeeper.store.queries import shelves
 from turnkeeper.store.records import Monster, new_id
+from turnkeeper_rules.core.memo import by_identity
 from turnkeeper_rules.core.parsing.names import fold
 from turnkeeper_rules.core.random_tables import rolling
 from turnkeeper_rules.core.random_tables.model import Library, RandomTable
@@ -34,7 +38,12 @@ async def roll_for_gm(context: PlayContext, name: str) -> None:
 async def _roll(
     context: PlayContext, random_table: RandomTable, known: Library, *, private: bool
 ) -> None:
-    own = sorted(each.name for each in (await shelves.read(context.records, Monster)).values())
+    own = _names(await shelves.read(context.records, Monster))
     bestiary = [*own, *context.rules.samples, *context.rules.compendium(context.table.options)]
     bestiary += context.rules.former_names(context.table.options)
     rolling.roll(context.table, random_table, known, bestiary, id=new_id(), private=private)
+
+
+@partial(by_identity, most=8)
+def _names(shelf: Mapping[str, Monster]) -> list[str]:
+    return sorted(monster.name for monster in shelf.values())

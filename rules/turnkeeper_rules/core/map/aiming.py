@@ -5,11 +5,11 @@ choice of a point depends on a secret.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from math import atan2, floor, tau
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from turnkeeper_rules.core.combat.conditions import DEAD
 from turnkeeper_rules.core.model.events import GM, PLAYERS, CreatureRef, Viewer, event

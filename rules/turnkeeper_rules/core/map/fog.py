@@ -187,12 +187,10 @@ def _sensed(table: AnyTable) -> Iterator[Glow]:
 
 
 def _eyes(table: AnyTable) -> tuple[Square, ...]:
-    return tuple(
-        square
-        for creature, block in positions.everyone(table)
-        if _looks_for_the_party(table, creature)
-        for square in block.squares
-    )
+    blocks = positions.blocks(table)
+    placed = [c for c in table.creatures.values() if not c.is_monster and c.id in blocks]
+    looking = [blocks[c.id] for c in placed if _looks_for_the_party(table, c)]
+    return tuple([square for block in looking for square in block.squares])
 
 
 def _looks_for_the_party(table: AnyTable, creature: AnyCreature) -> bool:

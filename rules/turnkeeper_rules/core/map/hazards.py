@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Self
+
+from propcache.api import cached_property
 
 from turnkeeper_rules.core.interface.values import Placed
 from turnkeeper_rules.core.model.maps import SQUARE_FEET, Terrain

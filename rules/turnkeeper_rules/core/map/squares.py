@@ -55,7 +55,8 @@ class Block(NamedTuple):
     @property
     def squares(self) -> Iterator[Square]:
         for y in range(self.top, self.bottom + 1):
-            yield from (Square(x, y) for x in range(self.left, self.right + 1))
+            for x in range(self.left, self.right + 1):
+                yield Square(x, y)
 
     @property
     def slices(self) -> tuple[slice, slice]:

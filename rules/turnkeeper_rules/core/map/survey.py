@@ -1,8 +1,9 @@
 """Planning a move on what the mover knows, so that no path and no refusal depends on a secret."""
 
 from dataclasses import replace
-from functools import cached_property
 from math import ceil, inf
+
+from propcache.api import cached_property
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.dungeon import stocked

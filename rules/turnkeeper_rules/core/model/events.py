@@ -30,6 +30,9 @@ class _Hideable(Protocol):
     def hidden(self) -> bool: ...
 
 
+HideableT = TypeVar("HideableT", bound=_Hideable)
+
+
 @dataclass(frozen=True)
 class Viewer:
     """Whoever is being shown something. Everything that is shown is filtered through this."""
@@ -41,6 +44,9 @@ class Viewer:
     def sees(self, subject: _Hideable) -> bool:
         """Check whether this viewer may know of a creature or an event."""
         return self.gm or not subject.hidden
+
+    def seen_among(self, subjects: Iterable[HideableT]) -> list[HideableT]:
+        return [subject for subject in subjects if self.gm or not subject.hidden]
 
     def sees_stats(self, who: CreatureRef) -> bool:
         """Check whether this viewer may see a creature's stats."""

@@ -150,9 +150,12 @@ def outlook(
     parts: tuple[str, ...],
     target: Profile,
     health: tuple[int, int],
-    circumstances: Circumstances,
+    feet: int | None,
+    has_opening: bool,
+    is_pressed: bool,
 ) -> Outlook:
     """Weigh one use of a ploy on a target that has so much health left, out of so much."""
+    circumstances = Circumstances(feet, has_opening, is_pressed)
     duels = [_duel(user, part, target, health, circumstances) for part in parts]
     harm = min(health[0], sum(duel.harm for duel in duels))
     hindrances = [

@@ -1,12 +1,12 @@
 """Where a creature goes on the map: to use a ploy, to close in, to keep its distance or to run."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.interface.tactics import SHOT_FEET, Ploy

@@ -1,9 +1,10 @@
 """Choosing: which ploy, on whom, and from where."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
+
+from propcache.api import cached_property
 
 from turnkeeper_rules.core.combat import turns
 from turnkeeper_rules.core.combat.conditions import DEAD
@@ -130,8 +131,10 @@ class Planner:
 
     def _would_rather_close_in(self, plan: Plan) -> bool:
         """Check for orders to go for a foe, or a shot that is not worth stopping for."""
-        footwork, favourite, first = self.footwork, self.favourite, self.foes[0]
-        if favourite is None or first.block is None or not footwork.may_move or footwork.ward:
+        footwork, first = self.footwork, self.foes[0]
+        if first.block is None or not footwork.may_move or footwork.ward:
+            return False
+        if (favourite := self.favourite) is None:
             return False
         orders = self.view.orders
         is_off_target = first.creature.id == orders.target and first not in plan.targets
@@ -157,14 +160,9 @@ class Planner:
         if ploy.area and view.me.block:
             yield from self._placements(ploy, ploy.area, among)
             return
-        worths = (
-            (self._worth(ploy, target, spot), target, spot)
-            for target in (among[:_FOES_WEIGHED] if view.me.block else among)
-            if target is view.me or not self._is_hopeless(ploy, target)
-            for spot in ([footwork.here] if target is view.me else footwork.spots(ploy, target))
-        )
-        for worth, target, spot in worths:
-            targets = [target]
+        here, pace_here = footwork.here, self._pace(ploy, footwork.here)
+        for target, spot in self._approaches(ploy, among):
+            worth, targets = self._worth(ploy, target, spot), [target]
             if ploy.targets > 1 and worth > 0:
                 reached = (
                     o for o in among if o is not target and footwork.reaches(spot, o, ploy.reach)
@@ -175,7 +173,19 @@ class Planner:
                 ]
                 worth += sum(gain for gain, _ in more)
                 targets += [other for _, other in more]
-            yield Plan(worth * self._pace(ploy, spot), ploy, targets, spot)
+            pace = pace_here if spot is here else self._pace(ploy, spot)
+            yield Plan(worth * pace, ploy, targets, spot)
+
+    def _approaches(self, ploy: Ploy, among: Sequence[Known]) -> list[tuple[Known, Spot]]:
+        me, footwork = self.view.me, self.footwork
+        if me.block is None:
+            return [(target, footwork.here) for target in among]
+        return [
+            (target, spot)
+            for target in among[:_FOES_WEIGHED]
+            if target is me or not self._is_hopeless(ploy, target)
+            for spot in ([footwork.here] if target is me else footwork.spots(ploy, target))
+        ]
 
     def _is_hopeless(self, ploy: Ploy, target: Known) -> bool:
         """Spare the search for a way to an ally who needs nothing."""

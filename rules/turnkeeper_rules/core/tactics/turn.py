@@ -27,7 +27,9 @@ def with_defaults(creature: AnyCreature, orders: Orders) -> Orders:
     """Fill in what orders leave open. A style that stays None means a plain attack."""
     spend = creature.player is None if orders.spend is None else orders.spend
     is_smart = creature.player is None or spend
-    return replace(orders, spend=spend, style=orders.style or ("smart" if is_smart else None))
+    style = orders.style or ("smart" if is_smart else None)
+    is_complete = (spend, style) == (orders.spend, orders.style)
+    return orders if is_complete else replace(orders, spend=spend, style=style)
 
 
 def take_turn(table: AnyTable, creature: AnyCreature, orders: Orders) -> None:

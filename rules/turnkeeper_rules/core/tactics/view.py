@@ -1,11 +1,12 @@
 """The fight as one creature knows it, and what each result would be worth to its side."""
 
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache.api import cached_property
 
 from turnkeeper_rules.core.combat import fights, turns
 from turnkeeper_rules.core.combat.conditions import DEAD
-from turnkeeper_rules.core.interface.tactics import LONGEST, Circumstances, Ploy
+from turnkeeper_rules.core.interface.tactics import LONGEST, Ploy
 from turnkeeper_rules.core.map import darkness, doors, fog, paths, positions, sight
 from turnkeeper_rules.core.map.squares import Block, mask_of
 from turnkeeper_rules.core.model.events import PLAYERS
@@ -69,9 +70,9 @@ class View:
     def horizon(self) -> float:
         """The turns for which the fight looks set to last."""
         me, table = self.creature, self.table
-        side = sum(c.side == me.side and turns.is_standing(table, c) for c in table.fighters)
+        side = sum([turns.is_standing(table, c) for c in table.fighters if c.side == me.side])
         pace = self.me.threat * max(1, side)
-        return max(1, min(LONGEST, sum(foe.health[0] for foe in self.foes) / pace))
+        return max(1, min(LONGEST, sum([foe.health[0] for foe in self.foes]) / pace))
 
     def feet_to(self, other: Known) -> int | None:
         return self.me.block.feet_to(other.block) if self.me.block and other.block else None
@@ -80,23 +81,19 @@ class View:
         """Return the harm to its side that one use of a ploy on one target would prevent."""
         if ploy.worth:
             return ploy.worth * self.me.threat
-        mine, theirs, at = self.me.profile, target.profile, _rounded(ploy, feet)
-
-        def weighed(has_opening: bool) -> Outlook:
-            circumstances = Circumstances(at, has_opening, is_pressed)
-            return duels.outlook(mine, ploy.parts, theirs, target.health, circumstances)
-
+        duel = self.me.profile, ploy.parts, target.profile, target.health, _rounded(ploy, feet)
         if ploy.meant_for != "foes":
-            return self._of_helping(target, weighed(has_opening=False))
+            return self._of_helping(target, duels.outlook(*duel, False, is_pressed))
         opening = self.tactics.opening(self.table, self.creature, ploy, target.creature)
-        plain = self._of_harming(target, weighed(has_opening=False)) if opening < 1 else 0
-        gain = self._of_harming(target, weighed(has_opening=True)) - plain if opening else 0
-        return plain + opening * gain
+        plain = opening < 1 and self._of_harming(target, duels.outlook(*duel, False, is_pressed))
+        opened = opening and self._of_harming(target, duels.outlook(*duel, True, is_pressed))
+        return plain + opening * (opened - plain)
 
     def _of_harming(self, foe: Known, outlook: Outlook) -> float:
-        progress = outlook.harm / (foe.health[0] or 1)
-        hindrance = outlook.hindrance * min(outlook.turns, self.horizon) * (1 - progress)
-        worth = foe.threat * (self.horizon * progress + hindrance)
+        (harm, hindrance, lasting), horizon = outlook, self.horizon
+        progress = harm / (foe.health[0] or 1)
+        hindered = hindrance and hindrance * min(lasting, horizon) * (1 - progress)
+        worth = foe.threat * (horizon * progress + hindered)
         # A sleeper is better left asleep, but not when it is the only foe.
         return max(worth, _LAST_RESORT * (progress + _LAST_RESORT))
 
@@ -111,15 +108,15 @@ class View:
         table = self.table
         is_secret = self.creature.side == PARTY != creature.side and table.hides_stats(creature)
         key = creature.id, is_secret
-        if key not in table.judged or table.judged[key][0] is not creature:
-            table.judged[key] = creature, _judge(table, creature, is_secret)
-        known: Known = table.judged[key][1]
+        if (judged := table.judged.get(key)) is None or judged[0] is not creature:
+            judged = table.judged[key] = creature, _judge(table, creature, is_secret)
+        known: Known = judged[1]
         if table.map:
             known = known._replace(block=positions.block_of(table, creature))
         if is_secret:  # It is taken for a match for oneself.
             scale = max(1, self.me.health[1] // known.health[1])
             health = scale * known.health[0], scale * known.health[1]
-            known = known._replace(health=health, threat=self.me.threat)
+            return Known(known.creature, known.profile, health, self.me.threat, known.block, True)
         return known
 
 
@@ -139,12 +136,15 @@ def _judge(table: AnyTable, creature: AnyCreature, is_secret: bool) -> Known:
 
 def known_foes(table: AnyTable, creature: AnyCreature, orders: Orders) -> list[AnyCreature]:
     """List the known foes who stand or will rise, and a fallen one that the GM has named."""
-    notices = table.rules.require_tactics().notices
-    foes = [foe for foe in turns.each_foe_standing(table, creature) if notices(creature, foe)]
-    foes = [foe for foe in foes if not table.rules.is_absent(foe)]
-    others = (c for c in table.fighters if c.side != creature.side and not c.hidden)
-    foes += filter(table.rules.will_rise, others)
-    named = table.creatures.get(orders.target or "") if creature.is_monster else None
+    rules, notices = table.rules, table.rules.require_tactics().notices
+    others = [c for c in table.fighters if c.side != creature.side and not c.hidden]
+    foes = [
+        foe
+        for foe in others
+        if turns.is_standing(table, foe) and notices(creature, foe) and not rules.is_absent(foe)
+    ]
+    foes += filter(rules.will_rise, others)
+    named = table.creatures.get(orders.target) if orders.target and creature.is_monster else None
     if named and table.has_joined(named) and table.rules.is_down(named) and not named.has(DEAD):
         is_open = named.side != creature.side and not named.hidden
         foes += [named] if is_open and named not in foes else []

@@ -53,9 +53,13 @@ def reach(table: DanceTable, attacker: DanceCreature, attack: Attack) -> int | N
     return None if is_ranged(choose_weapon(attacker, attack.weapon)) else SQUARE_FEET
 
 
+def is_defenceless(target: DanceCreature) -> bool:
+    return health.is_down(target) or target.has(HELPLESS) or borne.is_helpless(target)
+
+
 def check_killable(table: DanceTable, attacker: DanceCreature, target: DanceCreature) -> None:
     require_valid_target(table, attacker, target)
-    if not (health.is_down(target) or target.has(HELPLESS) or borne.is_helpless(target)):
+    if not is_defenceless(target):
         raise Refused(f"{target.name} is neither unconscious nor helpless. Use /attack.")
     positions.require_next_to(table, attacker, target)
 
