@@ -53,10 +53,12 @@ _ASIDE = re.compile(r"\(with [^()]*\)")
 _COUNTS = {"one": 1, "once": 1, "a": 1, "an": 1, "two": 2, "twice": 2, "three": 3, "four": 4}
 _COUNTS |= {"five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 _COUNT = re.compile(
-    rf"\b({'|'.join(_COUNTS)})\b(?= (?:(?!of |can |with )[\w'-]+ ){{0,4}}attacks?\b| times)"
+    rf"\b({'|'.join(_COUNTS)})\b(?= (?:(?!of |can |with |makes )[\w'-]+ ){{0,4}}attacks?\b| times)"
     r"|\b(once|twice|(?:one|two|three|four)(?= with ))\b"
 )
-_CHOICE = re.compile(r"\. |\bor (?=it |makes |uses |attacks |throws |twice |(?:\w+ ){1,4}attacks)")
+_CHOICE = re.compile(
+    r"\. |\bor (?=it |makes |uses |attacks |throws |twice |one [^.]* and |(?:\w+ ){1,4}attacks)"
+)
 
 
 class Figure(NamedTuple):
@@ -138,12 +140,15 @@ def _compare_feature(
     said = _figures_in(text) | _limits_in(heading)
     if is_multiattack := _stem(heading) == "multiattack":
         said[Figure("attacks")] = True
-    does = " | ".join(str(stats[f"action {name}"]) for name in names)
+    does = " | ".join(str(stats.get(f"action {name}", "(the compendium's)")) for name in names)
 
     def finding(fault: str, *, is_wrong: bool) -> Finding:
         verdict = (WRONG if is_wrong else FOR_THE_GM) if is_shown else SILENT
         return Finding(verdict, feature.heading, fault, text, does)
 
+    if "spellcasting" in heading and "spells" in stats:
+        casting = {"DC": stats.get("spell dc"), "to hit": stats.get("spell attack")}
+        said = {f: plain for f, plain in said.items() if f.value != str(casting.get(f.kind))}
     if not names:
         is_counter = _stem(heading) in map(_stem, named(stats, COUNTER))
         if lost := [f for f in said if not (is_counter and f.kind in _LIMITS)]:

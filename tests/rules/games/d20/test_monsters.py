@@ -11,7 +11,7 @@ from turnkeeper_rules.core.model.state import Orders
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.core.tactics import turn
 from turnkeeper_rules.games.d20 import display
-from turnkeeper_rules.games.d20.actions import using
+from turnkeeper_rules.games.d20.actions import library, using
 from turnkeeper_rules.games.d20.compendium import monsters
 from turnkeeper_rules.games.d20.reading.cells import D20Cells
 from turnkeeper_rules.games.d20.reading.stat_list import STATS
@@ -142,6 +142,44 @@ def test_spellcasting_as_in_2014():
     figures = {"level": 5, "casts": "wis", "spell dc": 14, "spell attack": 7, "slots": "4/0/2"}
     assert stats.items() >= {**figures, "spells": "Fire Bolt, Shield, Fireball"}.items()
     assert stats["note Unknown spells"] == "moss mail"
+
+
+@pytest.mark.parametrize("heading", ["Fireball", "Fireball (3rd-Level; V, S)"])
+def test_a_daily_spell_that_is_also_spelled_out_has_one_count(heading):
+    stats = pasted(
+        "Innate Spellcasting. Its spellcasting ability is Wisdom (spell save DC 14).\n"
+        "2/day each: fireball, shield",
+        f"{heading}. Each creature in a 20-foot radius must make a DC 14 Dexterity saving throw, "
+        "taking 21 (6d6) fire damage on a failed save, or half as much on a successful one.",
+    )
+    game = ScriptedTable(D20, lambda sides: 1, style="5e")
+    game.foe("It", STATS.write(stats))
+    own = library.of(game["It"])
+    assert (own.limits["Fireball"].most, [*own.counters]) == (2, ["Shield"])
+    assert "6d6 fire" in own.texts["Fireball"]
+
+
+def test_a_trait_follows_up_with_an_attack_and_not_the_legendary_action_that_makes_it():
+    stats = pasted(
+        "Trampling Charge. If it moves at least 20 feet straight toward a creature and then hits "
+        "it with a horn attack on the same turn, that target must succeed on a DC 14 Strength "
+        "saving throw or be knocked prone. If the target is prone, it can make one hoof attack "
+        "against it as a bonus action.",
+        "Legendary Actions\nHoof Attack. It makes one hoof attack.",
+    )
+    follow_up = "bonus action, +6, 1d4+4 bludgeoning, if target is prone"
+    assert stats["action Trampling Charge (follow-up)"] == follow_up
+
+
+@pytest.mark.parametrize(
+    ("words", "routine"),
+    [
+        ("It makes three horn attacks: two with its horn and one with its hoof.", "2 Horn + Hoof"),
+        ("It makes two horn attacks and commands two calves to make horn attacks.", "2 Horn"),
+    ],
+)
+def test_a_multiattack_counts_each_of_its_own_attacks_once(words, routine):
+    assert pasted("", f"Multiattack. {words}")["action Multiattack"] == routine
 
 
 def test_spellcasting_as_in_2024():

@@ -17,7 +17,7 @@ _VERB = re.compile(r"\b(?:makes?|attacks|(?<!can )uses|can attack|\w+s(?= once| 
 _OTHERWISE = re.compile(r"or\b|alternatively|.*\bform\b|.*\bcan instead make")
 _CAVEAT = re.compile(
     r"\b(?:only one|(?:each|one|neither|none) of which|each one|for each"
-    r"|if|unless|while|but|in place of|instead of"
+    r"|if|unless|while|but|in place of|instead of|and (?:commands|directs|orders)"
     r"|(?:or )?(?:it )?can replace|replacing|and (?:it )?can (?!make))\b.*"
 )
 _FILLER = set(
@@ -58,7 +58,7 @@ def _sentence(sentence: str, actions: Mapping[str, Line]) -> Read:
     """An “or” before a count starts another routine. Before a name, it offers another weapon."""
     text = _CAVEAT.sub("", sentence)
     sure = {name: line for name, line in actions.items() if line.bonus or text == sentence}
-    parts = list(_parts(text, sure))
+    parts = _without_heading(text, sure)
     routines: list[list[tuple[int, str]]] = [[]]
     count = total = 0
     is_other, is_whole = False, text == sentence
@@ -93,6 +93,16 @@ def _sentence(sentence: str, actions: Mapping[str, Line]) -> Read:
         return _guessed(text, sentence[len(text) :], actions, is_whole)
     is_short = any(sum(n for n, _ in routine) < total for routine in routines[:1]) or count > 1
     return Read(tuple(map(tuple, routines)), is_whole and not is_short, is_short)
+
+
+def _without_heading(text: str, actions: Mapping[str, Line]) -> list[tuple[str, str]]:
+    """In “three bite attacks: two with…”, what precedes the colon only sums up what follows."""
+    heading, _, listed = text.partition(":")
+    before, after = list(_parts(heading, actions)), list(_parts(listed, actions))
+    kinds = [kind for kind, _ in before]
+    is_sum = kinds.count("count") == kinds.count("name") == 1 and "name" in dict(after)
+    is_counted = is_sum and kinds.index("count") + 1 == kinds.index("name")
+    return [part for part in before if not (is_counted and part[0] == "name")] + after
 
 
 def _parts(text: str, actions: Mapping[str, Line]) -> Iterator[tuple[str, str]]:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.games.d20.actions import does
 from turnkeeper_rules.games.d20.compendium import entries, known, numbers
-from turnkeeper_rules.games.d20.sheet import COUNTER, NOTE, named
+from turnkeeper_rules.games.d20.sheet import ACTION, COUNTER, NONE, NOTE, named
 from turnkeeper_rules.games.d20.stats import BY_NAME
 from turnkeeper_rules.games.d20.terms import ABILITIES
 
@@ -48,6 +50,8 @@ def read(draft: Draft) -> None:
         if (entry := entries.find("spell", name, draft.edition)) is None:
             left[UNKNOWN].append(f"{said} ({terms})" if terms else said)
             continue
+        if _limit_written_action(draft, entry.name, terms):
+            terms = ""
         level = _CAST_AT.fullmatch(remark)
         left[TERMS] += [said] if remark and not level else []
         parts = level and f"level {level[1] or level[2]}", terms
@@ -65,6 +69,16 @@ def read(draft: Draft) -> None:
     _work_out_figures(draft)
     for name, lines in left.items():
         draft.note(name, listing(kept, most=len(kept)) if (kept := [*filter(None, lines)]) else "")
+
+
+def _limit_written_action(draft: Draft, name: str, terms: str) -> bool:
+    """A spell that the block also spells out is played as that action, which counts its uses."""
+    written = named(draft.stats, ACTION).get(name, NONE)
+    if written == NONE or not (limit := does.limit_in(terms)):
+        return False
+    line = does.read(written)
+    draft.stats[f"{ACTION} {name}"] = str(replace(line, limit=line.limit or limit))
+    return True
 
 
 def _spells(text: str) -> Iterator[tuple[str, str, str]]:

@@ -116,7 +116,13 @@ def _figures(text: str, actions: Mapping[str, str]) -> dict[str, str]:
     mentions = sorted(
         (found.start(), name)
         for name in actions
+        if not _is_made_of_others(actions[name])
         for found in re.finditer(rf"(?<= ){re.escape(singular(name.lower()))} ", words)
     )
     figures |= {"attack": mentions[0][1]} if mentions else {}
     return figures | ({"follow_up": actions[mentions[-1][1]]} if mentions[1:] else {})
+
+
+def _is_made_of_others(written: str) -> bool:
+    """Check for the like of a legendary “Claw Attack”, which a trait's words never mean."""
+    return written == NONE or bool(does.read(written).routines)
