@@ -32,7 +32,7 @@ _DROP = snapshots.delete().where(*_HERE, snapshots.c.step_id <= _FIRST_TO_GO)
 
 def pack(taken: Sequence[Snapshot]) -> bytes:
     text = _CODEC.write(tuple(taken)).encode()
-    level = zlib.Z_BEST_SPEED if len(text) > _SLOW_TO_PACK else zlib.Z_BEST_COMPRESSION
+    level = zlib.Z_BEST_SPEED if len(text) > _SLOW_TO_PACK else zlib.Z_DEFAULT_COMPRESSION
     packer = zlib.compressobj(level, zdict=_DICTIONARY)
     return packer.compress(text) + packer.flush()
 
