@@ -110,6 +110,31 @@ def test_the_armor_that_gives_the_printed_ac_is_worn(ac, worn):
     assert [item.name for item in ada.creature.items if item.equipped] == worn
     assert ada.stats["ac"] == int(ac)
     assert "ac" not in ada.creature.sheet.given
+    assert "Training" not in ada.said
+
+
+@pytest.mark.parametrize(
+    ("style", "levels", "ac", "added"),
+    [
+        ("5e", "War Cleric 3", "18", "Heavy Armor Training"),
+        ("2024", "Life Domain Cleric 3", "18", "Heavy Armor Training"),
+        ("2024", "Wizard 3", "14", "Shield Training"),
+    ],
+)
+def test_armor_that_the_printed_ac_counts_comes_with_its_training(style, levels, ac, added):
+    page = {"ClassLevel": levels, "AC": ac, "Equipment": "Chain Mail, Shield"}
+    ada = Imported({**OFFICIAL, **page}, style=style)
+    assert f"AC {ac} needs {added}, which was added." in ada.said
+    assert (ada.stats["ac"], "ac" in ada.creature.sheet.given) == (int(ac), False)
+    assert not ada.own.mentions("no spells")
+
+
+@pytest.mark.parametrize("ac", ["15", ""])
+def test_armor_that_nothing_shows_training_for_is_only_carried(ac):
+    ada = Imported({**OFFICIAL, "ClassLevel": "Wizard 3", "AC": ac, "Equipment": "Chain Mail"})
+    assert "is without Chain Mail" in ada.said
+    assert "Training" not in ada.said
+    assert not ada.own.mentions("no spells")
 
 
 @pytest.mark.parametrize(

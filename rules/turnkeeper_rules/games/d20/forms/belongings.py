@@ -10,6 +10,7 @@ from turnkeeper_rules.core.gear.stacks import stack
 from turnkeeper_rules.core.model.state import Item
 from turnkeeper_rules.core.parsing.names import clean, fold
 from turnkeeper_rules.core.wording import listing
+from turnkeeper_rules.games.d20.compendium import known
 from turnkeeper_rules.games.d20.effects.wielding import ARMORS, SHIELD
 from turnkeeper_rules.games.d20.gear import catalog, stock
 from turnkeeper_rules.games.d20.gear.catalog import WEAPON, Ware
@@ -20,6 +21,8 @@ from .trial import Trial
 
 _ASIDE = re.compile(r" ?\(.*| (?:light|medium|heavy)(?= armou?r)", re.I)
 _MOST_TRIED = 3
+_Way = tuple[Item | None, Item | None]
+"""The armor and the shield that are worn."""
 
 
 def ware_of(name: str, edition: str) -> Ware | None:
@@ -60,19 +63,52 @@ def take(trial: Trial) -> None:
 
 
 def wear(trial: Trial) -> None:
-    """No form says what is worn, so try each way for one that gives the printed AC."""
-    loose, ac = trial.items, trial.printed.numbers.get("ac")
+    """No form says what is worn, so try each way for one that gives the printed AC.
+
+    Only that AC can show training which the SRD's rules do not give.
+    """
+    loose, given, ac = trial.items, dict(trial.given), trial.printed.numbers.get("ac")
     ways = [*product(_options(trial, ARMORS), _options(trial, (SHIELD,)))]
     if not trial.has_class or len(ways) == 1:
         return
-    for way in (*ways, ways[0]):
+
+    def put_on(way: _Way) -> list[str]:
         trial.items = [part for item in loose for part in _worn(item, item in way, trial.edition)]
+        trial.given = dict(given)
         trial.update()
+        return [name for name in _training_for(way, trial.edition) if _train(trial, name)]
+
+    ways.sort(key=lambda way: bool(put_on(way)))
+    for way in (*ways, ways[0]):
+        trained = put_on(way)
         if ac in (None, sum(figures.in_play(trial, "ac"))):
             break
+    if trained:
+        trial.printed.doubts.append(
+            f"AC {ac} needs {listing(trained)}, which was added. /feature remove takes it away."
+        )
     if not any(way):
-        carried = listing([item.name for item in ways[0] if item])
-        trial.printed.doubts.append(f"AC {ac} is without {carried}. /item equip puts that on.")
+        best = (_options(trial, kinds)[0] for kinds in (ARMORS, (SHIELD,)))
+        carried = listing([item.name for item in best if item])
+        without = "The AC" if ac is None else f"AC {ac}"
+        trial.printed.doubts.append(f"{without} is without {carried}. /item equip puts that on.")
+
+
+def _training_for(way: _Way, edition: str) -> list[str]:
+    wares = (catalog.identify(item.name, edition) for item in way if item)
+    return [f"{ware.kind.title()} Training" for ware in wares if ware]
+
+
+def _train(trial: Trial, feature: str) -> bool:
+    """Add a feature, unless it changes nothing but the list of features."""
+    given, before = dict(trial.given), trial.stats
+    listed = dict(known.listed(given.get("features"))) | {feature: ""}
+    trial.update({"features": known.joined(listed)})
+    if {**trial.stats, "features": ""} != {**before, "features": ""}:
+        return True
+    trial.given = given
+    trial.update()
+    return False
 
 
 def _options(trial: Trial, kinds: tuple[str, ...]) -> list[Item | None]:
