@@ -30,6 +30,7 @@ def read(*features):
             "+5, 1d8+4 slashing plus 1d6 acid",
         ),
         (f"{HIT.replace('Hit: ', '')}8 (1d8 + 4) slashing damage.", "+5, 1d8+4 slashing"),
+        (f"{HIT}8 (1d8 + 4)", "+5, 1d8+4"),
         (f"{HIT.replace('Attack:', 'Attack')}1 piercing damage.", "+5, 1 piercing"),
         (
             f"{HIT}4 (1d8) piercing damage, and the target is grappled (escape DC 13). "

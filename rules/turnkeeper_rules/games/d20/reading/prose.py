@@ -48,6 +48,8 @@ _MORE_THAN_AN_AREA = re.compile(
     r"|humanoids?|living|willing|[0-9]+d[0-9]+)\b",
     re.I,
 )
+_ONLY_DICE = re.compile(r"\bHit: [0-9]{1,4} \([0-9]{1,3}d[0-9 +-]{1,12}\)(?=\.|$)")
+"""A hit whose book has left out the word “damage”."""
 _ENDS: dict[tuple[bool, bool], End] = {
     (False, True): "bearer starts",
     (True, True): "bearer next ends",
@@ -68,7 +70,7 @@ class Read:
 
 def action(words: str) -> Read | None:
     """Read an action that has an attack roll, calls for a save as it is used, or heals."""
-    sentences = tokens.sentences(words)
+    sentences = tokens.sentences(_ONLY_DICE.sub(r"\g<0> damage", words))
     for index, sentence in enumerate(sentences):
         for at, token in enumerate(sentence):
             if token.kind in ("attack", "save", "heals"):
