@@ -1,10 +1,12 @@
 """The compendium's monsters, a fight's XP, and traits and spells in pasted blocks."""
 
+import json
 import random
 
 import pytest
 
 from tests.support.scripted_table import ScriptedTable
+from turnkeeper.play.files import bestiary_files
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import Orders
@@ -142,6 +144,23 @@ def test_spellcasting_as_in_2014():
     figures = {"level": 5, "casts": "wis", "spell dc": 14, "spell attack": 7, "slots": "4/0/2"}
     assert stats.items() >= {**figures, "spells": "Fire Bolt, Shield, Fireball"}.items()
     assert stats["note Unknown spells"] == "moss mail"
+
+
+def test_a_list_of_spells_can_have_line_breaks_for_its_commas():
+    words = (
+        "Its spellcasting ability is Wisdom (spell save DC 14\n +7 to hit):\n"
+        " Cantrips (at will): light\n fire bolt\n 1st-level (4 slots): shield\n mossy bless"
+    )
+    trait = {"name": "Spellcasting", "desc": words}
+    seer = {"name": "Seer", "armor_class": 12, "hit_points": 9, "special_abilities": [trait]}
+    [block] = bestiary_files.read(D20, json.dumps([seer]).encode()).blocks
+    assert (block.stats["spells"], block.stats["slots"]) == ("Light, Fire Bolt, Shield", "4")
+    assert block.stats["note Unknown spells"] == "mossy bless"
+
+
+def test_a_row_of_slots_needs_no_colon():
+    stats = pasted("Spellcasting. 1st level (4 slots): shield\n2nd level (2 slots) blur, web")
+    assert (stats["spells"], stats["slots"]) == ("Shield, Blur, Web", "4/2")
 
 
 @pytest.mark.parametrize("heading", ["Fireball", "Fireball (3rd-Level; V, S)"])

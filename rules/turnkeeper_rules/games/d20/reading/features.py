@@ -61,6 +61,8 @@ _ONE_OF = re.compile(r"The [\w -]+ uses one of the following[\w ]*[.:]")
 _IN_SENTENCES = re.compile(r"attack(?: roll)?:|hit:|\b(?:must|makes|throw:|touches)\W", re.I)
 """Tells a book's words from a `does`, whose mistakes must be refused."""
 _LOST_COMMA = re.compile(r"(?<=[\w)])  (?=\w)")
+_BREAK_FOR_COMMA = re.compile(r"(?<=[\w)*])\n (?=[\w+])")
+"""Is trusted only in a list of spells. Elsewhere it may be a line that has wrapped."""
 _LAST_SENTENCE = re.compile(r"(?<=[.;,]) ([^.;,]+)\.?$| (\([^()]+\))\.?$")
 _SAYS_A_LIMIT = re.compile(
     r"^[^.()]{1,60}(\([^()]+\))[.:] |\b(?:can use (?:this|it)|can be used|usable)\b([^.]+)\.?$",
@@ -190,7 +192,10 @@ def _choices(feature: Feature) -> list[Feature]:
 
 
 def _tidied(feature: Feature) -> Feature:
-    text = _LOST_COMMA.sub(", ", feature.text) if "," not in feature.text else feature.text
+    if "," not in (text := feature.text):
+        text = _LOST_COMMA.sub(", ", text)
+        if "spellcasting" in feature.name.lower():
+            text = _BREAK_FOR_COMMA.sub(", ", text)
     return replace(feature, text=" ".join(plain_minus(text).split()))
 
 

@@ -27,7 +27,8 @@ _FIGURES = {
 _ROW = re.compile(
     r"(?:cantrips?(?: \([^()]*\))?|(?P<free>at[ -]will)|\b(?P<daily>[1-9]) ?/ ?day(?: each)?"
     r"|\b(?:[1-9]\w\w ?- ?)?(?P<level>[1-9])\w\w[- ]level "
-    r"\((?P<slots>[0-9]{1,2}) (?:[\w-]+ level |\w+-level )?slots?\)) ?:",
+    r"\((?P<slots>[0-9]{1,2}) (?:[\w-]+ level |\w+-level )?slots?\))"
+    r"(?(slots)(?: ?:)?| ?:)",
     re.I,
 )
 _BESIDE_THE_LISTS = re.compile(r"\bcan (?:innately )?cast ([^.:]{3,80}?) at will", re.I)
