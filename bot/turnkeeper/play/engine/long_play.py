@@ -45,6 +45,8 @@ class Ahead:
         self._context, self.play = context, play
         self._elsewhere = {creature.id for creature in context.table.elsewhere}
         self.playing = asyncio.ensure_future(play(context))
+        # If its transaction is retried, nobody waits for it, and asyncio would log its refusal.
+        self.playing.add_done_callback(lambda task: task.cancelled() or task.exception())
 
     async def outcome(self) -> Outcome | None:
         """Wait for its end. An async use case cannot be played so, since it needs the database."""

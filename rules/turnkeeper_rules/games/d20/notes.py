@@ -26,7 +26,9 @@ _FIGURE = re.compile(
     r"|[0-9] (?:\w+ )?damage|\b(?:twice|(?:two|three|four|five|six) (?:\w+ ){0,3}attacks)\b",
     re.I,
 )
-_NO_FEATURE = re.compile(rf"{ASSUMED}|Title|Description|Legendary actions|.* detail")
+_NO_FEATURE = re.compile(
+    rf"{ASSUMED}|Title|Description|Legendary actions|.* detail|N(?:o\.?|umber) [Aa]ppearing"
+)
 _COSTS = {"(bonus)": BONUS_ACTION, "(reaction)": REACTION, "(legendary)": LEGENDARY}
 _LEGENDARY_COST = re.compile(r"\b([1-9]) actions\b", re.I)
 _HAPPENS_BY_ITSELF = re.compile(

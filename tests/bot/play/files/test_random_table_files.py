@@ -59,6 +59,11 @@ SAVED_AS = {
         "---\ntags: a\n---\n## Sky\nRoll daily.\n\n| d6 | Result |\n|--|--|\n"
         "| 1-3 | Rain,<br>cold |\n| 4-5 | *Fog* |\n| 6 | Föhn über München |\n",
     ),
+    "markdown with a caption": (
+        "other.md",
+        "## Step 2\nRoll daily.\n\nTable: Sky\n\n| d6 | Result |\n|--|--|\n"
+        "| 1-3 | Rain, cold |\n| 4-5 | Fog |\n| 6 | Föhn über München |\n",
+    ),
     "workbook": (
         "Sky.xlsx",
         workbook(Sheet1=[["1-3", "Rain, cold"], ["4-5", "Fog"], [6.0, "Föhn über München"]]),

@@ -1,5 +1,7 @@
 """What the bot casts when it plays a caster."""
 
+import pytest
+
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, turns
@@ -87,3 +89,20 @@ def test_a_fallen_troll_is_burnt():
     game.do(damage.deal, game["Troll"], "30")
     assert "Fire Bolt" in turn(game)
     assert not game.table.rules.will_rise(game["Troll"])
+
+
+@pytest.mark.parametrize("gift", ["Light", "Darkvision", "True Seeing", "Daylight"])
+def test_light_and_senses_are_never_given_to_a_foe(gift):
+    game = fight(f"Fire Bolt, {gift}", "1/1/1/1/1/1", ["Ada"], "hp 1000, ac 14")
+    assert "Fire Bolt" in turn(game)
+    assert not game["Ada"].conditions
+
+
+def test_a_touch_whose_effect_is_left_to_the_gm_comes_before_a_punch():
+    game = ScriptedTable(RULESETS["d20"], lambda sides: sides, style="osr")
+    game.table.controller = Controller.GM
+    game.foe("Shade", "hp 12, ac 15; action Touch: +3; note Touch: Drains one level")
+    game.join("Ada", "hp 10, ac 12")
+    game.begin()
+    assert "Touch" in turn(game, "Shade")
+    assert game["Ada"].sheet.hp == 10

@@ -272,3 +272,8 @@ def test_a_weakness_follows_its_type_of_damage(monster, damage, condition, follo
     game = fight(monster, f"hp 9, ac 9\naction Zap: always hits, 5 {damage}\nspeed 30")
     use(game, "Ada", "Zap", "It")
     assert game["It"].has(condition) == follows
+
+
+def test_the_number_appearing_is_no_rule_that_is_left_to_the_gm():
+    stats = {"hp": 4, "note No. Appearing": "2d4", "note Spit": "1d4 acid damage"}
+    assert [*STATS.left_to_gm(stats)] == ["Spit"]

@@ -15,6 +15,7 @@ _MOST_LINES = 10 * limits.ROWS
 _MOST_SECTIONS = 5 * limits.TABLES_IN_A_CAMPAIGN
 _LONGEST_LINE = 10 * limits.RESULT_LENGTH
 _HEADING = re.compile(r"#{1,6} +(\S.*)")
+_CAPTION = re.compile(r"Table: +(\S.*)")
 _RULE = re.compile(r"(?=.*(?:---|===|___|\*\*\*|-:? ?\||\| ?:?-))[-=_*|:+ ]++")
 _BAR = re.compile(r"(?<!\\)\|")
 _FORMATTING = re.compile(
@@ -117,10 +118,11 @@ def _section(heading: str | None, body: Sequence[str]) -> Draft:
         draft = cells.read([each.split("\t") for each in body])
     else:
         draft = lines.read(_spaced(body))
-    if heading is None:
+    captions = filter(None, map(_CAPTION.fullmatch, body)) if _has_bars(body) else ()
+    if (name := next((caption[1] for caption in captions), heading)) is None:
         return draft
-    title = headings.title([heading]) or heading
-    return replace(draft, title=title, dice=draft.dice or headings.dice_in(heading))
+    dice = draft.dice or headings.dice_in(name) or headings.dice_in(heading or "")
+    return replace(draft, title=headings.title([name]) or name, dice=dice)
 
 
 def _has_bars(body: Sequence[str]) -> bool:

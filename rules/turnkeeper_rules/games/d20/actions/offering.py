@@ -7,7 +7,7 @@ from turnkeeper_rules.core.effects import borne, modifiers
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import positions
 from turnkeeper_rules.core.model.state import Effect
-from turnkeeper_rules.games.d20.effects.vocabulary import HARMLESS_FLAGS
+from turnkeeper_rules.games.d20.effects.vocabulary import is_harmless
 from turnkeeper_rules.games.d20.gear import stock
 from turnkeeper_rules.games.d20.options import is_old_school
 from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
@@ -59,7 +59,7 @@ def _hinders(gift: Give) -> bool:
     if gift.condition in CONDITIONS and gift.condition != "invisible":
         return True
     effect = gift.effect or Effect()
-    telling = [text for text in effect.modifiers if modifiers.read(text).to not in HARMLESS_FLAGS]
+    telling = [text for text in effect.modifiers if not is_harmless(modifiers.read(text).to)]
     # A help that has a price, as recklessness does, is still a help.
     only_hinders = all(borne.hinders(Effect(modifiers=(text,))) for text in telling)
     return borne.hinders(replace(effect, modifiers=tuple(telling) if only_hinders else ()))

@@ -98,8 +98,11 @@ class D20Tactics(Tactics[Sheet, Item]):
         carried = {} if is_old_school(table) else stock.consumables(creature)
         actions = {**carried, **library.actions(creature)}.items()
         own = (Named(name, a) for name, a in actions if a.is_chosen and not a.has(Takes))
-        chosen = (*own, Named(UNARMED, library.UNARMED_STRIKE.action))
-        return [ploy for named in chosen for ploy in _ways_to_use(creature, named)]
+        # A wight touches, and leaves the draining to the GM. It would never rather punch.
+        touches = any(a.bonus and a.is_free and _ploy(Named(n, a)).is_harmless for n, a in actions)
+        fists = _ploy(Named(UNARMED, library.UNARMED_STRIKE.action))
+        ploys = [ploy for named in own for ploy in _ways_to_use(creature, named)]
+        return [*ploys, fists._replace(is_last_resort=touches)]
 
     def ordered(
         self, table: D20Table, creature: D20Creature, ploys: Sequence[Ploy], weapon: str | None

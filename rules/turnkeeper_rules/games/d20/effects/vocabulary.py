@@ -70,6 +70,11 @@ FLAGS = (
     *HARMLESS_FLAGS,
 )
 
+
+def is_harmless(flag: str) -> bool:
+    return flag in HARMLESS_FLAGS or bool(SENSE.fullmatch(flag) or LIGHT.fullmatch(flag))
+
+
 _SHORT = {name.lower(): short for short, name in ABILITIES.items()}
 _ROLLS = {
     "attacks": (),
