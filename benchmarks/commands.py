@@ -7,6 +7,7 @@ goal is missed.
 """
 
 import asyncio
+import random
 import statistics
 import sys
 import tempfile
@@ -123,9 +124,10 @@ async def main() -> int:
     async with AsyncExitStack() as stack:
         timed = await cases(stack)
         samples: dict[str, list[float]] = {name: [] for name in timed}
+        order = random.Random(0)  # A case is slower after one that has emptied the CPU's caches.
         for _ in range(ROUNDS):
-            for name, case in timed.items():
-                samples[name].append(await case())
+            for name in order.sample([*timed], len(timed)):
+                samples[name].append(await timed[name]())
     median = {name: statistics.median(seconds) for name, seconds in samples.items()}
     for name, seconds in median.items():
         print(f"{name:24} {1000 * seconds:6.2f} ms")

@@ -108,8 +108,8 @@ class Table:
         pipeline, committed = self.rig.bot.services.pipeline, []
         run = pipeline.run_and_draft
 
-        async def noting(*args: Any, **kwargs: Any) -> Any:
-            report = await run(*args, **kwargs)
+        async def noting(_draft: object, *args: Any, **kwargs: Any) -> Any:
+            report = await run(None, *args, **kwargs)  # So that no wording comes before the commit.
             committed.append(time.perf_counter())
             return report
 

@@ -65,8 +65,8 @@ class Dungeon(Table):
         pipeline = rig.bot.services.pipeline
         run = pipeline.run_and_draft
 
-        async def noting(*args: Any, **kwargs: Any) -> Any:
-            report = await run(*args, **kwargs)
+        async def noting(_draft: object, *args: Any, **kwargs: Any) -> Any:
+            report = await run(None, *args, **kwargs)  # So that no wording comes before the commit.
             committed.append(time.process_time())
             return report
 

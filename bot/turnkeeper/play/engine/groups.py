@@ -182,8 +182,8 @@ def _members(context: PlayContext, typed: str, among: Sequence[AnyCreature]) -> 
     text = _SIZE.sub("", fold(typed))
     name = _ALL.sub("", text)
     table, gear = context.table, context.rules.gear
-    free = [each for each in among if not table.is_captive(each)]
-    if side := [each for each in free if fold(each.side) == name or text in _EVERYONE]:
+    on_side = (each for each in among if fold(each.side) == name or text in _EVERYONE)
+    if side := [each for each in on_side if not table.is_captive(each)]:
         return [each for each in side if table.has_joined(each)] or side
     if kin := [each for each in among if singular(naming.family_of(each)) == singular(name)]:
         return [] if _is_bare(text, kin[0]) else kin

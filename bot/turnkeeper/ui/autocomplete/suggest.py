@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
 from inspect import isawaitable
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from discord import Interaction, app_commands
@@ -170,7 +170,8 @@ def actors(context: PlayContext, options: Any) -> list[str]:
 
 
 async def _ordered(context: PlayContext, options: Any) -> list[str]:
-    return [*actors(context, options), *(await bestiary.entries(context) if context.is_gm else ())]
+    names = actors(context, options)
+    return [*chain(names, await bestiary.entries(context))] if context.is_gm else names
 
 
 def _styles(context: PlayContext, options: Any) -> list[str]:
