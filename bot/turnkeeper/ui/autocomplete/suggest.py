@@ -43,9 +43,9 @@ def choices(typed: str, candidates: Iterable[str], *, kept: str = "") -> list[Ch
 
     `kept` is the earlier part of a list, which goes before each.
     """
-    wanted = fold(typed)
-    found = [each for each in dict.fromkeys(candidates) if wanted in fold(each)]
-    found.sort(key=lambda each: not fold(each).startswith(wanted))
+    wanted, names = fold(typed), dict.fromkeys(candidates)
+    starting = (name for name in names if fold(name).startswith(wanted))
+    found = chain(starting, (name for name in names if fold(name).find(wanted) > 0))
     pairs = ((kept + (e.label if isinstance(e, _Group) else e), kept + e) for e in found)
     offered = (pair for pair in pairs if 0 < length(pair[0]) <= CHOICE_LENGTH)
     return [Choice(name=label, value=value) for label, value in islice(offered, CHOICES)]
