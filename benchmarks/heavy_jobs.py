@@ -245,8 +245,14 @@ async def bestiary(venue: Venue, scale: int) -> Prepared:
 
 async def odds(venue: Venue, scale: int) -> Prepared:
     table = await venue.battle(4 * scale)
-    title = f"The odds of a fight of {8 * scale}"
-    return title, lambda: gm(table, "odds encounter", "played out")
+
+    async def refined() -> None:
+        answer = await gm(table, "odds encounter", "played out")
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while "so far" in answer.text:  # noqa: ASYNC110 - The stand-in does not signal edits.
+                await asyncio.sleep(0.05)
+
+    return f"The odds of a fight of {8 * scale}", refined
 
 
 JOBS: dict[str, Job] = {
