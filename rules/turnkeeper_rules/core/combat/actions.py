@@ -133,6 +133,8 @@ def heal_each(
             with table.attempt():
                 heal(table, healer, patient, healing)
         except NothingToHeal:
+            if len(patients) == 1:
+                raise  # The game may have given a better reason.
             unhurt.append(patient)
     if unhurt and len(unhurt) == len(patients):
         raise NothingToHeal.of(unhurt)

@@ -5,11 +5,11 @@ import pytest
 from tests.support.mapped_table import MappedTable, floor
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
-from turnkeeper_rules.core.combat import attacks, turns
+from turnkeeper_rules.core.combat import attacks, conditions, turns
 from turnkeeper_rules.core.interface.values import Attack, Check
 from turnkeeper_rules.core.map.squares import as_square
 from turnkeeper_rules.core.model.frozen import replace
-from turnkeeper_rules.core.model.state import FOES, PARTY
+from turnkeeper_rules.core.model.state import FOES, PARTY, Condition
 from turnkeeper_rules.core.model.table import Controller
 from turnkeeper_rules.games.d20.combat import checks, economy
 
@@ -175,6 +175,13 @@ def test_a_spiritual_weapon_goes_with_concentration():
     assert (lost(game), game["Ada"].has("spirit-armed")) == (2 * 2 + 4, True)
     use(game, "Guidance (arcana)", "Ada")
     assert not game["Ada"].has("spirit-armed")
+
+
+def test_without_a_map_a_spiritual_weapon_does_not_put_its_caster_close():
+    game = fight("Spiritual Weapon")
+    game.do(conditions.give, game["Orc"], Condition("paralyzed"))
+    use(game, "Spiritual Weapon")
+    assert lost(game) == 2 + 4
 
 
 def test_a_sorcerous_burst_adds_a_die_for_an_eight():

@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from tests.support.mapped_table import MappedTable, floor
-from turnkeeper_rules.core.combat import attacks, conditions, turns
+from turnkeeper_rules.core.combat import actions, attacks, conditions, turns
 from turnkeeper_rules.core.effects import effect_text
-from turnkeeper_rules.core.interface.values import Attack, Check
+from turnkeeper_rules.core.interface.values import Attack, Check, Heal
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import FOES, PARTY, Item, Orders
 from turnkeeper_rules.core.model.table import Controller
@@ -184,6 +184,44 @@ def test_one_slot_a_turn_leaves_room_for_what_takes_none():
     with pytest.raises(Refused, match="Only one spell slot"):
         game.use("Inflict Wounds")
     assert game.use("Magic Missile") == 12
+
+
+@pytest.mark.parametrize("style", ["2024", "5e"])
+@pytest.mark.parametrize(
+    ("spell", "again"),
+    [
+        ("Spiritual Weapon", "Spiritual Strike"),
+        ("Arcane Sword", "Sword Strike"),
+        ("Arcane Hand", "Clenched Fist"),
+    ],
+)
+def test_a_foe_next_to_the_caster_does_not_hinder_a_conjured_weapon(style, spell, again):
+    game = Fight(hero=f"spells {spell} (at will)", style=style)
+    for name in (spell, again):
+        assert game.use(name, 18)
+        assert "disadvantage" not in game.told()
+
+
+@pytest.mark.parametrize(("face", "attackers"), [(2, ["Orc", "Imp"]), (18, ["Imp"])])
+def test_the_shocked_make_no_opportunity_attack_but_keep_their_reaction(face, attackers):
+    game = Fight(hero="spells Shocking Grasp")
+    game.use("Shocking Grasp", face)
+    for name in ("Orc", "Imp"):
+        always = {"opportunity attack": "auto"}
+        game.table.set_sheet(game[name], replace(game[name].sheet, reactions=always))
+    assert economy.can_react(game.table, game["Orc"])
+    game.move("Ada", "A2")
+    assert [n for n in ("Orc", "Imp") if f"{n} makes an opportunity" in game.told()] == attackers
+
+
+def test_healing_the_chilled_is_refused_for_that_reason():
+    game = Fight(hero="spells Chill Touch, Healing Word (at will); action Salve: heals 5")
+    game.put("Bo", "A2", PARTY, HERO)
+    game.use("Chill Touch", 18, on="Bo")
+    with pytest.raises(Refused, match="Bo cannot regain HP"):
+        game.use("Healing Word", on="Bo")
+    with pytest.raises(Refused, match="Bo cannot regain HP"):
+        game.do(actions.heal_each, game["Ada"], [game["Bo"]], Heal(means="Salve"))
 
 
 @pytest.mark.parametrize(("style", "spent"), [("2024", "bonus action"), ("5e", "action")])

@@ -14,6 +14,7 @@ from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.map import movement, positions, teleporting, zones
 from turnkeeper_rules.core.model.frozen import replace
 from turnkeeper_rules.core.model.state import Cause, Condition, End, Grants, Zone
+from turnkeeper_rules.core.wording import listing
 from turnkeeper_rules.games.d20.combat import (
     attacks,
     checks,
@@ -191,6 +192,9 @@ class Run:
         needy = [target for target in targets if health.can_gain(target, temporary=step.temporary)]
         does = [s for s in self.chosen.action.every_step if not isinstance(s, model.Only)]
         if targets and not needy and does == [step]:
+            barred = [t.name for t in targets if not t.hidden and is_flagged(t, "no healing")]
+            if barred:
+                raise NothingToHeal(f"{listing(barred)} cannot regain HP for now.")
             raise NothingToHeal.of(targets)
         if not needy:
             return

@@ -80,13 +80,21 @@ def _sight(now: Situation) -> _Sight:
     return cast(_Sight, now.table.rules)
 
 
+_LONGEST_LIMB = 60
+"""In feet: the reach of a roper."""
+
+
 def _is_ranged(now: Situation) -> bool:
     return now.action is not None and now.action.is_ranged(now.feet)
 
 
 def _is_close(now: Situation) -> bool:
     """Without a map, any attack but a shot is from within 5 ft."""
-    return not _is_ranged(now) if now.feet is None else now.feet <= SQUARE_FEET
+    if now.feet is not None:
+        return now.feet <= SQUARE_FEET
+    # A conjured weapon strikes in melee while its caster stands far off.
+    is_remote = now.action is not None and (now.action.reach or 0) > _LONGEST_LIMB
+    return not _is_ranged(now) and not is_remote
 
 
 def _sees_giver(now: Situation) -> bool:

@@ -38,7 +38,7 @@ from turnkeeper_rules.games.d20.sheet import D20Creature, D20Table
 from turnkeeper_rules.refusal import Refused
 
 from . import bearing, facts, slot_choice
-from .conditions import sees
+from .conditions import is_flagged, sees
 from .facts import Situation
 from .moments import Moment, Stake
 
@@ -191,7 +191,8 @@ def _deeper(*, is_trial: bool = False) -> Iterator[_Chain]:
 def _triggered(table: D20Table, creature: D20Creature, when: When) -> dict[str, Named]:
     own = library.triggered(creature, when).items()
     options = {name: slot_choice.at_lowest(creature, chosen) for name, chosen in own}
-    if when == "a foe leaves reach" and not is_old_school(table):
+    is_provoked = when == "a foe leaves reach" and not is_old_school(table)
+    if is_provoked and not is_flagged(creature, "no opportunity attacks"):
         options[OPPORTUNITY_ATTACK] = _opportunity_attack(creature)
     return options
 

@@ -61,6 +61,7 @@ FLAGS = (
         ONE_ACTION,
         "changes sides",
         "no attacks",
+        "no opportunity attacks",
         "no spells",
         "saves only out of sight",
     ),
