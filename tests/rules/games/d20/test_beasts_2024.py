@@ -6,6 +6,7 @@ from tests.support.mapped_table import MappedTable, floor
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, conditions, turns
+from turnkeeper_rules.core.effects import effect_text
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.model.table import Controller
@@ -162,3 +163,17 @@ def test_on_a_map_the_captains_aura_needs_no_gm():
         next_round(game)
     use(game, "Scimitar", by="Goblin Warrior")
     assert lost(game) == 6
+
+
+@pytest.mark.parametrize(("condition", "burn"), [("prone", 2), ("stunned", 0)])
+def test_an_incapacitated_azer_burns_nobody(condition, burn):
+    game = MappedTable(floor(12, 6), "d20", lambda sides: 10 if sides == 20 else 2, style="2024")
+    game.put("Ada", "A1", stats="hp 200, ac 10, init +9")
+    game.put_foe("Azer", "B1", stats=STATS.write(monsters.stats_of("Azer Sentinel", "2024")))
+    game.begin()
+    next_round(game)
+    before = lost(game)
+    effect = effect_text.read(game.table.rules, condition, None)
+    game.do(conditions.add, game["Azer"], condition, None, effect)
+    next_round(game)
+    assert lost(game) - before == burn
