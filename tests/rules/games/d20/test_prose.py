@@ -95,6 +95,17 @@ def test_what_is_in_doubt_is_left_to_the_gm(words, does):
 
 
 @pytest.mark.parametrize(
+    ("whom", "needs_sight"), [("it can see", True), ("that can see it", False)]
+)
+def test_a_gaze_needs_sight_only_if_the_gazer_must_see(whom, needs_sight):
+    stats = read(
+        f"Glare. The imp targets one creature {whom} within 30 feet. The target must succeed on "
+        "a DC 12 Wisdom saving throw or be frightened for 1 minute."
+    )
+    assert ("if target is in sight" in stats["action Glare"]) == needs_sight
+
+
+@pytest.mark.parametrize(
     ("dice", "read_as", "remark"),
     [
         ("9 (2dB)", "2d8", "was read as 2d8"),

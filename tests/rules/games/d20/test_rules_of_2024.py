@@ -301,3 +301,44 @@ def test_every_item_that_changed_can_be_read():
             assert not ware.gives or does.read(powers.passive(name, ware.gives))
             assert not ware.on_hit or does.read(f"+1, 1d4 slashing, {ware.on_hit}")
         assert bool(ware.mastery) == (ware.kind == catalog.WEAPON), name
+
+
+def caster(spell, **more):
+    return Fight(hero=f"class wizard 9; int 16; spells: {spell}", **more)
+
+
+@pytest.mark.parametrize("style", ["5e", "2024"])
+@pytest.mark.parametrize("spell", ["Magic Missile", "Blindness/Deafness", "Blight"])
+@pytest.mark.parametrize(("who", "condition"), [("Orc", "invisible"), ("Ada", "blinded")])
+def test_a_spell_that_needs_sight_refuses_an_unseen_target(style, spell, who, condition):
+    game = caster(spell, style=style)
+    game.give(who, condition)
+    before = game["Ada"].sheet
+    with pytest.raises(Refused, match="only if target is in sight"):
+        game.use(spell)
+    assert game["Ada"].sheet == before
+
+
+@pytest.mark.parametrize("style", ["5e", "2024"])
+def test_a_spell_attack_needs_no_sight_and_the_blind_can_heal_themselves(style):
+    game = caster("Fire Bolt, Healing Word", style=style)
+    game.use("Club", 19, on="Ada", by="Orc")
+    game.give("Ada", "blinded")
+    assert game.use("Fire Bolt", 19, 19) == 6
+    assert game.use("Healing Word", on="Ada") < 0
+
+
+def test_blindsight_finds_the_invisible_for_a_spell():
+    game = Fight(
+        hero="class wizard 9; int 16; spells: Blight; "
+        "action Senses: passive, gives senses (blindsight 10)"
+    )
+    game.give("Orc", "invisible")
+    assert game.use("Blight", 2) == 24
+
+
+def test_telekinesis_holds_its_target_for_a_turn_and_not_for_ten_minutes():
+    game = caster("Telekinesis")
+    game.use("Telekinesis", 2)
+    (held,) = game["Orc"].conditions
+    assert (held.name, held.rounds, held.cause.until) == ("restrained", None, "giver next ends")

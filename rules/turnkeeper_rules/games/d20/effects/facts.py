@@ -43,6 +43,7 @@ _WITLESS = 3
 _RATINGS = ("0", "1/8", "1/4", "1/2", *map(str, range(1, 31)))
 _TARGET_HAS = "target has feature "
 ENGAGED, HAS_ATTACKED, HIT_BY_THEM = "target is engaged", "it has attacked", "just hit by them"
+IN_SIGHT = "target is in sight"
 HIT, MISS, HARMLESS_HIT = "a hit", "a miss", "a harmless hit"
 
 
@@ -102,6 +103,15 @@ def _sees_giver(now: Situation) -> bool:
     if giver is None:
         return now.giver is None
     return _sight(now).sees(now.me, giver) and positions.is_within(now.table, now.me, giver, None)
+
+
+def _is_target_in_sight(now: Situation) -> bool:
+    """Whoever is blind can still pick themselves, and nobody hides from their own side."""
+    me, target = now.me, now.other
+    if target is None or target.id == me.id or (target.side == me.side and target.has("hiding")):
+        return True
+    feet = positions.distance(now.table, me, target) if now.feet is None else now.feet
+    return _sight(now).sees(me, target, feet)
 
 
 def _is_giver_by_target(now: Situation) -> bool:
@@ -312,6 +322,7 @@ _FACTS: dict[str, Callable[[Situation], object]] = {
     "holding another": partial(_holds_others, 1),
     "it has swallowed": _has_swallowed,
     "it sees them": lambda now: now.other and _sight(now).sees(now.me, now.other, now.feet),
+    IN_SIGHT: _is_target_in_sight,
     "it can move": lambda now: (
         now.table.rules.speed(now.me) and not turns.is_out(now.table, now.me)
     ),

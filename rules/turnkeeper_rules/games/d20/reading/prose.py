@@ -16,6 +16,7 @@ from turnkeeper_rules.games.d20.actions.clauses import MOST_PARTS
 from turnkeeper_rules.games.d20.actions.formulas import Formula
 from turnkeeper_rules.games.d20.actions.model import ACTION, Damage, Restore
 from turnkeeper_rules.games.d20.actions.notation import ROUNDS_IN, Harm, Line, Save
+from turnkeeper_rules.games.d20.effects.facts import IN_SIGHT
 from turnkeeper_rules.games.d20.terms import CREATURE_TYPES, HOLDS, MAGICAL, PRONE
 
 from . import tokens
@@ -48,6 +49,7 @@ _MORE_THAN_AN_AREA = re.compile(
     r"|humanoids?|living|willing|[0-9]+d[0-9]+)\b",
     re.I,
 )
+_SEES_ITS_TARGET = re.compile(r"\bcan see\b(?! (?:it|its|the|him|her|or|and)\b)")
 _ONLY_DICE = re.compile(r"\bHit: [0-9]{1,4} \([0-9]{1,3}d[0-9 +-]{1,12}\)(?=\.|$)")
 """A hit whose book has left out the word “damage”."""
 _ENDS: dict[tuple[bool, bool], End] = {
@@ -147,6 +149,8 @@ def _save(before: str, sentences: list[list[Token]]) -> Read | None:
     is_plain = not _MORE_THAN_AN_AREA.search(before) and (line.area or line.reach) and not sure
     if not line.area and re.search(r"\b(?:one|targets an?) (?:\w+ )?(?:creature|target)\b", before):
         line = replace(line, most_targets=1)
+    if not line.area and _SEES_ITS_TARGET.search(before):
+        line = replace(line, facts=(*line.facts, f"if {IN_SIGHT}"))
     return Read(line, reader.is_whole and bool(is_plain), None, reader.remarks)
 
 
