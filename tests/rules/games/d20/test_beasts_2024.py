@@ -2,11 +2,11 @@
 
 import pytest
 
+from tests.rules.games.d20.test_fights import give
 from tests.support.mapped_table import MappedTable, floor
 from tests.support.scripted_table import ScriptedTable
 from turnkeeper_rules.catalog import RULESETS
 from turnkeeper_rules.core.combat import attacks, conditions, turns
-from turnkeeper_rules.core.effects import effect_text
 from turnkeeper_rules.core.interface.values import Attack
 from turnkeeper_rules.core.model.state import Condition
 from turnkeeper_rules.core.model.table import Controller
@@ -173,7 +173,6 @@ def test_an_incapacitated_azer_burns_nobody(condition, burn):
     game.begin()
     next_round(game)
     before = lost(game)
-    effect = effect_text.read(game.table.rules, condition, None)
-    game.do(conditions.add, game["Azer"], condition, None, effect)
+    give(game, "Azer", condition)
     next_round(game)
     assert lost(game) - before == burn
